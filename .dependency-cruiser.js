@@ -1,0 +1,62 @@
+// Each layer, and the layers that it may import.
+const LAYERS = {
+  model: [],
+  source: ['model'],
+  policy: ['model', 'source'],
+  code: ['model', 'source'],
+  loaders: ['model', 'source', 'policy', 'code'],
+  infer: ['model', 'source', 'policy'],
+  analysis: ['model', 'policy'],
+  report: ['model', 'source', 'policy'],
+  runtime: ['model', 'source', 'policy', 'infer'],
+  pipeline: ['model', 'source', 'policy', 'code', 'loaders', 'infer', 'analysis', 'report'],
+};
+
+export default {
+  forbidden: [
+    ...Object.entries(LAYERS).map(([layer, allowed]) => ({
+      name: `${layer}-imports`,
+      severity: 'error',
+      from: { path: `^src/${layer}/` },
+      to: { path: '^src/', pathNot: `^src/(${[layer, ...allowed].join('|')})/` },
+    })),
+    {
+      name: 'rules-see-no-syntax',
+      severity: 'error',
+      from: { path: '^rules/' },
+      to: { path: '^src/', pathNot: '^src/(model|policy|infer|analysis)/' },
+    },
+    {
+      name: 'rules-come-after-analysis',
+      severity: 'error',
+      from: { path: '^src/', pathNot: '^src/(pipeline|cli|eslint)/' },
+      to: { path: '^rules/' },
+    },
+    {
+      name: 'disk-only-at-the-edge',
+      severity: 'error',
+      from: { pathNot: '^src/(source|cli|eslint)/' },
+      to: { dependencyTypes: ['core'], path: '^(node:)?fs' },
+    },
+    {
+      name: 'offline-and-inert',
+      severity: 'error',
+      from: {},
+      to: {
+        dependencyTypes: ['core'],
+        path: '^(node:)?(child_process|https?|http2|net|dgram|dns|tls)$',
+      },
+    },
+    {
+      name: 'no-cycles',
+      severity: 'error',
+      from: {},
+      to: { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } },
+    },
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+  },
+};

@@ -1,0 +1,17 @@
+import type { Analysis } from '../src/analysis/analysis.js';
+import type { Diagnostic, Severity } from '../src/model/finding.js';
+import type { Model } from '../src/model/model.js';
+
+export interface RuleContext {
+  readonly model: Model;
+  readonly analysis: Analysis;
+}
+
+/** Exported as `rule` from `rules/<family>/<id>.ts`. Its page, `<id>.md`, lies beside it and registers it. */
+export interface Rule {
+  readonly id: string;
+  readonly severity: Severity;
+  /** Runs only with `--pedantic`, or when the configuration gives it a severity. */
+  readonly pedantic?: boolean;
+  check(context: RuleContext): Iterable<Diagnostic>;
+}

@@ -1,0 +1,54 @@
+import type { Label } from './effect.js';
+import type { Prompt } from './prompt.js';
+import type { Limit, Remedies } from './remedies.js';
+import type { Schema } from './schema.js';
+import type { Gap, Located, Span } from './span.js';
+import type { Binding, Provider } from './tool.js';
+
+/** A model with its prompts and tools. A single model call is an agent with no tools. */
+export interface Agent {
+  name: string;
+  span: Span;
+  prompts: Prompt[];
+  tools: Binding[];
+  handoffs: AgentLink[];
+  delegates: AgentLink[];
+  /** What could not be read, by what it may hide. */
+  gaps: { tools: Gap[]; handoffs: Gap[]; prompt: Gap[] };
+  /** Tools that it is expressly refused. */
+  denied: Located<string>[];
+  /** It starts a run even if something else leads to it. */
+  entry: boolean;
+  /** Labels of what it is given to start with. */
+  inputLabels: Label[];
+  output?: Schema;
+  provider?: Provider;
+  limit: Limit;
+  remedies: Remedies;
+}
+
+export interface AgentLink {
+  /** The target's name as written. */
+  readonly name: string;
+  readonly span: Span;
+  /** Absent when the name matches nothing. */
+  readonly agent?: Agent;
+  /** The tool name under which the model sees the link. */
+  readonly toolName?: string;
+}
+
+export function createAgent(parts: Pick<Agent, 'name' | 'span'> & Partial<Agent>): Agent {
+  return {
+    prompts: [],
+    tools: [],
+    handoffs: [],
+    delegates: [],
+    gaps: { tools: [], handoffs: [], prompt: [] },
+    denied: [],
+    entry: false,
+    inputLabels: [],
+    limit: { kind: 'unknown' },
+    remedies: {},
+    ...parts,
+  };
+}

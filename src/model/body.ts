@@ -1,0 +1,23 @@
+import type { Destination, KnownEffect, Label } from './effect.js';
+import type { Span } from './span.js';
+
+/** What a tool's code does, through its helpers. */
+export interface Body {
+  readonly span: Span;
+  /** Every call in it was followed or recognised, so what it does not show, it does not do. */
+  readonly resolved: boolean;
+  readonly effects: readonly BodyEffect[];
+  /** Labels of the data that reaches its result. */
+  readonly returns: readonly Label[];
+}
+
+export interface BodyEffect {
+  readonly effect: KnownEffect;
+  /** The call as a reader would name it, such as `fs.rm` or `SQL DELETE`. */
+  readonly call: string;
+  readonly span: Span;
+  /** The tool's parameters that flow into the call. */
+  readonly parameters: readonly string[];
+  readonly destination?: Destination;
+  readonly sandboxed?: boolean;
+}

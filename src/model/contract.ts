@@ -1,0 +1,88 @@
+import type { KnownEffect, Label } from './effect.js';
+import type { Expression } from './expression.js';
+import type { Located, Span } from './span.js';
+
+/** The built-in fact that a person's approval grants, for one call of one tool. */
+export const APPROVED = 'approved';
+
+/** `name(key, ...)`. A key that is a parameter is a reference with the root `args`. */
+export interface Fact {
+  readonly name: string;
+  readonly keys: readonly Expression[];
+  readonly span: Span;
+}
+
+/** Whether the policy declares an obligation, or it was read from a sentence. */
+export type Origin = 'policy' | 'prose';
+
+export interface Requirement {
+  readonly fact: Fact;
+  readonly when?: Expression;
+  /** The call uses the fact up. */
+  readonly consumes: boolean;
+  readonly origin: Origin;
+}
+
+export type Expiry =
+  | { readonly unit: 'calls' | 'turns'; readonly count: number }
+  | { readonly unit: 'time'; readonly milliseconds: number };
+
+export interface Establishment {
+  readonly fact: Fact;
+  readonly when?: Expression;
+  readonly value?: Expression;
+  readonly expiresAfter?: Expiry;
+}
+
+/** Something that stands between a proposed call and its effect. */
+export type Gate = {
+  readonly span: Span;
+  /** The policy says so, and no code or graph shows it. A proof that uses it lists it as assumed. */
+  readonly claimed: boolean;
+} & (
+  | /** A person is asked first. A condition that cannot be read is a `derived` expression. */
+    { readonly kind: 'approval'; readonly when?: Expression }
+    /** The call is refused unless the run has established the fact. */
+  | { readonly kind: 'fact'; readonly fact: Fact }
+  /** The tool verifies the fact against the world. That meets its own requirement and restricts nothing. */
+  | { readonly kind: 'check'; readonly fact: Fact }
+  /** The call is refused unless a condition on its arguments or the run's state holds. */
+  | { readonly kind: 'condition'; readonly condition: Expression }
+  /** A check that was read and is none of the above. It proves nothing, but softens a finding, which names it. */
+  | { readonly kind: 'other'; readonly description: string }
+  /** A gate that cannot be read, such as a pause whose resuming code is out of view. Verdicts behind it are unknown. */
+  | { readonly kind: 'unread'; readonly reason: string }
+);
+
+/** What a call needs and what it changes. Code contributes to it, and the policy adds the rest. */
+export interface Contract {
+  effect?: Located<KnownEffect>;
+  unattended?: Located<string>;
+  idempotent?: boolean;
+  requires: Requirement[];
+  establishes: Establishment[];
+  invalidates: Fact[];
+  gates: Gate[];
+  where: Located<Expression>[];
+  returns: Label[];
+  forbids: Located<Label>[];
+  sanitizes: Label[];
+  reads: string[];
+  writes: string[];
+}
+
+export function createContract(parts: Partial<Contract> = {}): Contract {
+  return {
+    requires: [],
+    establishes: [],
+    invalidates: [],
+    gates: [],
+    where: [],
+    returns: [],
+    forbids: [],
+    sanitizes: [],
+    reads: [],
+    writes: [],
+    ...parts,
+  };
+}

@@ -1,0 +1,122 @@
+import type { Json } from './json.js';
+import type { Span } from './span.js';
+
+/** A condition or a value, whichever language or format it was written in. */
+export type Expression =
+  | Literal
+  | Reference
+  | { readonly kind: 'not'; readonly operand: Expression }
+  | Binary
+  | FactValue
+  | Pending
+  | Chosen
+  | Derived;
+
+export interface Literal {
+  readonly kind: 'literal';
+  readonly value: Json | undefined;
+}
+
+/** For the root `node`, the path starts with the node's id and goes on into its result. */
+export interface Reference {
+  readonly kind: 'reference';
+  readonly root: 'args' | 'result' | 'input' | 'state' | 'session' | 'node';
+  readonly path: readonly string[];
+  readonly span?: Span;
+  /** The reader copes with its absence (`?.`, a default), so a missing value is no fault. */
+  readonly optional?: boolean;
+}
+
+export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
+export type Arithmetic = '+' | '-' | '*' | '/' | '%';
+
+export interface Binary {
+  readonly kind: 'binary';
+  readonly operator: Comparison | Arithmetic | '&&' | '||';
+  readonly left: Expression;
+  readonly right: Expression;
+}
+
+/** The value that a fact was established with, such as `order_total(order_id)`. */
+export interface FactValue {
+  readonly kind: 'fact';
+  readonly name: string;
+  readonly keys: readonly Expression[];
+}
+
+/** A test of the calls that a `propose` step left pending. Without `tools`: whether there are any. */
+export interface Pending {
+  readonly kind: 'pending';
+  readonly which: 'first' | 'any' | 'all';
+  readonly tools?: readonly string[];
+}
+
+/** A value that the model picks freely. */
+export interface Chosen {
+  readonly kind: 'chosen';
+}
+
+/** A value computed from others in a way that is not followed. It carries their labels and may be anything. */
+export interface Derived {
+  readonly kind: 'derived';
+  readonly from: readonly Expression[];
+}
+
+export function literal(value: Json | undefined): Literal {
+  return { kind: 'literal', value };
+}
+
+export function reference(root: Reference['root'], ...path: string[]): Reference {
+  return { kind: 'reference', root, path };
+}
+
+export function not(operand: Expression): Expression {
+  return operand.kind === 'not' ? operand.operand : { kind: 'not', operand };
+}
+
+export function binary(left: Expression, operator: Binary['operator'], right: Expression): Binary {
+  return { kind: 'binary', operator, left, right };
+}
+
+export function allOf(conditions: readonly Expression[]): Expression {
+  return combine(conditions, '&&') ?? literal(true);
+}
+
+export function anyOf(conditions: readonly Expression[]): Expression {
+  return combine(conditions, '||') ?? literal(false);
+}
+
+// Balanced, so that a long list does not nest deeply.
+function combine(conditions: readonly Expression[], operator: '&&' | '||'): Expression | undefined {
+  if (conditions.length < 2) return conditions[0];
+  const middle = conditions.length >>> 1;
+  const left = combine(conditions.slice(0, middle), operator);
+  const right = combine(conditions.slice(middle), operator);
+  return left && right && binary(left, operator, right);
+}
+
+function operandsOf(expression: Expression): readonly Expression[] {
+  switch (expression.kind) {
+    case 'not':
+      return [expression.operand];
+    case 'binary':
+      return [expression.left, expression.right];
+    case 'fact':
+      return expression.keys;
+    case 'derived':
+      return expression.from;
+    default:
+      return [];
+  }
+}
+
+/** The expression and everything inside it. */
+export function partsOf(expression: Expression): Expression[] {
+  const parts = [expression];
+  for (const part of parts) parts.push(...operandsOf(part));
+  return parts;
+}
+
+export function referencesIn(expression: Expression): Reference[] {
+  return partsOf(expression).filter((part) => part.kind === 'reference');
+}

@@ -1,0 +1,66 @@
+import type { Agent } from './agent.js';
+import type { Directive } from './directive.js';
+import type { Invariant, MessageEvent } from './invariant.js';
+import type { Gap, Span } from './span.js';
+import type { Binding, Tool } from './tool.js';
+import type { Trap } from './trap.js';
+import type { Workflow, WorkflowNode } from './workflow.js';
+
+/** Everything that was loaded. Each tool, agent, workflow and gap is listed here, wherever else it is referred to. */
+export interface Model {
+  tools: Tool[];
+  agents: Agent[];
+  workflows: Workflow[];
+  invariants: Invariant[];
+  events: MessageEvent[];
+  directives: Directive[];
+  traps: Trap[];
+  /** Tools that the policy names, that were not loaded, and that a gap could hide. */
+  unseenTools: UnseenTool[];
+  gaps: Gap[];
+}
+
+export interface UnseenTool {
+  readonly name: string;
+  readonly span: Span;
+  readonly gap: Gap;
+}
+
+export function createModel(): Model {
+  return {
+    tools: [],
+    agents: [],
+    workflows: [],
+    invariants: [],
+    events: [],
+    directives: [],
+    traps: [],
+    unseenTools: [],
+    gaps: [],
+  };
+}
+
+/** A binding and what holds it: an agent, or a node of a workflow. */
+export interface Holding {
+  readonly binding: Binding;
+  readonly agent?: Agent;
+  readonly workflow?: Workflow;
+  readonly node?: WorkflowNode;
+}
+
+export function bindingsOfNode({ action }: WorkflowNode): readonly Binding[] {
+  if (action.kind === 'tool') return [action.binding];
+  return action.kind === 'dispatch' ? action.tools : [];
+}
+
+/** One `Binding` object may be held in several places. */
+export function holdingsOf(model: Model): Holding[] {
+  return [
+    ...model.agents.flatMap((agent) => agent.tools.map((binding) => ({ binding, agent }))),
+    ...model.workflows.flatMap((workflow) =>
+      workflow.nodes.flatMap((node) =>
+        bindingsOfNode(node).map((binding) => ({ binding, workflow, node })),
+      ),
+    ),
+  ];
+}

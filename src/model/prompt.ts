@@ -1,0 +1,18 @@
+import type { Span } from './span.js';
+import type { Text } from './text.js';
+
+export interface Prompt {
+  readonly text: Text;
+  readonly role: 'system' | 'user';
+  /** The template engine that runs over the text. Without one, a slot reaches the model as written. */
+  readonly template?: Template;
+}
+
+export interface Template {
+  /** `braces`: `{x}`, where `{{` escapes. `mustache`: `{{x}}`. `state`: `{x}` or `{{x}}`, and `{x?}` may be absent. */
+  readonly syntax: 'braces' | 'mustache' | 'state';
+  /** The names that are filled in, when all of them are known. */
+  readonly supplied?: readonly string[];
+  /** Where the values are given. */
+  readonly span?: Span;
+}

@@ -1,0 +1,36 @@
+/** A stretch of one file, in UTF-16 offsets of its decoded text. Lines and columns are resolved when reporting. */
+export interface Span {
+  /** Relative to the analysed folder, with forward slashes. */
+  readonly file: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A place, and what the reader should see there. */
+export interface Note {
+  readonly span: Span;
+  readonly message: string;
+}
+
+/** Something that could not be read. Whatever it may hide is unknown, never absent. */
+export interface Gap {
+  readonly span: Span;
+  readonly reason: string;
+}
+
+/** A value, and where the user wrote it. */
+export interface Located<T> {
+  readonly value: T;
+  readonly span: Span;
+}
+
+/** A replacement that mends a finding. An empty span inserts. */
+export interface Edit {
+  readonly span: Span;
+  readonly text: string;
+  readonly description: string;
+}
+
+export function spanKey(span: Span): string {
+  return `${span.file}:${String(span.start)}-${String(span.end)}`;
+}

@@ -1,0 +1,93 @@
+import type { Body } from './body.js';
+import { createContract, type Contract } from './contract.js';
+import type { Destination, Impact, KnownEffect, Label } from './effect.js';
+import type { Schema } from './schema.js';
+import { spanKey, type Edit, type Gap, type Located, type Span } from './span.js';
+import type { Text } from './text.js';
+
+export type Provider = 'openai' | 'anthropic' | 'gemini';
+
+/** A tool's definition. What it may do in one agent or graph is on its `Binding`. */
+export interface Tool {
+  /** Unique in the model. */
+  id: string;
+  /** The name that the model sees. */
+  name: string;
+  span: Span;
+  /** `server`: offered by an MCP server. `step`: a workflow's own action, which no model sees as a tool. */
+  origin: 'list' | 'code' | 'server' | 'builtin' | 'policy' | 'step';
+  /** Names that the source uses for it and the model does not see, such as an `id` or a variable. */
+  aliases?: string[];
+  description?: Text;
+  input?: Schema;
+  output?: Schema;
+  /** The provider whose format it is written in. */
+  provider?: Provider;
+  strict?: boolean;
+  annotations?: Annotations;
+  httpMethod?: string;
+  body?: Body;
+  catalogue?: CatalogueEntry;
+  contract: Contract;
+  /** Set by inference. */
+  impact: Impact;
+}
+
+/** MCP's hints. An absent hint is not a false one. */
+export interface Annotations {
+  readonly span: Span;
+  readonly readOnly?: boolean;
+  readonly destructive?: boolean;
+  readonly idempotent?: boolean;
+  readonly openWorld?: boolean;
+}
+
+/** What a loader knows of a built-in tool or node type. */
+export interface CatalogueEntry {
+  readonly effect: KnownEffect;
+  readonly reason: string;
+  readonly returns?: readonly Label[];
+  readonly destination?: Destination;
+  readonly contained?: string;
+  readonly idempotent?: boolean;
+}
+
+/** One tool as one agent or node has it. The same tool is often gated in one place and open in the next. */
+export interface Binding {
+  tool: Tool;
+  /** The name that the model sees here. */
+  name: string;
+  /** Where it is given to the agent or node. */
+  span: Span;
+  /** Loaders put here what holds only in this place. Applying the policy adds the tool's contract and its own entries. */
+  contract: Contract;
+  /** Set by inference. */
+  impact: Impact;
+  /** It may not be there at all: this gap could hide it. */
+  presumed?: Gap;
+  /** The runtime guard wraps it. `claimed` when only the policy says so. */
+  guard?: Located<'claimed' | 'seen'>;
+  /** The harness repeats a failed call this many more times. */
+  retry?: Located<number>;
+  /** The plain edit that makes it ask a person, where there is one. */
+  approvalEdit?: Edit;
+}
+
+const NOT_INFERRED: Impact = {
+  effect: 'unknown',
+  source: 'none',
+  reason: 'nothing says what it does',
+  confidence: 'low',
+  idempotent: false,
+  returns: [],
+};
+
+export function createTool(parts: Pick<Tool, 'name' | 'span' | 'origin'> & Partial<Tool>): Tool {
+  const id = `${spanKey(parts.span)}#${parts.name}`;
+  return { id, contract: createContract(), impact: NOT_INFERRED, ...parts };
+}
+
+export function createBinding(tool: Tool, parts: Partial<Binding> = {}): Binding {
+  const { name, span } = tool;
+  return { tool, name, span, contract: createContract(), impact: NOT_INFERRED, ...parts };
+}

@@ -1,0 +1,27 @@
+import type { Span } from '../model/span.js';
+
+/** The analysed folder. Paths are relative to it, with forward slashes. */
+export interface Files {
+  /** The absolute path of the folder. */
+  readonly root: string;
+  /** The files to look at, sorted: what git does not ignore, less tests, build output and the policy's exclusions. */
+  readonly paths: readonly string[];
+  /** Whether a file can be read. It need not be in `paths`, but never lies outside the repository. */
+  has(path: string): boolean;
+  /** Decoded, without a byte order mark, and cached. Unsaved text from an editor wins over the disk. */
+  read(path: string): FileContent;
+  /** Lines and columns start at 1, and the end column is exclusive. */
+  locate(span: Span): Region;
+}
+
+export type FileContent =
+  | { readonly text: string; readonly problem?: undefined }
+  | { readonly text?: undefined; readonly problem: string };
+
+export interface Region {
+  readonly file: string;
+  readonly line: number;
+  readonly column: number;
+  readonly endLine: number;
+  readonly endColumn: number;
+}
