@@ -1,0 +1,60 @@
+import type { Body } from '../../model/body.js';
+import { isHighImpact, type Effect, type Impact } from '../../model/effect.js';
+import type { Tool } from '../../model/tool.js';
+import { annotationEvidence, bodyEvidence, methodEvidence, type Evidence } from './evidence.js';
+import { mostSevere } from './phrase.js';
+import { readWording } from './wording.js';
+
+export type Judgement = Pick<Impact, 'effect' | 'source' | 'reason' | 'confidence'>;
+
+const UNKNOWN: Judgement = {
+  effect: 'unknown',
+  source: 'none',
+  reason: 'nothing says what it does',
+  confidence: 'low',
+};
+
+/** A guess at what a tool does, when only its name and description are known. */
+export function effectFromWords(name: string, description = ''): Effect {
+  return readWording(name, description)?.effect ?? 'unknown';
+}
+
+/** What a tool does, where the policy does not say: the most severe of what its sources show. */
+export function judgeEffect(tool: Tool, name: string): Judgement {
+  const { body, catalogue } = tool;
+  if (catalogue) {
+    const { effect, reason } = catalogue;
+    return { effect, source: 'catalogue', reason, confidence: 'high' };
+  }
+  const worded = readWording(name, tool.description?.value ?? '');
+  const wording = worded && !overrules(body, worded) ? worded : undefined;
+  const evidence = [
+    ...bodyEvidence(body),
+    confirming(annotationEvidence(tool.annotations), wording),
+    methodEvidence(tool.httpMethod),
+    wording,
+  ].filter((item) => item !== undefined);
+  const firm = evidence.filter(({ confidence }) => confidence !== 'low');
+  return mostSevere(firm) ?? inertBody(body, wording) ?? mostSevere(evidence) ?? UNKNOWN;
+}
+
+/**
+ * Whether a body is read in full and plainly does something else than the words say.
+ * One that does nothing is a stand-in, and a write is how many a refund or cancellation is done.
+ */
+function overrules(body: Body | undefined, { effect }: Evidence): boolean {
+  const done = body?.resolved ? mostSevere(body.effects) : undefined;
+  return done !== undefined && (done.effect === 'read' || effect === 'exec');
+}
+
+/** `destructiveHint` says that a call cannot be undone. The words may say how: by paying or sending. */
+function confirming(hint: Evidence | undefined, wording?: Evidence): Evidence | undefined {
+  if (hint?.effect !== 'destructive' || !wording || wording.confidence === 'low') return hint;
+  if (!isHighImpact(wording.effect) || wording.effect === 'destructive') return hint;
+  return { ...wording, reason: `${wording.reason}, and ${hint.reason}`, confidence: 'high' };
+}
+
+function inertBody(body: Body | undefined, wording?: Evidence): Evidence | undefined {
+  if (!body?.resolved || (wording && isHighImpact(wording.effect))) return undefined;
+  return { effect: 'read', source: 'body', reason: 'its body changes nothing', confidence: 'high' };
+}
