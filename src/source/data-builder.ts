@@ -1,0 +1,136 @@
+import type { Scalar } from '../model/json.js';
+import type { Located, Span } from '../model/span.js';
+import { Data, type DataEntry, type DataFile, type DataSource } from './data.js';
+import { MAX_ALIASED_VALUES, MAX_NESTING } from './limits.js';
+
+/** Ends the reading of a file. */
+class Unreadable extends Error {
+  constructor(
+    readonly span: Span,
+    reason: string,
+  ) {
+    super(reason);
+  }
+}
+
+interface Open {
+  readonly start: number;
+  readonly content: Data[] | Map<string, DataEntry>;
+  readonly anchor?: string;
+  readonly valuesBefore: number;
+  /** How deep the values so far reach below it. */
+  height: number;
+  key?: Located<string>;
+}
+
+/** A value, with its count of values and its depth when all aliases in it are written out. */
+interface Measured {
+  readonly value: Data;
+  readonly size: number;
+  readonly height: number;
+}
+
+function keyOf(key: Data): string {
+  return key.kind === 'scalar' ? String(key.scalar) : `(a ${key.kind})`;
+}
+
+function mergeKeys(map: Map<string, DataEntry>): void {
+  const merged = map.get('<<')?.value;
+  if (!merged || merged.kind === 'scalar') return;
+  map.delete('<<');
+  for (const { entries } of merged.kind === 'list' ? merged.items : [merged]) {
+    for (const entry of entries) if (!map.has(entry.key)) map.set(entry.key, entry);
+  }
+}
+
+/** Builds `Data` from a parser's events. In a map, keys and values alternate. */
+export class DataBuilder {
+  private readonly documents: Data[] = [];
+  private readonly repeatedKeys: Located<string>[] = [];
+  private readonly open: Open[] = [];
+  private readonly anchors = new Map<string, Measured>();
+  private values = 0;
+  private aliasedValues = 0;
+  private reached = 0;
+  /** Whether the key `<<` merges maps, as it does in YAML. */
+  mergesKeys = false;
+
+  private constructor(private readonly source: DataSource) {}
+
+  static build(source: DataSource, feed: (builder: DataBuilder) => void): DataFile {
+    const builder = new DataBuilder(source);
+    try {
+      feed(builder);
+      return { documents: builder.documents, repeatedKeys: builder.repeatedKeys };
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      const problem = { span: error.span, reason: error.message };
+      return { documents: [], repeatedKeys: [], problem };
+    }
+  }
+
+  fail(reason: string, start: number, end = start): never {
+    throw new Unreadable(this.span(start, end), reason);
+  }
+
+  begin(kind: 'map' | 'list', start: number, anchor?: string): void {
+    this.checkNesting(1, start);
+    const content = kind === 'map' ? new Map<string, DataEntry>() : [];
+    this.open.push({ start, content, anchor, valuesBefore: this.values++, height: 0 });
+  }
+
+  /** Without an offset, the map or list ends where its last value does. */
+  end(end = this.reached): void {
+    const open = this.open.pop();
+    if (!open) return;
+    if (this.mergesKeys && open.content instanceof Map) mergeKeys(open.content);
+    const value = new Data(open.content, this.span(open.start, end), this.source);
+    const [size, height] = [this.values - open.valuesBefore, open.height + 1];
+    if (open.anchor !== undefined) this.anchors.set(open.anchor, { value, size, height });
+    this.add(value, height, end);
+  }
+
+  scalar(scalar: Scalar, start: number, end: number, anchor?: string): void {
+    const value = new Data(scalar, this.span(start, end), this.source);
+    if (anchor !== undefined) this.anchors.set(anchor, { value, size: 1, height: 0 });
+    this.values++;
+    this.add(value, 0, end);
+  }
+
+  /** The anchored value is shared, so it keeps the place where it was written. */
+  alias(name: string, start: number, end: number): void {
+    const anchored = this.anchors.get(name);
+    if (!anchored) this.fail(`the alias *${name} follows no complete anchor &${name}`, start, end);
+    this.checkNesting(anchored.height, start);
+    this.values += anchored.size;
+    this.aliasedValues += anchored.size;
+    if (this.aliasedValues > MAX_ALIASED_VALUES) {
+      this.fail(`aliases expand to more than ${String(MAX_ALIASED_VALUES)} values`, start, end);
+    }
+    this.add(anchored.value, anchored.height, end);
+  }
+
+  private checkNesting(height: number, at: number): void {
+    if (this.open.length + height <= MAX_NESTING) return;
+    this.fail(`values are nested more than ${String(MAX_NESTING)} deep`, at);
+  }
+
+  private add(value: Data, height: number, end: number): void {
+    this.reached = end;
+    const parent = this.open.at(-1);
+    if (!parent) return void this.documents.push(value);
+    parent.height = Math.max(parent.height, height);
+    if (Array.isArray(parent.content)) parent.content.push(value);
+    else if (!parent.key) parent.key = { value: keyOf(value), span: value.span };
+    else {
+      const { value: key, span: keySpan } = parent.key;
+      if (parent.content.has(key)) this.repeatedKeys.push(parent.key);
+      parent.content.set(key, { key, keySpan, value });
+      parent.key = undefined;
+    }
+  }
+
+  private span(start: number, end: number): Span {
+    return { file: this.source.file, start, end };
+  }
+}

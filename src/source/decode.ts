@@ -1,0 +1,19 @@
+import { isUtf8 } from 'node:buffer';
+import type { FileContent } from './files.js';
+
+function encodingOf(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if (first === 0xff && second === 0xfe) return 'utf-16le';
+  if (first === 0xfe && second === 0xff) return 'utf-16be';
+  // Without a mark, UTF-16 shows in the zero half of a leading ASCII character.
+  if (first !== 0 && second === 0) return 'utf-16le';
+  if (first === 0 && second !== 0) return 'utf-16be';
+  return isUtf8(bytes) ? 'utf-8' : 'windows-1252';
+}
+
+/** Text as people save it: UTF-8, UTF-16 or Windows-1252, with or without a byte order mark. */
+export function decode(content: Uint8Array | string): FileContent {
+  if (typeof content === 'string') return { text: content.replace(/^\uFEFF/, '') };
+  const text = new TextDecoder(encodingOf(content)).decode(content);
+  return text.includes('\0') ? { problem: 'it is not UTF-8 or UTF-16 text' } : { text };
+}

@@ -1,0 +1,127 @@
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import { InputError } from '../model/input-error.js';
+import { decode } from './decode.js';
+import type { FileContent } from './files.js';
+import { MAX_FILE_MEBIBYTES } from './limits.js';
+import { pathWithin } from './paths.js';
+import { ProjectFiles } from './project-files.js';
+import { NO_SUCH_FILE, type FolderEntry, type Storage } from './storage.js';
+
+export interface DiskOptions {
+  /** A configuration file that the user named. Its folder may be read too. */
+  readonly config?: string;
+  /** Unsaved text, by path: absolute, or relative to the analysed folder. */
+  readonly overlay?: ReadonlyMap<string, string>;
+}
+
+/** Opens a folder, or a single file, whose folder is then the analysed one. */
+export function filesOnDisk(target: string, options: DiskOptions = {}): ProjectFiles {
+  const path = resolve(target);
+  const stats = statOf(path);
+  if (!stats) throw new InputError({ message: `There is no file or folder at ${target}.` });
+  if (stats.isDirectory()) return new ProjectFiles(new Disk(path, options));
+  return new ProjectFiles(new Disk(dirname(path), options), basename(path));
+}
+
+/** The root of the git repository that holds an absolute path. */
+export function repositoryRootOf(path: string): string | undefined {
+  for (let folder = path; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, '.git'))) return folder;
+    if (dirname(folder) === folder) return undefined;
+  }
+}
+
+function attempt<T>(action: () => T): T | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}
+
+function statOf(path: string): Stats | undefined {
+  return attempt(() => statSync(path, { throwIfNoEntry: false }));
+}
+
+function realPathOf(path: string): string {
+  return attempt(() => realpathSync.native(path)) ?? path;
+}
+
+function holds(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way.split(sep)[0] !== '..' && !isAbsolute(way);
+}
+
+function refusal(error: unknown): string {
+  const { code } = error as NodeJS.ErrnoException;
+  return code === 'EACCES' ? 'permission is denied' : `the system reports ${code ?? 'an error'}`;
+}
+
+class Disk implements Storage {
+  readonly ancestry: readonly string[];
+  private readonly readable: readonly string[];
+  private readonly overlay: ReadonlyMap<string, string>;
+
+  constructor(
+    readonly root: string,
+    { config, overlay = new Map<string, string>() }: DiskOptions,
+  ) {
+    const repository = repositoryRootOf(root) ?? root;
+    const named = config === undefined ? [] : [dirname(resolve(config))];
+    this.ancestry = relative(repository, root).split(sep).filter(Boolean);
+    this.readable = [repository, root, ...named].map(realPathOf);
+    this.overlay = new Map([...overlay].map(([path, text]) => [pathWithin(root, path), text]));
+  }
+
+  list(folder: string): FolderEntry[] {
+    const entries = attempt(() => readdirSync(join(this.root, folder), { withFileTypes: true }));
+    const saved = (entries ?? []).flatMap((entry) => {
+      const { name } = entry;
+      if (entry.isSymbolicLink()) return this.linked(posix.join(folder, name));
+      return entry.isFile() || entry.isDirectory() ? [{ name, isFolder: entry.isDirectory() }] : [];
+    });
+    const unsaved = [...this.overlay.keys()]
+      .filter((path) => posix.dirname(path) === (folder || '.'))
+      .map((path) => ({ name: posix.basename(path), isFolder: false }))
+      .filter(({ name }) => !saved.some((entry) => entry.name === name));
+    return [...saved, ...unsaved];
+  }
+
+  has(path: string): boolean {
+    if (this.overlay.has(path)) return true;
+    const absolute = resolve(this.root, path);
+    return statOf(absolute)?.isFile() === true && this.mayRead(absolute);
+  }
+
+  read(path: string): FileContent {
+    const unsaved = this.overlay.get(path);
+    if (unsaved !== undefined) return decode(unsaved);
+    const absolute = resolve(this.root, path);
+    const stats = statOf(absolute);
+    if (!this.mayRead(absolute)) return { problem: 'it lies outside the repository' };
+    if (!stats) return NO_SUCH_FILE;
+    if (!stats.isFile()) return { problem: 'it is not a regular file' };
+    if (stats.size > MAX_FILE_MEBIBYTES * 2 ** 20) {
+      return { problem: `it is larger than ${String(MAX_FILE_MEBIBYTES)} MiB` };
+    }
+    try {
+      return decode(readFileSync(absolute));
+    } catch (error) {
+      return { problem: refusal(error) };
+    }
+  }
+
+  private mayRead(absolute: string): boolean {
+    // A missing file has no real path, so it is judged by where it would be.
+    const real = existsSync(absolute)
+      ? realPathOf(absolute)
+      : resolve(realPathOf(this.root), relative(this.root, absolute));
+    return this.readable.some((folder) => holds(folder, real));
+  }
+
+  // Links to folders are not walked, as in git, so no loop can form and nothing is listed twice.
+  private linked(path: string): FolderEntry[] {
+    return this.has(path) ? [{ name: posix.basename(path), isFolder: false }] : [];
+  }
+}

@@ -1,0 +1,55 @@
+import { posix } from 'node:path';
+import type { Span } from '../model/span.js';
+import type { FileContent, Files, Region } from './files.js';
+import { lineStartsOf, regionOf } from './lines.js';
+import type { Storage } from './storage.js';
+import { walk, type Selection } from './walk.js';
+
+/** `Files` over a storage. The folder is not walked until `paths` is read, so a policy can be read first. */
+export class ProjectFiles implements Files {
+  readonly root: string;
+  private selection: Selection = {};
+  private walked?: readonly string[];
+  private contents = new Map<string, FileContent>();
+  private readonly lineStarts = new Map<string, number[]>();
+
+  constructor(
+    private readonly storage: Storage,
+    /** The one file to look at, when the user named a file. */
+    readonly target?: string,
+  ) {
+    this.root = storage.root;
+  }
+
+  get paths(): readonly string[] {
+    this.walked ??= this.target === undefined ? walk(this.storage, this.selection) : [this.target];
+    return this.walked;
+  }
+
+  /** The same folder, under a policy's `include` and `exclude`. */
+  select(selection: Selection): ProjectFiles {
+    const selected = new ProjectFiles(this.storage, this.target);
+    selected.selection = selection;
+    selected.contents = this.contents;
+    return selected;
+  }
+
+  has(path: string): boolean {
+    return this.storage.has(posix.normalize(path));
+  }
+
+  read(path: string): FileContent {
+    let content = this.contents.get(path);
+    if (!content) this.contents.set(path, (content = this.storage.read(posix.normalize(path))));
+    return content;
+  }
+
+  locate(span: Span): Region {
+    let starts = this.lineStarts.get(span.file);
+    if (!starts) {
+      starts = lineStartsOf(this.read(span.file).text ?? '');
+      this.lineStarts.set(span.file, starts);
+    }
+    return regionOf(span, starts);
+  }
+}

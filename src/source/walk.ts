@@ -1,0 +1,46 @@
+import { posix } from 'node:path';
+import { inheritedRules, isIgnored, rulesInside, withRulesOf } from './gitignore.js';
+import { isLeftOut } from './left-out.js';
+import { globMatcher, literalPartOf, pathWithin } from './paths.js';
+import type { Storage } from './storage.js';
+
+export interface Selection {
+  readonly include?: readonly string[];
+  readonly exclude?: readonly string[];
+  /** The folder that the globs are relative to, itself relative to the analysed one. */
+  readonly folder?: string;
+}
+
+/** What `include` spells out is read even if it would be left out by default. */
+function pathsNamedBy({ include = [], folder = '.' }: Selection, root: string): Set<string> {
+  const named = new Set<string>();
+  for (const glob of include) {
+    const names = pathWithin(root, posix.join(folder, literalPartOf(glob))).split('/');
+    names.forEach((_, depth) => named.add(names.slice(0, depth + 1).join('/')));
+  }
+  return named;
+}
+
+/** The files to look at, sorted. */
+export function walk(storage: Storage, selection: Selection): string[] {
+  const { include, exclude = [], folder: base } = selection;
+  const isIncluded = include ? globMatcher(include, storage.root, base) : () => true;
+  const isExcluded = globMatcher(exclude, storage.root, base);
+  const named = pathsNamedBy(selection, storage.root);
+  const paths: string[] = [];
+  const queue = [{ folder: '', outer: inheritedRules(storage) }];
+  for (const { folder, outer } of queue) {
+    const entries = storage.list(folder);
+    const holds = (file: string): boolean => entries.some(({ name }) => name === file);
+    if (folder !== '' && holds('pyvenv.cfg')) continue;
+    const rules = holds('.gitignore') ? withRulesOf(storage, folder, outer) : outer;
+    for (const { name, isFolder } of entries) {
+      const path = folder === '' ? name : `${folder}/${name}`;
+      const skipped = isLeftOut(folder, name, isFolder) || isIgnored(rules, name, isFolder);
+      if ((skipped && !named.has(path)) || isExcluded(path)) continue;
+      if (isFolder) queue.push({ folder: path, outer: rulesInside(rules, name) });
+      else if (isIncluded(path)) paths.push(path);
+    }
+  }
+  return paths.sort();
+}
