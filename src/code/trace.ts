@@ -1,0 +1,99 @@
+import type { Gap, Span } from '../model/span.js';
+import type { CallValue, FunctionValue, Value } from './value.js';
+
+/** What a function or module does when it runs, through its helpers. */
+export interface Summary {
+  /** Absent for a module. */
+  readonly of?: FunctionValue;
+  /** In order, with its branches. */
+  readonly trace: Trace;
+  /** The events of the trace, flat and in order. The returns of helpers are left out. */
+  readonly events: readonly Event[];
+  /** Every value that it can return, as a union if there are several. */
+  readonly result: Value;
+  /** Where a budget or recursion cut it short. */
+  readonly gaps: readonly Gap[];
+}
+
+/** A run goes down the list, until a step exits. */
+export type Trace = readonly Step[];
+
+export type Step = Event | Branch | Loop | Attempt | Helper;
+
+export type Event = CallEvent | WriteEvent | ExitEvent;
+
+/** The circumstances of an event. */
+export interface Moment {
+  /** Conditions that all hold, from the branches around it and the early exits before it. */
+  readonly guards: readonly Value[];
+  /** The loops around it, outermost first. */
+  readonly loops: readonly Loop[];
+  /** The `try` statements around it that have handlers, outermost first. */
+  readonly attempts: readonly Attempt[];
+  /** The helpers that it is inside, outermost first. */
+  readonly helpers: readonly Helper[];
+}
+
+export interface CallEvent {
+  readonly kind: 'call';
+  readonly span: Span;
+  readonly moment: Moment;
+  readonly call: CallValue;
+}
+
+/** A change to something that outlives the run: a part of an argument, or shared state. */
+export interface WriteEvent {
+  readonly kind: 'write';
+  readonly span: Span;
+  readonly moment: Moment;
+  /** A `member` or `state` value, the same as reading it gives. */
+  readonly target: Value;
+  readonly value: Value;
+}
+
+export interface ExitEvent {
+  readonly kind: 'return' | 'throw' | 'break' | 'continue';
+  readonly span: Span;
+  readonly moment: Moment;
+  readonly value: Value;
+}
+
+/** Only conditions that cannot be decided leave a branch. */
+export interface Branch {
+  readonly kind: 'branch';
+  readonly span: Span;
+  readonly test: Value;
+  readonly then: Trace;
+  readonly otherwise: Trace;
+}
+
+/** Runs its body any number of times. A loop over a known list is unrolled instead, and leaves none. */
+export interface Loop {
+  readonly kind: 'loop';
+  readonly span: Span;
+  readonly over?: Value;
+  /** With neither this nor `over`, only an exit ends it. */
+  readonly test?: Value;
+  readonly body: Trace;
+}
+
+export interface Attempt {
+  readonly kind: 'attempt';
+  readonly span: Span;
+  readonly body: Trace;
+  readonly handlers: readonly {
+    readonly span: Span;
+    readonly type?: Value;
+    readonly body: Trace;
+  }[];
+}
+
+/** A call that was followed. A `return` in its body ends only the helper. */
+export interface Helper {
+  readonly kind: 'helper';
+  /** The call. */
+  readonly span: Span;
+  readonly callee: FunctionValue;
+  readonly args: readonly Value[];
+  readonly body: Trace;
+}

@@ -1,0 +1,196 @@
+import type { Span } from '../model/span.js';
+import type { Moment, Summary } from './trace.js';
+import type { BinaryOperator, ClassExpr, Expr, FunctionExpr, Language } from './tree.js';
+
+/** What an expression comes to. Its span is where it was made, which is often not where it is used. */
+export type Value =
+  | LiteralValue
+  | StringValue
+  | RegexValue
+  | ListValue
+  | RecordValue
+  | FunctionValue
+  | ClassValue
+  | ModuleValue
+  | ExternalValue
+  | CallValue
+  | MemberValue
+  | ParameterValue
+  | StateValue
+  | OperationValue
+  | UnionValue
+  | UnknownValue;
+
+interface Made<Kind extends string> {
+  readonly kind: Kind;
+  readonly span: Span;
+}
+
+export interface LiteralValue extends Made<'literal'> {
+  readonly value: number | boolean | null | undefined;
+}
+
+export interface StringValue extends Made<'string'> {
+  readonly pieces: readonly Piece[];
+}
+
+/** Known text, or a hole that is filled at run time. */
+export type Piece =
+  | { readonly text: string; readonly span: Span; readonly hole?: undefined }
+  | { readonly text?: undefined; readonly span: Span; readonly hole: Value };
+
+export interface RegexValue extends Made<'regex'> {
+  readonly source: string;
+  readonly flags: string;
+}
+
+/** A value in a list, a record or a call, and where it was put there. */
+export interface Slot {
+  readonly value: Value;
+  /** The item, or the whole `key: value`. */
+  readonly span: Span;
+}
+
+export interface Item extends Slot {
+  /** The value is a list that could not be read, so this stands for any number of items. */
+  readonly spread?: boolean;
+  /** It is added under a condition that could not be decided. */
+  readonly maybe?: boolean;
+}
+
+/** An array, list, tuple or set. */
+export interface ListValue extends Made<'list'> {
+  items: Item[];
+  /** The first variable or field that held it. */
+  name?: string;
+}
+
+/** An object, dict, `Map`, or an instance of one of the project's classes. */
+export interface RecordValue extends Made<'record'> {
+  readonly fields: Map<string, Slot>;
+  /** Spreads and computed keys that could not be read. They may add any field. */
+  rest: Slot[];
+  readonly instanceOf?: ClassValue;
+  /** For an instance of a class that extends a library's class: the call of that class's constructor. */
+  base?: CallValue;
+  name?: string;
+}
+
+export interface FunctionValue extends Made<'function'> {
+  readonly node: FunctionExpr;
+  readonly language: Language;
+  /** Evaluates one of its annotations or defaults, where it was defined. */
+  readonly evaluate: (expr: Expr) => Value;
+  /** The receiver of a bound method. In Python it fills the first parameter. */
+  readonly self?: Value;
+  /** Arguments that `bind` or `functools.partial` has already given. */
+  readonly bound?: Arguments;
+  /** The function whose name, docstring and signature it takes, by `functools.wraps`. */
+  readonly wraps?: FunctionValue;
+  name?: string;
+}
+
+export interface ClassValue extends Made<'class'> {
+  readonly node: ClassExpr;
+  readonly language: Language;
+  readonly bases: readonly Value[];
+  /** Its own methods and class-level values. Annotations are in `node.members`. */
+  readonly fields: Map<string, Slot>;
+  /** Evaluates one of its members' annotations, where it was defined. */
+  readonly evaluate: (expr: Expr) => Value;
+  name?: string;
+}
+
+/** One of the project's modules, or a Python package's folder. */
+export interface ModuleValue extends Made<'module'> {
+  readonly file: string;
+}
+
+/**
+ * A symbol from outside the project, with the members read from it.
+ * TypeScript: `module` is the specifier less `node:`, and `default` is left out of `path`.
+ * Python: `module` is the top-level package, so `from a.b import c` has the path `b`, `c`.
+ * Globals and built-ins, such as `fetch` and `str`, have the module `''`.
+ */
+export interface ExternalValue extends Made<'external'> {
+  readonly module: string;
+  readonly path: readonly string[];
+  readonly language: Language;
+}
+
+export interface Arguments {
+  readonly args: readonly Item[];
+  readonly keywords: RecordValue;
+}
+
+/** A call that is not followed, and its result: `z.string()`, `new Agent({...})`, `db.query(sql)`. */
+export interface CallValue extends Made<'call'>, Arguments {
+  readonly callee: Value;
+  readonly language: Language;
+  /** Calls later made of it or of its members, in order. A chain goes on in the `uses` of each. */
+  readonly uses: CallValue[];
+  /** Fields later assigned on it. */
+  readonly fields: Map<string, Slot>;
+  /** It applies a decorator, and its one argument is the function or class. */
+  readonly decorates?: boolean;
+  /** What holds when it is made. */
+  readonly moment: Moment;
+  /** The module or outermost function whose run makes it. */
+  readonly within: Summary;
+  name?: string;
+}
+
+/**
+ * A part of something that is not known: `a.b` and `a['b']` have a `name`, every `a[b]` has a `key`,
+ * and one with neither is any element of it. A subscripted type, `List[str]`, is one too.
+ */
+export interface MemberValue extends Made<'member'> {
+  readonly of: Value;
+  readonly name?: string;
+  readonly key?: Value;
+  /** Read with `?.`, `.get()` or a default. */
+  readonly optional?: boolean;
+}
+
+/** What an unseen caller passes. */
+export interface ParameterValue extends Made<'parameter'> {
+  /** Absent when it is destructured. */
+  readonly name?: string;
+  /** Not counting Python's `self`. */
+  readonly index: number;
+  readonly of: FunctionValue;
+  readonly type: () => Value | undefined;
+  /** The call that was given the function as a callback, and so supplies this. */
+  readonly suppliedBy?: CallValue;
+}
+
+/** A variable or field that outlives the function reading it, and that some function assigns. */
+export interface StateValue extends Made<'state'> {
+  readonly name: string;
+  readonly initial: Value;
+}
+
+/** `some` and `every` have two operands: a list, and a condition on any element of it. */
+export interface OperationValue extends Made<'operation'> {
+  readonly operator: BinaryOperator | 'not' | 'some' | 'every';
+  readonly operands: readonly Value[];
+}
+
+/** One of several values, by conditions that could not be decided. */
+export interface UnionValue extends Made<'union'> {
+  /** No option is itself a union. */
+  readonly options: readonly Option[];
+}
+
+export interface Option {
+  readonly value: Value;
+  /** These all hold when it is the one. */
+  readonly when: readonly Value[];
+}
+
+export interface UnknownValue extends Made<'unknown'> {
+  /** A clause that can follow "because": `the import './x' was not found`. */
+  readonly reason: string;
+  /** What it was computed from. */
+  readonly from: readonly Value[];
+}
