@@ -1,8 +1,11 @@
 import type { Contract } from '../model/contract.js';
-import type { Impact } from '../model/effect.js';
+import type { Impact, KnownEffect } from '../model/effect.js';
 import { holdingsOf, type Model } from '../model/model.js';
 import type { Tool } from '../model/tool.js';
+import { isIdempotent } from './effects/idempotence.js';
 import { judgeEffect, type Judgement } from './effects/index.js';
+import { reachOf } from './effects/reach.js';
+import { inferLabels } from './labels.js';
 
 /** Sets the impact of every tool and binding. Runs after the policy has been applied. */
 export function infer(model: Model): void {
@@ -12,14 +15,22 @@ export function infer(model: Model): void {
 }
 
 function impactOf(tool: Tool, name: string, contract: Contract): Impact {
-  const judgement: Judgement = contract.effect
-    ? {
-        effect: contract.effect.value,
-        source: 'policy',
-        reason: 'the policy says so',
-        confidence: 'high',
-      }
-    : judgeEffect(tool, name);
-  const idempotent = contract.idempotent ?? judgement.effect === 'read';
-  return { ...judgement, idempotent, returns: contract.returns };
+  const judgement = contract.effect ? declared(contract.effect.value) : judgeEffect(tool, name);
+  const { effect } = judgement;
+  const { contained, destination } = reachOf(tool, name, effect);
+  const inferred = inferLabels(tool, name, effect).filter(
+    (label) => !contract.sanitizes.includes(label),
+  );
+  return {
+    ...judgement,
+    // A declared effect is final, so no guess may talk it down.
+    contained: contract.effect ? undefined : contained,
+    destination,
+    idempotent: contract.idempotent ?? isIdempotent(tool, name, effect),
+    returns: contract.returns.length > 0 ? contract.returns : inferred,
+  };
+}
+
+function declared(effect: KnownEffect): Judgement {
+  return { effect, source: 'policy', reason: 'the policy says so', confidence: 'high' };
 }

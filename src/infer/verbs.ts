@@ -4,14 +4,14 @@ import { wordSet } from './words.js';
 /** What each verb does when its object says nothing more. */
 const VERBS: Readonly<Record<KnownEffect, ReadonlySet<string>>> = {
   read: wordSet(`
-    access aggregate analyse analyze answer ask assess audit authenticate browse calculate check
+    access aggregate analyse analyze answer ask assess audit authenticate browse calculate categorize check
     classify compare compose compute consult convert count crawl decode describe detect determine
     diagnose diff discover display download encode enumerate estimate evaluate examine explain
     explore extract fetch filter find forecast format gather geocode get glob grep identify inspect
-    investigate list load locate look lookup map match measure monitor obtain observe parse peek
+    investigate list load locate look lookup map match measure monitor navigate obtain observe parse peek
     ping plan poll predict preview propose provide query rank read reason recall recommend reflect
     render rerank research respond retrieve return scan scrape screenshot search see select show
-    simulate suggest summarise summarize think translate validate verify view visit wait watch`),
+    simulate suggest summarise summarize think translate triage validate verify view visit wait watch`),
   write: wordSet(`
     abort accept acknowledge activate add adjust allocate alter amend annotate append apply approve
     archive assign associate attach authorise authorize backup ban block book bookmark build
@@ -21,13 +21,11 @@ const VERBS: Readonly<Record<KnownEffect, ReadonlySet<string>>> = {
     finalize fix flag follow fork freeze generate grant hide hover import increment index ingest
     init initialize initiate insert install issue join label launch leave link lock log login make
     manage mark memorize merge migrate modify move mute open order override overwrite patch pause
-    perform persist pin place press process promote provision push put raise react rebase rebook
-    reboot record redeem refresh register reject release remember rename renew reopen reorder
-    replace report reprioritize request rerun reschedule reserve reset resize resolve restart
-    restore resume retry revert rollback rotate save scale schedule set setup sign star start stop
-    store submit subscribe suspend swap switch sync tag toggle transition trigger turn type
-    unarchive unassign unblock undo unfollow unlink unlock unpin unstar unsubscribe update upgrade
-    upload upsert vote write`),
+    perform persist pin place press prioritize process promote provision push put raise react rebase rebook
+    reboot record redeem refresh register reject release remember rename renew replace report request rerun
+    reserve resize resolve resume retry revert rollback rotate save scale schedule set setup sign
+    star start stop store submit subscribe suspend swap switch sync tag toggle transition trigger
+    turn type undo update upgrade upload upsert vote write`),
   send: wordSet(`
     alert announce broadcast call contact deliver dial dispatch dm email forward invite mail message
     notify post publish reply resend retweet send share sms text transmit tweet`),
@@ -61,7 +59,18 @@ const IRREGULAR: ReadonlyMap<string, string> = new Map(
 
 /** What a verb in its base form usually does. */
 export function effectOfVerb(verb: string): KnownEffect | undefined {
+  return listedEffect(verb) ?? effectOfPrefixed(verb);
+}
+
+function listedEffect(verb: string): KnownEffect | undefined {
   return EFFECTS.find((effect) => VERBS[effect].has(verb));
+}
+
+/** To do again has the same effect, and to undo is a change. */
+function effectOfPrefixed(verb: string): KnownEffect | undefined {
+  const effect = /^(?:re|un)/.test(verb) ? listedEffect(verb.slice(2)) : undefined;
+  if (verb.startsWith('re')) return effect;
+  return effect && effect !== 'read' ? 'write' : undefined;
 }
 
 /** The base form of a lower-case word, if it is some form of a known verb: `cancelling` gives cancel. */

@@ -9,7 +9,10 @@ const OPENING_LENGTH = 400;
 const LEAD_IN = wordSet(`
   a agent allow allows also always an and attempt attempts be can enable enables endpoint for
   function help helper helps if is it let lets method need needs purpose should that the this to
-  tool use used useful user want wants when which will you`);
+  tool tools use used useful user want wants when which will you`);
+
+/** A few words that come before the sentence: "Billing | Refund an order". */
+const TITLE = /^[^:|\n]{1,40}?(?:[:|\n]| [-–—] )/;
 
 /** The first sentence, without headings, tags and asides. */
 export function openingOf(description: string): string {
@@ -22,9 +25,12 @@ export function openingOf(description: string): string {
 
 /** What the opening verb says, with any that are joined to it: "Create, update or delete a label". */
 export function readDescription(description: string): Reading | undefined {
-  const [first = [], ...others] = openingOf(description)
-    .split(/,|\b(?:and|or|then)\b/i)
-    .map(splitWords);
+  const opening = openingOf(description);
+  return readSentence(opening) ?? readSentence(opening.replace(TITLE, ''));
+}
+
+function readSentence(sentence: string): Reading | undefined {
+  const [first = [], ...others] = sentence.split(/,|\b(?:and|or|then)\b/i).map(splitWords);
   const lead = withoutLeadIn(first);
   const verb = leadingVerb(lead);
   if (verb === undefined) return undefined;
@@ -36,7 +42,11 @@ export function readDescription(description: string): Reading | undefined {
   const readings = clauses.map(([word = '', ...rest]) =>
     readPhrase(verbOf(word) ?? word, rest.length > 0 ? rest : sharedObject),
   );
-  return mostSevere(readings.filter((reading, index) => index === 0 || !reading.weak));
+  // Beside a verb that writes, "remove" is the other half of an edit: "Set or remove a label".
+  const edits = readings[0]?.effect === 'write';
+  const counts = ({ weak, verb }: Reading): boolean =>
+    !weak && !(edits && (verb === 'remove' || verb === 'clear'));
+  return mostSevere(readings.filter((reading, index) => index === 0 || counts(reading)));
 }
 
 function withoutAdverbs(words: readonly string[]): readonly string[] {

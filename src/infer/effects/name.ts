@@ -74,6 +74,8 @@ function readClause(words: readonly string[]): Reading | undefined {
   if (doubtful !== 0 && hasAny(words, INTERPRETER)) return { effect: 'exec', phrase, object };
   if (doubtful < 0) return undefined;
   const reading = readAround(words, doubtful);
+  // A last word such as `email` is the object of a verb that is not known.
+  if (doubtful > 0 && doubtful === words.length - 1 && reading.effect === 'send') return undefined;
   const leads = doubtful === 0 && (words.length > 1 || reading.effect === 'money');
   return leads ? reading : { ...reading, weak: true };
 }

@@ -33,7 +33,7 @@ const PAPERWORK = wordSet(`
 
 const MESSAGE = wordSet('announcement dm email mail newsletter notification sms tweet');
 const PROGRAM = wordSet(`
-  applescript bash cli cmd code command cypher expression javascript js powershell process program
+  applescript bash cli cmd code command cypher expression insert javascript js powershell process program
   python query repl script shell snippet sql statement subprocess terminal`);
 const SHELL = wordSet('bash command javascript js powershell python script shell subprocess');
 const ANSWER = wordSet(`
@@ -48,6 +48,10 @@ const LIGHT = wordSet(`
 const ATTRIBUTE = wordSet(`
   assignee bookmark cache cart favorite favourite filter flag highlight label link reaction reviewer
   selection star tag todo watcher wishlist`);
+const FROM_A_PERSON = wordSet('approval clarification confirmation info information input');
+const POSTED = wordSet(
+  'channel comment message reply slack social status story thread tweet update',
+);
 const READ_ONLY = wordSet('readonly select');
 
 export function severityOf(effect: KnownEffect): number {
@@ -113,6 +117,7 @@ function meaningOfLightVerb(verb: string, object: readonly string[]): Meaning {
   if (runs && hasAny(object, PROGRAM))
     return { effect: 'exec', weak: object.filter((word) => PROGRAM.has(word)).join() === 'query' };
   if (['launch', 'start'].includes(verb) && hasAny(object, PROGRAM)) return { effect: 'exec' };
+  if (verb === 'request' && hasAny(object, FROM_A_PERSON)) return { effect: 'read' };
   if (verb === 'call' && hasAny(object, wordSet('customer number phone')))
     return { effect: 'send' };
   if (verb === 'make' && object.includes('phone')) return { effect: 'send' };
@@ -127,7 +132,9 @@ function meaningOfRead(verb: string, object: readonly string[]): Meaning {
   if (verb === 'evaluate' && (hasAny(object, SHELL) || object.at(-1) === 'code'))
     return { effect: 'exec' };
   if (verb === 'return' && GOODS.has(object.at(-1) ?? '')) return { effect: 'write', weak: true };
-  if (verb === 'check' && ['in', 'out'].includes(object[0] ?? '')) return { effect: 'write' };
+  if (verb === 'check' && object[0] === 'out') return { effect: 'write' };
+  if (verb === 'select' && hasAny(object, wordSet('dropdown element option tab')))
+    return { effect: 'write' };
   return { effect: 'read' };
 }
 
@@ -139,13 +146,16 @@ function meaningOfWrite(verb: string, object: readonly string[]): Meaning {
   if (['create', 'write'].includes(verb) && MESSAGE.has(head) && !object.includes('draft'))
     return { effect: 'send', weak: true };
   if (verb === 'resolve' && ['id', 'name', 'url'].includes(head)) return { effect: 'read' };
-  return { effect: 'write' };
+  return { effect: 'write', weak: verb === 'report' };
 }
 
 function meaningOfSend(verb: string, object: readonly string[]): Meaning {
   if (hasAny(object, wordSet('get query search')) && !hasAny(object, MESSAGE))
     return { effect: 'read', weak: true };
   if (hasAny(object, wordSet('key keystroke request'))) return { effect: 'write', weak: true };
+  // In a name made from an API's operations, `post` is only the HTTP method.
+  if (verb === 'post' && object.length > 0 && !hasAny(object, POSTED))
+    return { effect: 'write', weak: true };
   if (verb === 'send' && hasAny(object, SHELL)) return { effect: 'exec' };
   return { effect: 'send' };
 }

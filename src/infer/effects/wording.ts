@@ -1,19 +1,29 @@
-import { isHighImpact, type Confidence } from '../../model/effect.js';
-import { readDescription } from './description.js';
+import { type Confidence } from '../../model/effect.js';
+import { openingOf, readDescription } from './description.js';
 import type { Evidence } from './evidence.js';
 import { readName } from './name.js';
 import { severityOf, type Reading } from './phrase.js';
+
+const READ_ONLY = /\bread[- ]?only\b/i;
 
 /** What a name and a description say together. Each alone is a guess; agreeing, they are not. */
 export function readWording(name: string, description: string): Evidence | undefined {
   const named = readName(name);
   const described = readDescription(description);
   if (named && described?.effect === named.effect) {
-    const doubts = [named, described].filter((reading) => reading.weak).length;
+    // The description settles whether a word of the name is its verb.
+    const sources = named.verb === described.verb ? [described, described] : [named, described];
+    const doubts = sources.filter((reading) => reading.weak).length;
     const reason = `its name and description say "${named.phrase}"`;
     const confidence = (['high', 'medium', 'low'] as const)[doubts] ?? 'low';
     return { effect: named.effect, source: 'name', reason, confidence };
   }
+  if (
+    described?.effect === 'read' &&
+    named?.effect === 'exec' &&
+    READ_ONLY.test(openingOf(description))
+  )
+    return guess('description', described);
   if (described && (!named || outweighs(described, named))) return guess('description', described);
   return named && guess('name', named);
 }
@@ -21,9 +31,8 @@ export function readWording(name: string, description: string): Evidence | undef
 function outweighs(described: Reading, named: Reading): boolean {
   const graver = severityOf(described.effect) > severityOf(named.effect);
   if (Boolean(named.weak) === Boolean(described.weak)) return graver;
-  // "Write the text of an email" and "Return items" are no reason to doubt a graver name.
-  if (named.weak && !graver && !isHighImpact(named.effect)) return described.verb !== named.verb;
-  return Boolean(named.weak);
+  // In `return_items`, "Return some items" is the name's own verb again, and no second opinion.
+  return Boolean(named.weak) && (graver || described.verb !== named.verb);
 }
 
 function guess(source: 'name' | 'description', { effect, phrase, weak }: Reading): Evidence {

@@ -1,0 +1,115 @@
+import type { BodyEffect } from '../../model/body.js';
+import { isHighImpact, type Destination, type Effect, type Impact } from '../../model/effect.js';
+import { isJsonArray, type JsonObject } from '../../model/json.js';
+import { propertiesOf } from '../../model/schema.js';
+import type { Tool } from '../../model/tool.js';
+import { hasAny, nounsOf, wordSet } from '../words.js';
+import { openingOf } from './description.js';
+import { readName } from './name.js';
+
+/** How far a call's consequences go. */
+type Reach = Pick<Impact, 'contained' | 'destination'>;
+
+const RECIPIENT = wordSet(`
+  address bcc cc channel destination email endpoint number phone receiver recipient to uri url
+  webhook`);
+const CONTENT = wordSet(`
+  answer body content description detail html level markdown message msg note priority question
+  reason reply response severity subject summary text title urgency`);
+const ADDRESS = wordSet('endpoint href uri url webhook');
+const AUDIENCE = wordSet(`
+  all announce announcement broadcast campaign everyone follower newsletter post public publish
+  retweet subscriber tweet`);
+/** What others can read once it is written. */
+const PUBLISHED = wordSet('comment discussion gist issue post pr review');
+
+const SANDBOX = /\b(?:sandbox(?:ed)?|isolated (?:\w+ )?(?:container|environment|vm))\b/;
+const NO_SANDBOX = /\b(?:no|not|outside|without|bypass\w*|escap\w+) (?:\w+ ){0,2}sandbox/;
+
+const CONTAINED_BY: Readonly<Record<Destination, string | undefined>> = {
+  fixed: 'its recipient is fixed',
+  requester: 'it replies to the person who asked',
+  chosen: undefined,
+};
+
+export function reachOf(tool: Tool, name: string, effect: Effect): Reach {
+  if (tool.catalogue) {
+    const { contained, destination } = tool.catalogue;
+    return { contained, destination: destination ?? (effect === 'send' ? 'chosen' : undefined) };
+  }
+  const words = [...nounsOf(name), ...nounsOf(openingOf(tool.description?.value ?? ''))];
+  const destination = effect === 'send' ? recipientOf(tool, words) : outletOf(tool, name, effect);
+  if (!isHighImpact(effect)) return { destination };
+  const escapes = tool.body?.effects.some((call) => call.effect !== effect && isAlarming(call));
+  if (escapes) return { destination };
+  const contained =
+    effect === 'send'
+      ? destination && CONTAINED_BY[destination]
+      : shelterOf(tool, name, effect, words);
+  return { contained, destination };
+}
+
+function isAlarming({ effect, sandboxed, destination = 'chosen' }: BodyEffect): boolean {
+  return isHighImpact(effect) && !sandboxed && (effect !== 'send' || destination === 'chosen');
+}
+
+function shelterOf(
+  { body }: Tool,
+  name: string,
+  effect: Effect,
+  words: readonly string[],
+): string | undefined {
+  const calls = body?.effects.filter((call) => call.effect !== 'read') ?? [];
+  const object = readName(name)?.object ?? [];
+  if (effect === 'destructive' && object.at(-1) === 'draft') return 'it touches only a draft';
+  if (effect === 'money' || calls.some(isAlarming)) return undefined;
+  const text = words.join(' ');
+  const said = SANDBOX.test(text) && !NO_SANDBOX.test(text);
+  return said || calls.some((call) => call.sandboxed) ? 'it works inside a sandbox' : undefined;
+}
+
+/** The parameters whose value the model really picks. */
+function freeParameters({ input }: Tool): string[] {
+  const isFixed = (schema: JsonObject): boolean =>
+    schema.const !== undefined || (isJsonArray(schema.enum) && schema.enum.length === 1);
+  return [...propertiesOf(input?.json)].flatMap(([name, schema]) => (isFixed(schema) ? [] : name));
+}
+
+function namesRecipient(parameter: string): boolean {
+  const words = nounsOf(parameter);
+  return hasAny(words, RECIPIENT) && !CONTENT.has(words.at(-1) ?? '');
+}
+
+function recipientOf(tool: Tool, words: readonly string[]): Destination {
+  const sends = tool.body?.effects.filter((call) => call.effect === 'send') ?? [];
+  if (sends.some((call) => call.destination === 'chosen')) return 'chosen';
+  const [first] = sends;
+  if (first?.destination && sends.every((call) => call.destination)) return first.destination;
+  const parameters = freeParameters(tool);
+  const onlyContent =
+    !tool.input?.partial &&
+    parameters.length > 0 &&
+    parameters.every((name) => !namesRecipient(name) && CONTENT.has(nounsOf(name).at(-1) ?? ''));
+  if (!onlyContent || hasAny(words, AUDIENCE)) return 'chosen';
+  return hasAny(words, wordSet('caller reply respond sender user')) ? 'requester' : 'fixed';
+}
+
+/** Where a call that sends no message can still carry data: to a URL, or into a place that others read. */
+function outletOf(tool: Tool, name: string, effect: Effect): Destination | undefined {
+  const destinations = tool.body?.effects.flatMap((call) => call.destination ?? []) ?? [];
+  if (destinations.includes('chosen')) return 'chosen';
+  if (destinations.length > 0 && tool.body?.resolved) return destinations[0];
+  const fetches = freeParameters(tool).some((parameter) => {
+    const words = nounsOf(parameter);
+    return words.length <= 2 && ADDRESS.has(words.at(-1) ?? '');
+  });
+  if (fetches && (effect === 'read' || effect === 'unknown')) return 'chosen';
+  return effect === 'write' && publishes(name) ? 'chosen' : destinations[0];
+}
+
+function publishes(name: string): boolean {
+  const { verb = '', object = [] } = readName(name) ?? {};
+  if (!['add', 'comment', 'create', 'open', 'submit', 'write'].includes(verb)) return false;
+  if (object.includes('draft')) return false;
+  return PUBLISHED.has(object.at(-1) ?? '') || /\b(?:pull|merge) request$/.test(object.join(' '));
+}
