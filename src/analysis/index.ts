@@ -8,5 +8,5 @@ export function analyzeModel(model: Model): Analysis {
     sites: agent.tools.map((binding) => ({ binding, agent })),
     open: agent.gaps.tools.length > 0,
   }));
-  return { obligations: [], runs };
+  return { obligations: [], runs, approvals: new Map(), readsUnset: () => undefined };
 }

@@ -19,6 +19,8 @@ export interface Agent {
   denied: Located<string>[];
   /** It starts a run even if something else leads to it. */
   entry: boolean;
+  /** Each user turn starts with it again, rather than with the agent that was last active. */
+  startsEveryTurn?: boolean;
   /** Labels of what it is given to start with. */
   inputLabels: Label[];
   output?: Schema;

@@ -1,0 +1,254 @@
+// The meaning of a policy. These functions are pure: they judge one step and return the changes that it makes.
+import {
+  APPROVED,
+  type Contract,
+  type Fact,
+  type Gate,
+  type Requirement,
+} from '../../model/contract.js';
+import type { Label } from '../../model/effect.js';
+import type { Expression } from '../../model/expression.js';
+import type { Invariant } from '../../model/invariant.js';
+import type { JsonObject } from '../../model/json.js';
+import type { Located } from '../../model/span.js';
+import { evaluate, keyOf, valueAt, type Environment, type Input, type Value } from '../evaluate.js';
+import {
+  concerns,
+  countsEveryCall,
+  isEnforceable,
+  isOpen,
+  onCall,
+  onReturn,
+  type CalledTool,
+} from './automata.js';
+import { hasExpired, recordOf, type Change, type HeldFact, type RunState } from './state.js';
+
+export interface Call extends CalledTool {
+  readonly contract: Contract;
+  readonly args: JsonObject;
+  /** Gives what is neither an argument nor the result: `$state`, `$session` and the like. */
+  readonly read?: (input: Input) => Value;
+  /** A person has approved this very call. */
+  readonly approved?: boolean;
+  /** The runtime guard wraps it, so what would be a breach is a refusal. */
+  readonly guarded?: boolean;
+  /** What its arguments derive from. */
+  readonly labels?: readonly Label[];
+  /** In milliseconds. */
+  readonly time: number;
+}
+
+export type Breach =
+  | { readonly kind: 'gate'; readonly gate: Gate; readonly keys: readonly Value[] }
+  | {
+      readonly kind: 'requires';
+      readonly requirement: Requirement;
+      readonly keys: readonly Value[];
+    }
+  | { readonly kind: 'where'; readonly condition: Located<Expression> }
+  | { readonly kind: 'forbids'; readonly label: Located<Label> }
+  | { readonly kind: 'invariant'; readonly invariant: Invariant; readonly entity: string };
+
+export interface Step {
+  /** When there are any, the call is refused: it breaks nothing and changes nothing. */
+  readonly refusals: readonly Breach[];
+  readonly breaches: readonly Breach[];
+  readonly changes: readonly Change[];
+}
+
+const NO_ENTITY = keyOf(undefined);
+
+/** The first half of a call, up to the moment when the tool runs. */
+export function beginCall(invariants: readonly Invariant[], state: RunState, call: Call): Step {
+  const view = new CallView(state, call);
+  const closed = call.contract.gates.flatMap((gate) => view.closedBy(gate));
+  const breaches = view.brokenTerms();
+  const changes: Change[] = [
+    { kind: 'call' },
+    { kind: 'spend', tool: call.tool },
+    ...view.losses(),
+  ];
+  for (const invariant of invariants.filter((candidate) => concerns(candidate, call))) {
+    const entity = entityOf(invariant, call);
+    const move = onCall(
+      invariant,
+      stateOf(state, invariant, entity),
+      call,
+      amountOf(invariant, call),
+    );
+    if (move.broken) breaches.push({ kind: 'invariant', invariant, entity });
+    changes.push({ kind: 'move', invariant: invariant.name, entity, state: move.state });
+  }
+  const refusals = [...closed, ...(call.guarded ? breaches.filter(stopsGuardedCall) : [])];
+  return refusals.length > 0
+    ? { refusals, breaches: [], changes: [] }
+    : { refusals, breaches, changes };
+}
+
+/** The second half of a call that was not refused, given the state with the first half applied. */
+export function finishCall(
+  invariants: readonly Invariant[],
+  state: RunState,
+  call: Call,
+  outcome: { readonly ok: boolean; readonly result?: Value },
+): Step {
+  const changes = outcome.ok ? new CallView(state, call, outcome.result).establishments() : [];
+  const breaches: Breach[] = [];
+  for (const invariant of invariants) {
+    const own = concerns(invariant, call) ? entityOf(invariant, call) : undefined;
+    const entities = new Set(
+      countsEveryCall(invariant) ? state.automata.get(invariant.name)?.keys() : [],
+    );
+    if (own !== undefined) entities.add(own);
+    for (const entity of entities) {
+      const success = outcome.ok && entity === own ? call : undefined;
+      const move = onReturn(invariant, stateOf(state, invariant, entity), success);
+      if (move.broken) breaches.push({ kind: 'invariant', invariant, entity });
+      changes.push({ kind: 'move', invariant: invariant.name, entity, state: move.state });
+    }
+  }
+  return { refusals: [], breaches, changes };
+}
+
+/** The `eventually` invariants that are left open if the run finishes now. */
+export function finishRun(invariants: readonly Invariant[], state: RunState): Breach[] {
+  return invariants.flatMap((invariant) =>
+    [...(state.automata.get(invariant.name) ?? [])]
+      .filter(([, current]) => isOpen(invariant, current))
+      .map(([entity]): Breach => ({ kind: 'invariant', invariant, entity })),
+  );
+}
+
+/** Whether one of the tool's own gates asks a person before this call. */
+export function asksPerson(state: RunState, call: Call): boolean {
+  const view = new CallView(state, call);
+  return call.contract.gates.some((gate) => gate.kind === 'approval' && view.applies(gate.when));
+}
+
+export function isApproval(fact: Fact): boolean {
+  return fact.name === APPROVED && fact.keys.length === 0;
+}
+
+function stopsGuardedCall(breach: Breach): boolean {
+  if (breach.kind === 'requires') return breach.requirement.origin === 'policy';
+  return breach.kind !== 'invariant' || isEnforceable(breach.invariant);
+}
+
+function entityOf({ per }: Invariant, call: Call): string {
+  return per === undefined ? NO_ENTITY : keyOf(valueAt(call.args, per.split('.')));
+}
+
+function stateOf(state: RunState, invariant: Invariant, entity: string): number {
+  return state.automata.get(invariant.name)?.get(entity) ?? 0;
+}
+
+function amountOf(invariant: Invariant, call: Call): number {
+  const value = invariant.form === 'sum' ? valueAt(call.args, invariant.argument) : 0;
+  const amount = typeof value === 'string' ? Number(value) : value;
+  return typeof amount === 'number' && Number.isFinite(amount) ? amount : 0;
+}
+
+/** The run as one call's contract sees it. */
+class CallView implements Environment {
+  constructor(
+    private readonly state: RunState,
+    private readonly call: Call,
+    private readonly result?: Value,
+  ) {}
+
+  read(input: Input): Value {
+    if (input.kind === 'reference' && input.root === 'args')
+      return valueAt(this.call.args, input.path);
+    if (input.kind === 'reference' && input.root === 'result')
+      return valueAt(this.result, input.path);
+    return this.call.read?.(input);
+  }
+
+  factValue(name: string, keys: readonly Value[]): Value {
+    const held = this.held(name, keys);
+    return held && (Object.hasOwn(held, 'value') ? held.value : true);
+  }
+
+  applies(condition: Expression | undefined): boolean {
+    return condition === undefined || Boolean(evaluate(condition, this));
+  }
+
+  closedBy(gate: Gate): Breach[] {
+    const closed =
+      (gate.kind === 'fact' && !this.holds(gate.fact)) ||
+      (gate.kind === 'condition' && !this.applies(gate.condition)) ||
+      (gate.kind === 'approval' && this.applies(gate.when) && this.call.approved !== true);
+    if (!closed) return [];
+    return [{ kind: 'gate', gate, keys: gate.kind === 'fact' ? this.keysOf(gate.fact) : [] }];
+  }
+
+  brokenTerms(): Breach[] {
+    const { requires, where, forbids } = this.call.contract;
+    const breaches: Breach[] = [];
+    for (const requirement of requires) {
+      const { fact, when } = requirement;
+      if (this.applies(when) && !this.holds(fact) && !this.checksItself(fact)) {
+        breaches.push({ kind: 'requires', requirement, keys: this.keysOf(fact) });
+      }
+    }
+    for (const condition of where) {
+      if (!this.applies(condition.value)) breaches.push({ kind: 'where', condition });
+    }
+    for (const label of forbids) {
+      if (this.call.labels?.includes(label.value)) breaches.push({ kind: 'forbids', label });
+    }
+    return breaches;
+  }
+
+  losses(): Change[] {
+    const { requires, invalidates } = this.call.contract;
+    const consumed = requires.filter(
+      ({ consumes, fact, when }) => consumes && !isApproval(fact) && this.applies(when),
+    );
+    return [...consumed.map(({ fact }) => fact), ...invalidates].map((fact) =>
+      isApproval(fact)
+        ? { kind: 'spend' }
+        : { kind: 'lose', name: fact.name, keys: this.keysOf(fact) },
+    );
+  }
+
+  establishments(): Change[] {
+    const since = { calls: this.state.calls, turns: this.state.turns, time: this.call.time };
+    return this.call.contract.establishes
+      .filter(({ when }) => this.applies(when))
+      .map(({ fact, value, expiresAfter }) => ({
+        kind: 'establish',
+        fact: {
+          name: fact.name,
+          keys: this.keysOf(fact),
+          source: this.call.tool,
+          since,
+          ...(value && { value: evaluate(value, this) ?? null }),
+          ...(expiresAfter && { expiresAfter }),
+        },
+      }));
+  }
+
+  private holds(fact: Fact): boolean {
+    if (isApproval(fact))
+      return this.call.approved === true || this.state.approvals.has(this.call.tool);
+    return this.held(fact.name, this.keysOf(fact)) !== undefined;
+  }
+
+  private held(name: string, keys: readonly Value[]): HeldFact | undefined {
+    const record = recordOf(this.state, name, keys);
+    return record && !hasExpired(record, this.state, this.call.time) ? record : undefined;
+  }
+
+  private checksItself(fact: Fact): boolean {
+    const keysOf = (of: Fact): string => this.keysOf(of).map(keyOf).join();
+    return this.call.contract.gates.some(
+      (gate) =>
+        gate.kind === 'check' && gate.fact.name === fact.name && keysOf(gate.fact) === keysOf(fact),
+    );
+  }
+
+  private keysOf(fact: Fact): Value[] {
+    return fact.keys.map((key) => evaluate(key, this));
+  }
+}
