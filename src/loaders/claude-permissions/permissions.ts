@@ -1,0 +1,54 @@
+import type { Gate } from '../../model/contract.js';
+import type { Located, Span } from '../../model/span.js';
+import type { Rule } from './rule.js';
+
+const MODES = ['default', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions'] as const;
+
+export type Mode = (typeof MODES)[number];
+
+/** Everything that decides whether one agent's calls run, ask or are refused. */
+export interface Permissions {
+  readonly allow: readonly Rule[];
+  readonly ask: readonly Rule[];
+  readonly deny: readonly Rule[];
+  readonly mode?: Located<Mode>;
+  readonly hooks: readonly Hook[];
+  /** The shell is sandboxed. `strict`: no command can be run again outside the sandbox. */
+  readonly sandbox?: Located<'strict' | 'escapable'>;
+  /** What stands before a call that no rule settles, or that an ask rule matches. */
+  readonly prompt: (tool: string) => readonly Gate[];
+}
+
+/** Code that sees a call before the rules do, and may stop it. */
+export interface Hook {
+  readonly matcher: string;
+  /** It runs only for calls that match this rule. */
+  readonly only?: Rule;
+  readonly gates: (tool: string) => readonly Gate[];
+}
+
+export function modeNamed(name: string): Mode | undefined {
+  return name === 'manual' ? 'default' : MODES.find((mode) => mode === name);
+}
+
+/** A sub-agent's own mode counts unless its parent's is one of the permissive ones. */
+export function inheritMode(
+  parent: Located<Mode> | undefined,
+  own: Located<Mode> | undefined,
+): Located<Mode> | undefined {
+  const overrides = ['bypassPermissions', 'acceptEdits', 'auto'].includes(parent?.value ?? '');
+  return overrides ? parent : (own ?? parent);
+}
+
+export function approval(span: Span): Gate {
+  return { kind: 'approval', span, claimed: false };
+}
+
+/** The same gate, where some calls get by without it. */
+export function sometimes(gate: Gate): Gate {
+  return gate.kind === 'approval' ? { ...gate, when: { kind: 'derived', from: [] } } : gate;
+}
+
+export function refusal(span: Span): Gate {
+  return { kind: 'condition', condition: { kind: 'literal', value: false }, span, claimed: false };
+}

@@ -1,0 +1,105 @@
+import type { Gate } from '../../model/contract.js';
+import type { Span } from '../../model/span.js';
+import type { CatalogueEntry } from '../../model/tool.js';
+import { builtinNamed, isShell } from './builtins.js';
+import type { Opening } from './bypass.js';
+import { ANY_ARGUMENTS, commandEntry, riskOf } from './command-effect.js';
+import { hookGates } from './hooks.js';
+import { approval, refusal, sometimes, type Permissions } from './permissions.js';
+import { commandPattern, concerns, coversWholly, matchesCommand, type Rule } from './rule.js';
+
+/** One way in which calls of a tool get decided. */
+export interface Route {
+  /** The rule or mode that decides. Absent: the tool's default does. */
+  readonly span?: Span;
+  readonly gates: readonly Gate[];
+  /** Set when the route is only those calls that one allow rule matches. */
+  readonly part?: { readonly name: string; readonly entry: CatalogueEntry };
+  readonly opening?: Opening;
+}
+
+/** Applies deny, ask, mode and allow, in that order. A tool that is denied outright has no route. */
+export function routesOf(tool: string, permissions: Permissions): Route[] {
+  const { allow, ask, deny } = permissions;
+  if (deny.some((rule) => coversWholly(rule, tool))) return [];
+  const hooks = hookGates(permissions.hooks, tool);
+  const asked = ask.find((rule) => coversWholly(rule, tool));
+  if (asked) return [{ span: asked.span, gates: [...hooks, ...promptFor(tool, permissions)] }];
+  const open = wholeOpening(tool, permissions);
+  if (open) {
+    const grant = allow.find((rule) => rule.span === open.span);
+    const gates = [...hooks, ...requestGates(grant, true), ...sandboxGates(tool, permissions)];
+    return [{ span: open.span, gates, ...(isShell(tool) && { opening: open }) }];
+  }
+  if (builtinNamed(tool)?.kind === 'free') return [{ gates: hooks }];
+  const grants = allow.filter((rule) => concerns(rule, tool));
+  return [
+    { gates: [...hooks, ...remainderGates(tool, grants, permissions)] },
+    ...grants.flatMap((rule) => partRoute(rule, tool, permissions) ?? []),
+  ];
+}
+
+function wholeOpening(tool: string, { allow, mode }: Permissions): Opening | undefined {
+  const byMode = mode && { name: tool, cause: `the ${mode.value} mode`, span: mode.span };
+  const kind = builtinNamed(tool)?.kind;
+  const rule = allow.find((candidate) => coversWholly(candidate, tool));
+  // The project's own rule is the earlier cause: it holds whatever mode an agent is in.
+  if (rule) return { name: tool, cause: `the allow rule ${rule.text}`, span: rule.span };
+  if (mode?.value === 'bypassPermissions' && kind !== 'free') return byMode;
+  return mode?.value === 'acceptEdits' && kind === 'edit' ? byMode : undefined;
+}
+
+function promptFor(tool: string, { mode, prompt }: Permissions): readonly Gate[] {
+  return mode?.value === 'dontAsk' ? [refusal(mode.span)] : prompt(tool);
+}
+
+/** What stands before the calls that no allow rule matches. */
+function remainderGates(tool: string, grants: Rule[], permissions: Permissions): readonly Gate[] {
+  const { mode, sandbox } = permissions;
+  if (mode?.value === 'auto') {
+    const description = 'a classifier, not a person, decides in auto mode';
+    return [{ kind: 'other', description, span: mode.span, claimed: false }];
+  }
+  const someRunUnasked =
+    grants.length > 0 || (isShell(tool) && (mode?.value === 'acceptEdits' || !!sandbox));
+  const gates = promptFor(tool, permissions);
+  return someRunUnasked ? gates.map(sometimes) : gates;
+}
+
+/** A person who starts a skill by name approves what it is for, which a whole shell goes beyond. */
+function requestGates(rule: Rule | undefined, isOpenEnded: boolean): Gate[] {
+  if (!rule?.onRequest) return [];
+  if (!isOpenEnded) return [sometimes(approval(rule.span))];
+  const description = 'only a person can start the skill that allows it';
+  return [{ kind: 'other', description, span: rule.span, claimed: false }];
+}
+
+function sandboxGates(tool: string, { sandbox }: Permissions): Gate[] {
+  if (!isShell(tool) || sandbox?.value !== 'escapable') return [];
+  const description = 'the sandbox, outside which a command that fails may be run again';
+  return [{ kind: 'other', description, span: sandbox.span, claimed: false }];
+}
+
+function partRoute(rule: Rule, tool: string, permissions: Permissions): Route | undefined {
+  const builtin = builtinNamed(tool);
+  if (!builtin || rule.tool !== tool) return undefined;
+  const { text: name, span } = rule;
+  const stops = [...permissions.deny, ...permissions.ask].filter((stop) => stop.tool === tool);
+  const calls = commandPattern(rule.specifier ?? '').replaceAll('*', ANY_ARGUMENTS);
+  if (stops.some((stop) => matchesCommand(stop, calls))) return undefined;
+  const hooks = hookGates(permissions.hooks, tool, rule);
+  if (builtin.kind !== 'shell') {
+    const entry = { ...builtin.entry, ...(builtin.entry.destination && FIXED) };
+    return { span, gates: hooks, part: { name, entry } };
+  }
+  const risk = riskOf(rule, stops);
+  const isOpenEnded = risk?.group.effect === 'exec';
+  return {
+    span,
+    gates: [...hooks, ...requestGates(rule, isOpenEnded), ...sandboxGates(tool, permissions)],
+    part: { name, entry: commandEntry(rule, risk) },
+    opening: { name, cause: `the allow rule ${name}`, span, rule, risk },
+  };
+}
+
+const FIXED = { destination: 'fixed' } as const;

@@ -1,0 +1,82 @@
+import type { Located, Span } from '../../model/span.js';
+import { builtinNamed, canonicalName } from './builtins.js';
+
+/** `Tool` or `Tool(specifier)`. */
+export interface Rule {
+  /** As the user wrote it. */
+  readonly text: string;
+  readonly span: Span;
+  readonly tool: string;
+  /** Absent when the rule is about every use of the tool. */
+  readonly specifier?: string;
+  /** It holds only while a skill runs that a person alone can start. */
+  readonly onRequest?: boolean;
+}
+
+const EVERY_USE = new Set(['', '*', '**', 'domain:*']);
+
+export function parseRule({ value, span }: Located<string>): Rule {
+  const text = value.trim();
+  const open = text.indexOf('(');
+  if (open < 0 || !text.endsWith(')')) return { text, span, tool: canonicalName(text) };
+  const tool = canonicalName(text.slice(0, open));
+  const specifier = text.slice(open + 1, -1).trim();
+  return EVERY_USE.has(specifier) ? { text, span, tool } : { text, span, tool, specifier };
+}
+
+/** Whether the rule is about this tool, whatever its specifier says. */
+export function concerns(rule: Rule, tool: string): boolean {
+  if (rule.tool === tool || tool.startsWith(`${rule.tool}__`)) return true;
+  if (rule.specifier !== undefined && rule.tool === builtinNamed(tool)?.pathRule) return true;
+  return rule.tool.includes('*') && matchesWildcards(rule.tool, tool);
+}
+
+export function coversWholly(rule: Rule, tool: string): boolean {
+  return rule.specifier === undefined && concerns(rule, tool);
+}
+
+/** Whether a rule such as `Agent(a, b)` or `Skill(a *)` takes in the sub-agent or skill of this name. */
+export function namesTarget(rule: Rule, tool: string, name: string): boolean {
+  const targets = rule.specifier?.split(',') ?? ['*'];
+  return (
+    concerns(rule, tool) &&
+    targets.some((target) => matchesCommand({ ...rule, specifier: target.trim() }, name))
+  );
+}
+
+/** The server of `mcp__server`, `mcp__server__*` or `mcp__server__tool`. */
+export function serverOf(name: string): string | undefined {
+  const [prefix, server] = name.split('__');
+  return prefix === 'mcp' ? server : undefined;
+}
+
+/** Whether it is one tool of an MCP server, as opposed to a server or a pattern. */
+export function isServerTool(name: string): boolean {
+  return serverOf(name) !== undefined && name.split('__').length > 2 && !name.includes('*');
+}
+
+/** A shell specifier with the older `:*` ending spelled as ` *`. */
+export function commandPattern(specifier: string): string {
+  return specifier.replace(/:\*$/, ' *').replace(/\s+/g, ' ');
+}
+
+export function matchesCommand({ specifier }: Rule, command: string): boolean {
+  if (specifier === undefined) return true;
+  const pattern = commandPattern(specifier);
+  return matchesWildcards(pattern, command) || pattern === `${command} *`;
+}
+
+// Not a path glob: here `*` spans slashes and spaces, and no other character is special.
+function matchesWildcards(pattern: string, text: string): boolean {
+  const [first = '', ...rest] = pattern.split('*');
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  if (!text.startsWith(first)) return false;
+  let offset = first.length;
+  for (const part of rest) {
+    const found = text.indexOf(part, offset);
+    if (found < 0) return false;
+    offset = found + part.length;
+  }
+  return text.length - last.length >= offset && text.endsWith(last);
+}

@@ -1,0 +1,92 @@
+import { createContract } from '../../model/contract.js';
+import type { Model } from '../../model/model.js';
+import { spanKey } from '../../model/span.js';
+import {
+  createBinding,
+  createTool,
+  type Binding,
+  type CatalogueEntry,
+  type Tool,
+} from '../../model/tool.js';
+import { builtinNamed, canonicalName, isShell } from './builtins.js';
+import { bypassBy } from './bypass.js';
+import type { Offer } from './offers.js';
+import type { Permissions } from './permissions.js';
+import { routesOf, type Route } from './routes.js';
+
+const toolboxes = new WeakMap<Model, Toolbox>();
+
+/** Gives an agent its tools. Agents of one model share what they inherit, so that one rule is one cause. */
+export function bindTools(
+  model: Model,
+  offers: readonly Offer[],
+  permissions: Permissions,
+): Binding[] {
+  let toolbox = toolboxes.get(model);
+  if (!toolbox) toolboxes.set(model, (toolbox = new Toolbox(model)));
+  return toolbox.bind(offers, permissions);
+}
+
+class Toolbox {
+  readonly #model: Model;
+  readonly #tools = new Map<string, Tool>();
+  readonly #bindings = new Map<string, Binding>();
+  readonly #bypasses = new Set<string>();
+
+  constructor(model: Model) {
+    this.#model = model;
+  }
+
+  bind(offers: readonly Offer[], permissions: Permissions): Binding[] {
+    const byName = new Map<string, Binding>();
+    for (const offer of offers) {
+      for (const route of routesOf(canonicalName(offer.value), permissions)) {
+        const name = route.part?.name ?? offer.value;
+        if (byName.has(name)) continue;
+        byName.set(name, this.#binding(this.#tool(offer, route, permissions), offer, route));
+        this.#noteBypass(route, permissions);
+      }
+    }
+    return [...byName.values()];
+  }
+
+  #tool(offer: Offer, { part, span }: Route, { sandbox }: Permissions): Tool {
+    if (offer.tool) return offer.tool;
+    let catalogue: CatalogueEntry | undefined = part?.entry ?? builtinNamed(offer.value)?.entry;
+    if (catalogue && sandbox?.value === 'strict' && isShell(offer.value)) {
+      catalogue = { ...catalogue, contained: 'it runs in a sandbox' };
+    }
+    const name = part?.name ?? offer.value;
+    const place = part && span ? span : offer.span;
+    const key = JSON.stringify([name, place, catalogue]);
+    let tool = this.#tools.get(key);
+    if (!tool) {
+      tool = createTool({ name, span: place, origin: 'builtin', catalogue });
+      this.#tools.set(key, tool);
+      this.#model.tools.push(tool);
+    }
+    return tool;
+  }
+
+  #binding(tool: Tool, offer: Offer, route: Route): Binding {
+    const span = route.span ?? offer.span;
+    const name = route.part?.name ?? offer.value;
+    const key = JSON.stringify([tool.id, name, span, route.gates]);
+    let binding = this.#bindings.get(key);
+    if (!binding) {
+      const contract = createContract({ gates: [...route.gates] });
+      binding = createBinding(tool, { name, span, contract });
+      this.#bindings.set(key, binding);
+    }
+    return binding;
+  }
+
+  #noteBypass({ opening, gates }: Route, permissions: Permissions): void {
+    if (!opening || gates.length > 0 || permissions.sandbox?.value === 'strict') return;
+    const key = spanKey(opening.span);
+    const trap = this.#bypasses.has(key) ? undefined : bypassBy(opening, permissions);
+    if (!trap) return;
+    this.#bypasses.add(key);
+    this.#model.traps.push(trap);
+  }
+}

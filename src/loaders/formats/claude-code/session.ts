@@ -1,0 +1,66 @@
+import type { Agent } from '../../../model/agent.js';
+import type { Model } from '../../../model/model.js';
+import type { Remedies } from '../../../model/remedies.js';
+import type { Gap, Located } from '../../../model/span.js';
+import type { Data } from '../../../source/data.js';
+import type { Files } from '../../../source/files.js';
+import { readHooks } from '../../claude-permissions/configured-hooks.js';
+import { siftDefences } from '../../claude-permissions/ignored-rules.js';
+import type { Offer } from '../../claude-permissions/offers.js';
+import type { Permissions } from '../../claude-permissions/permissions.js';
+import type { Rule } from '../../claude-permissions/rule.js';
+import type { Settings } from '../../claude-permissions/settings.js';
+import { rulesOf, type Definition } from './definition.js';
+
+/** A project's main conversation, from which its sub-agents and skills inherit. */
+export interface Session {
+  readonly files: Files;
+  readonly model: Model;
+  readonly folder: string;
+  readonly settings: Settings;
+  readonly permissions: Permissions;
+  readonly offers: readonly Offer[];
+  /** For each MCP server, the gap that hides its tools. */
+  readonly servers: ReadonlyMap<string, Gap>;
+  readonly main: Agent;
+}
+
+export const REMEDIES: Remedies = {
+  approval:
+    'remove what allows {tool} here, or allow only the exact commands that are needed; Claude Code then asks first',
+  gate: 'add a PreToolUse hook for {tool} that exits with status 2 until {fact} holds',
+  limit: 'set maxTurns in the front matter of {agent}',
+  fixDestination: 'allow only the hosts that are needed, as in WebFetch(domain:example.com)',
+};
+
+/** The session's permissions, with the hooks and refusals of one definition added. */
+export function permissionsIn(
+  definition: Definition,
+  denyKey: string,
+  session: Session,
+): Permissions {
+  const { files, folder, model, permissions, settings } = session;
+  const hooks = settings.disablesHooks ? undefined : definition.field('hooks')?.data;
+  const own = readHooks(hooks, files, folder);
+  const deny = siftDefences(rulesOf(definition, denyKey) ?? [], 'deny');
+  model.gaps.push(...own.gaps);
+  model.traps.push(...deny.traps);
+  return {
+    ...permissions,
+    deny: [...permissions.deny, ...deny.rules],
+    hooks: [...permissions.hooks, ...own.hooks],
+  };
+}
+
+export function serverGaps(servers: Data | undefined): [string, Gap][] {
+  return (servers?.entries ?? []).map(({ key, keySpan }) => [
+    key,
+    { span: keySpan, reason: `the MCP server ${key} lists its tools at run time` },
+  ]);
+}
+
+export function deniedBy(deny: readonly Rule[]): Located<string>[] {
+  return deny.flatMap(({ tool, specifier, span }) =>
+    specifier === undefined ? [{ value: tool, span }] : [],
+  );
+}
