@@ -1,0 +1,37 @@
+import { posix } from 'node:path';
+import type { Files } from '../source/files.js';
+import { createManifests, type Manifests } from './manifests.js';
+import type { Language } from './tree.js';
+import { nodeVersion } from './versions/node.js';
+import { pythonVersion } from './versions/python.js';
+
+interface Cache {
+  readonly manifests: Manifests;
+  readonly versions: Map<string, string | undefined>;
+}
+
+const caches = new WeakMap<Files, Cache>();
+
+/**
+ * The package's `major.minor.patch` as the file sees it: from the nearest lockfile, or else the lowest that the manifest allows.
+ * A Python package goes by the name that is installed, such as `openai-agents`.
+ */
+export function versionOf(
+  files: Files,
+  packageName: string,
+  fromFile: string,
+  language: Language,
+): string | undefined {
+  const cache: Cache = caches.get(files) ?? {
+    manifests: createManifests(files),
+    versions: new Map(),
+  };
+  caches.set(files, cache);
+  const folder = posix.dirname(fromFile);
+  const key = `${language} ${packageName} ${folder}`;
+  if (!cache.versions.has(key)) {
+    const find = language === 'python' ? pythonVersion : nodeVersion;
+    cache.versions.set(key, find(files, cache.manifests, packageName, folder));
+  }
+  return cache.versions.get(key);
+}
