@@ -13,6 +13,8 @@ export interface Workflow {
   /** A run starts at any one of these. */
   starts: Target[];
   nodes: WorkflowNode[];
+  /** The edges as the user drew them, where the loader has added others. Reports show these. */
+  drawn?: readonly { readonly from: string; readonly to: string }[];
   input?: Schema;
   inputLabels: Label[];
   /** After the end, the next user turn starts it again with the same state and a new input. */
@@ -41,6 +43,8 @@ export interface WorkflowNode {
   id: string;
   /** The format's word for it, for display. */
   kind: string;
+  /** What the user calls it, where its id is opaque. */
+  title?: string;
   span: Span;
   /** For one step inside a node of the user's graph: that node's id. Reports show only the user's node. */
   partOf?: string;
@@ -86,7 +90,7 @@ export interface Approval {
   readonly kind: 'approval';
   /** Names of the tools that a yes approves, for one call each. */
   readonly tools: readonly string[];
-  /** A yes covers every pending call of those tools instead, until the next `propose`. */
+  /** A yes covers every call of those tools instead, until the next `propose`, turn or such question. */
   readonly batch?: boolean;
   /** Where a no or a time-out goes. Absent: it takes the exit too, and only a later test of `answer` tells them apart. */
   readonly rejected?: Target;
@@ -182,4 +186,9 @@ export function targetsOf({ action, exit, onError }: WorkflowNode): Target[] {
 /** The id of the user's node that this one is, or is a step of. */
 export function visibleId(node: WorkflowNode): string {
   return node.partOf ?? node.id;
+}
+
+/** How messages name a node. */
+export function titleOf(node: WorkflowNode): string {
+  return node.title ?? visibleId(node);
 }
