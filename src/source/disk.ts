@@ -58,7 +58,7 @@ function refusal(error: unknown): string {
   return code === 'EACCES' ? 'permission is denied' : `the system reports ${code ?? 'an error'}`;
 }
 
-class Disk implements Storage {
+export class Disk implements Storage {
   readonly ancestry: readonly string[];
   private readonly readable: readonly string[];
   private readonly overlay: ReadonlyMap<string, string>;

@@ -3,6 +3,7 @@ import type { Scalar } from '../model/json.js';
 import { DataBuilder } from './data-builder.js';
 import type { DataFile } from './data.js';
 import { lazyModule } from './lazy.js';
+import { YamlSink, type YamlOptions } from './yaml-sink.js';
 
 const yaml = lazyModule<typeof Yaml>('yaml');
 
@@ -15,30 +16,31 @@ const OPTIONS = {
   logLevel: 'silent',
 } as const;
 
-function feed(builder: DataBuilder, node: Yaml.ParsedNode): void {
+function feed(sink: YamlSink, node: Yaml.ParsedNode): void {
   const { isAlias, isScalar, isMap } = yaml();
+  const { builder } = sink;
   const [start, end] = node.range;
   if (isAlias(node)) return builder.alias(node.source, start, end);
-  if (isScalar(node)) return builder.scalar(node.value as Scalar, start, end, node.anchor);
+  if (isScalar(node)) return sink.scalar(node.value as Scalar, start, end, node);
   builder.begin(isMap(node) ? 'map' : 'list', start, node.anchor);
   if (isMap(node)) {
     for (const { key, value } of node.items) {
-      feed(builder, key);
-      if (value) feed(builder, value);
+      feed(sink, key);
+      if (value) feed(sink, value);
       else builder.scalar(null, key.range[1], key.range[1]);
     }
-  } else for (const item of node.items) feed(builder, item);
+  } else for (const item of node.items) feed(sink, item);
   builder.end(node.flow ? end : undefined);
 }
 
 /** Reads YAML 1.2, with anchors, merge keys and any number of documents. Empty documents are left out. */
-export function parseYaml(file: string, text: string): DataFile {
+export function parseYaml(file: string, text: string, options: YamlOptions = {}): DataFile {
   return DataBuilder.build({ file, text }, (builder) => {
-    builder.mergesKeys = true;
-    for (const { errors, contents } of yaml().parseAllDocuments(text, OPTIONS)) {
+    const sink = new YamlSink(builder, text, options);
+    for (const { errors, contents } of yaml().parseAllDocuments(sink.text, OPTIONS)) {
       const [error] = errors;
       if (error) builder.fail(`invalid YAML: ${error.message}`, ...error.pos);
-      if (contents && contents.range[0] < contents.range[1]) feed(builder, contents);
+      if (contents && contents.range[0] < contents.range[1]) feed(sink, contents);
     }
   });
 }

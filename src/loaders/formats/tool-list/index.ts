@@ -1,0 +1,30 @@
+import type { Gap } from '../../../model/span.js';
+import { findDocuments } from '../../../source/read-data.js';
+import type { FormatLoader } from '../../loader.js';
+import { readToolList } from './list.js';
+
+const SCHEMA_KEY = /\b(input_?schema|parameters(_?json_?schema)?)["']?\s*:/i;
+const LIST_KEY = /\b(tools|functions|function_?declarations)["']?\s*:/i;
+const OWN_KEY =
+  /\b(input_?schema|function_?declarations)["']?\s*:|\btype["']?\s*:\s*["']?function\b/i;
+const STARTS_AS_LIST = /^(?:\s|(?:#|\/\/).*\n|---\s)*(?:\[|-\s)/;
+
+function mayHoldTools(text: string): boolean {
+  if (OWN_KEY.test(text)) return true;
+  return SCHEMA_KEY.test(text) && (LIST_KEY.test(text) || STARTS_AS_LIST.test(text.slice(0, 4096)));
+}
+
+export const loader: FormatLoader = {
+  name: 'tool lists',
+  load(files, model) {
+    // Templates and other broken files pass the sniff too, so only a likely list is worth a gap.
+    const onProblem = (problem: Gap): void => {
+      if (OWN_KEY.test(files.read(problem.span.file).text ?? '')) model.gaps.push(problem);
+    };
+    for (const document of findDocuments(files, mayHoldTools, onProblem)) {
+      const list = readToolList(document, 'found');
+      for (const tool of list?.tools ?? []) model.tools.push(tool);
+      for (const gap of list?.gaps ?? []) model.gaps.push(gap);
+    }
+  },
+};

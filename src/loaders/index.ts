@@ -1,0 +1,59 @@
+import { InputError } from '../model/input-error.js';
+import { createModel, type Model } from '../model/model.js';
+import type { Policy } from '../policy/policy.js';
+import { policyFromObject } from '../policy/read.js';
+import type { Files } from '../source/files.js';
+import { dataSyntaxOf } from '../source/read-data.js';
+import { FORMAT_LOADERS } from './formats.generated.js';
+import type { FormatLoader } from './loader.js';
+import { applyPolicy } from './policy/index.js';
+import { assignToolIds, dropRepeatedGaps, dropRepeatedTools } from './tidy.js';
+
+/** A loader's failure must not pass for an empty project, nor cost the user what the others found. */
+function run(loader: FormatLoader, files: Files, model: Model): void {
+  let lastRead = '.';
+  const watched: Files = {
+    root: files.root,
+    paths: files.paths,
+    has: (path) => files.has(path),
+    read: (path) => files.read((lastRead = path)),
+    locate: (span) => files.locate(span),
+  };
+  try {
+    loader.load(watched, model);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const cause = error instanceof Error ? error.message : String(error);
+    const reason = `the loader for ${loader.name} failed, so parts may be missing: ${cause}`;
+    model.gaps.push({ span: { file: lastRead, start: 0, end: 0 }, reason });
+  }
+}
+
+/** A data file that cannot even be sniffed may hold anything. */
+function noteUnreadable(files: Files, model: Model): void {
+  for (const file of files.paths) {
+    const problem = dataSyntaxOf(file) && files.read(file).problem;
+    if (!problem) continue;
+    const reason = `the file cannot be read: ${problem}`;
+    model.gaps.push({ span: { file, start: 0, end: 0 }, reason });
+  }
+}
+
+/**
+ * Runs the format loaders and then `more`, and applies the policy. Afterwards each binding's contract is complete.
+ * Throws `InputError` if the policy does not fit what was loaded.
+ */
+export function loadModel(
+  files: Files,
+  policy: Policy | undefined,
+  more: readonly FormatLoader[] = [],
+): Model {
+  const model = createModel();
+  noteUnreadable(files, model);
+  for (const loader of [...FORMAT_LOADERS, ...more]) run(loader, files, model);
+  dropRepeatedTools(model);
+  applyPolicy(policy ?? policyFromObject({}), files, model);
+  assignToolIds(model);
+  dropRepeatedGaps(model);
+  return model;
+}

@@ -1,0 +1,96 @@
+import { createAgent, type Agent, type AgentLink } from '../../model/agent.js';
+import type { Model } from '../../model/model.js';
+import type { Located } from '../../model/span.js';
+import { createBinding, type Binding } from '../../model/tool.js';
+import type { AgentEntry } from '../../policy/policy.js';
+import { didYouMean } from '../../source/suggest.js';
+import type { ToolList } from '../formats/tool-list/list.js';
+import { gapsAnsweredBy, promptOf, settle } from './attachments.js';
+import { groupBy, type Context } from './context.js';
+import { AGENT_REMEDIES } from './remedies.js';
+import type { ToolNames } from './tool-names.js';
+
+/** In a graph, the calls that an agent proposes are run by other nodes, which need the tools too. */
+export function giveTools(agent: Agent, bindings: readonly Binding[], model: Model): void {
+  if (bindings.length === 0) return;
+  agent.tools = [...agent.tools, ...bindings];
+  for (const { nodes } of model.workflows) {
+    if (!nodes.some(({ action }) => action.kind === 'propose' && action.agent === agent)) continue;
+    for (const node of nodes) {
+      if (node.action.kind !== 'dispatch') continue;
+      node.action = { ...node.action, tools: [...node.action.tools, ...bindings] };
+    }
+  }
+}
+
+function declare(entry: AgentEntry, found: Iterable<string>, { model, problems }: Context): Agent {
+  const { name, span, prompt, promptFile, toolFiles, toolNames, handoffs, delegates } = entry;
+  const parts = [...toolFiles, ...toolNames, ...handoffs, ...delegates];
+  const near = (prompt ?? promptFile ?? parts[0]) ? '' : didYouMean(name, found);
+  if (near) problems.add(span, `No agent is called "${name}".${near}`);
+  const agent = createAgent({ name, span, remedies: AGENT_REMEDIES });
+  model.agents.push(agent);
+  return agent;
+}
+
+function addTools(
+  agent: Agent,
+  entry: AgentEntry,
+  lists: ReadonlyMap<string, ToolList>,
+  names: ToolNames,
+  model: Model,
+): void {
+  settle(gapsAnsweredBy(entry.toolFiles, agent.gaps.tools), agent, model);
+  const had = new Set(agent.tools.map(({ name }) => name));
+  const listed = entry.toolFiles.flatMap(({ value, span }) => {
+    const { tools = [], gaps = [] } = lists.get(value) ?? {};
+    agent.gaps.tools = [...agent.gaps.tools, ...gaps];
+    return tools.filter(({ name }) => !had.has(name)).map((tool) => createBinding(tool, { span }));
+  });
+  for (const { name } of listed) had.add(name);
+  const named = entry.toolNames
+    .flatMap((name) => names.bind(name))
+    .filter(({ name }) => !had.has(name) && had.add(name));
+  giveTools(agent, [...listed, ...named], model);
+}
+
+function describe(agent: Agent, entry: AgentEntry, context: Context): void {
+  const text = promptOf(entry, context);
+  if (text) {
+    settle(agent.gaps.prompt, agent, context.model);
+    const isLoaded = agent.prompts.some((prompt) => prompt.text.value.includes(text.value.trim()));
+    if (!isLoaded) agent.prompts = [...agent.prompts, { text, role: 'system' }];
+  }
+  agent.entry ||= entry.entry;
+  agent.inputLabels = [...new Set([...agent.inputLabels, ...entry.inputLabels])];
+  agent.output ??= entry.output;
+  if (entry.maxSteps !== undefined) agent.limit = { kind: 'set', steps: entry.maxSteps };
+}
+
+/** Declares the policy's agents, or adds to those that were found under the same names. */
+export function addAgents(
+  context: Context,
+  lists: ReadonlyMap<string, ToolList>,
+  names: ToolNames,
+): void {
+  const { policy, model } = context;
+  const byName = groupBy(model.agents, ({ name }) => name);
+  const found = [...byName.keys()];
+  for (const entry of policy.agents) {
+    if (!byName.has(entry.name)) byName.set(entry.name, [declare(entry, found, context)]);
+  }
+  const linked = (had: AgentLink[], targets: readonly Located<string>[]): AgentLink[] => [
+    ...had,
+    ...targets
+      .filter(({ value }) => !had.some((link) => (link.agent ?? link).name === value))
+      .map(({ value: name, span }) => ({ name, span, agent: byName.get(name)?.[0] })),
+  ];
+  for (const entry of policy.agents) {
+    for (const agent of byName.get(entry.name) ?? []) {
+      describe(agent, entry, context);
+      addTools(agent, entry, lists, names, model);
+      agent.handoffs = linked(agent.handoffs, entry.handoffs);
+      agent.delegates = linked(agent.delegates, entry.delegates);
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import type { Gate } from '../../model/contract.js';
+import type { Span } from '../../model/span.js';
+import type { Binding } from '../../model/tool.js';
+import type { Context } from './context.js';
+import type { Place } from './places.js';
+
+const CODE_FILE = /\.[cm]?[jt]sx?$/i;
+
+/** What a claim says, and the key that says it. */
+type Wording = readonly [said: string, key: string];
+
+/** All that could stand between the model and the effect was read: the harness, the graph and the body. */
+function isFullyRead({ binding, agent, workflows }: Place, policyFile: string): boolean {
+  if (!binding.tool.body?.resolved || binding.presumed) return false;
+  if (!agent || binding.span.file === policyFile) return false;
+  // A graph can gate a call with its own nodes, which the analysis weighs.
+  return workflows.length === 0 && agent.gaps.tools.length === 0;
+}
+
+/** Whether the code has any gate that the claim could be about. */
+function isPlausible(claim: Gate, { contract }: Binding): boolean {
+  return contract.gates.some(({ claimed, kind }) => {
+    if (claimed) return false;
+    if (kind === 'other' || kind === 'unread') return true;
+    return (kind === 'approval') === (claim.kind === 'approval');
+  });
+}
+
+function wordingOf(claim: Gate, tool: string): Wording {
+  if (claim.kind === 'fact') return [`${tool} is refused without ${claim.fact.name}`, 'gatedOn'];
+  if (claim.kind === 'check') return [`${tool} checks ${claim.fact.name}`, 'checks'];
+  return [`${tool} asks a person first`, 'needsApproval'];
+}
+
+/** Holds the policy's claims against the code, and marks the bindings of `guarded` agents. */
+export function weighClaims(places: readonly Place[], { policy, files, model }: Context): void {
+  let usesGuard: boolean | undefined;
+  const isRefutable = (place: Place): boolean => {
+    if (!isFullyRead(place, policy.file) || place.binding.guard) return false;
+    usesGuard ??= files.paths.some(
+      (path) => CODE_FILE.test(path) && files.read(path).text?.includes('antecede/guard'),
+    );
+    return !usesGuard;
+  };
+  const reported = new Set<Span>();
+  const refute = (place: Place, span: Span, [said, key]: Wording, tool?: string): void => {
+    if (reported.has(span)) return;
+    reported.add(span);
+    model.traps.push({
+      kind: 'ineffective',
+      span,
+      cause: `The policy says that ${said}, but the code has no such gate`,
+      remedy: `add the gate to the code, or remove \`${key}\` from the policy`,
+      subject: { agent: place.agent?.name, tool },
+      related: [{ span: place.binding.span, message: 'given to the agent here' }],
+    });
+  };
+
+  const guarded = new Map(policy.agents.map((entry) => [entry.name, entry.guarded]));
+  for (const place of places) {
+    const { binding, agent } = place;
+    const { gates } = binding.contract;
+    const alwaysAsks = gates.some(
+      (gate) => gate.kind === 'approval' && !gate.claimed && !gate.when,
+    );
+    binding.contract.gates = gates.filter((gate) => {
+      if (!gate.claimed) return true;
+      if (gate.kind === 'approval' && alwaysAsks) return false;
+      if (isPlausible(gate, binding) || !isRefutable(place)) return true;
+      refute(place, gate.span, wordingOf(gate, binding.name), binding.name);
+      return false;
+    });
+    const span = agent && guarded.get(agent.name);
+    if (!span) continue;
+    if (isRefutable(place)) refute(place, span, [`the guard wraps ${agent.name}`, 'guarded']);
+    else binding.guard ??= { value: 'claimed', span };
+  }
+}

@@ -1,0 +1,25 @@
+import type { Model } from '../../model/model.js';
+import type { Problems } from '../../policy/parse/problems.js';
+import type { Policy } from '../../policy/policy.js';
+import type { Files } from '../../source/files.js';
+
+/** What each step of applying a policy works on. */
+export interface Context {
+  readonly policy: Policy;
+  readonly files: Files;
+  readonly model: Model;
+  readonly problems: Problems;
+}
+
+export function groupBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,71 @@
+import { createContract, type Contract } from '../../model/contract.js';
+import type { Tool } from '../../model/tool.js';
+import { contractOf, entriesFor, mergeContracts } from '../../policy/contracts.js';
+import type { ToolEntry } from '../../policy/policy.js';
+import type { Context } from './context.js';
+import type { Place } from './places.js';
+
+/** The tools that each entry turned out to be about. */
+export type Matches = Map<ToolEntry, Set<Tool>>;
+
+interface Lookup {
+  readonly entries: readonly ToolEntry[];
+  readonly contract: Contract;
+}
+
+/** Looks entries up once for each name and place, however many nodes call the tool. */
+export class Entries {
+  readonly matches: Matches = new Map();
+  private readonly found = new Map<string, Lookup>();
+
+  constructor(private readonly context: Context) {}
+
+  about(tool: Tool, name: string, scopes: readonly string[]): Lookup {
+    const key = JSON.stringify([tool.name, name, scopes]);
+    let lookup = this.found.get(key);
+    if (!lookup) {
+      const entries = entriesFor(this.context.policy, [tool.name, name], scopes);
+      this.found.set(key, (lookup = { entries, contract: contractOf(entries) }));
+    }
+    for (const entry of lookup.entries) {
+      this.matches.set(entry, (this.matches.get(entry) ?? new Set<Tool>()).add(tool));
+    }
+    return lookup;
+  }
+}
+
+function fillIn(tool: Tool, entries: readonly ToolEntry[]): void {
+  for (const { description, input, output } of entries.toReversed()) {
+    tool.description ??= description;
+    if (input && (!tool.input || tool.input.partial)) tool.input = input;
+    if (output && (!tool.output || tool.output.partial)) tool.output = output;
+  }
+}
+
+/**
+ * An agent that several workflows run has one set of bindings. What is said for one workflow must not
+ * vouch for the others, so only its demands are kept.
+ */
+function contractAt({ binding, agent, workflows, scopes }: Place, entries: Entries): Contract {
+  const { tool, name } = binding;
+  const here = entries.about(tool, name, scopes);
+  fillIn(tool, here.entries);
+  if (!agent || workflows.length < 2) return here.contract;
+  const { requires, invalidates, forbids, returns, where } = here.contract;
+  const demands = createContract({ requires, invalidates, forbids, returns, where });
+  return mergeContracts([entries.about(tool, name, [agent.name]).contract, demands]);
+}
+
+/** Makes a binding's contract whole: the tool's own, the binding's own, and the policy's. */
+export function completeBinding(place: Place, entries: Entries): void {
+  const { binding } = place;
+  const parts = [binding.tool.contract, binding.contract, contractAt(place, entries)];
+  binding.contract = mergeContracts(parts);
+}
+
+/** Do this after the bindings, which take the tool's contract as its code gave it. */
+export function completeTool(tool: Tool, entries: Entries): void {
+  const found = entries.about(tool, tool.name, []);
+  fillIn(tool, found.entries);
+  tool.contract = mergeContracts([tool.contract, found.contract]);
+}

@@ -1,0 +1,28 @@
+import type { Model } from '../../model/model.js';
+import { spanKey, type Gap } from '../../model/span.js';
+import type { Workflow } from '../../model/workflow.js';
+import { matchesName } from '../../policy/selectors.js';
+
+function gapsOf({ gaps, nodes }: Workflow): Gap[] {
+  return [...gaps, ...nodes.flatMap(({ action }) => (action.kind === 'unread' ? action.gap : []))];
+}
+
+/** Gaps in files from which nothing was loaded. Such a file may hold anything. */
+function gapsOfUnreadFiles({ tools, agents, workflows, gaps }: Model): Gap[] {
+  const loaded = new Set([...tools, ...agents, ...workflows].map(({ span }) => span.file));
+  const inPrompts = new Set(agents.flatMap((agent) => agent.gaps.prompt).map(keyOfGap));
+  return gaps.filter((gap) => !loaded.has(gap.span.file) && !inPrompts.has(keyOfGap(gap)));
+}
+
+export function keyOfGap({ span, reason }: Gap): string {
+  return `${spanKey(span)} ${reason}`;
+}
+
+/** A gap behind which a tool could be: anywhere, or in the agents and workflows that `scope` names. */
+export function gapHidingTools(model: Model, scope = '*'): Gap | undefined {
+  const agents = model.agents.filter(({ name }) => matchesName(scope, name));
+  const workflows = model.workflows.filter(({ name }) => matchesName(scope, name));
+  const own = [...agents.flatMap(({ gaps }) => gaps.tools), ...workflows.flatMap(gapsOf)];
+  const isInView = scope !== '*' && agents.length + workflows.length > 0;
+  return own[0] ?? (isInView ? undefined : gapsOfUnreadFiles(model)[0]);
+}

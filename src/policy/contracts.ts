@@ -1,0 +1,96 @@
+import { createContract, type Contract } from '../model/contract.js';
+import type { Policy, ToolEntry } from './policy.js';
+import { isGlob, matchesName } from './selectors.js';
+
+/** Whether an entry is about a tool of this name, in one of these agents or workflows. */
+function entryMatches(entry: ToolEntry, name: string, scopes: readonly string[]): boolean {
+  const { key, scope, pattern } = entry;
+  if (scope === undefined) return matchesName(pattern, name);
+  // A slash may also be part of the tool's own name, as in some OpenAPI operations.
+  if (matchesName(key, name)) return true;
+  return matchesName(pattern, name) && scopes.some((each) => matchesName(scope, each));
+}
+
+function literalLength({ key }: ToolEntry): number {
+  return key.replace(/[*?]|\[.*?\]|\{.*?\}/g, '').length;
+}
+
+/** An exact name beats a glob, then a scope beats none, then the longer pattern wins, and then the later. */
+function bySpecificity(a: ToolEntry, b: ToolEntry): number {
+  return (
+    Number(isGlob(b.pattern)) - Number(isGlob(a.pattern)) ||
+    Number(a.scope !== undefined) - Number(b.scope !== undefined) ||
+    literalLength(a) - literalLength(b)
+  );
+}
+
+interface Index {
+  readonly exact: ReadonlyMap<string, readonly ToolEntry[]>;
+  readonly globs: readonly ToolEntry[];
+}
+
+const indexes = new WeakMap<Policy, Index>();
+
+// Without it, a policy with an entry for each tool would cost the square of its size.
+function indexOf(policy: Policy): Index {
+  let index = indexes.get(policy);
+  if (index) return index;
+  const exact = new Map<string, ToolEntry[]>();
+  for (const entry of policy.tools.filter(({ pattern }) => !isGlob(pattern))) {
+    exact.set(entry.pattern, [...(exact.get(entry.pattern) ?? []), entry]);
+  }
+  index = { exact, globs: policy.tools.filter(({ pattern }) => isGlob(pattern)) };
+  indexes.set(policy, index);
+  return index;
+}
+
+/** The entries about a tool that goes by any of `names`, the most specific last. */
+export function entriesFor(
+  policy: Policy,
+  names: readonly string[],
+  scopes: readonly string[] = [],
+): ToolEntry[] {
+  const { exact, globs } = indexOf(policy);
+  const matching = names.flatMap((name) =>
+    [...globs, ...(exact.get(name.slice(name.lastIndexOf('/') + 1)) ?? [])].filter((entry) =>
+      entryMatches(entry, name, scopes),
+    ),
+  );
+  return [...new Set(matching)].sort(bySpecificity);
+}
+
+/** Lists add up, and of other values the last wins. */
+export function mergeContracts(contracts: readonly Contract[]): Contract {
+  const all = <Item>(pick: (contract: Contract) => Item[]): Item[] => [
+    ...new Set(contracts.flatMap(pick)),
+  ];
+  return createContract({
+    effect: contracts.findLast(({ effect }) => effect)?.effect,
+    unattended: contracts.findLast(({ unattended }) => unattended)?.unattended,
+    idempotent: contracts.findLast(({ idempotent }) => idempotent !== undefined)?.idempotent,
+    requires: all(({ requires }) => requires),
+    establishes: all(({ establishes }) => establishes),
+    invalidates: all(({ invalidates }) => invalidates),
+    gates: all(({ gates }) => gates),
+    where: all(({ where }) => where),
+    returns: all(({ returns }) => returns),
+    forbids: all(({ forbids }) => forbids),
+    sanitizes: all(({ sanitizes }) => sanitizes),
+    reads: all(({ reads }) => reads),
+    writes: all(({ writes }) => writes),
+  });
+}
+
+/** One contract from entries in order of specificity. */
+export function contractOf(entries: readonly ToolEntry[]): Contract {
+  const contracts = entries.map(({ contract }) => contract);
+  const merged = mergeContracts(contracts);
+  const approval = entries.findLast((entry) => entry.needsApproval !== undefined)?.needsApproval;
+  if (approval) merged.gates.push(approval);
+  return { ...merged, where: merged.where.slice(-1) };
+}
+
+/** What the policy says of a tool, in the given agents or workflows. */
+export function contractFor(policy: Policy, name: string, scopes?: readonly string[]): Contract {
+  return contractOf(entriesFor(policy, [name], scopes));
+}

@@ -1,0 +1,89 @@
+import { posix } from 'node:path';
+import type { MessageEvent } from '../../model/invariant.js';
+import { Data, type DataFile } from '../../source/data.js';
+import type { EventDeclaration, PolicyDocument } from '../document.generated.js';
+import type { Policy, RuleSetting } from '../policy.js';
+import { parseAgentEntry } from './agents.js';
+import { ExpressionReader } from './expressions.js';
+import { Field, type Named } from './field.js';
+import { InvariantReader } from './invariants.js';
+import { Problems } from './problems.js';
+import { parseToolEntry } from './tools.js';
+import { validateDocument } from './validate.js';
+import { parseWorkflowEntry } from './workflows.js';
+
+function validRoot(file: string, data: DataFile, problems: Problems): Field<PolicyDocument> {
+  const { documents, repeatedKeys, problem } = data;
+  const empty = new Data(new Map(), { file, start: 0, end: 0 }, { file, text: '' });
+  const [root = empty, second] = documents;
+  if (problem) problems.add(problem.span, `The policy cannot be read: ${problem.reason}.`);
+  if (second) problems.add(second.span, 'A policy is one YAML document, and this is a second.');
+  for (const { value, span } of repeatedKeys) problems.add(span, `The key "${value}" is repeated.`);
+  validateDocument(root, problems);
+  problems.throwIfAny();
+  return new Field(root);
+}
+
+function patternOf(field: Field<string> | undefined, problems: Problems): string | undefined {
+  if (!field) return undefined;
+  if (field.value.includes('\b')) {
+    const hint = 'Use single quotes in YAML, or \\\\b in JSON.';
+    problems.add(field.span, `Between double quotes, \\b is a backspace. ${hint}`);
+  }
+  try {
+    new RegExp(field.value);
+  } catch (error) {
+    problems.add(field.span, `${(error as Error).message}.`);
+  }
+  return field.value;
+}
+
+function eventOf({ name, span, field }: Named<EventDeclaration>, problems: Problems): MessageEvent {
+  const matches = patternOf(field.at('matches'), problems) ?? '';
+  return { fact: name, role: field.at('role')?.value, matches, span };
+}
+
+function settingsOf(rules: readonly Named<RuleSetting['level']>[]): RuleSetting[] {
+  return rules.map(({ name, span, field }) => ({
+    rule: name,
+    span,
+    level: field.value,
+  }));
+}
+
+function factsGivenBy({ tools, events }: Policy): Set<string> {
+  const established = tools.flatMap(({ contract }) => contract.establishes);
+  return new Set([...established.map(({ fact }) => fact.name), ...events.map(({ fact }) => fact)]);
+}
+
+/** Throws an `InputError` that lists what is wrong with the document itself. */
+export function parsePolicy(file: string, data: DataFile): Policy {
+  const problems = new Problems();
+  const root = validRoot(file, data, problems);
+  const workflows = root.named('workflows');
+  const nodeIds = workflows.flatMap(({ field }) => field.named('nodes').map(({ name }) => name));
+  const expressions = new ExpressionReader(problems, new Set(nodeIds));
+  const invariants = new InvariantReader(problems);
+  const policy: Policy = {
+    file,
+    folder: posix.dirname(file),
+    include: root.at('include')?.value,
+    exclude: root.at('exclude')?.value ?? [],
+    rules: settingsOf(root.named('rules')),
+    overrides: root.list('overrides').map((override) => ({
+      files: override.value.files,
+      span: override.at('files')?.span ?? override.span,
+      rules: settingsOf(override.named('rules')),
+    })),
+    tools: root.named('tools').map((entry) => parseToolEntry(entry, expressions)),
+    agents: root.named('agents').map(parseAgentEntry),
+    workflows: workflows.map((entry) => parseWorkflowEntry(entry, expressions)),
+    invariants: root.list('invariants').flatMap((field) => invariants.read(field)),
+    invariantTools: invariants.toolNames,
+    events: root.named('events').map((event) => eventOf(event, problems)),
+    failsWhen: patternOf(root.at('failsWhen'), problems),
+  };
+  expressions.checkBareNames(factsGivenBy(policy));
+  problems.throwIfAny();
+  return policy;
+}

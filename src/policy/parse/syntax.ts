@@ -1,0 +1,138 @@
+import type jsep from 'jsep';
+import {
+  binary,
+  literal,
+  not,
+  reference,
+  type Binary,
+  type Expression,
+  type Reference,
+} from '../../model/expression.js';
+import type { Scalar } from '../../model/json.js';
+import { spanInText, type Text } from '../../model/text.js';
+import { lazyModule } from '../../source/lazy.js';
+
+const parser = lazyModule<typeof jsep>('jsep');
+
+const MAX_EXPRESSION_LENGTH = 2000;
+export const ROOTS = ['args', 'result', 'input', 'state', 'session'] as const;
+const OPERATORS = new Set('== != < <= > >= + - * / % && ||'.split(' '));
+
+const QUOTED = String.raw`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`;
+const WORD = String.raw`[\p{L}\p{N}_]+`;
+const STEP = String.raw`\??\.(${WORD})|(?:\?\.)?\[\s*(\d+|${QUOTED})\s*\]`;
+const STEPS = new RegExp(STEP, 'gu');
+const REFERENCE = String.raw`\$(${WORD}(?:-${WORD})*)((?:${STEP})*)`;
+const REFERENCES = new RegExp(REFERENCE, 'gu');
+const REFERENCES_AND_STRINGS = new RegExp(`${QUOTED}|${REFERENCE}`, 'gu');
+
+/** Its message says what is wrong, as a clause. */
+export class SyntaxProblem extends Error {}
+
+function referenceOf(match: RegExpExecArray, text: Text): Reference {
+  const [written, name = '', steps = ''] = match;
+  const path = [...steps.matchAll(STEPS)].map(
+    ([, key, index = '']) => key ?? index.replace(/^["']|["']$/g, ''),
+  );
+  const root = ROOTS.find((each) => each === name);
+  const span = spanInText(text, match.index, match.index + written.length);
+  const found: Reference = { kind: 'reference', root: root ?? 'node', path, span };
+  if (!root) path.unshift(name);
+  return steps.includes('?.') ? { ...found, optional: true } : found;
+}
+
+/** The references that stand anywhere in some prose. */
+export function referencesInProse(text: Text): Reference[] {
+  return [...text.value.matchAll(REFERENCES)].map((match) => referenceOf(match, text));
+}
+
+/** Parses a condition or value. Throws `SyntaxProblem`. */
+export function parseExpression(text: Text): Expression {
+  if (text.value.length > MAX_EXPRESSION_LENGTH) {
+    throw new SyntaxProblem(`it is longer than ${String(MAX_EXPRESSION_LENGTH)} characters`);
+  }
+  // References are taken out first: the parser keeps no positions, and would read a hyphen in an id as a minus.
+  const references = new Map<string, Reference>();
+  let source = '';
+  let reached = 0;
+  for (const match of text.value.matchAll(REFERENCES_AND_STRINGS)) {
+    if (match[1] === undefined) continue;
+    if (match[0] === text.value) return referenceOf(match, text);
+    const name = `$${String(references.size)}`;
+    references.set(name, referenceOf(match, text));
+    source += `${text.value.slice(reached, match.index)}${name} `;
+    reached = match.index + match[0].length;
+  }
+  return lower(parseTree(source + text.value.slice(reached)), references, false);
+}
+
+function parseTree(source: string): jsep.Expression {
+  try {
+    return parser()(source);
+  } catch (error) {
+    const { description = 'it is nested too deeply' } = error as { description?: string };
+    const hint = description.includes('"="') ? '; compare with ==' : '';
+    throw new SyntaxProblem(description.replace(/^./, (first) => first.toLowerCase()) + hint);
+  }
+}
+
+/** In a fact's keys, a bare name is a parameter. Elsewhere it is a fact's value. */
+function lower(
+  tree: jsep.Expression,
+  references: ReadonlyMap<string, Reference>,
+  isKey: boolean,
+): Expression {
+  const node = tree as jsep.CoreExpression;
+  const inner = (child: jsep.Expression): Expression => lower(child, references, isKey);
+  switch (node.type) {
+    case 'Literal':
+      return literal(node.value as Scalar);
+    case 'Identifier':
+      return references.get(node.name) ?? named(node.name, isKey);
+    case 'UnaryExpression':
+      return unary(node.operator, inner(node.argument));
+    case 'BinaryExpression':
+      return binary(inner(node.left), operatorOf(node.operator), inner(node.right));
+    case 'CallExpression': {
+      const callee = lower(node.callee, references, false);
+      if (callee.kind !== 'fact') throw new SyntaxProblem('functions cannot be called');
+      return { ...callee, keys: node.arguments.map((key) => lower(key, references, true)) };
+    }
+    case 'MemberExpression':
+      return member(inner(node.object), node);
+    case 'Compound':
+      throw new SyntaxProblem(
+        node.body.length === 0 ? 'it is empty' : 'an operator such as &&, || or == is missing',
+      );
+    default:
+      throw new SyntaxProblem(
+        'only literals, paths, comparisons, && || ! and arithmetic are allowed',
+      );
+  }
+}
+
+function named(name: string, isKey: boolean): Expression {
+  if (name === 'undefined') return literal(undefined);
+  return isKey ? reference('args', name) : { kind: 'fact', name, keys: [] };
+}
+
+function member(object: Expression, { computed, property }: jsep.MemberExpression): Reference {
+  if (object.kind === 'reference' && !computed) {
+    return { ...object, path: [...object.path, (property as jsep.Identifier).name] };
+  }
+  throw new SyntaxProblem('a path starts with $ and has only fixed keys, as in $args.amount');
+}
+
+function unary(operator: string, operand: Expression): Expression {
+  // `not` would cancel a double negation, which makes a boolean of any value.
+  if (operator === '!') return operand.kind === 'not' ? { kind: 'not', operand } : not(operand);
+  if (operator !== '-') throw new SyntaxProblem(`the operator ${operator} is not allowed here`);
+  const isNumber = operand.kind === 'literal' && typeof operand.value === 'number';
+  return isNumber ? literal(0 - operand.value) : binary(literal(0), '-', operand);
+}
+
+function operatorOf(written: string): Binary['operator'] {
+  const operator = written.replace(/^([=!]=)=$/, '$1');
+  if (!OPERATORS.has(operator)) throw new SyntaxProblem(`the operator ${written} is not allowed`);
+  return operator as Binary['operator'];
+}

@@ -1,0 +1,96 @@
+import type { Contract, Gate } from '../model/contract.js';
+import type { Label } from '../model/effect.js';
+import type { Severity } from '../model/finding.js';
+import type { Invariant, MessageEvent } from '../model/invariant.js';
+import type { Schema } from '../model/schema.js';
+import type { Located, Span } from '../model/span.js';
+import type { Text } from '../model/text.js';
+import type { Action, Approval, Arguments, Target, WorkflowNode } from '../model/workflow.js';
+
+/** `antecede.yaml`, parsed. Its names are not yet matched with anything that was loaded. */
+export interface Policy {
+  readonly file: string;
+  /** The folder that its paths and globs are relative to. */
+  readonly folder: string;
+  readonly include?: readonly string[];
+  readonly exclude: readonly string[];
+  readonly rules: readonly RuleSetting[];
+  readonly overrides: readonly Override[];
+  readonly tools: readonly ToolEntry[];
+  readonly agents: readonly AgentEntry[];
+  readonly workflows: readonly WorkflowEntry[];
+  readonly invariants: readonly Invariant[];
+  /** Every tool name and glob that the invariants use. */
+  readonly invariantTools: readonly Located<string>[];
+  readonly events: readonly MessageEvent[];
+  /** A regular expression that marks a tool result as a failure. */
+  readonly failsWhen?: string;
+}
+
+export interface RuleSetting {
+  readonly rule: string;
+  readonly span: Span;
+  readonly level: Severity | 'off';
+}
+
+export interface Override {
+  readonly files: readonly string[];
+  readonly span: Span;
+  readonly rules: readonly RuleSetting[];
+}
+
+export interface ToolEntry {
+  /** As written: `pattern`, or `scope/pattern`. */
+  readonly key: string;
+  readonly span: Span;
+  readonly scope?: string;
+  readonly pattern: string;
+  readonly description?: Text;
+  readonly input?: Schema;
+  readonly output?: Schema;
+  /** All but `needsApproval`, which a more specific entry can take back. */
+  readonly contract: Contract;
+  readonly needsApproval?: Gate | false;
+}
+
+export interface AgentEntry {
+  readonly name: string;
+  readonly span: Span;
+  readonly prompt?: Text;
+  /** Paths are relative to the analysed folder. */
+  readonly promptFile?: Located<string>;
+  readonly toolFiles: readonly Located<string>[];
+  readonly toolNames: readonly Located<string>[];
+  readonly handoffs: readonly Located<string>[];
+  readonly delegates: readonly Located<string>[];
+  readonly entry: boolean;
+  /** Where it says `guarded: true`. */
+  readonly guarded?: Span;
+  readonly inputLabels: readonly Label[];
+  readonly output?: Schema;
+  readonly maxSteps?: number;
+}
+
+export interface WorkflowEntry {
+  readonly name: string;
+  readonly span: Span;
+  readonly start: Target;
+  readonly nodes: readonly NodeEntry[];
+  readonly input?: Schema;
+  readonly inputLabels: readonly Label[];
+  readonly conversation: boolean;
+  readonly entry: boolean;
+}
+
+export interface NodeEntry extends Omit<WorkflowNode, 'action'> {
+  readonly action: ActionEntry;
+}
+
+export type ActionEntry =
+  | Extract<Action, { kind: 'none' | 'set' }>
+  | (Omit<Approval, 'tools'> & { readonly tools: readonly Located<string>[] })
+  | {
+      readonly kind: 'tool' | 'agent' | 'workflow';
+      readonly name: Located<string>;
+      readonly args?: Arguments;
+    };
