@@ -24,7 +24,7 @@ export default {
       name: 'rules-see-no-syntax',
       severity: 'error',
       from: { path: '^rules/' },
-      to: { path: '^src/', pathNot: '^src/(model|policy|infer|analysis)/' },
+      to: { path: '^src/', pathNot: '^src/((model|policy|infer|analysis)/|source/suggest)' },
     },
     {
       name: 'rules-come-after-analysis',

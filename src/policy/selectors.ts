@@ -1,7 +1,9 @@
-import picomatch from 'picomatch';
+import type Picomatch from 'picomatch';
 import type { Effect } from '../model/effect.js';
 import type { ToolSelector } from '../model/invariant.js';
+import { lazyModule } from '../source/lazy.js';
 
+const picomatch = lazyModule<typeof Picomatch>('picomatch');
 const matchers = new Map<string, (name: string) => boolean>();
 
 export function isGlob(pattern: string): boolean {
@@ -14,7 +16,7 @@ export function matchesName(pattern: string, name: string): boolean {
   let matches = matchers.get(pattern);
   if (matches === undefined) {
     // Tool names are not paths, so `*` must cross slashes and match a leading dot.
-    matches = picomatch(pattern, { bash: true, dot: true, nonegate: true, noextglob: true });
+    matches = picomatch()(pattern, { bash: true, dot: true, nonegate: true, noextglob: true });
     matchers.set(pattern, matches);
   }
   return matches(name);
