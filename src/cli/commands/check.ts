@@ -1,0 +1,111 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Option, type Command } from 'commander';
+import { InputError } from '../../model/input-error.js';
+import type { Model } from '../../model/model.js';
+import { checkModel } from '../../pipeline/check.js';
+import { loadPath } from '../../pipeline/model.js';
+import type { Project } from '../../pipeline/project.js';
+import { filesOf } from '../../report/build.js';
+import { SourceLines } from '../../report/excerpt.js';
+import type { Report } from '../../report/report.js';
+import { renderClosing } from '../../report/text/check.js';
+import { PLAIN } from '../../report/text/paint.js';
+import { counted } from '../../report/wording.js';
+import { applyBaseline, readBaseline, writeBaseline } from '../baselines.js';
+import { FORMATS, render, type Format } from '../formats.js';
+import { configOption, formatOption } from '../options.js';
+import { pathsAsTyped } from '../paths.js';
+import { inform, paintFor, print, withProgress } from '../terminal.js';
+import { writeAtomically } from '../user-files.js';
+
+const THRESHOLDS = ['error', 'warning', 'note', 'never'] as const;
+
+interface CheckOptions {
+  readonly config?: string;
+  readonly format: Format;
+  readonly output?: string;
+  readonly failOn: (typeof THRESHOLDS)[number];
+  readonly strict?: boolean;
+  readonly pedantic?: boolean;
+  readonly baseline?: string;
+  readonly writeBaseline?: string;
+}
+
+export function registerCheck(program: Command): void {
+  const failOn = new Option('--fail-on <severity>', 'the mildest finding that fails the check');
+  program
+    .command('check')
+    .description('analyse a folder or a file')
+    .argument('[path]', 'a folder or a file', '.')
+    .addOption(configOption())
+    .addOption(formatOption(FORMATS))
+    .option('-o, --output <file>', 'write the report to a file')
+    .addOption(failOn.choices(THRESHOLDS).default('error'))
+    .option('--strict', 'fail on gaps and unknown verdicts too')
+    .option('--pedantic', 'run the pedantic rules too')
+    .option('--baseline <file>', 'leave out the findings that this file lists')
+    .option('--write-baseline <file>', 'accept the present findings, and list them in this file')
+    .action(check);
+}
+
+async function check(path: string, options: CheckOptions): Promise<void> {
+  const { config, format, output, pedantic } = options;
+  const accepted = options.writeBaseline === undefined ? readBaseline(options.baseline) : undefined;
+  const { model, project, found } = await withProgress(async (onProgress) => {
+    const { model, project } = await loadPath(path, { config, onProgress });
+    return { model, project, found: checkModel(model, project, { pedantic, onProgress }) };
+  });
+  if (output !== undefined) protectInputs(output, model, project, options);
+
+  const { files } = project;
+  const sources = new SourceLines(files);
+  const baseline = accepted ?? writeBaseline(options.writeBaseline, found, sources);
+  const report = baseline ? applyBaseline(found, baseline, sources) : found;
+  const paint = output === undefined ? paintFor(process.stdout) : PLAIN;
+  const canvas = { sources, paint, pathOf: pathsAsTyped(files.root, path) };
+  const text = render(format, { report, model, files, canvas });
+  if (output === undefined) await print(text);
+  else writeAtomically(output, text);
+
+  if (output !== undefined || format === 'github') {
+    process.stderr.write(renderClosing(report, { ...canvas, paint: paintFor(process.stderr) }));
+  }
+  const incomplete = options.strict === true && failsStrictly(report);
+  if (incomplete || reachesThreshold(report, options.failOn)) process.exitCode = 1;
+}
+
+function protectInputs(
+  output: string,
+  model: Model,
+  project: Project,
+  options: CheckOptions,
+): void {
+  if (!existsSync(output)) return;
+  const { files, policy } = project;
+  const analysed = [...filesOf(model), ...(policy ? [policy.file] : [])];
+  const inputs = [
+    ...analysed.map((file) => resolve(files.root, file)),
+    options.baseline ?? [],
+  ].flat();
+  const target = realpathSync(output);
+  if (inputs.some((input) => existsSync(input) && realpathSync(input) === target)) {
+    throw new InputError({
+      message: `--output would overwrite ${output}, which this check reads.`,
+    });
+  }
+}
+
+function reachesThreshold({ findings }: Report, failOn: CheckOptions['failOn']): boolean {
+  const failing = failOn === 'never' ? [] : THRESHOLDS.slice(0, THRESHOLDS.indexOf(failOn) + 1);
+  return findings.some(({ severity }) => failing.includes(severity));
+}
+
+function failsStrictly({ gaps, obligations }: Report): boolean {
+  const unknown = obligations.filter(({ verdict }) => verdict === 'unknown').length;
+  if (gaps.length + unknown === 0) return false;
+  inform(
+    `--strict fails on ${counted(gaps.length, 'gap')} and ${counted(unknown, 'unknown verdict')}.`,
+  );
+  return true;
+}

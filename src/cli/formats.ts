@@ -1,0 +1,42 @@
+import type { Model } from '../model/model.js';
+import { renderGithub } from '../report/github.js';
+import { renderHtml } from '../report/html/page.js';
+import type { Report } from '../report/report.js';
+import { buildSarif } from '../report/sarif.js';
+import { renderText } from '../report/text/check.js';
+import type { Canvas } from '../report/text/frame.js';
+import type { Files } from '../source/files.js';
+import { packageVersion, readRulePages } from './package.js';
+import { pathsFromRepository } from './paths.js';
+import { asJson } from './terminal.js';
+
+export const FORMATS = ['text', 'json', 'sarif', 'github', 'html'] as const;
+
+export type Format = (typeof FORMATS)[number];
+
+interface Checked {
+  readonly report: Report;
+  readonly model: Model;
+  readonly files: Files;
+  readonly canvas: Canvas;
+}
+
+export function render(format: Format, { report, model, files, canvas }: Checked): string {
+  const { sources } = canvas;
+  switch (format) {
+    case 'text':
+      return renderText(report, canvas);
+    case 'json':
+      return asJson(report);
+    case 'sarif': {
+      const pathOf = pathsFromRepository(files.root);
+      return asJson(
+        buildSarif(report, { version: packageVersion(), pages: readRulePages(), sources, pathOf }),
+      );
+    }
+    case 'github':
+      return renderGithub(report, pathsFromRepository(files.root));
+    case 'html':
+      return renderHtml(report, { model, files, sources });
+  }
+}

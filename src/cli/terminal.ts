@@ -1,0 +1,48 @@
+import { InputError } from '../model/input-error.js';
+import { printable } from '../report/printable.js';
+import { COLOURED, PLAIN, type Paint } from '../report/text/paint.js';
+
+const ERASE_LINE = '\r\u001b[K';
+
+function isTerminal(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY && process.env.TERM !== 'dumb';
+}
+
+export function paintFor(stream: NodeJS.WriteStream): Paint {
+  const { NO_COLOR, FORCE_COLOR } = process.env;
+  if (NO_COLOR) return PLAIN;
+  const coloured = FORCE_COLOR ? !['0', 'false'].includes(FORCE_COLOR) : isTerminal(stream);
+  return coloured ? COLOURED : PLAIN;
+}
+
+/** Writes to stdout and waits until all of it has gone. A reader that stops early, as `head` does, is no error. */
+export function print(text: string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(text, (error?: NodeJS.ErrnoException | null) => {
+      if (!error || error.code === 'EPIPE') resolve();
+      else reject(new InputError({ message: `Cannot write the output: ${error.message}.` }));
+    });
+  });
+}
+
+export function asJson(value: unknown): string {
+  return `${JSON.stringify(value, undefined, 2)}\n`;
+}
+
+/** One line for the user that is no part of a report. */
+export function inform(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** Runs `work`, whose stages show on one line of a terminal until it ends. */
+export async function withProgress<T>(
+  work: (onProgress: (stage: string) => void) => Promise<T>,
+): Promise<T> {
+  const { stderr } = process;
+  if (!isTerminal(stderr)) return work(() => undefined);
+  try {
+    return await work((stage) => stderr.write(`${ERASE_LINE}${stage}...`));
+  } finally {
+    stderr.write(ERASE_LINE);
+  }
+}

@@ -1,0 +1,45 @@
+import { RULES } from '../../rules/registry.generated.js';
+import { analyzeModel } from '../analysis/index.js';
+import type { Finding } from '../model/finding.js';
+import type { Model } from '../model/model.js';
+import { spanKey } from '../model/span.js';
+import { buildReport } from '../report/build.js';
+import { compareSpans, compareText, uniqueBy } from '../report/collections.js';
+import type { Report } from '../report/report.js';
+import { applyIgnores } from './ignores/apply.js';
+import { Levels } from './levels.js';
+import type { Project } from './project.js';
+
+export interface CheckOptions {
+  readonly pedantic?: boolean;
+  /** Told of each stage as it begins. */
+  readonly onProgress?: (stage: string) => void;
+}
+
+/** Analyses a loaded model and runs the rules over it. */
+export function checkModel(model: Model, project: Project, options: CheckOptions = {}): Report {
+  const { pedantic = false, onProgress } = options;
+  onProgress?.('Exploring runs');
+  const analysis = analyzeModel(model);
+  const levels = new Levels(project, pedantic);
+  const raised = RULES.filter((rule) => levels.runs(rule)).flatMap((rule) => {
+    onProgress?.(`Checking ${rule.id}`);
+    return [...rule.check({ model, analysis })].flatMap((found) => levels.grade(rule, found) ?? []);
+  });
+  const { findings, ignored } = applyIgnores(uniqueBy(raised, keyOf), { model, project, levels });
+  const { obligations } = analysis;
+  return buildReport(
+    { model, obligations, findings: findings.sort(byPlace), ignored },
+    project.files,
+  );
+}
+
+function keyOf({ rule, span, message }: Finding): string {
+  return `${rule} ${spanKey(span)} ${message}`;
+}
+
+function byPlace(a: Finding, b: Finding): number {
+  return (
+    compareSpans(a.span, b.span) || compareText(a.rule, b.rule) || compareText(a.message, b.message)
+  );
+}

@@ -1,0 +1,114 @@
+import type { Diagnostic, Finding } from '../../model/finding.js';
+import type { Model } from '../../model/model.js';
+import type { Span } from '../../model/span.js';
+import type { RuleSetting } from '../../policy/policy.js';
+import { filesOf } from '../../report/build.js';
+import { groupBy } from '../../report/collections.js';
+import type { Levels } from '../levels.js';
+import type { Project } from '../project.js';
+import { CATALOGUE, unknownRule, UNUSED_IGNORE } from '../rules.js';
+import { ignoresIn, type Ignore } from './comments.js';
+
+interface Context {
+  readonly model: Model;
+  readonly project: Project;
+  readonly levels: Levels;
+}
+
+// Markdown counts only where it is part of the model, so that a page may describe these comments.
+const CODE_OR_YAML = /\.(?:[cm]?[jt]sx?|py|ya?ml)$/i;
+
+/** Takes out the findings that comments ignore, and adds one for each comment or override that does nothing. */
+export function applyIgnores(
+  raised: readonly Finding[],
+  context: Context,
+): { findings: Finding[]; ignored: number } {
+  const ignores = findIgnores(raised, context);
+  const candidates = groupBy(ignores, ({ rule, span }) => `${rule} ${span.file}`);
+  const used = new Set<Ignore>();
+  const kept = raised.filter(({ rule, span }) => {
+    const ignore = candidates
+      .get(`${rule} ${span.file}`)
+      ?.find(({ covers }) => startsIn(span, covers));
+    if (ignore) used.add(ignore);
+    return !ignore;
+  });
+  const unused = reportUnused(
+    ignores.filter((ignore) => !used.has(ignore)),
+    context,
+  );
+  return { findings: [...kept, ...unused], ignored: raised.length - kept.length };
+}
+
+function startsIn(span: Span, range: Span): boolean {
+  return span.start >= range.start && span.start < range.end;
+}
+
+function findIgnores(raised: readonly Finding[], { model, project }: Context): Ignore[] {
+  const { files, policy } = project;
+  const paths = new Set([
+    ...files.paths.filter((path) => CODE_OR_YAML.test(path)),
+    ...(policy ? [policy.file] : []),
+    ...filesOf(model),
+    ...raised.map(({ span }) => span.file),
+  ]);
+  const texts = groupBy(textSpansOf(model), ({ file }) => file);
+  return [...paths]
+    .flatMap((path) => ignoresIn(path, files.read(path).text ?? ''))
+    .map((ignore) => withStrings(ignore, texts.get(ignore.span.file) ?? []));
+}
+
+function textSpansOf({ agents, tools }: Model): Span[] {
+  const texts = [
+    ...agents.flatMap(({ prompts }) => prompts.map(({ text }) => text)),
+    ...tools.flatMap(({ description }) => description ?? []),
+  ];
+  return texts.map(({ span }) => span).filter(({ file }) => CODE_OR_YAML.test(file));
+}
+
+/** A comment cannot stand inside a string, so one above a prompt or description covers all of it. */
+function withStrings(ignore: Ignore, texts: readonly Span[]): Ignore {
+  const { covers } = ignore;
+  const end = texts
+    .filter((text) => startsIn(text, covers))
+    .reduce((last, text) => Math.max(last, text.end), covers.end);
+  return { ...ignore, covers: { ...covers, end } };
+}
+
+function reportUnused(ignores: readonly Ignore[], { project, levels }: Context): Finding[] {
+  const { files, policy } = project;
+  // A rule that did not run may well need its exception when it does.
+  const idle = new Set(CATALOGUE.filter((rule) => !levels.runs(rule)).map(({ id }) => id));
+  const seesAll = files.target === undefined && policy?.folder === '.';
+  const overrides = seesAll ? levels.unusedOverrides(files.paths) : [];
+  return [
+    ...ignores.filter(({ rule }) => !idle.has(rule)).map(unusedComment),
+    ...overrides
+      .filter(({ rule }) => !idle.has(rule) && rule !== UNUSED_IGNORE.id)
+      .map(unusedOverride),
+  ].flatMap((diagnostic) => levels.grade(UNUSED_IGNORE, diagnostic) ?? []);
+}
+
+function unusedComment({ rule, span }: Ignore): Diagnostic {
+  const subject = { name: rule };
+  const unknown = rule === '' ? 'It ignores nothing until it does.' : unknownRule(rule);
+  if (unknown) {
+    const help = `${unknown} Write: antecede-ignore <rule> -- <reason>`;
+    return { message: 'this antecede-ignore comment names no rule', span, help, subject };
+  }
+  return {
+    message: `this comment ignores ${rule}, which is not reported here`,
+    span,
+    help: "remove it, or move it to the finding's line or the one above",
+    subject,
+  };
+}
+
+function unusedOverride({ rule, span }: RuleSetting): Diagnostic {
+  return {
+    message: `this override of ${rule} applies to no finding`,
+    span,
+    help: 'remove it, or correct its `files`',
+    subject: { name: rule },
+  };
+}

@@ -1,0 +1,55 @@
+import { analyzeModel } from '../analysis/index.js';
+import { infer } from '../infer/index.js';
+import { loadModel } from '../loaders/index.js';
+import type { Model } from '../model/model.js';
+import type { ModelView } from '../report/model/json.js';
+import { counted } from '../report/wording.js';
+import { LocatedError, locatingErrors } from './located-error.js';
+import { openProject, type Project } from './project.js';
+
+const GAPS_SHOWN = 10;
+
+/** What the loaders find, with the policy applied and effects inferred. */
+export function modelOf({ files, policy }: Project): Model {
+  const model = locatingErrors(files, () => loadModel(files, policy));
+  infer(model);
+  return model;
+}
+
+/** A run that found nothing must not look like a pass. */
+function requireContent(model: Model, { files }: Project): void {
+  if (model.tools.length + model.agents.length + model.workflows.length > 0) return;
+  const where = files.target ?? files.root;
+  const gaps = model.gaps
+    .slice(0, GAPS_SHOWN)
+    .map(({ span, reason }) => ({ span, message: reason }));
+  const advice =
+    gaps.length > 0
+      ? 'These parts could not be read:'
+      : 'Name the folder that holds the agent, or describe it in antecede.yaml.';
+  const message = `No agent, tool or workflow was found in ${where}. ${advice}`;
+  throw new LocatedError([{ message }, ...gaps], files);
+}
+
+/** `modelOf`, after whatever has to be awaited first. */
+export async function loadProject(project: Project): Promise<Model> {
+  await Promise.resolve();
+  return modelOf(project);
+}
+
+/** Opens and loads a folder or file. Both paths are relative to the working directory. */
+export async function loadPath(
+  path: string,
+  { config, onProgress }: { config?: string; onProgress?: (stage: string) => void },
+): Promise<{ model: Model; project: Project }> {
+  onProgress?.('Finding files');
+  const project = openProject(path, { config });
+  onProgress?.(`Reading ${counted(project.files.paths.length, 'file')}`);
+  const model = await loadProject(project);
+  requireContent(model, project);
+  return { model, project };
+}
+
+export function viewOf(model: Model, { files }: Project): ModelView {
+  return { model, files, approvals: analyzeModel(model).approvals };
+}

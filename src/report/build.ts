@@ -1,0 +1,108 @@
+import type { Finding, Severity } from '../model/finding.js';
+import type { Model } from '../model/model.js';
+import type { Obligation, Witness } from '../model/obligation.js';
+import { spanKey } from '../model/span.js';
+import type { Tool } from '../model/tool.js';
+import type { Files } from '../source/files.js';
+import { compareSpans, uniqueBy } from './collections.js';
+import type {
+  Report,
+  ReportedFinding,
+  ReportedGap,
+  ReportedObligation,
+  ReportedStep,
+  Summary,
+} from './report.js';
+
+export interface Results {
+  readonly model: Model;
+  readonly obligations: readonly Obligation[];
+  readonly findings: readonly Finding[];
+  readonly ignored: number;
+}
+
+export function buildReport(results: Results, files: Files): Report {
+  const { model, obligations, ignored } = results;
+  const findings = results.findings.map((finding) => reportFinding(finding, files));
+  return {
+    version: 1,
+    findings,
+    obligations: obligations.map((obligation) => reportObligation(obligation, files)),
+    gaps: reportGaps(model, files),
+    summary: {
+      files: filesOf(model).size,
+      agents: model.agents.length,
+      tools: visibleTools(model).length,
+      workflows: model.workflows.length,
+      ...countSeverities(findings),
+    },
+    suppressed: { ignored, baselined: 0 },
+  };
+}
+
+export function countSeverities(
+  findings: readonly ReportedFinding[],
+): Pick<Summary, 'errors' | 'warnings' | 'notes'> {
+  const count = (severity: Severity): number =>
+    findings.filter((finding) => finding.severity === severity).length;
+  return { errors: count('error'), warnings: count('warning'), notes: count('note') };
+}
+
+/** A workflow's own steps are not tools that a model sees. */
+export function visibleTools(model: Model): Tool[] {
+  return model.tools.filter((tool) => tool.origin !== 'step');
+}
+
+export function reportGaps(model: Model, files: Files): ReportedGap[] {
+  return uniqueBy(model.gaps, ({ span, reason }) => `${spanKey(span)} ${reason}`)
+    .sort((a, b) => compareSpans(a.span, b.span))
+    .map(({ span, reason }) => ({ ...files.locate(span), reason }));
+}
+
+/** The files that hold some part of the model. */
+export function filesOf({ tools, agents, workflows, invariants }: Model): Set<string> {
+  const prompts = agents.flatMap((agent) => agent.prompts).flatMap(({ text }) => text.pieces);
+  return new Set(
+    [tools, agents, workflows, invariants, prompts].flatMap((parts) =>
+      parts.map(({ span }) => span.file),
+    ),
+  );
+}
+
+function reportFinding(finding: Finding, files: Files): ReportedFinding {
+  const { rule, severity, confidence, message, label, help, subject, edit } = finding;
+  return {
+    rule,
+    severity,
+    confidence,
+    message,
+    ...(label && { label }),
+    help,
+    ...files.locate(finding.span),
+    subject,
+    related: (finding.related ?? []).map(({ span, message }) => ({
+      ...files.locate(span),
+      message,
+    })),
+    witness: reportWitness(finding.witness ?? [], files),
+    ...(edit && {
+      edit: { ...files.locate(edit.span), text: edit.text, description: edit.description },
+    }),
+  };
+}
+
+function reportObligation(obligation: Obligation, files: Files): ReportedObligation {
+  const head = { kind: obligation.kind, ...obligation.subject, verdict: obligation.verdict };
+  switch (obligation.verdict) {
+    case 'proved':
+      return obligation.assumes.length > 0 ? { ...head, assumes: obligation.assumes } : head;
+    case 'violated':
+      return { ...head, witness: reportWitness(obligation.witness, files) };
+    case 'unknown':
+      return { ...head, reason: obligation.reason };
+  }
+}
+
+function reportWitness(witness: Witness, files: Files): ReportedStep[] {
+  return witness.map(({ span, ...step }) => ({ ...step, ...files.locate(span) }));
+}

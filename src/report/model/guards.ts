@@ -1,0 +1,27 @@
+import type { Gate } from '../../model/contract.js';
+import type { Binding } from '../../model/tool.js';
+
+/** What stands before a call in this place, a few words each. */
+export function guardsOf({ contract, guard }: Binding): string[] {
+  const claim = (claimed: boolean): string => (claimed ? ' (claimed)' : '');
+  const guards = contract.gates.map((gate) => describeGate(gate) + claim(gate.claimed));
+  if (guard) guards.push(`runtime guard${claim(guard.value === 'claimed')}`);
+  return [...new Set(guards)];
+}
+
+function describeGate(gate: Gate): string {
+  switch (gate.kind) {
+    case 'approval':
+      return gate.when ? 'approval for some calls' : 'approval';
+    case 'fact':
+      return `gated on ${gate.fact.name}`;
+    case 'check':
+      return `checks ${gate.fact.name}`;
+    case 'condition':
+      return 'gated on a condition';
+    case 'other':
+      return `other check: ${gate.description}`;
+    case 'unread':
+      return `unread gate: ${gate.reason}`;
+  }
+}

@@ -1,0 +1,114 @@
+import type { Agent } from '../../model/agent.js';
+import type { Confidence, Effect, Impact, Label } from '../../model/effect.js';
+import type { Model } from '../../model/model.js';
+import type { Span } from '../../model/span.js';
+import type { Tool } from '../../model/tool.js';
+import type { Workflow } from '../../model/workflow.js';
+import type { Files } from '../../source/files.js';
+import { reportGaps, visibleTools } from '../build.js';
+import type { ReportedGap } from '../report.js';
+import { outlineOf, type OutlineEdge } from './outline.js';
+
+/** Whether a person is asked before a tool runs: on every route to it, on some, or on none. */
+export type Approval = 'always' | 'conditional' | 'none';
+
+export interface ModelView {
+  readonly model: Model;
+  readonly approvals: ReadonlyMap<Tool, Approval>;
+  readonly files: Files;
+}
+
+/** What `model --format json` prints. */
+export interface ModelReport {
+  readonly version: 1;
+  readonly tools: readonly ReportedTool[];
+  readonly agents: readonly ReportedAgent[];
+  readonly workflows: readonly ReportedWorkflow[];
+  readonly gaps: readonly ReportedGap[];
+}
+
+interface Named {
+  readonly name: string;
+  readonly file: string;
+  readonly line: number;
+}
+
+interface ReportedTool extends Named {
+  readonly id: string;
+  readonly effect: Effect;
+  readonly effectSource: Impact['source'];
+  readonly effectReason: string;
+  readonly confidence: Confidence;
+  readonly contained?: string;
+  readonly approval: Approval;
+  readonly returns: readonly Label[];
+}
+
+interface ReportedAgent extends Named {
+  readonly tools: readonly string[];
+  /** The `id` of each of `tools`, since names can repeat. */
+  readonly toolIds: readonly string[];
+  readonly handoffs: readonly string[];
+  readonly delegates: readonly string[];
+  readonly prompt: string;
+}
+
+interface ReportedWorkflow extends Named {
+  readonly nodes: readonly { readonly id: string; readonly kind: string }[];
+  readonly edges: readonly Pick<OutlineEdge, 'from' | 'to'>[];
+  readonly starts: readonly string[];
+  readonly ends: readonly string[];
+}
+
+export function buildModelReport(view: ModelView): ModelReport {
+  const { model, files } = view;
+  return {
+    version: 1,
+    tools: visibleTools(model).map((tool) => reportTool(tool, view)),
+    agents: model.agents.map((agent) => reportAgent(agent, files)),
+    workflows: model.workflows.map((workflow) => reportWorkflow(workflow, files)),
+    gaps: reportGaps(model, files),
+  };
+}
+
+function named({ name, span }: { name: string; span: Span }, files: Files): Named {
+  const { file, line } = files.locate(span);
+  return { name, file, line };
+}
+
+function reportTool(tool: Tool, { approvals, files }: ModelView): ReportedTool {
+  const { effect, source, reason, confidence, contained, returns } = tool.impact;
+  return {
+    id: tool.id,
+    ...named(tool, files),
+    effect,
+    effectSource: source,
+    effectReason: reason,
+    confidence,
+    ...(contained && { contained }),
+    approval: approvals.get(tool) ?? 'none',
+    returns,
+  };
+}
+
+function reportAgent(agent: Agent, files: Files): ReportedAgent {
+  return {
+    ...named(agent, files),
+    tools: agent.tools.map(({ name }) => name),
+    toolIds: agent.tools.map(({ tool }) => tool.id),
+    handoffs: agent.handoffs.map((link) => link.agent?.name ?? link.name),
+    delegates: agent.delegates.map((link) => link.agent?.name ?? link.name),
+    prompt: agent.prompts.map(({ text }) => text.value).join('\n\n'),
+  };
+}
+
+function reportWorkflow(workflow: Workflow, files: Files): ReportedWorkflow {
+  const { nodes, edges, starts, ends } = outlineOf(workflow);
+  return {
+    ...named(workflow, files),
+    nodes: nodes.map(({ id, head }) => ({ id, kind: head.kind })),
+    edges: edges.map(({ from, to }) => ({ from, to })),
+    starts,
+    ends,
+  };
+}

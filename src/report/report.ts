@@ -1,0 +1,73 @@
+import type { Confidence } from '../model/effect.js';
+import type { Severity, Subject } from '../model/finding.js';
+import type { JsonObject } from '../model/json.js';
+import type { Outcome } from '../model/obligation.js';
+import type { Region } from '../source/files.js';
+
+/** What `check --format json` prints and `analyze()` resolves to. Every other format is drawn from it. */
+export interface Report {
+  readonly version: 1;
+  readonly findings: readonly ReportedFinding[];
+  readonly obligations: readonly ReportedObligation[];
+  readonly gaps: readonly ReportedGap[];
+  readonly summary: Summary;
+  /** How many findings were left out, and by what. */
+  readonly suppressed: { readonly ignored: number; readonly baselined: number };
+}
+
+export interface ReportedFinding extends Region {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly confidence: Confidence;
+  readonly message: string;
+  /** A few words about the marked text. */
+  readonly label?: string;
+  readonly help: string;
+  readonly subject: Subject;
+  readonly related: readonly RelatedPlace[];
+  readonly witness: readonly ReportedStep[];
+  /** A replacement that mends the finding, where one is plain. */
+  readonly edit?: ReportedEdit;
+}
+
+export interface RelatedPlace extends Region {
+  readonly message: string;
+}
+
+export interface ReportedStep extends Region {
+  readonly node?: string;
+  readonly agent?: string;
+  readonly tool?: string;
+  readonly outcome?: Outcome;
+  readonly args?: JsonObject;
+  readonly result?: JsonObject;
+  readonly message: string;
+}
+
+export interface ReportedEdit extends Region {
+  readonly text: string;
+  readonly description: string;
+}
+
+export interface ReportedObligation extends Subject {
+  readonly kind: 'requires' | 'approval' | 'invariant' | 'where' | 'flow';
+  readonly verdict: 'proved' | 'violated' | 'unknown';
+  readonly reason?: string;
+  /** The policy's claims that a proof rests on. Absent when there are none. */
+  readonly assumes?: readonly string[];
+  readonly witness?: readonly ReportedStep[];
+}
+
+export interface ReportedGap extends Region {
+  readonly reason: string;
+}
+
+export interface Summary {
+  readonly files: number;
+  readonly agents: number;
+  readonly tools: number;
+  readonly workflows: number;
+  readonly errors: number;
+  readonly warnings: number;
+  readonly notes: number;
+}
