@@ -6,6 +6,8 @@ export interface RulePage extends PageText {
   readonly family: string;
   readonly severity: Severity;
   readonly pedantic?: boolean;
+  /** Its path in the package. */
+  readonly page: string;
 }
 
 export interface PageText {

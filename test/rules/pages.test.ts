@@ -1,0 +1,79 @@
+import { format } from 'prettier';
+import { describe, expect, test } from 'vitest';
+import { readRulePages } from '../../src/cli/package.js';
+import { groupBy } from '../../src/report/collections.js';
+import { defaultLevelOf, type RulePage } from '../../src/report/rule-page.js';
+import { check } from '../support/project.js';
+
+const SECTIONS = [
+  'What it finds',
+  'Why it matters',
+  'Examples',
+  'How to fix it',
+  'When to turn it off',
+];
+const FENCE_OR_HEADING = /^(`{3,})(.*)\n([^]*?)^\1$|^### (.+)$/gm;
+
+const pages = readRulePages();
+
+function examplesOf(page: RulePage) {
+  const examples: { title: string; files: Record<string, string> }[] = [];
+  const text = page.sections.get('Examples') ?? '';
+  for (const [, , info, content, title] of text.matchAll(FENCE_OR_HEADING)) {
+    const name = /title="(.+?)"/.exec(info ?? '')?.[1];
+    if (title) examples.push({ title, files: {} });
+    else if (name) examples.at(-1).files[name] = content;
+  }
+  return examples;
+}
+
+describe.each(pages.map((page) => [page.id, page] as const))('%s', (id, page) => {
+  const examples = examplesOf(page);
+
+  test('has a title, a summary, every section, and examples of both kinds', () => {
+    expect(page.markdown.split('\n')[0]).toBe(`# ${id}`);
+    expect(page.summary).toMatch(/^\S.{10,300}\.$/);
+    expect([...page.sections.keys()]).toEqual(SECTIONS);
+    expect([...page.sections.values()]).not.toContain('');
+    const kinds = new Set(examples.map(({ title }) => title.split(': ')[0]));
+    expect(kinds).toEqual(new Set(['Reported', 'Silent']));
+  });
+
+  test.each(examples.map(({ title, files }) => [title, files] as const))(
+    '%s',
+    async (title, files) => {
+      const { findings, summary } = await check(files, { pedantic: true });
+      expect(summary.agents + summary.tools + summary.workflows).toBeGreaterThan(0);
+      const reported = findings.filter(({ rule }) => rule === id);
+      if (title.startsWith('Silent')) expect(reported).toEqual([]);
+      else expect(findings.map(({ rule }) => rule)).toContain(id);
+      for (const { file, help } of reported) {
+        expect(Object.keys(files)).toContain(file);
+        expect(help).not.toBe('');
+      }
+    },
+  );
+});
+
+test('docs/rules.md lists every rule', async () => {
+  const tables = [...groupBy(pages, ({ family }) => family)].map(([family, members]) =>
+    [
+      `## ${family}\n`,
+      '| Rule | Default | Reports |',
+      '|---|---|---|',
+      ...members.map((page) => {
+        const link = `[${page.id}](../${page.page})`;
+        return `| ${link} | ${defaultLevelOf(page)} | ${page.summary.replaceAll('|', '\\|')} |`;
+      }),
+    ].join('\n'),
+  );
+  const markdown = [
+    "<!-- Generated from the rules' pages by `npx vitest run test/rules/pages.test.ts --update`. -->",
+    '# Rules',
+    "`antecede explain <rule>` prints a rule's page. A pedantic rule runs only with `--pedantic`, or when `rules` in `antecede.yaml` gives it a severity. A finding that rests on a guess is at most a warning, unless `rules` says otherwise.",
+    ...tables,
+  ].join('\n\n');
+  await expect(await format(markdown, { parser: 'markdown' })).toMatchFileSnapshot(
+    '../../docs/rules.md',
+  );
+});
