@@ -1,6 +1,7 @@
 import type { Effect, Label } from '../model/effect.js';
 import type { Tool } from '../model/tool.js';
 import { openingOf, readDescription } from './effects/description.js';
+import { looksUp } from './effects/index.js';
 import { readName, wordsOfName } from './effects/name.js';
 import { hasAny, nounsOf, singular, wordSet } from './words.js';
 
@@ -35,7 +36,7 @@ const BARE_FACT = wordSet(`
 export function inferLabels(tool: Tool, name: string, effect: Effect): Label[] {
   if (tool.catalogue) return [...(tool.catalogue.returns ?? [])];
   const labels = new Set(tool.body?.returns);
-  if (effect === 'read' || effect === 'unknown') {
+  if (looksUp(tool, name, effect)) {
     const topic = topicOf(name, tool.description?.value ?? '');
     if (isUntrusted(topic)) labels.add('untrusted');
     if (isPrivate(topic)) labels.add('private');

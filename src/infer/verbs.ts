@@ -21,7 +21,7 @@ const VERBS: Readonly<Record<KnownEffect, ReadonlySet<string>>> = {
     finalize fix flag follow fork freeze generate grant hide hover import increment index ingest
     init initialize initiate insert install issue join label launch leave link lock log login make
     manage mark memorize merge migrate modify move mute open order override overwrite patch pause
-    perform persist pin place press prioritize process promote provision push put raise react rebase rebook
+    perform persist pin place press prioritize process promote provision push put queue raise react rebase rebook
     reboot record redeem refresh register reject release remember rename renew replace report request rerun
     reserve resize resolve resume retry revert rollback rotate save scale schedule set setup sign
     star start stop store submit subscribe suspend swap switch sync tag toggle transition trigger

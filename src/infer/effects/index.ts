@@ -1,7 +1,8 @@
 import type { Body } from '../../model/body.js';
-import { isHighImpact, type Effect, type Impact } from '../../model/effect.js';
+import { changesState, isHighImpact, type Effect, type Impact } from '../../model/effect.js';
 import type { Tool } from '../../model/tool.js';
 import { annotationEvidence, bodyEvidence, methodEvidence, type Evidence } from './evidence.js';
+import { readName } from './name.js';
 import { mostSevere } from './phrase.js';
 import { readWording } from './wording.js';
 
@@ -19,6 +20,17 @@ export function effectFromWords(name: string, description = ''): Effect {
   return readWording(name, description)?.effect ?? 'unknown';
 }
 
+/** Whether a tool is there to bring something back, even if it changes something on the way. */
+export function looksUp(tool: Tool, name: string, effect: Effect): boolean {
+  if (!isNamedForItsWork(tool)) return false;
+  return !changesState(effect) || readName(name)?.effect === 'read';
+}
+
+/** The name of a workflow's step is a caption, which need not say what the step does. */
+function isNamedForItsWork(tool: Tool): boolean {
+  return tool.origin !== 'step';
+}
+
 /** What a tool does, where the policy does not say: the most severe of what its sources show. */
 export function judgeEffect(tool: Tool, name: string): Judgement {
   const { body, catalogue } = tool;
@@ -26,7 +38,7 @@ export function judgeEffect(tool: Tool, name: string): Judgement {
     const { effect, reason } = catalogue;
     return { effect, source: 'catalogue', reason, confidence: 'high' };
   }
-  const worded = readWording(name, tool.description?.value ?? '');
+  const worded = isNamedForItsWork(tool) ? readWording(name, tool.description?.value ?? '') : undefined;
   const wording = worded && !overrules(body, worded) ? worded : undefined;
   const evidence = [
     ...bodyEvidence(body),

@@ -48,6 +48,7 @@ const LIGHT = wordSet(`
 const ATTRIBUTE = wordSet(`
   assignee bookmark cache cart favorite favourite filter flag highlight label link reaction reviewer
   selection star tag todo watcher wishlist`);
+const BACKGROUND = wordSet('job pipeline workflow');
 const FROM_A_PERSON = wordSet('approval clarification confirmation info information input');
 const POSTED = wordSet(
   'channel comment message reply slack social status story thread tweet update',
@@ -113,6 +114,7 @@ function meaningOfLightVerb(verb: string, object: readonly string[]): Meaning {
   if (hasAny(object, READ_ONLY) || object.join(' ').match(/\bread (?:only|query|cypher|sql)\b/))
     return { effect: 'read' };
   const runs = effectOfVerb(verb) === 'exec';
+  if (hasAny(object, BACKGROUND) && !hasAny(object, PROGRAM)) return { effect: 'write' };
   if (hasAny(object, ANSWER) && !hasAny(object, SHELL)) return { effect: 'read', weak: !runs };
   if (runs && hasAny(object, PROGRAM))
     return { effect: 'exec', weak: object.filter((word) => PROGRAM.has(word)).join() === 'query' };
@@ -123,7 +125,7 @@ function meaningOfLightVerb(verb: string, object: readonly string[]): Meaning {
   if (verb === 'make' && object.includes('phone')) return { effect: 'send' };
   if (verb === 'open' && hasAny(object, wordSet('link page url website')))
     return { effect: 'read' };
-  return { effect: runs && object.length === 0 ? 'exec' : 'write', weak: true };
+  return { effect: runs && object.length === 0 ? 'exec' : 'write', weak: verb !== 'start' };
 }
 
 const GOODS = wordSet('item merchandise order product purchase');

@@ -5,6 +5,7 @@ import { propertiesOf } from '../../model/schema.js';
 import type { Tool } from '../../model/tool.js';
 import { hasAny, nounsOf, wordSet } from '../words.js';
 import { openingOf } from './description.js';
+import { looksUp } from './index.js';
 import { readName } from './name.js';
 
 /** How far a call's consequences go. */
@@ -103,7 +104,7 @@ function outletOf(tool: Tool, name: string, effect: Effect): Destination | undef
     const words = nounsOf(parameter);
     return words.length <= 2 && ADDRESS.has(words.at(-1) ?? '');
   });
-  if (fetches && (effect === 'read' || effect === 'unknown')) return 'chosen';
+  if (fetches && looksUp(tool, name, effect)) return 'chosen';
   return effect === 'write' && publishes(name) ? 'chosen' : destinations[0];
 }
 
