@@ -1,0 +1,70 @@
+import type { Agent } from '../../src/model/agent.js';
+import type { Model } from '../../src/model/model.js';
+import type { Span } from '../../src/model/span.js';
+import type { Rule } from '../rule.js';
+import { heldTools } from './tools.js';
+
+/** Something that the model calls by name. */
+interface Callable {
+  readonly name: string;
+  readonly span: Span;
+  /** What stands behind the name. The same one listed twice is no clash. */
+  readonly target: unknown;
+}
+
+export const rule: Rule = {
+  id: 'duplicate-tool',
+  severity: 'error',
+  *check({ model }) {
+    const groups = [
+      ...model.agents.map((agent) => ({ owner: agent.name, agent: agent.name, callables: callablesOf(agent) })),
+      ...[...unheldLists(model)].map(([owner, callables]) => ({ owner, agent: undefined, callables })),
+    ];
+    for (const { owner, agent, callables } of groups) {
+      for (const [first, second] of clashesIn(callables)) {
+        yield {
+          message: `${owner} has two tools named ${second.name}`,
+          span: second.span,
+          label: 'the second of that name',
+          help: 'rename one of them, or remove it',
+          subject: { agent, tool: second.name },
+          related: [{ span: first.span, message: 'the first of that name' }],
+        };
+      }
+    }
+  },
+};
+
+function callablesOf({ tools, handoffs, delegates }: Agent): Callable[] {
+  return [
+    ...tools
+      .filter(({ presumed, tool }) => !presumed && tool.origin !== 'builtin')
+      .map(({ name, span, tool }) => ({ name, span, target: tool })),
+    ...[...handoffs, ...delegates].flatMap(({ toolName, span }) =>
+      // Several agents may stand behind one tool, which takes the name of the one to run.
+      toolName === undefined ? [] : { name: toolName, span, target: toolName },
+    ),
+  ];
+}
+
+/** A list that no known agent is given is still sent to some model as a whole. */
+function unheldLists(model: Model): Map<string, Callable[]> {
+  const held = heldTools(model);
+  const lists = new Map<string, Callable[]>();
+  for (const tool of model.tools) {
+    if (tool.origin !== 'list' || held.has(tool)) continue;
+    const list = lists.get(tool.span.file) ?? [];
+    list.push({ name: tool.name, span: tool.span, target: tool });
+    lists.set(tool.span.file, list);
+  }
+  return lists;
+}
+
+function* clashesIn(callables: readonly Callable[]): Iterable<[Callable, Callable]> {
+  const firsts = new Map<string, Callable>();
+  for (const callable of callables) {
+    const first = firsts.get(callable.name);
+    if (!first) firsts.set(callable.name, callable);
+    else if (first.target !== callable.target) yield [first, callable];
+  }
+}

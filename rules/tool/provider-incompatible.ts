@@ -1,0 +1,87 @@
+import { PROVIDERS, type ProviderLimits } from '../../src/infer/schemas/providers.js';
+import { placeName, spanInSchema, type SchemaFault } from '../../src/infer/schemas/walk.js';
+import type { Agent } from '../../src/model/agent.js';
+import type { Diagnostic } from '../../src/model/finding.js';
+import type { Model } from '../../src/model/model.js';
+import type { Provider, Tool } from '../../src/model/tool.js';
+import type { Rule } from '../rule.js';
+import { heldTools, isUsersOwn } from './tools.js';
+
+export const rule: Rule = {
+  id: 'provider-incompatible',
+  severity: 'error',
+  *check({ model }) {
+    for (const { tool, name, provider } of offersIn(model)) {
+      yield* checkName(tool, name, PROVIDERS[provider]);
+      yield* checkSchema(tool, name, PROVIDERS[provider]);
+    }
+    for (const agent of model.agents) yield* checkCount(agent);
+  },
+};
+
+/** A tool as it is sent to one provider. */
+interface Offer {
+  readonly tool: Tool;
+  readonly name: string;
+  readonly provider: Provider;
+}
+
+/** The agent's provider counts. Failing that, the one whose format the tool is written in. */
+function offersIn(model: Model): Iterable<Offer> {
+  const offers = new Map<string, Offer>();
+  const add = (tool: Tool, name: string, provider = tool.provider): void => {
+    if (provider && isUsersOwn(tool)) offers.set(`${provider} ${name} ${tool.id}`, { tool, name, provider });
+  };
+  for (const agent of model.agents) {
+    for (const { tool, name, presumed } of agent.tools) if (!presumed) add(tool, name, agent.provider);
+  }
+  const held = heldTools(model);
+  for (const tool of model.tools) if (!held.has(tool)) add(tool, tool.name);
+  return offers.values();
+}
+
+function* checkName(tool: Tool, name: string, limits: ProviderLimits): Iterable<Diagnostic> {
+  const filledAtRunTime = name.includes('⟨');
+  if (limits.name.test(name) || filledAtRunTime) return;
+  yield {
+    message: `${limits.title} will reject the tool name "${name}"`,
+    span: tool.span,
+    help: `rename it, using ${limits.nameRule}`,
+    subject: { tool: name },
+  };
+}
+
+function* checkSchema({ input, strict = false }: Tool, name: string, limits: ProviderLimits): Iterable<Diagnostic> {
+  if (!input || input.partial) return;
+  const [first, ...others] = limits.faultsIn(input.json, strict);
+  if (!first) return;
+  const describe = ({ path, problem }: SchemaFault): string =>
+    path.length > 0 ? `${problem} (${placeName(path)})` : problem;
+  yield {
+    message: `${limits.title} will reject the schema of ${name}: ${describe(first)}`,
+    span: spanInSchema(input, first.path),
+    help: first.remedy,
+    subject: { tool: name },
+    related: others.map((fault) => ({ span: spanInSchema(input, fault.path), message: describe(fault) })),
+  };
+}
+
+function* checkCount(agent: Agent): Iterable<Diagnostic> {
+  const tools = agent.tools.filter(({ presumed }) => !presumed).map(({ tool }) => tool);
+  const provider = agent.provider ?? tools[0]?.provider;
+  if (!provider) return;
+  const limits = PROVIDERS[provider];
+  const counts: [string, number, number | undefined][] = [
+    ['tools', tools.length, limits.tools],
+    ['strict tools', tools.filter(({ strict }) => strict).length, limits.strictTools],
+  ];
+  for (const [what, count, limit = Infinity] of counts) {
+    if (count <= limit) continue;
+    yield {
+      message: `${agent.name} has ${String(count)} ${what}, and ${limits.title} accepts ${String(limit)}`,
+      span: agent.span,
+      help: 'give it fewer, or share them out among several agents',
+      subject: { agent: agent.name },
+    };
+  }
+}

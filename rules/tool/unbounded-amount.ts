@@ -1,0 +1,103 @@
+import { boundOf, typesOf, valuesOf } from '../../src/infer/schemas/fit.js';
+import { spanInSchema } from '../../src/infer/schemas/walk.js';
+import { nounsOf, wordSet } from '../../src/infer/words.js';
+import { APPROVED } from '../../src/model/contract.js';
+import { referencesIn } from '../../src/model/expression.js';
+import type { Diagnostic } from '../../src/model/finding.js';
+import type { Invariant } from '../../src/model/invariant.js';
+import { isJsonArray, isJsonObject, type JsonObject } from '../../src/model/json.js';
+import { holdingsOf, type Model } from '../../src/model/model.js';
+import { propertiesOf } from '../../src/model/schema.js';
+import type { Binding, Tool } from '../../src/model/tool.js';
+import { selects } from '../../src/policy/selectors.js';
+import type { Rule } from '../rule.js';
+import { heldTools } from './tools.js';
+
+const AMOUNT = wordSet('amount cent credit discount dollar eur price refund sum total usd value');
+
+type Use = Pick<Binding, 'tool' | 'name' | 'contract' | 'impact'> & {
+  /** Whether the model picks the value of a parameter. */
+  picks(parameter: string): boolean;
+};
+
+export const rule: Rule = {
+  id: 'unbounded-amount',
+  severity: 'warning',
+  check({ model }) {
+    const findings = new Map<Tool, Diagnostic>();
+    for (const use of usesIn(model)) {
+      const earlier = findings.get(use.tool);
+      if (use.impact.effect !== 'money' || (earlier && earlier.severity !== 'note')) continue;
+      const [finding] = unboundedIn(use, model.invariants);
+      if (finding) findings.set(use.tool, finding);
+    }
+    return findings.values();
+  },
+};
+
+function usesIn(model: Model): Use[] {
+  const held = heldTools(model);
+  const hasCallers = model.agents.length > 0 || model.workflows.length > 0;
+  const offered = model.tools.filter((tool) => !held.has(tool) && (tool.origin === 'server' || !hasCallers));
+  return [
+    ...holdingsOf(model).map(({ binding, node }) => ({
+      ...binding,
+      picks: (parameter: string) =>
+        node?.action.kind !== 'tool' || node.action.args[parameter]?.value.kind === 'chosen',
+    })),
+    ...offered.map((tool) => ({ ...tool, tool, picks: () => true })),
+  ];
+}
+
+function* unboundedIn(use: Use, invariants: readonly Invariant[]): Iterable<Diagnostic> {
+  const { tool, name, impact } = use;
+  if (!tool.input || tool.input.partial) return;
+  for (const [parameter, schema] of propertiesOf(tool.input.json)) {
+    const number = numberIn(schema);
+    if (!number || !nounsOf(parameter).some((word) => AMOUNT.has(word))) continue;
+    if (!use.picks(parameter) || isTested(use, parameter)) continue;
+    const floored = (boundOf(number, 'Minimum')?.value ?? -1) >= 0;
+    const capped = boundOf(number, 'Maximum') !== undefined || isSummed(use, parameter, invariants);
+    if (floored && capped) continue;
+    const range = [...(floored ? [] : ['negative']), ...(capped ? [] : ['without limit'])].join(' or ');
+    const bounds = [...(floored ? [] : ['minimum']), ...(capped ? [] : ['maximum'])].join(' and a ');
+    yield {
+      message: `${name} moves money, and its ${parameter} can be ${range}`,
+      span: spanInSchema(tool.input, ['properties', parameter]),
+      help: `give ${parameter} a ${bounds} in the schema, or refuse other values in the tool's body`,
+      subject: { tool: name },
+      confidence: impact.confidence,
+      // A person sees the amount first, so the missing bound is only a second line of defence.
+      severity: isApproved(use) ? 'note' : undefined,
+    };
+  }
+}
+
+/** The numeric part of a schema, unless its values are listed. */
+function numberIn(schema: JsonObject): JsonObject | undefined {
+  const members = isJsonArray(schema.anyOf) ? schema.anyOf.filter(isJsonObject) : [];
+  return [...members.map((member) => ({ ...schema, ...member })), schema].find(
+    (member) => !valuesOf(member) && !valuesOf(schema) && typesOf(member).some((type) => type === 'number' || type === 'integer'),
+  );
+}
+
+/** A `where` is judged by `argument-out-of-range`, and a check that was not understood may be the bound. */
+function isTested({ contract: { gates, where } }: Use, parameter: string): boolean {
+  if (gates.some(({ kind }) => kind === 'other' || kind === 'unread')) return true;
+  const conditions = [
+    ...where.map(({ value }) => value),
+    ...gates.flatMap((gate) => (gate.kind === 'condition' ? [gate.condition] : [])),
+  ];
+  return conditions.flatMap(referencesIn).some(({ root, path }) => root === 'args' && path[0] === parameter);
+}
+
+function isSummed({ name, impact }: Use, parameter: string, invariants: readonly Invariant[]): boolean {
+  return invariants.some(
+    (invariant) =>
+      invariant.form === 'sum' && invariant.argument[0] === parameter && selects(invariant.tools, { name, effect: impact.effect }),
+  );
+}
+
+function isApproved({ contract: { gates, requires } }: Use): boolean {
+  return gates.some(({ kind }) => kind === 'approval') || requires.some(({ fact }) => fact.name === APPROVED);
+}

@@ -1,0 +1,136 @@
+import { isJsonArray, type JsonObject } from '../../model/json.js';
+import { propertiesOf, requiredOf } from '../../model/schema.js';
+import type { Provider } from '../../model/tool.js';
+import { typesOf, valuesOf } from './fit.js';
+import { subschemasOf, type SchemaFault, type Subschema } from './walk.js';
+
+export interface ProviderLimits {
+  readonly title: string;
+  readonly name: RegExp;
+  /** The same in words. */
+  readonly nameRule: string;
+  readonly tools?: number;
+  readonly strictTools?: number;
+  faultsIn(schema: JsonObject, strict: boolean): SchemaFault[];
+}
+
+export const PROVIDERS: Readonly<Record<Provider, ProviderLimits>> = {
+  openai: {
+    title: 'OpenAI',
+    name: /^[\w-]{1,64}$/,
+    nameRule: 'up to 64 letters, digits, "_" and "-"',
+    tools: 128,
+    faultsIn: (schema, strict) => [...rootFaults(schema), ...(strict ? strictOpenAiFaults(schema) : [])],
+  },
+  anthropic: {
+    title: 'Anthropic',
+    name: /^[\w-]{1,128}$/,
+    nameRule: 'up to 128 letters, digits, "_" and "-"',
+    strictTools: 20,
+    faultsIn: (schema, strict) => [...rootFaults(schema), ...(strict ? strictAnthropicFaults(schema) : [])],
+  },
+  gemini: {
+    title: 'Gemini',
+    name: /^[A-Za-z_][\w.:-]{0,127}$/,
+    nameRule: 'a letter or "_", then up to 127 letters, digits, "_", ".", ":" and "-"',
+    tools: 512,
+    faultsIn: (schema) => [...rootFaults(schema), ...geminiParameterFaults(schema)],
+  },
+};
+
+const NOT_STRICT = 'or turn strict mode off';
+
+function rootFaults(schema: JsonObject): SchemaFault[] {
+  const types = typesOf(schema);
+  if (types.length === 0 || types.includes('object')) return [];
+  return [{ path: [], problem: 'its parameters are not an object', remedy: 'wrap them in an object with one property' }];
+}
+
+function geminiParameterFaults(schema: JsonObject): SchemaFault[] {
+  return [...propertiesOf(schema).keys()]
+    .filter((name) => !/^[A-Za-z_]\w{0,63}$/.test(name))
+    .map((name) => ({
+      path: ['properties', name],
+      problem: 'the parameter\'s name is not allowed',
+      remedy: 'rename it with a letter or "_", then up to 63 letters, digits and "_"',
+    }));
+}
+
+function strictOpenAiFaults(schema: JsonObject): SchemaFault[] {
+  const subschemas = subschemasOf(schema);
+  const banned = ['allOf', 'oneOf', 'not', 'if', 'prefixItems', 'patternProperties', 'uniqueItems'];
+  return [
+    ...subschemas.flatMap((part) => [
+      ...optionalFields(part),
+      ...strictFaults(part, [
+        ...banned.filter((keyword) => part.json[keyword] !== undefined),
+        ...(part.path.length === 0 && part.json.anyOf ? ['anyOf at the root'] : []),
+        ...(isJsonArray(part.json.items) ? ['tuples'] : []),
+      ]),
+    ]),
+    ...sizeFaults(subschemas),
+  ];
+}
+
+function strictAnthropicFaults(schema: JsonObject): SchemaFault[] {
+  const banned = [
+    'oneOf', 'not', 'minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'minLength', 'maxLength',
+  ];
+  return subschemasOf(schema).flatMap((part) =>
+    strictFaults(part, [
+      ...banned.filter((keyword) => part.json[keyword] !== undefined),
+      ...(Number(part.json.minItems) > 1 ? ['minItems above 1'] : []),
+      ...(refersToItself(part) ? ['recursion'] : []),
+    ]),
+  );
+}
+
+function refersToItself({ json: { $ref }, path }: Subschema): boolean {
+  return typeof $ref === 'string' && ['#', ...path].join('/').startsWith(`${$ref}/`);
+}
+
+/** What both strict modes refuse, and the features that this one does. */
+function strictFaults({ json, path }: Subschema, features: readonly string[]): SchemaFault[] {
+  const external = typeof json.$ref === 'string' && !json.$ref.startsWith('#');
+  const faults = [...features, ...(external ? ['an external $ref'] : [])].map((feature) => ({
+    path,
+    problem: `strict mode does not allow ${feature}`,
+    remedy: `do without ${feature}, ${NOT_STRICT}`,
+  }));
+  const isObject = json.type === 'object' || json.properties !== undefined;
+  if (!isObject || json.additionalProperties === false) return faults;
+  const problem = 'strict mode needs additionalProperties: false on every object';
+  return [...faults, { path, problem, remedy: `add it, ${NOT_STRICT}` }];
+}
+
+function optionalFields({ json, path }: Subschema): SchemaFault[] {
+  const required = new Set(requiredOf(json));
+  return [...propertiesOf(json).keys()]
+    .filter((name) => !required.has(name))
+    .map((name) => ({
+      path: [...path, 'properties', name],
+      problem: 'strict mode does not allow an optional field',
+      remedy: `make ${name} required and nullable, ${NOT_STRICT}`,
+    }));
+}
+
+function sizeFaults(subschemas: readonly Subschema[]): SchemaFault[] {
+  const total = (size: (json: JsonObject) => number): number =>
+    subschemas.reduce((sum, { json }) => sum + size(json), 0);
+  const depth = subschemas.reduce(
+    (deepest, { path }) => Math.max(deepest, path.filter((key) => key === 'properties').length),
+    0,
+  );
+  const sizes: [string, number, number][] = [
+    ['properties', total((json) => propertiesOf(json).size), 5000],
+    ['enum values', total((json) => valuesOf(json)?.length ?? 0), 1000],
+    ['levels of nesting', depth, 10],
+  ];
+  return sizes
+    .filter(([, size, limit]) => size > limit)
+    .map(([what, size, limit]) => ({
+      path: [],
+      problem: `it has ${String(size)} ${what}, and strict mode allows ${String(limit)}`,
+      remedy: `make the schema smaller, ${NOT_STRICT}`,
+    }));
+}
