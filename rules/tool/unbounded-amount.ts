@@ -94,7 +94,7 @@ function isTested({ contract: { gates, where } }: Use, parameter: string): boole
 function isSummed({ name, impact }: Use, parameter: string, invariants: readonly Invariant[]): boolean {
   return invariants.some(
     (invariant) =>
-      invariant.form === 'sum' && invariant.argument[0] === parameter && selects(invariant.tools, { name, effect: impact.effect }),
+      invariant.form === 'sum' && invariant.argument[0] === parameter && selects(invariant.tools, name, impact.effect),
   );
 }
 

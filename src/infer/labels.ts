@@ -58,7 +58,8 @@ const TRANSFORMING = wordSet(`
   respond suggest think transfer translate triage validate verify`);
 
 function topicOf(name: string, description: string): Topic {
-  const words = wordsOfName(name).map(singular);
+  const server = nounsOf(/^mcp__(.+?)__/.exec(name)?.[1] ?? '');
+  const words = [...server, ...wordsOfName(name).map(singular)];
   const reading = readName(name) ?? readDescription(description);
   const verb = reading?.verb ?? '';
   if (TRANSFORMING.has(verb) || (!reading && !hasAny(words, WEB) && !hasAny(words, RETRIEVAL)))

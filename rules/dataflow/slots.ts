@@ -1,0 +1,84 @@
+import type { Template } from '../../src/model/prompt.js';
+
+/** A place in a prompt that is written to be filled in. */
+export interface Slot {
+  readonly written: string;
+  /** The variable that it reads: `user` in `{user.name}`. */
+  readonly name: string;
+  readonly start: number;
+  readonly braces: 1 | 2;
+}
+
+const VARIABLE = String.raw`([A-Za-z_]\w*)(?:\.\w+|\[\w+\])*`;
+const SLOT = new RegExp(String.raw`\{\{ *${VARIABLE} *\}\}|(?<!\{)\{${VARIABLE}\}`, 'g');
+/** Double braces around an expression that starts with a sigil: `{{ $json.email }}`, `{{#node.text#}}`. */
+const EXPRESSION = /\{\{ *(?:\$[A-Za-z(]|#\w+\.)[^{}\n]{0,200}\}\}/g;
+
+export function slotsIn(text: string): Slot[] {
+  return [...text.matchAll(SLOT)].map(({ 0: written, 1: double, 2: single = '', index }) => ({
+    written,
+    name: double ?? single,
+    start: index,
+    braces: double === undefined ? 1 : 2,
+  }));
+}
+
+export function expressionsIn(text: string): Slot[] {
+  return [...text.matchAll(EXPRESSION)].map(({ 0: written, index }) => ({ written, name: written, start: index, braces: 2 }));
+}
+
+/** Whether an engine looks a slot up, as against passing it through. */
+export function isLookedUp({ braces }: Slot, syntax: Template['syntax']): boolean {
+  return syntax === 'state' || braces === (syntax === 'mustache' ? 2 : 1);
+}
+
+/** Words that introduce something for the model to copy and complete. */
+const SHOWS_A_FORM =
+  /\b(?:e\.g|examples?|form|format(?:s|ted|ting)?|like (?:this|so)|output|patterns?|placeholders?|(?:answer|reply|respond) (?:only )?(?:as|with)|say|structure|such as|syntax|templates?)\b|格式|示例|例如|模板|输出/i;
+const FENCE = /^\s*(?:```|~~~)/;
+const HEADING = /^\s*(?:#+ |<[^/<>][^<>]*>\s*$|\*\*[^*]+\*\*:?\s*$)/;
+const SECTION_END = /^\s*<\/[^<>]*>\s*$/;
+
+/** How a slot stands in its text. */
+export type Setting = 'code' | 'form' | 'prose' | 'alone';
+
+/** The setting of each slot, in one pass over the text. The slots are in order of position. */
+export function settingsOf(text: string, slots: readonly Slot[]): Map<Slot, Setting> {
+  const settings = new Map<Slot, Setting>();
+  let [offset, next] = [0, 0];
+  let [fenced, inSection, inParagraph, introduces] = [false, false, false, false];
+  for (const line of text.split('\n')) {
+    const cue = SHOWS_A_FORM.test(line.replace(SLOT, ''));
+    if (FENCE.test(line)) fenced = !fenced;
+    else if (HEADING.test(line)) [inSection, inParagraph] = [cue, introduces];
+    else if (SECTION_END.test(line)) [inSection, inParagraph] = [false, false];
+    else if (line.trim() === '') inParagraph = introduces;
+    if (line.trim() !== '') introduces = cue && /[:：]\W{0,4}$/.test(line);
+    inParagraph ||= introduces;
+    const quoted = quotedOffsets(line);
+    for (let slot = slots[next]; slot && slot.start <= offset + line.length; slot = slots[++next]) {
+      const column = slot.start - offset;
+      if (fenced) settings.set(slot, 'code');
+      else if (cue || inSection || inParagraph || quoted.has(column)) settings.set(slot, 'form');
+      else settings.set(slot, settingInLine(line, column, slot.written.length));
+    }
+    offset += line.length + 1;
+  }
+  return settings;
+}
+
+/** The columns of the braces that lie inside quotation marks or a code span. */
+function quotedOffsets(line: string): Set<number> {
+  const quotations = line.includes('{') ? [...line.matchAll(/`[^`]*`|"[^"]*"|“[^“”]*”|(?<!\w)'[^']*'(?!\w)/g)] : [];
+  return new Set(
+    quotations.flatMap(({ 0: quotation, index }) => [...quotation.matchAll(/\{/g)].map((brace) => index + brace.index)),
+  );
+}
+
+function settingInLine(line: string, column: number, length: number): Setting {
+  const before = line.slice(Math.max(0, column - 40), column);
+  // Part of a path, a file name, a formula or a shell variable.
+  if (/[\w/\\^=}]$/.test(before) || /^\.\w|^[_/]/.test(line.slice(column + length, column + length + 2))) return 'code';
+  const ends = line.slice(column + length, column + length + 40).trim().length <= 1;
+  return ends && /(?:^|:)\s*\$?$/.test(before) ? 'alone' : 'prose';
+}

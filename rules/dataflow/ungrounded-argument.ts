@@ -1,0 +1,136 @@
+import type { Run } from '../../src/analysis/analysis.js';
+import { typesOf, valuesOf } from '../../src/infer/schemas/fit.js';
+import { spanInSchema, subschemasOf } from '../../src/infer/schemas/walk.js';
+import { hasAny, nounsOf, wordSet } from '../../src/infer/words.js';
+import { changesState } from '../../src/model/effect.js';
+import type { JsonObject } from '../../src/model/json.js';
+import { propertiesOf, requiredOf, type Schema } from '../../src/model/schema.js';
+import type { Binding } from '../../src/model/tool.js';
+import type { Rule } from '../rule.js';
+import { slotsIn } from './slots.js';
+
+const IDENTIFIER = wordSet('guid id uuid');
+/** People know these identifiers, and give them when asked. */
+const QUOTED_BY_PEOPLE = wordSet(`
+  account booking case claim confirmation customer employee flight invoice issue member order
+  patient policy product reservation student tax ticket tracking user`);
+/** A result about one of these holds the identifiers of many other things. */
+const HOLDS_RECORDS = wordSet(`
+  account booking context customer data database db detail file history info information order
+  profile record reservation sql user`);
+/** A parameter's description that says where its value comes from. */
+const NAMES_A_SOURCE = /\b(?:ask|choose|from the|generated?|given|new|provided?|supplied|user's)\b/i;
+
+export const rule: Rule = {
+  id: 'ungrounded-argument',
+  severity: 'warning',
+  *check({ analysis }) {
+    const reported = new Set<string>();
+    for (const run of analysis.runs) {
+      const sources = run.open ? undefined : sourcesIn(run);
+      if (!sources) continue;
+      for (const { binding, agent, node } of run.sites) {
+        const { tool, name, impact } = binding;
+        if (node?.action.kind === 'tool' || !changesState(impact.effect) || !tool.input) continue;
+        for (const { parameter, entity } of identifiersOf(tool.input)) {
+          const key = `${tool.id} ${parameter}`;
+          if (reported.has(key) || sources.supply(entity, binding)) continue;
+          reported.add(key);
+          yield {
+            message: `${name} needs ${parameter}, which no input, prompt or reachable tool supplies`,
+            span: binding.span,
+            label: `the model can only make ${parameter} up`,
+            help: `give the agent a tool that returns ${parameter}, or say in the prompt where it comes from`,
+            subject: { agent: agent?.name, tool: name, name: parameter },
+            confidence: 'medium',
+            related: [{ span: spanInSchema(tool.input, ['properties', parameter]), message: 'required here' }],
+          };
+        }
+      }
+    }
+  },
+};
+
+/** The required parameters such as `payment_id`, each with the word for what it identifies. */
+function identifiersOf({ json }: Schema): { parameter: string; entity: string }[] {
+  const properties = propertiesOf(json);
+  return requiredOf(json).flatMap((parameter) => {
+    const [last = '', entity] = nounsOf(parameter).reverse();
+    const schema = properties.get(parameter) ?? {};
+    const explained = typeof schema.description === 'string' && NAMES_A_SOURCE.test(schema.description);
+    const given = explained || valuesOf(schema) !== undefined || schema.default !== undefined;
+    return IDENTIFIER.has(last) && entity !== undefined && !given ? { parameter, entity } : [];
+  });
+}
+
+interface Sources {
+  supply(entity: string, needer: Binding): boolean;
+}
+
+/** Where a run's identifiers can come from. Nothing, if some source could hold any at all. */
+function sourcesIn({ entry, agents, sites }: Run): Sources | undefined {
+  const prompts = agents.flatMap((agent) => agent.prompts);
+  const bindings = [...new Set(sites.map(({ binding }) => binding))];
+  const input = entry.workflow?.input;
+  const unread =
+    agents.some(({ gaps }) => gaps.prompt.length > 0) ||
+    prompts.some(({ text }) => text.holes.length > 0 || slotsIn(text.value).length > 0) ||
+    (entry.workflow !== undefined && (!input || input.partial === true));
+  if (unread || bindings.some(returnsAnything)) return undefined;
+  const said = prompts.flatMap(({ text }) => nounsOf(text.value));
+  // "the payment id", or "ask which payment".
+  const prompted = said.filter((_, index) => hasAny(said.slice(index + 1, index + 3), NAMING) || hasAny(said.slice(Math.max(0, index - 6), index), ASKING));
+  const known = new Set([...prompted, ...fieldWords(input?.json)]);
+  const hearsPeople = !input || [...propertiesOf(input.json)].some(isFreeText);
+  const returners = new Map<string, Binding[]>();
+  for (const binding of bindings) {
+    for (const word of new Set(returnedBy(binding))) {
+      // Two are enough to know that one is not the tool in need.
+      returners.set(word, [binding, ...(returners.get(word) ?? []).slice(0, 1)]);
+    }
+  }
+  return {
+    supply: (entity, needer) =>
+      known.has(entity) ||
+      (hearsPeople && QUOTED_BY_PEOPLE.has(entity)) ||
+      (returners.get(entity) ?? []).some(({ tool }) => tool !== needer.tool),
+  };
+}
+
+const NAMING = wordSet('guid id identifier number reference uuid');
+const ASKING = wordSet('ask collect obtain');
+
+function isFreeText([name, schema]: [string, JsonObject]): boolean {
+  const named = IDENTIFIER.has(nounsOf(name).at(-1) ?? '') || name === 'email';
+  return !named && !valuesOf(schema) && schema.format === undefined && typesOf(schema).includes('string');
+}
+
+function fieldWords(schema: JsonObject | undefined): string[] {
+  return subschemasOf(schema ?? {}).flatMap(({ json }) => [...propertiesOf(json).keys()].flatMap(nounsOf));
+}
+
+function hasKnownResult({ tool: { output } }: Binding): boolean {
+  return output !== undefined && !output.partial && propertiesOf(output.json).size > 0;
+}
+
+function returnsAnything(binding: Binding): boolean {
+  const { effect, returns } = binding.impact;
+  if (hasKnownResult(binding)) return false;
+  if (effect === 'exec' || effect === 'unknown' || returns.includes('private')) return true;
+  return effect === 'read' && hasAny(nounsOf(binding.name), HOLDS_RECORDS);
+}
+
+/** The things whose identifiers a tool's result may hold. */
+function returnedBy(binding: Binding): string[] {
+  const { tool, name, impact } = binding;
+  if (hasKnownResult(binding)) {
+    const fields = fieldWords(tool.output?.json);
+    const hasOwnId = subschemasOf(tool.output?.json ?? {}).some(({ json }) => propertiesOf(json).has('id'));
+    return hasOwnId ? [...fields, ...nounsOf(name)] : fields;
+  }
+  const about = [...nounsOf(name), ...nounsOf(tool.description?.value ?? '')];
+  if (impact.effect === 'read') return [...about, ...fieldWords(tool.input?.json)];
+  // A change that itself needs the identifier is not where it first comes from.
+  const needed = new Set(tool.input ? identifiersOf(tool.input).map(({ entity }) => entity) : []);
+  return about.filter((word) => !needed.has(word));
+}
