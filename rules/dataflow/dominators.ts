@@ -71,7 +71,7 @@ function nearestDominators(successors: Graph): Map<number, number> {
     return left;
   };
   const forwards = order.reverse().slice(1);
-  for (let changed = true; changed; ) {
+  for (let changed = true; changed;) {
     changed = false;
     for (const vertex of forwards) {
       const parent = (predecessors[vertex] ?? []).filter((from) => parents.has(from)).reduce(meet);

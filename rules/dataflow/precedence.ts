@@ -1,4 +1,10 @@
-import { END, type Target, type Workflow, type WorkflowNode, targetsOf } from '../../src/model/workflow.js';
+import {
+  END,
+  type Target,
+  type Workflow,
+  type WorkflowNode,
+  targetsOf,
+} from '../../src/model/workflow.js';
 import { dominatorsOf, type Dominators } from './dominators.js';
 
 /** A moment in a node: before its action, or after the action has succeeded. */
@@ -30,7 +36,8 @@ export function precedenceIn(workflow: Workflow): Precedence {
   for (const { fork, branches, join } of splits) {
     if (!dominators.dominates(fork, join)) continue;
     for (const branch of branches)
-      for (const vertex of unavoidableIn(branch, successors, dominators)) awaitedAt.set(vertex, join);
+      for (const vertex of unavoidableIn(branch, successors, dominators))
+        awaitedAt.set(vertex, join);
   }
   return {
     isReachable: (node) => dominators.isReachable(vertexOf({ node, after: false })),
@@ -54,7 +61,8 @@ function graphOf({ nodes, starts }: Workflow): {
   vertexOf: (moment: Moment) => number;
 } {
   const entries = new Map(nodes.map(({ id }, index) => [id, 2 * index + 2]));
-  const vertexOf = ({ node, after }: Moment): number => (entries.get(node.id) ?? FINISH) + Number(after);
+  const vertexOf = ({ node, after }: Moment): number =>
+    (entries.get(node.id) ?? FINISH) + Number(after);
   const vertexAt = ({ to }: Target): number => (to === END ? FINISH : (entries.get(to) ?? FINISH));
   const successors = Array.from({ length: 2 * nodes.length + 2 }, (): number[] => []);
   const splits: Split[] = [];
@@ -81,13 +89,18 @@ function unavoidableIn(
   successors: readonly (readonly number[])[],
   dominators: Dominators,
 ): number[] {
-  const leaves = (target: number): boolean => target === FINISH || !dominators.dominates(branch, target);
+  const leaves = (target: number): boolean =>
+    target === FINISH || !dominators.dominates(branch, target);
   const exits = dominators.regionOf(branch).filter((vertex) => successors[vertex]?.some(leaves));
   const [first] = exits;
   const last = exits.at(-1) ?? branch;
   const unavoidable: number[] = [];
   // A region is one stretch of the order, so what dominates its first and last exit dominates them all.
-  for (let vertex = first; vertex !== undefined && vertex !== branch; vertex = dominators.parentOf(vertex)) {
+  for (
+    let vertex = first;
+    vertex !== undefined && vertex !== branch;
+    vertex = dominators.parentOf(vertex)
+  ) {
     if (dominators.dominates(vertex, last)) unavoidable.push(vertex);
   }
   return unavoidable;

@@ -14,7 +14,9 @@ export interface Read extends Moment {
 export function readsOf(node: WorkflowNode): Read[] {
   const { exit } = node;
   const conditions =
-    exit.kind === 'route' ? exit.routes.flatMap(({ when, target }) => (when ? { value: when, span: target.span } : [])) : [];
+    exit.kind === 'route'
+      ? exit.routes.flatMap(({ when, target }) => (when ? { value: when, span: target.span } : []))
+      : [];
   // A route that tests for a result protects the routes after it too.
   const tested = new Set<string>();
   return [
@@ -32,7 +34,10 @@ function valuesOf({ action, span }: WorkflowNode): Located<Expression>[] {
     case 'set':
       return Object.values(action.values);
     case 'compute':
-      return [...action.from.map((value) => ({ value, span })), ...Object.values(action.fields ?? {})];
+      return [
+        ...action.from.map((value) => ({ value, span })),
+        ...Object.values(action.fields ?? {}),
+      ];
     case 'iterate':
       return [{ value: action.over, span }];
     default:
@@ -43,7 +48,11 @@ function valuesOf({ action, span }: WorkflowNode): Located<Expression>[] {
 /** How a part of an expression is used. */
 type Use = 'value' | 'truth' | 'presence' | 'unfollowed';
 
-function readsIn({ value, span }: Located<Expression>, moment: Moment, tested: Set<string>): Read[] {
+function readsIn(
+  { value, span }: Located<Expression>,
+  moment: Moment,
+  tested: Set<string>,
+): Read[] {
   const reads: Read[] = [];
   const pending: [Expression, Use][] = [[value, moment.after ? 'truth' : 'value']];
   for (let next = pending.pop(); next; next = pending.pop()) {
@@ -66,10 +75,15 @@ function operandsOf(expression: Expression, use: Use): [Expression, Use][] {
   if (expression.kind === 'derived') return expression.from.map((part) => [part, 'unfollowed']);
   if (expression.kind !== 'binary') return [];
   const { left, operator, right } = expression;
-  const sides = (how: Use): [Expression, Use][] => [[left, how], [right, how]];
+  const sides = (how: Use): [Expression, Use][] => [
+    [left, how],
+    [right, how],
+  ];
   if (operator === '||') return sides(use === 'truth' ? use : 'presence');
   if (operator === '&&') return sides('truth');
   if (!/[=<>]/.test(operator)) return sides(use === 'truth' ? 'value' : use);
-  const withNull = [left, right].some((side) => side.kind === 'literal' && (side.value ?? null) === null);
+  const withNull = [left, right].some(
+    (side) => side.kind === 'literal' && (side.value ?? null) === null,
+  );
   return sides(withNull ? 'presence' : 'truth');
 }

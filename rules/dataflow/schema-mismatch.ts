@@ -30,7 +30,8 @@ export const rule: Rule = {
         if (!call || call.schema.partial) continue;
         const tool = node.action.kind === 'tool' ? call.callee : undefined;
         const subject = { workflow: workflow.name, node: visibleId(node), tool };
-        for (const fault of [...nameFaults(call), ...valueFaults(call, shapeOf)]) yield { ...fault, subject };
+        for (const fault of [...nameFaults(call), ...valueFaults(call, shapeOf)])
+          yield { ...fault, subject };
       }
     }
   },
@@ -40,7 +41,9 @@ function callOf(node: WorkflowNode): Call | undefined {
   const { action } = node;
   if (action.kind !== 'tool' && action.kind !== 'workflow') return undefined;
   const { name: callee, input: schema } =
-    action.kind === 'tool' ? { name: action.binding.name, input: action.binding.tool.input } : action.workflow;
+    action.kind === 'tool'
+      ? { name: action.binding.name, input: action.binding.tool.input }
+      : action.workflow;
   return schema && action.args && { node, callee, schema, args: action.args };
 }
 
@@ -48,12 +51,17 @@ function* nameFaults({ node, callee, schema, args }: Call): Iterable<Fault> {
   const properties = propertiesOf(schema.json);
   const required = requiredOf(schema.json);
   const missing = new Set(
-    required.filter((name) => !Object.hasOwn(args, name) && properties.get(name)?.default === undefined),
+    required.filter(
+      (name) => !Object.hasOwn(args, name) && properties.get(name)?.default === undefined,
+    ),
   );
   for (const [name, { span }] of Object.entries(args)) {
     if (properties.has(name) || required.includes(name)) continue;
     // A misspelt argument is one fault, not a stray one and a missing one.
-    const meant = nearestName(name, [...properties.keys()].filter((other) => !Object.hasOwn(args, other)));
+    const meant = nearestName(
+      name,
+      [...properties.keys()].filter((other) => !Object.hasOwn(args, other)),
+    );
     const replacesRequired = meant !== undefined && missing.delete(meant);
     if (!replacesRequired && !refusesOthers(schema.json)) continue;
     const message = `${visibleId(node)} passes ${name}, which ${callee} does not take`;
@@ -69,7 +77,10 @@ function* nameFaults({ node, callee, schema, args }: Call): Iterable<Fault> {
   };
 }
 
-function* valueFaults({ node, callee, schema, args }: Call, shapeOf: (reference: Reference) => Shape): Iterable<Fault> {
+function* valueFaults(
+  { node, callee, schema, args }: Call,
+  shapeOf: (reference: Reference) => Shape,
+): Iterable<Fault> {
   const properties = propertiesOf(schema.json);
   for (const [name, { value, span }] of Object.entries(args)) {
     const wanted = properties.get(name);
@@ -80,7 +91,9 @@ function* valueFaults({ node, callee, schema, args }: Call, shapeOf: (reference:
       message: `${visibleId(node)} passes ${given} as ${name} to ${callee}, but it ${misfit}`,
       span,
       help: `pass a value that fits ${name}, or change the schema`,
-      related: [{ span: spanInSchema(schema, ['properties', name]), message: `${name} is declared here` }],
+      related: [
+        { span: spanInSchema(schema, ['properties', name]), message: `${name} is declared here` },
+      ],
     };
   }
 }
@@ -90,7 +103,8 @@ function misfitOfArgument(
   wanted: JsonObject,
   shapeOf: (reference: Reference) => Shape,
 ): string | undefined {
-  if (value.kind === 'literal') return value.value === undefined ? undefined : misfitOf(value.value, wanted);
+  if (value.kind === 'literal')
+    return value.value === undefined ? undefined : misfitOf(value.value, wanted);
   const given = value.kind === 'reference' ? shapeOf(value).json : undefined;
   return given && clashOf(given, wanted);
 }

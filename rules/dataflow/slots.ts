@@ -24,7 +24,12 @@ export function slotsIn(text: string): Slot[] {
 }
 
 export function expressionsIn(text: string): Slot[] {
-  return [...text.matchAll(EXPRESSION)].map(({ 0: written, index }) => ({ written, name: written, start: index, braces: 2 }));
+  return [...text.matchAll(EXPRESSION)].map(({ 0: written, index }) => ({
+    written,
+    name: written,
+    start: index,
+    braces: 2,
+  }));
 }
 
 /** Whether an engine looks a slot up, as against passing it through. */
@@ -69,16 +74,24 @@ export function settingsOf(text: string, slots: readonly Slot[]): Map<Slot, Sett
 
 /** The columns of the braces that lie inside quotation marks or a code span. */
 function quotedOffsets(line: string): Set<number> {
-  const quotations = line.includes('{') ? [...line.matchAll(/`[^`]*`|"[^"]*"|“[^“”]*”|(?<!\w)'[^']*'(?!\w)/g)] : [];
+  const quotations = line.includes('{')
+    ? [...line.matchAll(/`[^`]*`|"[^"]*"|“[^“”]*”|(?<!\w)'[^']*'(?!\w)/g)]
+    : [];
   return new Set(
-    quotations.flatMap(({ 0: quotation, index }) => [...quotation.matchAll(/\{/g)].map((brace) => index + brace.index)),
+    quotations.flatMap(({ 0: quotation, index }) =>
+      [...quotation.matchAll(/\{/g)].map((brace) => index + brace.index),
+    ),
   );
 }
 
 function settingInLine(line: string, column: number, length: number): Setting {
   const before = line.slice(Math.max(0, column - 40), column);
   // Part of a path, a file name, a formula or a shell variable.
-  if (/[\w/\\^=}]$/.test(before) || /^\.\w|^[_/]/.test(line.slice(column + length, column + length + 2))) return 'code';
+  if (
+    /[\w/\\^=}]$/.test(before) ||
+    /^\.\w|^[_/]/.test(line.slice(column + length, column + length + 2))
+  )
+    return 'code';
   const ends = line.slice(column + length, column + length + 40).trim().length <= 1;
   return ends && /(?:^|:)\s*\$?$/.test(before) ? 'alone' : 'prose';
 }

@@ -24,7 +24,9 @@ export function hasUnreadParts({ gaps, nodes }: Workflow): boolean {
 export function sharingState({ workflows }: Model): ReadonlySet<Workflow> {
   return new Set(
     workflows.flatMap((workflow) =>
-      workflow.nodes.flatMap(({ action }) => (action.kind === 'workflow' ? [workflow, action.workflow] : [])),
+      workflow.nodes.flatMap(({ action }) =>
+        action.kind === 'workflow' ? [workflow, action.workflow] : [],
+      ),
     ),
   );
 }

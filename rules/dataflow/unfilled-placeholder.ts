@@ -30,7 +30,8 @@ export const rule: Rule = {
         for (const { slot, ...fault } of firstOfEachName(faults)) {
           const span = spanInText(text, slot.start, slot.start + slot.written.length);
           const key = spanKey(span) + slot.name;
-          if (!reported.has(key)) yield { ...fault, span, subject: { agent: agent.name, name: slot.name } };
+          if (!reported.has(key))
+            yield { ...fault, span, subject: { agent: agent.name, name: slot.name } };
           reported.add(key);
         }
       }
@@ -50,7 +51,12 @@ function* plainTextFaults({ text, senderUnseen }: Prompt): Iterable<Fault> {
   for (const [slot, setting] of settingsOf(text.value, slots)) {
     const isExpression = expressions.has(slot);
     // A single letter is more often mathematics.
-    if (isExpression ? setting === 'code' : setting === 'code' || setting === 'form' || slot.name.length < 2) continue;
+    if (
+      isExpression
+        ? setting === 'code'
+        : setting === 'code' || setting === 'form' || slot.name.length < 2
+    )
+      continue;
     const fault = {
       slot,
       label: 'nothing fills this in',
@@ -58,7 +64,12 @@ function* plainTextFaults({ text, senderUnseen }: Prompt): Iterable<Fault> {
       confidence: isExpression || setting === 'alone' ? 'high' : 'medium',
     } as const;
     yield senderUnseen
-      ? { ...fault, message: `${slot.written} reaches the model as written, unless the application fills it in`, severity: 'note', confidence: 'low' }
+      ? {
+          ...fault,
+          message: `${slot.written} reaches the model as written, unless the application fills it in`,
+          severity: 'note',
+          confidence: 'low',
+        }
       : { ...fault, message: `${slot.written} reaches the model unfilled` };
   }
 }
@@ -66,7 +77,11 @@ function* plainTextFaults({ text, senderUnseen }: Prompt): Iterable<Fault> {
 /** Sections and loops bind names of their own. */
 const BINDS_NAMES = /\{\{ *[#^]|\{%/;
 
-function* templateFaults(text: string, template: Template, isSet: (field: string) => boolean): Iterable<Fault> {
+function* templateFaults(
+  text: string,
+  template: Template,
+  isSet: (field: string) => boolean,
+): Iterable<Fault> {
   const { syntax, supplied, span } = template;
   if (!supplied || (syntax === 'mustache' && BINDS_NAMES.test(text))) return;
   const given = new Set(supplied);
@@ -79,10 +94,18 @@ function* templateFaults(text: string, template: Template, isSet: (field: string
     if (!isLookedUp(slot, syntax)) {
       if (!given.has(name) || used.has(name)) continue;
       const message = `${written} reaches the model unfilled: it is not a slot in this template's syntax`;
-      yield { slot, message, help: `write ${syntax === 'mustache' ? `{{${name}}}` : `{${name}}`}`, related };
+      yield {
+        slot,
+        message,
+        help: `write ${syntax === 'mustache' ? `{{${name}}}` : `{${name}}`}`,
+        related,
+      };
     } else if (!given.has(name) && !(syntax === 'state' && (name === 'artifact' || isSet(name)))) {
       const nearest = nearestName(name, spare);
-      const remedy = syntax === 'state' ? `set ${name} before this agent runs, or write {${name}?}` : `give ${name} a value`;
+      const remedy =
+        syntax === 'state'
+          ? `set ${name} before this agent runs, or write {${name}?}`
+          : `give ${name} a value`;
       const help = nearest ? `${nearest} is supplied and not used: give both one name` : remedy;
       yield { slot, message: `nothing supplies ${written}`, label: 'has no value', help, related };
     }
@@ -90,9 +113,13 @@ function* templateFaults(text: string, template: Template, isSet: (field: string
 }
 
 function stateBeforeAgents({ workflows, agents }: Model): IsSet {
-  const readsState = agents.some(({ prompts }) => prompts.some(({ template }) => template?.syntax === 'state'));
+  const readsState = agents.some(({ prompts }) =>
+    prompts.some(({ template }) => template?.syntax === 'state'),
+  );
   const tests = new Map<Agent, ((field: string) => boolean)[]>();
-  const setters = new Map((readsState ? workflows : []).map((workflow) => [workflow, settersIn(workflow)]));
+  const setters = new Map(
+    (readsState ? workflows : []).map((workflow) => [workflow, settersIn(workflow)]),
+  );
   const setAnywhere = new Set([...setters.values()].flatMap((fields) => [...fields.keys()]));
   for (const [workflow, own] of setters) {
     const precedence = precedenceIn(workflow);
@@ -103,7 +130,10 @@ function stateBeforeAgents({ workflows, agents }: Model): IsSet {
         const nodes = own.get(field) ?? [];
         if (open || nodes.length === 0) return open || setAnywhere.has(field);
         // Several setters may cover every path between them.
-        return nodes.length > 1 || nodes.some((setter) => precedence.precedes(setter, { node, after: false }));
+        return (
+          nodes.length > 1 ||
+          nodes.some((setter) => precedence.precedes(setter, { node, after: false }))
+        );
       };
       tests.set(node.action.agent, [...(tests.get(node.action.agent) ?? []), test]);
     }

@@ -19,7 +19,8 @@ const HOLDS_RECORDS = wordSet(`
   account booking context customer data database db detail file history info information order
   profile record reservation sql user`);
 /** A parameter's description that says where its value comes from. */
-const NAMES_A_SOURCE = /\b(?:ask|choose|from the|generated?|given|new|provided?|supplied|user's)\b/i;
+const NAMES_A_SOURCE =
+  /\b(?:ask|choose|from the|generated?|given|new|provided?|supplied|user's)\b/i;
 
 export const rule: Rule = {
   id: 'ungrounded-argument',
@@ -43,7 +44,12 @@ export const rule: Rule = {
             help: `give the agent a tool that returns ${parameter}, or say in the prompt where it comes from`,
             subject: { agent: agent?.name, tool: name, name: parameter },
             confidence: 'medium',
-            related: [{ span: spanInSchema(tool.input, ['properties', parameter]), message: 'required here' }],
+            related: [
+              {
+                span: spanInSchema(tool.input, ['properties', parameter]),
+                message: 'required here',
+              },
+            ],
           };
         }
       }
@@ -57,7 +63,8 @@ function identifiersOf({ json }: Schema): { parameter: string; entity: string }[
   return requiredOf(json).flatMap((parameter) => {
     const [last = '', entity] = nounsOf(parameter).reverse();
     const schema = properties.get(parameter) ?? {};
-    const explained = typeof schema.description === 'string' && NAMES_A_SOURCE.test(schema.description);
+    const explained =
+      typeof schema.description === 'string' && NAMES_A_SOURCE.test(schema.description);
     const given = explained || valuesOf(schema) !== undefined || schema.default !== undefined;
     return IDENTIFIER.has(last) && entity !== undefined && !given ? { parameter, entity } : [];
   });
@@ -79,7 +86,11 @@ function sourcesIn({ entry, agents, sites }: Run): Sources | undefined {
   if (unread || bindings.some(returnsAnything)) return undefined;
   const said = prompts.flatMap(({ text }) => nounsOf(text.value));
   // "the payment id", or "ask which payment".
-  const prompted = said.filter((_, index) => hasAny(said.slice(index + 1, index + 3), NAMING) || hasAny(said.slice(Math.max(0, index - 6), index), ASKING));
+  const prompted = said.filter(
+    (_, index) =>
+      hasAny(said.slice(index + 1, index + 3), NAMING) ||
+      hasAny(said.slice(Math.max(0, index - 6), index), ASKING),
+  );
   const known = new Set([...prompted, ...fieldWords(input?.json)]);
   const hearsPeople = !input || [...propertiesOf(input.json)].some(isFreeText);
   const returners = new Map<string, Binding[]>();
@@ -102,11 +113,15 @@ const ASKING = wordSet('ask collect obtain');
 
 function isFreeText([name, schema]: [string, JsonObject]): boolean {
   const named = IDENTIFIER.has(nounsOf(name).at(-1) ?? '') || name === 'email';
-  return !named && !valuesOf(schema) && schema.format === undefined && typesOf(schema).includes('string');
+  return (
+    !named && !valuesOf(schema) && schema.format === undefined && typesOf(schema).includes('string')
+  );
 }
 
 function fieldWords(schema: JsonObject | undefined): string[] {
-  return subschemasOf(schema ?? {}).flatMap(({ json }) => [...propertiesOf(json).keys()].flatMap(nounsOf));
+  return subschemasOf(schema ?? {}).flatMap(({ json }) =>
+    [...propertiesOf(json).keys()].flatMap(nounsOf),
+  );
 }
 
 function hasKnownResult({ tool: { output } }: Binding): boolean {
@@ -125,7 +140,9 @@ function returnedBy(binding: Binding): string[] {
   const { tool, name, impact } = binding;
   if (hasKnownResult(binding)) {
     const fields = fieldWords(tool.output?.json);
-    const hasOwnId = subschemasOf(tool.output?.json ?? {}).some(({ json }) => propertiesOf(json).has('id'));
+    const hasOwnId = subschemasOf(tool.output?.json ?? {}).some(({ json }) =>
+      propertiesOf(json).has('id'),
+    );
     return hasOwnId ? [...fields, ...nounsOf(name)] : fields;
   }
   const about = [...nounsOf(name), ...nounsOf(tool.description?.value ?? '')];

@@ -47,7 +47,11 @@ interface Scope extends StateSources {
   readonly precedence: Precedence;
 }
 
-function* checkWorkflow(workflow: Workflow, analysis: Analysis, sources: StateSources): Iterable<Diagnostic> {
+function* checkWorkflow(
+  workflow: Workflow,
+  analysis: Analysis,
+  sources: StateSources,
+): Iterable<Diagnostic> {
   const reads = workflow.nodes.flatMap(readsOf);
   if (reads.length === 0) return;
   const scope: Scope = {
@@ -81,7 +85,9 @@ function missingField(reader: string, { missing }: Shape): Fault | undefined {
   const nearest = nearestName(missing.field, missing.among);
   return {
     message: `${reader}, but the schema has no field ${missing.field}`,
-    help: nearest ? `did you mean ${nearest}?` : `add ${missing.field} to the schema, or read a field that it has`,
+    help: nearest
+      ? `did you mean ${nearest}?`
+      : `add ${missing.field} to the schema, or read a field that it has`,
   };
 }
 
@@ -98,10 +104,14 @@ function resultFault(reader: string, read: Read, scope: Scope): Fault | undefine
 }
 
 function stateFault(reader: string, read: Read, scope: Scope): Fault | undefined {
-  const { root, path: [field] } = read.reference;
+  const {
+    root,
+    path: [field],
+  } = read.reference;
   if (root !== 'state' || field === undefined || scope.open) return undefined;
   const setters = scope.setters.get(field) ?? [];
-  if (setters.length > 0 || scope.sharedFields.has(field)) return lateValue(reader, read, setters, scope);
+  if (setters.length > 0 || scope.sharedFields.has(field))
+    return lateValue(reader, read, setters, scope);
   // Testing a flag that is never set is a fault only where it looks like a slip for one that is.
   if (read.copes && !read.after) return undefined;
   const nearest = nearestName(field, scope.setters.keys());
@@ -120,7 +130,8 @@ function lateValue(
   producers: readonly WorkflowNode[],
   { workflow, analysis, precedence }: Scope,
 ): Fault | undefined {
-  if (read.copes || producers.some((producer) => precedence.precedes(producer, read))) return undefined;
+  if (read.copes || producers.some((producer) => precedence.precedes(producer, read)))
+    return undefined;
   const witness = analysis.readsUnset(workflow, read.node, read.reference);
   if (!witness) return undefined;
   const [first] = producers;
@@ -136,7 +147,9 @@ function lateValue(
 
 function* checkContracts(model: Model): Iterable<Diagnostic> {
   const reported = new Set<string>();
-  for (const { binding: { tool, name, contract } } of holdingsOf(model)) {
+  for (const {
+    binding: { tool, name, contract },
+  } of holdingsOf(model)) {
     const subject: Subject = { tool: name };
     for (const { value, span: whole } of conditionsOf(contract)) {
       for (const reference of referencesIn(value)) {
@@ -157,7 +170,9 @@ function conditionsOf({ where, requires, establishes }: Contract): Located<Expre
   const declared = requires.filter(({ origin }) => origin === 'policy');
   return [
     ...where,
-    ...[...declared, ...establishes].flatMap(({ fact, when }) => (when ? { value: when, span: fact.span } : [])),
+    ...[...declared, ...establishes].flatMap(({ fact, when }) =>
+      when ? { value: when, span: fact.span } : [],
+    ),
     ...establishes.flatMap(({ fact, value }) => (value ? { value, span: fact.span } : [])),
   ];
 }

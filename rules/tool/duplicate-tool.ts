@@ -17,8 +17,16 @@ export const rule: Rule = {
   severity: 'error',
   *check({ model }) {
     const groups = [
-      ...model.agents.map((agent) => ({ owner: agent.name, agent: agent.name, callables: callablesOf(agent) })),
-      ...[...unheldLists(model)].map(([owner, callables]) => ({ owner, agent: undefined, callables })),
+      ...model.agents.map((agent) => ({
+        owner: agent.name,
+        agent: agent.name,
+        callables: callablesOf(agent),
+      })),
+      ...[...unheldLists(model)].map(([owner, callables]) => ({
+        owner,
+        agent: undefined,
+        callables,
+      })),
     ];
     for (const { owner, agent, callables } of groups) {
       for (const [first, second] of clashesIn(callables)) {

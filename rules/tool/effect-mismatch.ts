@@ -42,7 +42,14 @@ function changesSomething({ effect, parameters }: BodyEffect): boolean {
   return effect === 'exec' ? parameters.length > 0 : effect !== 'read';
 }
 
-function claimOf({ annotations }: Tool, { effect }: Contract, change: BodyEffect): Claim | undefined {
-  if (effect?.value === 'read') return { span: effect.span, remedy: `declare effect: ${change.effect}` };
-  return annotations?.readOnly ? { span: annotations.span, remedy: 'set readOnlyHint to false' } : undefined;
+function claimOf(
+  { annotations }: Tool,
+  { effect }: Contract,
+  change: BodyEffect,
+): Claim | undefined {
+  if (effect?.value === 'read')
+    return { span: effect.span, remedy: `declare effect: ${change.effect}` };
+  return annotations?.readOnly
+    ? { span: annotations.span, remedy: 'set readOnlyHint to false' }
+    : undefined;
 }

@@ -21,15 +21,22 @@ export const rule: Rule = {
   },
 };
 
-function faultsOf(schema: Schema | undefined, title: string, subject: Subject, provider?: Provider): Diagnostic[] {
+function faultsOf(
+  schema: Schema | undefined,
+  title: string,
+  subject: Subject,
+  provider?: Provider,
+): Diagnostic[] {
   if (!schema || schema.partial) return [];
   const inGeminiStyle = provider === 'gemini' || (!provider && schema.json.type === 'OBJECT');
   const malformed = draftFaultOf(schema.json, inGeminiStyle);
   const verdict = malformed ? 'is not valid JSON Schema' : 'cannot be satisfied';
-  return (malformed ? [malformed] : contradictionsIn(schema.json)).map(({ path, problem, remedy }) => ({
-    message: `${title} ${verdict}${path.length > 0 ? ` at ${placeName(path)}` : ''}: ${problem}`,
-    span: spanInSchema(schema, path),
-    help: remedy,
-    subject,
-  }));
+  return (malformed ? [malformed] : contradictionsIn(schema.json)).map(
+    ({ path, problem, remedy }) => ({
+      message: `${title} ${verdict}${path.length > 0 ? ` at ${placeName(path)}` : ''}: ${problem}`,
+      span: spanInSchema(schema, path),
+      help: remedy,
+      subject,
+    }),
+  );
 }

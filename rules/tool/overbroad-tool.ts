@@ -49,6 +49,8 @@ function programParameterOf({ input, body }: Tool): string | undefined {
     .map(([name]) => name);
   const executions = body?.effects.filter(({ effect }) => effect === 'exec') ?? [];
   if (executions.length === 0) return free.find(programIn);
-  const executed = free.filter((name) => executions.some(({ parameters }) => parameters.includes(name)));
+  const executed = free.filter((name) =>
+    executions.some(({ parameters }) => parameters.includes(name)),
+  );
   return executed.find(programIn) ?? executed[0];
 }

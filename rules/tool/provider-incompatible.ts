@@ -30,10 +30,12 @@ interface Offer {
 function offersIn(model: Model): Iterable<Offer> {
   const offers = new Map<string, Offer>();
   const add = (tool: Tool, name: string, provider = tool.provider): void => {
-    if (provider && isUsersOwn(tool)) offers.set(`${provider} ${name} ${tool.id}`, { tool, name, provider });
+    if (provider && isUsersOwn(tool))
+      offers.set(`${provider} ${name} ${tool.id}`, { tool, name, provider });
   };
   for (const agent of model.agents) {
-    for (const { tool, name, presumed } of agent.tools) if (!presumed) add(tool, name, agent.provider);
+    for (const { tool, name, presumed } of agent.tools)
+      if (!presumed) add(tool, name, agent.provider);
   }
   const held = heldTools(model);
   for (const tool of model.tools) if (!held.has(tool)) add(tool, tool.name);
@@ -51,7 +53,11 @@ function* checkName(tool: Tool, name: string, limits: ProviderLimits): Iterable<
   };
 }
 
-function* checkSchema({ input, strict = false }: Tool, name: string, limits: ProviderLimits): Iterable<Diagnostic> {
+function* checkSchema(
+  { input, strict = false }: Tool,
+  name: string,
+  limits: ProviderLimits,
+): Iterable<Diagnostic> {
   if (!input || input.partial) return;
   const [first, ...others] = limits.faultsIn(input.json, strict);
   if (!first) return;
@@ -62,7 +68,10 @@ function* checkSchema({ input, strict = false }: Tool, name: string, limits: Pro
     span: spanInSchema(input, first.path),
     help: first.remedy,
     subject: { tool: name },
-    related: others.map((fault) => ({ span: spanInSchema(input, fault.path), message: describe(fault) })),
+    related: others.map((fault) => ({
+      span: spanInSchema(input, fault.path),
+      message: describe(fault),
+    })),
   };
 }
 

@@ -38,7 +38,9 @@ export const rule: Rule = {
 function usesIn(model: Model): Use[] {
   const held = heldTools(model);
   const hasCallers = model.agents.length > 0 || model.workflows.length > 0;
-  const offered = model.tools.filter((tool) => !held.has(tool) && (tool.origin === 'server' || !hasCallers));
+  const offered = model.tools.filter(
+    (tool) => !held.has(tool) && (tool.origin === 'server' || !hasCallers),
+  );
   return [
     ...holdingsOf(model).map(({ binding, node }) => ({
       ...binding,
@@ -59,8 +61,12 @@ function* unboundedIn(use: Use, invariants: readonly Invariant[]): Iterable<Diag
     const floored = (boundOf(number, 'Minimum')?.value ?? -1) >= 0;
     const capped = boundOf(number, 'Maximum') !== undefined || isSummed(use, parameter, invariants);
     if (floored && capped) continue;
-    const range = [...(floored ? [] : ['negative']), ...(capped ? [] : ['without limit'])].join(' or ');
-    const bounds = [...(floored ? [] : ['minimum']), ...(capped ? [] : ['maximum'])].join(' and a ');
+    const range = [...(floored ? [] : ['negative']), ...(capped ? [] : ['without limit'])].join(
+      ' or ',
+    );
+    const bounds = [...(floored ? [] : ['minimum']), ...(capped ? [] : ['maximum'])].join(
+      ' and a ',
+    );
     yield {
       message: `${name} moves money, and its ${parameter} can be ${range}`,
       span: spanInSchema(tool.input, ['properties', parameter]),
@@ -77,7 +83,10 @@ function* unboundedIn(use: Use, invariants: readonly Invariant[]): Iterable<Diag
 function numberIn(schema: JsonObject): JsonObject | undefined {
   const members = isJsonArray(schema.anyOf) ? schema.anyOf.filter(isJsonObject) : [];
   return [...members.map((member) => ({ ...schema, ...member })), schema].find(
-    (member) => !valuesOf(member) && !valuesOf(schema) && typesOf(member).some((type) => type === 'number' || type === 'integer'),
+    (member) =>
+      !valuesOf(member) &&
+      !valuesOf(schema) &&
+      typesOf(member).some((type) => type === 'number' || type === 'integer'),
   );
 }
 
@@ -88,16 +97,27 @@ function isTested({ contract: { gates, where } }: Use, parameter: string): boole
     ...where.map(({ value }) => value),
     ...gates.flatMap((gate) => (gate.kind === 'condition' ? [gate.condition] : [])),
   ];
-  return conditions.flatMap(referencesIn).some(({ root, path }) => root === 'args' && path[0] === parameter);
+  return conditions
+    .flatMap(referencesIn)
+    .some(({ root, path }) => root === 'args' && path[0] === parameter);
 }
 
-function isSummed({ name, impact }: Use, parameter: string, invariants: readonly Invariant[]): boolean {
+function isSummed(
+  { name, impact }: Use,
+  parameter: string,
+  invariants: readonly Invariant[],
+): boolean {
   return invariants.some(
     (invariant) =>
-      invariant.form === 'sum' && invariant.argument[0] === parameter && selects(invariant.tools, name, impact.effect),
+      invariant.form === 'sum' &&
+      invariant.argument[0] === parameter &&
+      selects(invariant.tools, name, impact.effect),
   );
 }
 
 function isApproved({ contract: { gates, requires } }: Use): boolean {
-  return gates.some(({ kind }) => kind === 'approval') || requires.some(({ fact }) => fact.name === APPROVED);
+  return (
+    gates.some(({ kind }) => kind === 'approval') ||
+    requires.some(({ fact }) => fact.name === APPROVED)
+  );
 }

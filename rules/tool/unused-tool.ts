@@ -25,6 +25,10 @@ export const rule: Rule = {
 
 /** Any gap but one in a prompt could hide a use. So could a project whose callers were not found at all. */
 function showsEveryUse({ agents, workflows, gaps }: Model): boolean {
-  const inPrompts = new Set(agents.flatMap((agent) => agent.gaps.prompt).map(({ span }) => spanKey(span)));
-  return agents.length + workflows.length > 0 && gaps.every(({ span }) => inPrompts.has(spanKey(span)));
+  const inPrompts = new Set(
+    agents.flatMap((agent) => agent.gaps.prompt).map(({ span }) => spanKey(span)),
+  );
+  return (
+    agents.length + workflows.length > 0 && gaps.every(({ span }) => inPrompts.has(spanKey(span)))
+  );
 }

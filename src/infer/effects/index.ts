@@ -38,7 +38,9 @@ export function judgeEffect(tool: Tool, name: string): Judgement {
     const { effect, reason } = catalogue;
     return { effect, source: 'catalogue', reason, confidence: 'high' };
   }
-  const worded = isNamedForItsWork(tool) ? readWording(name, tool.description?.value ?? '') : undefined;
+  const worded = isNamedForItsWork(tool)
+    ? readWording(name, tool.description?.value ?? '')
+    : undefined;
   const wording = worded && !overrules(body, worded) ? worded : undefined;
   const evidence = [
     ...bodyEvidence(body),

@@ -29,12 +29,22 @@ export interface Bound {
 export function boundOf(schema: JsonObject, side: 'Minimum' | 'Maximum'): Bound | undefined {
   const [inclusive, exclusive] = [schema[side.toLowerCase()], schema[`exclusive${side}`]];
   if (typeof exclusive === 'number') return { value: exclusive, exclusive: true };
-  return typeof inclusive === 'number' ? { value: inclusive, exclusive: exclusive === true } : undefined;
+  return typeof inclusive === 'number'
+    ? { value: inclusive, exclusive: exclusive === true }
+    : undefined;
 }
 
 /** Whether an object may hold properties beyond those listed, by more than JSON Schema's default. */
 export function admitsMore(schema: JsonObject): boolean {
-  const keywords = ['$ref', 'additionalProperties', 'allOf', 'anyOf', 'if', 'oneOf', 'patternProperties'];
+  const keywords = [
+    '$ref',
+    'additionalProperties',
+    'allOf',
+    'anyOf',
+    'if',
+    'oneOf',
+    'patternProperties',
+  ];
   return propertiesOf(schema).size === 0 || keywords.some((keyword) => schema[keyword]);
 }
 
@@ -68,12 +78,16 @@ function numberMisfit(value: number, schema: JsonObject): string | undefined {
 }
 
 function sizeMisfit(size: number, least: unknown, most: unknown, unit: string): string | undefined {
-  if (typeof least === 'number' && size < least) return `must have at least ${String(least)} ${unit}`;
+  if (typeof least === 'number' && size < least)
+    return `must have at least ${String(least)} ${unit}`;
   if (typeof most === 'number' && size > most) return `must have at most ${String(most)} ${unit}`;
   return undefined;
 }
 
-function stringMisfit(value: string, { minLength, maxLength, pattern }: JsonObject): string | undefined {
+function stringMisfit(
+  value: string,
+  { minLength, maxLength, pattern }: JsonObject,
+): string | undefined {
   if (typeof pattern === 'string' && surelyFails(pattern, value)) return `must match ${pattern}`;
   return sizeMisfit([...value].length, minLength, maxLength, 'characters');
 }
@@ -120,7 +134,9 @@ export function clashOf(given: JsonObject, wanted: JsonObject): string | undefin
   const misfits = valuesOf(given)?.map((value) => misfitOf(value, wanted));
   if (misfits) return misfits.every(Boolean) ? misfits[0] : undefined;
   const kindsOf = (schema: JsonObject): string[] =>
-    typesOf(schema).flatMap((type) => (type === 'null' ? [] : type === 'integer' ? 'number' : type));
+    typesOf(schema).flatMap((type) =>
+      type === 'null' ? [] : type === 'integer' ? 'number' : type,
+    );
   const [has, needs] = [kindsOf(given), kindsOf(wanted)];
   if (has.length > 0 && needs.length > 0 && !has.some((kind) => needs.includes(kind)))
     return `must be of type ${typesOf(wanted).join(' or ')}, not ${has.join(' or ')}`;

@@ -20,14 +20,20 @@ export const PROVIDERS: Readonly<Record<Provider, ProviderLimits>> = {
     name: /^[\w-]{1,64}$/,
     nameRule: 'up to 64 letters, digits, "_" and "-"',
     tools: 128,
-    faultsIn: (schema, strict) => [...rootFaults(schema), ...(strict ? strictOpenAiFaults(schema) : [])],
+    faultsIn: (schema, strict) => [
+      ...rootFaults(schema),
+      ...(strict ? strictOpenAiFaults(schema) : []),
+    ],
   },
   anthropic: {
     title: 'Anthropic',
     name: /^[\w-]{1,128}$/,
     nameRule: 'up to 128 letters, digits, "_" and "-"',
     strictTools: 20,
-    faultsIn: (schema, strict) => [...rootFaults(schema), ...(strict ? strictAnthropicFaults(schema) : [])],
+    faultsIn: (schema, strict) => [
+      ...rootFaults(schema),
+      ...(strict ? strictAnthropicFaults(schema) : []),
+    ],
   },
   gemini: {
     title: 'Gemini',
@@ -43,7 +49,13 @@ const NOT_STRICT = 'or turn strict mode off';
 function rootFaults(schema: JsonObject): SchemaFault[] {
   const types = typesOf(schema);
   if (types.length === 0 || types.includes('object')) return [];
-  return [{ path: [], problem: 'its parameters are not an object', remedy: 'wrap them in an object with one property' }];
+  return [
+    {
+      path: [],
+      problem: 'its parameters are not an object',
+      remedy: 'wrap them in an object with one property',
+    },
+  ];
 }
 
 function geminiParameterFaults(schema: JsonObject): SchemaFault[] {
@@ -51,7 +63,7 @@ function geminiParameterFaults(schema: JsonObject): SchemaFault[] {
     .filter((name) => !/^[A-Za-z_]\w{0,63}$/.test(name))
     .map((name) => ({
       path: ['properties', name],
-      problem: 'the parameter\'s name is not allowed',
+      problem: "the parameter's name is not allowed",
       remedy: 'rename it with a letter or "_", then up to 63 letters, digits and "_"',
     }));
 }
@@ -74,7 +86,14 @@ function strictOpenAiFaults(schema: JsonObject): SchemaFault[] {
 
 function strictAnthropicFaults(schema: JsonObject): SchemaFault[] {
   const banned = [
-    'oneOf', 'not', 'minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'minLength', 'maxLength',
+    'oneOf',
+    'not',
+    'minimum',
+    'maximum',
+    'exclusiveMinimum',
+    'exclusiveMaximum',
+    'minLength',
+    'maxLength',
   ];
   return subschemasOf(schema).flatMap((part) =>
     strictFaults(part, [

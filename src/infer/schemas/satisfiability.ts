@@ -12,7 +12,11 @@ export function contradictionsIn(root: JsonObject): SchemaFault[] {
     // Under these, a schema that nothing satisfies has a use.
     if (path.includes('not') || path.includes('if')) return [];
     const found =
-      emptyRange(json) ?? emptySize(json) ?? noValue(json) ?? refusedProperty(json) ?? danglingReference(json, root);
+      emptyRange(json) ??
+      emptySize(json) ??
+      noValue(json) ??
+      refusedProperty(json) ??
+      danglingReference(json, root);
     return found ? [{ path, ...found }] : [];
   });
 }
@@ -36,7 +40,10 @@ function emptySize(schema: JsonObject): Contradiction {
     return typeof least === 'number' && typeof most === 'number' && least > most;
   });
   if (size === undefined) return undefined;
-  return { problem: `min${size} is above max${size}`, remedy: `lower min${size}, or raise max${size}` };
+  return {
+    problem: `min${size} is above max${size}`,
+    remedy: `lower min${size}, or raise max${size}`,
+  };
 }
 
 function noValue(schema: JsonObject): Contradiction {
@@ -45,7 +52,10 @@ function noValue(schema: JsonObject): Contradiction {
   const [misfit] = misfits;
   return misfit === undefined
     ? { problem: 'its enum is empty', remedy: 'list at least one value' }
-    : { problem: `it ${misfit}, which rules out every value that it lists`, remedy: 'make the listed values and the other keywords agree' };
+    : {
+        problem: `it ${misfit}, which rules out every value that it lists`,
+        remedy: 'make the listed values and the other keywords agree',
+      };
 }
 
 function refusedProperty(schema: JsonObject): Contradiction {
@@ -60,7 +70,11 @@ function refusedProperty(schema: JsonObject): Contradiction {
 
 function danglingReference({ $ref }: JsonObject, root: JsonObject): Contradiction {
   // Any other target may lie in the document that the schema was taken from.
-  if (typeof $ref !== 'string' || !/^#\/(?:\$defs|definitions)\/[^%]*$/.test($ref)) return undefined;
+  if (typeof $ref !== 'string' || !/^#\/(?:\$defs|definitions)\/[^%]*$/.test($ref))
+    return undefined;
   if (valueAt(root, pointerKeys($ref)) !== undefined) return undefined;
-  return { problem: `it refers to ${$ref}, which is not there`, remedy: 'define it, or correct the reference' };
+  return {
+    problem: `it refers to ${$ref}, which is not there`,
+    remedy: 'define it, or correct the reference',
+  };
 }

@@ -13,8 +13,13 @@ const isBoolean: Test = (value) => typeof value === 'boolean';
 const isCount: Test = (value) => typeof value === 'number' && Number.isInteger(value) && value >= 0;
 const isSchema: Test = (value) => isJsonObject(value) || isBoolean(value);
 const isType: Test = (value) => typeof value === 'string' && TYPES.includes(value);
-const setOf = (test: Test, least: number): Test => (value) =>
-  isJsonArray(value) && value.length >= least && value.every(test) && new Set(value).size === value.length;
+const setOf =
+  (test: Test, least: number): Test =>
+  (value) =>
+    isJsonArray(value) &&
+    value.length >= least &&
+    value.every(test) &&
+    new Set(value).size === value.length;
 
 function testing(keywords: readonly string[], test: Test): [string, Test][] {
   return keywords.map((keyword) => [keyword, test]);
@@ -25,9 +30,15 @@ const PLAIN_FORMS = new Map<string, Test>([
   ...testing(NESTING, isSchema),
   ...testing(NAMING, (value) => isJsonObject(value) && Object.values(value).every(isSchema)),
   ...testing(['allOf', 'anyOf', 'oneOf', 'prefixItems'], setOf(isSchema, 1)),
-  ...testing(['$comment', '$id', '$ref', '$schema', 'description', 'format', 'pattern', 'title'], isString),
+  ...testing(
+    ['$comment', '$id', '$ref', '$schema', 'description', 'format', 'pattern', 'title'],
+    isString,
+  ),
   ...testing(['exclusiveMaximum', 'exclusiveMinimum', 'maximum', 'minimum'], isNumber),
-  ...testing(['maxItems', 'maxLength', 'maxProperties', 'minItems', 'minLength', 'minProperties'], isCount),
+  ...testing(
+    ['maxItems', 'maxLength', 'maxProperties', 'minItems', 'minLength', 'minProperties'],
+    isCount,
+  ),
   ...testing(['deprecated', 'nullable', 'readOnly', 'uniqueItems', 'writeOnly'], isBoolean),
   ...testing(['const', 'default', 'example'], () => true),
   ['enum', setOf((value) => !isJsonObject(value), 1)],
@@ -39,7 +50,8 @@ const PLAIN_FORMS = new Map<string, Test>([
 function isPlain(schema: JsonObject): boolean {
   return subschemasOf(schema).every(({ json }) =>
     Object.entries(json).every(
-      ([keyword, value]) => value === undefined || (PLAIN_FORMS.get(keyword)?.(value) ?? keyword.startsWith('x-')),
+      ([keyword, value]) =>
+        value === undefined || (PLAIN_FORMS.get(keyword)?.(value) ?? keyword.startsWith('x-')),
     ),
   );
 }

@@ -4,11 +4,30 @@ import type { Span } from '../../model/span.js';
 
 /** Keywords whose value is a schema or a list of schemas. */
 export const NESTING = [
-  'additionalItems', 'additionalProperties', 'allOf', 'anyOf', 'contains', 'else', 'if', 'items', 'not', 'oneOf',
-  'prefixItems', 'propertyNames', 'then', 'unevaluatedItems', 'unevaluatedProperties',
+  'additionalItems',
+  'additionalProperties',
+  'allOf',
+  'anyOf',
+  'contains',
+  'else',
+  'if',
+  'items',
+  'not',
+  'oneOf',
+  'prefixItems',
+  'propertyNames',
+  'then',
+  'unevaluatedItems',
+  'unevaluatedProperties',
 ];
 /** Keywords whose value maps names to schemas. */
-export const NAMING = ['$defs', 'definitions', 'dependentSchemas', 'patternProperties', 'properties'];
+export const NAMING = [
+  '$defs',
+  'definitions',
+  'dependentSchemas',
+  'patternProperties',
+  'properties',
+];
 
 export interface Subschema {
   readonly json: JsonObject;
@@ -46,11 +65,17 @@ function childrenOf(keyword: string, value: Json | undefined): [string[], Json |
 
 /** The keys of a JSON Pointer such as `/$defs/Order`. */
 export function pointerKeys(pointer: string): string[] {
-  return pointer.split('/').slice(1).map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
+  return pointer
+    .split('/')
+    .slice(1)
+    .map((key) => key.replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
 /** The nearest known position of a place in a schema. */
-export function spanInSchema({ propertySpans, span }: Schema, [keyword, name = '']: readonly string[]): Span {
+export function spanInSchema(
+  { propertySpans, span }: Schema,
+  [keyword, name = '']: readonly string[],
+): Span {
   const known = keyword === 'properties' && propertySpans && Object.hasOwn(propertySpans, name);
   return (known ? propertySpans[name] : undefined) ?? span;
 }
