@@ -57,7 +57,10 @@ function summary(results) {
   const agreed = results.filter(({ stated, inferred }) => stated === inferred);
   const changing = results.filter(({ stated }) => !stated);
   const missed = changing.filter(({ inferred }) => inferred);
-  return { 'read-only or not agrees': share(agreed, results), 'changing, taken for reads': share(missed, changing) };
+  return {
+    'read-only or not agrees': share(agreed, results),
+    'changing, taken for reads': share(missed, changing),
+  };
 }
 
 const [folder] = process.argv.slice(2);

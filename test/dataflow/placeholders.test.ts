@@ -8,7 +8,8 @@ import { createWorkflow, END } from '../../src/model/workflow.js';
 import { messagesOf } from '../support/messages.js';
 
 describe('a prompt that nothing fills', () => {
-  const messages = (prompt, files) => messagesOf('unfilled-placeholder')({ agents: { clerk: { prompt } } }, files);
+  const messages = (prompt, files) =>
+    messagesOf('unfilled-placeholder')({ agents: { clerk: { prompt } } }, files);
 
   it.each([
     ['<preferences>\n{preferences}\n</preferences>', 'error: {preferences}'],
@@ -33,15 +34,22 @@ describe('a prompt that nothing fills', () => {
   });
 
   it('gives only a note for a file that the application may fill', async () => {
-    expect(await messages({ file: 'prompt.md' }, { 'prompt.md': 'Today: {date}' })).toEqual([expect.stringMatching(/^note/)]);
+    expect(await messages({ file: 'prompt.md' }, { 'prompt.md': 'Today: {date}' })).toEqual([
+      expect.stringMatching(/^note/),
+    ]);
   });
 });
 
 describe('a template', () => {
   const span = { file: 'agent.py', start: 0, end: 0 };
   const agentWith = (text, template) =>
-    createAgent({ name: 'clerk', span, prompts: [{ role: 'system', text: plainText(text, span), template }] });
-  const slotsIn = (parts) => [...rule.check({ model: { ...createModel(), ...parts } })].map(({ subject }) => subject.name);
+    createAgent({
+      name: 'clerk',
+      span,
+      prompts: [{ role: 'system', text: plainText(text, span), template }],
+    });
+  const slotsIn = (parts) =>
+    [...rule.check({ model: { ...createModel(), ...parts } })].map(({ subject }) => subject.name);
 
   it.each([
     ['braces', '{a} {b.c} {{literal}}', ['a'], ['b']],
@@ -57,11 +65,23 @@ describe('a template', () => {
 
   it('needs the state to be set before the agent runs', () => {
     const agent = agentWith('{draft}', { syntax: 'state', supplied: [] });
-    const [runs, sets] = [{ kind: 'agent', agent }, { kind: 'set', values: { draft: { value: literal(''), span } } }];
+    const [runs, sets] = [
+      { kind: 'agent', agent },
+      { kind: 'set', values: { draft: { value: literal(''), span } } },
+    ];
     const inOrder = (first, second) => {
-      const node = (id, action, to) => ({ id, kind: 'step', span, action, exit: { kind: 'next', target: { to, span } } });
+      const node = (id, action, to) => ({
+        id,
+        kind: 'step',
+        span,
+        action,
+        exit: { kind: 'next', target: { to, span } },
+      });
       const nodes = [node('a', first, 'b'), node('b', second, END)];
-      return slotsIn({ agents: [agent], workflows: [createWorkflow({ name: 'main', span, starts: [{ to: 'a', span }], nodes })] });
+      return slotsIn({
+        agents: [agent],
+        workflows: [createWorkflow({ name: 'main', span, starts: [{ to: 'a', span }], nodes })],
+      });
     };
     expect(inOrder(sets, runs)).toEqual([]);
     expect(inOrder(runs, sets)).toEqual(['draft']);

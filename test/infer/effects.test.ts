@@ -12,7 +12,14 @@ const span = { file: 'tools.ts', start: 0, end: 0 };
 function impactOf(name, description = '', { parameters, ...parts } = {}) {
   const properties = Object.fromEntries((parameters ?? []).map((key) => [key, { type: 'string' }]));
   const input = parameters && { span, json: { type: 'object', properties } };
-  const tool = createTool({ name, span, origin: 'code', description: plainText(description, span), input, ...parts });
+  const tool = createTool({
+    name,
+    span,
+    origin: 'code',
+    description: plainText(description, span),
+    input,
+    ...parts,
+  });
   infer({ ...createModel(), tools: [tool] });
   return tool.impact;
 }
@@ -23,16 +30,26 @@ function body(resolved, ...effects) {
 }
 
 it('splits names into whole words', () => {
-  expect(splitWords('getHTTPStatus_v2 listURLs')).toEqual(['get', 'http', 'status', 'v', '2', 'list', 'urls']);
+  expect(splitWords('getHTTPStatus_v2 listURLs')).toEqual([
+    'get',
+    'http',
+    'status',
+    'v',
+    '2',
+    'list',
+    'urls',
+  ]);
 });
 
 describe('names', () => {
   it.each(
     Object.entries({
       read: 'list_issues refund_policy getRefundStatus order_list email_search list_deleted_files request_approval run_search transfer_to_human mcp__pay__get_rates',
-      write: 'create_issue addPaymentMethod update_refund_note remove_from_cart remove_label draft_email unresolve_thread postOrders get_or_create_user mark_as_read return_items',
+      write:
+        'create_issue addPaymentMethod update_refund_note remove_from_cart remove_label draft_email unresolve_thread postOrders get_or_create_user mark_as_read return_items',
       send: 'send_email slack_post_message notifyCustomer send_payment_reminder send_draft email_invoice',
-      money: 'issue_refund refund_order refunds_create pay_invoice transfer_funds place_order apply_discount',
+      money:
+        'issue_refund refund_order refunds_create pay_invoice transfer_funds place_order apply_discount',
       destructive: 'delete_file records_purge cancelBooking find_and_delete close_account',
       exec: 'run_command executeSql bash python_repl evaluate_script',
       unknown: 'signature dropdown payload spam_email constructor __proto__',
@@ -79,12 +96,36 @@ describe('sources', () => {
     ['an inert body', 'process_text', body(true), 'read', 'body'],
     ['a false hint', 'get_page', { annotations: { span, readOnly: false } }, 'write', 'annotation'],
     ['an absent hint', 'get_page', { annotations: { span } }, 'read', 'name'],
-    ['a hint against a clear name', 'drop_table', { annotations: { span, readOnly: true } }, 'destructive', 'name'],
-    ['a hint against a vague name', 'process_text', { annotations: { span, readOnly: true } }, 'read', 'annotation'],
-    ['a hint that confirms', 'issue_refund', { annotations: { span, destructive: true } }, 'money', 'name'],
+    [
+      'a hint against a clear name',
+      'drop_table',
+      { annotations: { span, readOnly: true } },
+      'destructive',
+      'name',
+    ],
+    [
+      'a hint against a vague name',
+      'process_text',
+      { annotations: { span, readOnly: true } },
+      'read',
+      'annotation',
+    ],
+    [
+      'a hint that confirms',
+      'issue_refund',
+      { annotations: { span, destructive: true } },
+      'money',
+      'name',
+    ],
     ['DELETE', 'order', { httpMethod: 'delete' }, 'destructive', 'method'],
     ['POST', 'search_orders', { httpMethod: 'POST' }, 'read', 'name'],
-    ['a catalogue', 'Delete it', { catalogue: { effect: 'read', reason: 'known' } }, 'read', 'catalogue'],
+    [
+      'a catalogue',
+      'Delete it',
+      { catalogue: { effect: 'read', reason: 'known' } },
+      'read',
+      'catalogue',
+    ],
     ['a caption', 'Delete it', { origin: 'step' }, 'unknown', 'none'],
   ])('%s', (_, name, parts, effect, source) => {
     expect(impactOf(name, '', parts)).toMatchObject({ effect, source });
@@ -159,11 +200,14 @@ describe('labels', () => {
   });
 
   it('stay on a scraper that also writes', () => {
-    expect(impactOf('scrape_page', '', { annotations: { span, readOnly: false } }).returns).toEqual(['untrusted']);
+    expect(impactOf('scrape_page', '', { annotations: { span, readOnly: false } }).returns).toEqual(
+      ['untrusted'],
+    );
   });
 
   it('yield to the policy', () => {
-    const returnsWith = (parts) => impactOf('read_inbox', '', { contract: createContract(parts) }).returns;
+    const returnsWith = (parts) =>
+      impactOf('read_inbox', '', { contract: createContract(parts) }).returns;
     expect(returnsWith({ returns: ['legal'] })).toEqual(['legal']);
     expect(returnsWith({ sanitizes: ['untrusted'] })).toEqual(['private']);
   });

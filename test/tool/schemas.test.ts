@@ -3,7 +3,10 @@ import { messagesOf, objectOf } from '../support/messages.js';
 
 const list = (...tools) => ({ 'tools.json': JSON.stringify(tools) });
 const mcp = (inputSchema, name = 'look') => ({ name, description: 'Look.', inputSchema });
-const openAi = (name, parameters, strict) => ({ type: 'function', function: { name, parameters, strict } });
+const openAi = (name, parameters, strict) => ({
+  type: 'function',
+  function: { name, parameters, strict },
+});
 const DRAFT_07 = 'http://json-schema.org/draft-07/schema#';
 const DRAFT_2020 = 'https://json-schema.org/draft/2020-12/schema';
 
@@ -16,8 +19,14 @@ describe('invalid-schema', () => {
     [objectOf({ a: { required: true } }), 'at a: "required" must be array'],
     [objectOf({ a: 'string' }), '"a" must be object'],
     [objectOf({ a: tuple }, { $schema: DRAFT_2020 }), '"items" must be object'],
-    [objectOf({ a: { minimum: 0, exclusiveMinimum: true } }, { $schema: DRAFT_07 }), 'must be number'],
-    [objectOf({ a: { type: 'integer', exclusiveMinimum: 1, exclusiveMaximum: 2 } }), 'no value lies'],
+    [
+      objectOf({ a: { minimum: 0, exclusiveMinimum: true } }, { $schema: DRAFT_07 }),
+      'must be number',
+    ],
+    [
+      objectOf({ a: { type: 'integer', exclusiveMinimum: 1, exclusiveMaximum: 2 } }),
+      'no value lies',
+    ],
     [objectOf({ a: { minLength: 3, maxLength: 2 } }), 'minLength is above maxLength'],
     [objectOf({ a: { type: 'integer', enum: ['1'] } }), 'rules out every value'],
     [objectOf({ a: { enum: [] } }), 'enum'],
@@ -42,7 +51,8 @@ describe('invalid-schema', () => {
 
 describe('provider-incompatible', () => {
   const messages = messagesOf('provider-incompatible');
-  const closed = (properties, required) => objectOf(properties, { required, additionalProperties: false });
+  const closed = (properties, required) =>
+    objectOf(properties, { required, additionalProperties: false });
 
   it('judges a name by the provider in use', async () => {
     const gemini = { functionDeclarations: [{ name: 'orders.get', parameters: objectOf({}) }] };
@@ -69,21 +79,32 @@ describe('provider-incompatible', () => {
 
   it("counts an agent's tools", async () => {
     const policy = { agents: { big: { tools: [{ file: 'tools.json' }] } } };
-    const tools = (length) => list(...Array.from({ length }, (_, i) => openAi(`get_${i}`, objectOf({}))));
+    const tools = (length) =>
+      list(...Array.from({ length }, (_, i) => openAi(`get_${i}`, objectOf({}))));
     expect(await messages(policy, tools(128))).toEqual([]);
-    expect(await messages(policy, tools(129))).toEqual(['error: big has 129 tools, and OpenAI accepts 128']);
+    expect(await messages(policy, tools(129))).toEqual([
+      'error: big has 129 tools, and OpenAI accepts 128',
+    ]);
   });
 });
 
 it('duplicate-tool checks a list that no agent is given', async () => {
   const twice = list(mcp(objectOf({})), mcp(objectOf({ a: {} })));
-  expect(await messagesOf('duplicate-tool')(undefined, twice)).toEqual(['error: tools.json has two tools named look']);
+  expect(await messagesOf('duplicate-tool')(undefined, twice)).toEqual([
+    'error: tools.json has two tools named look',
+  ]);
 });
 
 describe('unbounded-amount', () => {
   const messages = (amount, contract = {}, more = {}) =>
     messagesOf('unbounded-amount')({
-      tools: { pay: { effect: 'money', input: objectOf({ amount, count: { type: 'integer' } }), ...contract } },
+      tools: {
+        pay: {
+          effect: 'money',
+          input: objectOf({ amount, count: { type: 'integer' } }),
+          ...contract,
+        },
+      },
       agents: { clerk: { tools: ['pay'] } },
       ...more,
     });
@@ -98,7 +119,9 @@ describe('unbounded-amount', () => {
   });
 
   it('is a note when a person sees the amount', async () => {
-    expect(await messages({ type: 'number' }, { needsApproval: true })).toEqual([expect.stringMatching(/^note/)]);
+    expect(await messages({ type: 'number' }, { needsApproval: true })).toEqual([
+      expect.stringMatching(/^note/),
+    ]);
   });
 
   it('is silent when something else bounds it, or no money moves', async () => {
