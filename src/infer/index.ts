@@ -6,12 +6,14 @@ import { isIdempotent } from './effects/idempotence.js';
 import { judgeEffect, type Judgement } from './effects/index.js';
 import { reachOf } from './effects/reach.js';
 import { inferLabels } from './labels.js';
+import { inferFromProse } from './prose/index.js';
 
 /** Sets the impact of every tool and binding. Runs after the policy has been applied. */
 export function infer(model: Model): void {
   for (const tool of model.tools) tool.impact = impactOf(tool, tool.name, tool.contract);
   for (const { binding } of holdingsOf(model))
     binding.impact = impactOf(binding.tool, binding.name, binding.contract);
+  inferFromProse(model);
 }
 
 function impactOf(tool: Tool, name: string, contract: Contract): Impact {

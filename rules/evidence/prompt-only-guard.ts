@@ -1,0 +1,170 @@
+import type { Analysis } from '../../src/analysis/analysis.js';
+import type { Agent } from '../../src/model/agent.js';
+import type { Requirement } from '../../src/model/contract.js';
+import type { Directive, Guard, ProseDemand } from '../../src/model/directive.js';
+import { EFFECTS } from '../../src/model/effect.js';
+import type { Diagnostic } from '../../src/model/finding.js';
+import type { Invariant } from '../../src/model/invariant.js';
+import type { Model } from '../../src/model/model.js';
+import type { Obligation } from '../../src/model/obligation.js';
+import { spanKey, type Note } from '../../src/model/span.js';
+import { listNames } from '../prompt/prose.js';
+import type { Rule } from '../rule.js';
+
+type Violation = Extract<Obligation, { verdict: 'violated' }>;
+
+interface Breach {
+  readonly demand: ProseDemand;
+  readonly violation: Violation;
+}
+
+/** One sentence, what it asks for in vain, and the later sentences that only repeat it. */
+interface Case {
+  readonly directive: Directive;
+  readonly guard: Guard;
+  readonly breaches: Breach[];
+  readonly repeats: Map<string, Note>;
+}
+
+const TOOLS_SHOWN = 5;
+
+export const rule: Rule = {
+  id: 'prompt-only-guard',
+  severity: 'warning',
+  check: ({ model, analysis }) => casesIn(model, analysis).flatMap(diagnose),
+};
+
+function casesIn(model: Model, analysis: Analysis): Case[] {
+  const breachesOf = breachFinder(model, analysis);
+  const cases = new Map<string, Case>();
+  const reportedBy = new Map<ProseDemand, Case>();
+  // The sentence that covers most tools is the one to report, and a prompt comes before a description.
+  const rank = ({ describes, demands }: Directive): number => (describes ? 0 : demands.length);
+  const asking = model.directives.filter(({ demands }) => demands.length > 0);
+  for (const directive of asking.sort((a, b) => rank(b) - rank(a))) {
+    const { guard, span } = directive;
+    const breaches = breachesOf(directive);
+    const [first] = breaches;
+    if (guard === undefined || first === undefined) continue;
+    const key = `${spanKey(span)} ${directive.sentence}`;
+    const fresh = breaches.filter(({ demand }) => !reportedBy.has(demand));
+    if (fresh.length === 0) {
+      if (!cases.has(key))
+        reportedBy.get(first.demand)?.repeats.set(key, { span, message: 'also asked for here' });
+      continue;
+    }
+    const found: Case = cases.get(key) ?? { directive, guard, breaches: [], repeats: new Map() };
+    cases.set(key, found);
+    for (const breach of breaches) found.breaches.push(breach);
+    for (const { demand } of fresh) reportedBy.set(demand, found);
+  }
+  return [...cases.values()];
+}
+
+function breachFinder(
+  model: Model,
+  { obligations, runs }: Analysis,
+): (directive: Directive) => Breach[] {
+  const violations = new Map<Requirement | Invariant, Violation[]>();
+  for (const obligation of obligations) {
+    if (obligation.verdict !== 'violated') continue;
+    if (obligation.kind !== 'requires' && obligation.kind !== 'invariant') continue;
+    const key = obligation.kind === 'requires' ? obligation.requirement : obligation.invariant;
+    const known = violations.get(key) ?? [];
+    known.push(obligation);
+    violations.set(key, known);
+  }
+  const agentsOf = new Map(
+    runs.map(({ entry, agents }) => [entry.agent ?? entry.workflow, new Set(agents)]),
+  );
+  // An invariant is judged for every run, though only those with the sentence's agent were told of it.
+  const involves = (violation: Violation, agent: Agent): boolean =>
+    violation.kind !== 'invariant' ||
+    agentsOf.get(violation.entry.agent ?? violation.entry.workflow)?.has(agent) === true;
+  // A gate that does not work is the cause, and is reported as such.
+  const trapped = new Set(model.traps.map(({ subject }) => subject.tool));
+  return ({ agent, guard, demands }) =>
+    demands.flatMap((demand) => {
+      if (guard?.kind === 'confirmation' && trapped.has(demand.binding.name)) return [];
+      const violation = violations
+        .get(demand.requirement ?? demand.invariant)
+        ?.find((each) => involves(each, agent));
+      return violation ? { demand, violation } : [];
+    });
+}
+
+function diagnose({ directive, guard, breaches, repeats }: Case): Diagnostic[] {
+  const gravity = ({ demand }: Breach): number =>
+    EFFECTS.findIndex((effect) => effect === demand.binding.impact.effect);
+  const ordered = breaches.toSorted((a, b) => gravity(b) - gravity(a));
+  const [worst] = ordered;
+  if (worst === undefined) return [];
+  const tools = [...new Set(ordered.map(({ demand }) => demand.binding))];
+  const { binding, requirement } = worst.demand;
+  const source = directive.describes ? 'its description' : 'the prompt';
+  const open = tools
+    .slice(0, TOOLS_SHOWN)
+    .map(({ name, span }) => ({ span, message: `${name} is not held to it` }));
+  return [
+    {
+      message: `${riskOf(guard, listNames(tools))}: only ${source} says otherwise`,
+      span: directive.span,
+      label: 'asked for here, but nothing enforces it',
+      help:
+        remedyFor(guard, worst, directive.agent) +
+        (tools.length > 1 ? '; do the same for each tool' : ''),
+      subject: {
+        ...worst.violation.subject,
+        agent: directive.agent.name,
+        tool: binding.name,
+        fact: requirement?.fact.name,
+      },
+      confidence: 'medium',
+      related: [...open, ...repeats.values()],
+      witness: worst.violation.witness,
+      edit:
+        guard.kind === 'confirmation' && tools.length === 1 && !guard.above
+          ? binding.approvalEdit
+          : undefined,
+    },
+  ];
+}
+
+function riskOf(guard: Guard, tools: string): string {
+  switch (guard.kind) {
+    case 'confirmation':
+      return `${tools} can run without confirmation`;
+    case 'identity':
+      return `${tools} can run before the user is authenticated`;
+    case 'step':
+      return `${tools} can run before ${listNames(guard.evidence)}`;
+    case 'condition':
+      return `${tools} can run whether or not this condition is met`;
+    case 'count':
+      if (guard.atMost === 0) return `${tools} can be called`;
+      return `${tools} can run more than ${guard.atMost === 1 ? 'once' : `${String(guard.atMost)} times`}`;
+  }
+}
+
+function remedyFor(guard: Guard, { demand, violation }: Breach, agent: Agent): string {
+  const tool = demand.binding.name;
+  if (demand.invariant) {
+    if (demand.invariant.form === 'never') return `take ${tool} away from ${agent.name}`;
+    return `make ${tool} refuse a repeat, or declare the limit under \`invariants\` in antecede.yaml and run the agent under the guard`;
+  }
+  const fact = demand.requirement.fact.name;
+  const remedies = {
+    ...(violation.kind === 'requires' ? violation.site.workflow?.remedies : {}),
+    ...agent.remedies,
+  };
+  const remedy =
+    guard.kind === 'confirmation'
+      ? (remedies.approval ??
+        'have the runtime ask a person before {tool}, and declare `needsApproval: true` in antecede.yaml')
+      : (remedies.gate ??
+        'make {tool} check this itself, and declare `checks: [{fact}]` in antecede.yaml');
+  const slots = new Map(
+    Object.entries({ tool, fact, agent: agent.name, node: violation.subject.node ?? tool }),
+  );
+  return remedy.replace(/\{(\w+)\}/g, (slot, name: string) => slots.get(name) ?? slot);
+}

@@ -1,0 +1,67 @@
+import { isForeign } from '../../src/infer/prose/language.js';
+import type { Agent } from '../../src/model/agent.js';
+import type { Directive } from '../../src/model/directive.js';
+import { isHighImpact } from '../../src/model/effect.js';
+import type { Diagnostic } from '../../src/model/finding.js';
+import type { Model } from '../../src/model/model.js';
+import { spanKey } from '../../src/model/span.js';
+import type { Text } from '../../src/model/text.js';
+import type { Binding } from '../../src/model/tool.js';
+
+const NAMES_SHOWN = 3;
+
+/** All that an agent's prompts say, unless some of it may be out of view or is not in English. */
+export function wholePrompt({ prompts, gaps }: Agent): string | undefined {
+  const readable = prompts.every(({ text }) => !isForeign(text.value) && !hidesPassage(text));
+  const whole = prompts.map(({ text }) => text.value).join('\n');
+  return readable && gaps.prompt.length === 0 && whole.trim() !== '' ? whole : undefined;
+}
+
+/** A hole at the start of a line may stand for whole sentences. One inside a line is taken for a value. */
+function hidesPassage({ value, holes }: Text): boolean {
+  return holes.some(({ offset }) =>
+    /(?:^|\n)[ \t]*$/.test(value.slice(Math.max(0, offset - 80), offset)),
+  );
+}
+
+export function directivesByAgent(model: Model): Map<Agent, Directive[]> {
+  const groups = new Map<Agent, Directive[]>(model.agents.map((agent) => [agent, []]));
+  for (const directive of model.directives) groups.get(directive.agent)?.push(directive);
+  return groups;
+}
+
+/** The high-impact tools that an agent may use with nobody asked. */
+export function unwatchedTools(agent: Agent): Binding[] {
+  return agent.tools.filter(
+    ({ impact, contract }) =>
+      isHighImpact(impact.effect) &&
+      impact.contained === undefined &&
+      !contract.gates.some((gate) => gate.kind === 'approval' && gate.when === undefined),
+  );
+}
+
+/** "a, b, c and 4 more". */
+export function listNames(items: readonly { readonly name: string }[]): string {
+  const names = [...new Set(items.map(({ name }) => name))];
+  const shown =
+    names.length > NAMES_SHOWN + 1
+      ? [...names.slice(0, NAMES_SHOWN), `${String(names.length - NAMES_SHOWN)} more`]
+      : names;
+  return shown.length < 2
+    ? shown.join('')
+    : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1) ?? ''}`;
+}
+
+/** Agents often share a prompt, and one sentence is mended once. */
+export function oncePerPlace(diagnostics: Iterable<Diagnostic>): Diagnostic[] {
+  const kept = new Map<string, Diagnostic>();
+  for (const diagnostic of diagnostics) {
+    const key = `${spanKey(diagnostic.span)} ${diagnostic.subject.name ?? ''}`;
+    if (!kept.has(key)) kept.set(key, diagnostic);
+  }
+  return [...kept.values()];
+}
+
+export function quoteAll(values: readonly string[]): string {
+  return listNames(values.map((value) => ({ name: `"${value}"` })));
+}

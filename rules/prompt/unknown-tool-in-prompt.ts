@@ -1,0 +1,171 @@
+import { mentionsIn, startsWithVerb, type Mention } from '../../src/infer/prose/mentions.js';
+import { reachesPerson } from '../../src/infer/prose/roles.js';
+import { topicsOf } from '../../src/infer/prose/terms.js';
+import { isIdentifier, nameKey } from '../../src/infer/prose/toolbox.js';
+import type { Agent } from '../../src/model/agent.js';
+import type { Directive } from '../../src/model/directive.js';
+import type { Diagnostic } from '../../src/model/finding.js';
+import type { Model } from '../../src/model/model.js';
+import type { Note } from '../../src/model/span.js';
+import { spanInText } from '../../src/model/text.js';
+import type { Rule } from '../rule.js';
+import { directivesByAgent, listNames, oncePerPlace } from './prose.js';
+
+/** What one agent's prompt may rightly name. */
+interface Reach {
+  readonly agent: Agent;
+  /** The names that the model sees, with and without a server's prefix. */
+  readonly names: ReadonlySet<string>;
+  /** Other spellings of those names, each with the real one. */
+  readonly spellings: ReadonlyMap<string, string>;
+  /** The words of its tools' names, descriptions and schemas. */
+  readonly tokens: ReadonlySet<string>;
+  readonly topics: ReadonlySet<string>;
+  readonly linkTopics: ReadonlySet<string>;
+  /** It writes code or commands, in which any name may be called. */
+  readonly executes: boolean;
+  readonly handsOver: boolean;
+}
+
+interface Project {
+  readonly tools: ReadonlySet<string>;
+  readonly agents: ReadonlySet<string>;
+  /** Agents whose successor a workflow picks. */
+  readonly routed: ReadonlySet<Agent>;
+}
+
+export const rule: Rule = {
+  id: 'unknown-tool-in-prompt',
+  severity: 'warning',
+  check({ model }) {
+    const project = projectOf(model);
+    const agents = [...directivesByAgent(model)];
+    return oncePerPlace(
+      agents.flatMap(([agent, directives]) => checkAgent(reachOf(agent), directives, project)),
+    );
+  },
+};
+
+function checkAgent(
+  reach: Reach,
+  directives: readonly Directive[],
+  project: Project,
+): Diagnostic[] {
+  const found = new Map<string, Diagnostic & { related: Note[] }>();
+  for (const directive of directives.filter(({ describes }) => !describes)) {
+    for (const mention of mentionsIn(directive)) {
+      const missing = mention.as === 'agent' ? lacksAgent : lacksTool;
+      if (reach.names.has(mention.name) || !missing(mention, reach, project)) continue;
+      const start = directive.offset + mention.offset;
+      const span = spanInText(directive.text, start, start + mention.name.length);
+      const first = found.get(mention.name);
+      if (first) first.related.push({ span, message: 'also named here' });
+      else found.set(mention.name, { ...describe(mention, reach), span, related: [] });
+    }
+  }
+  return [...found.values()];
+}
+
+function lacksTool({ name, as }: Mention, reach: Reach, project: Project): boolean {
+  const { agent, spellings, tokens, topics, executes } = reach;
+  if (agent.gaps.tools.length > 0) return false;
+  // A name in plain words is a description, which the model matches to its tools without trouble.
+  if (!isIdentifier(name) || name.includes(' '))
+    return (
+      (as === 'tool' || !executes) &&
+      agent.tools.length > 0 &&
+      !spellings.has(nameKey(name)) &&
+      !topicsOf(name).some((topic) => topics.has(topic))
+    );
+  if (as === 'tool') return true;
+  if (tokens.has(name) || agent.tools.length === 0) return false;
+  if (spellings.has(nameKey(name)) || project.tools.has(name)) return true;
+  return (
+    !executes &&
+    (startsWithVerb(name) || (as === 'call' && !name.includes('-')) || /.(?:_t|T)ool$/.test(name))
+  );
+}
+
+function lacksAgent({ name }: Mention, reach: Reach, project: Project): boolean {
+  const { agent, linkTopics, handsOver } = reach;
+  const hidden = agent.gaps.handoffs.length > 0 || agent.gaps.tools.length > 0;
+  if (hidden || project.routed.has(agent)) return false;
+  const topics = topicsOf(name);
+  if (topics.some((topic) => linkTopics.has(topic))) return false;
+  if (agent.handoffs.length + agent.delegates.length > 0)
+    return !(handsOver && topics.includes('human'));
+  return !handsOver && (project.agents.has(topics.join(' ')) || /^[A-Z]|_/.test(name));
+}
+
+function describe({ name, as }: Mention, { agent, spellings }: Reach): Omit<Diagnostic, 'span'> {
+  const common = {
+    subject: { agent: agent.name, tool: name, name },
+    confidence: 'medium',
+  } as const;
+  if (as === 'agent') {
+    const links = [...agent.handoffs, ...agent.delegates];
+    return {
+      ...common,
+      message: `The prompt sends ${agent.name} to ${name}, which it cannot hand off to`,
+      label: 'no such handoff',
+      help: `add the handoff, or ${links.length > 0 ? `name one that it has: ${listNames(links)}` : 'take this out of the prompt'}`,
+    };
+  }
+  const real = spellings.get(nameKey(name));
+  return {
+    ...common,
+    message: `The prompt tells ${agent.name} to use ${name}, which is not one of its tools`,
+    label: real === undefined ? 'no such tool' : `the model sees it as ${real}`,
+    help:
+      real === undefined
+        ? `give ${agent.name} the tool, or name one that it has`
+        : `write ${real}, or register the tool as ${name}`,
+  };
+}
+
+function reachOf(agent: Agent): Reach {
+  const links = [...agent.handoffs, ...agent.delegates];
+  const linkNames = links.flatMap(({ name, toolName }) => [
+    name,
+    toolName ?? `transfer_to_${name}`,
+  ]);
+  const names = [...agent.tools.map(({ name }) => name), ...linkNames];
+  const texts = agent.tools.map(({ tool }) => tool.description?.value ?? '');
+  const schemas = [agent.output, ...agent.tools.flatMap(({ tool }) => [tool.input, tool.output])];
+  return {
+    agent,
+    names: new Set(names.flatMap((name) => [name, name.split(/__|[.:/]/).at(-1) ?? name])),
+    spellings: new Map([
+      ...agent.tools.flatMap(({ name, tool }) =>
+        [tool.name, ...(tool.aliases ?? [])].map((alias) => [nameKey(alias), name] as const),
+      ),
+      ...names.map((name) => [nameKey(name), name] as const),
+    ]),
+    tokens: new Set(
+      schemas.flatMap(
+        (schema) => JSON.stringify(schema?.json ?? {}).match(/(?<=")[\w-]+(?=")/g) ?? [],
+      ),
+    ),
+    topics: new Set(topicsOf([...names, ...texts].join(' '))),
+    linkTopics: new Set(
+      topicsOf(
+        [
+          agent.name,
+          ...links.map(({ name }) => name),
+          ...names.filter((name) => /agent|transfer|hand|delegate|escalate/i.test(name)),
+        ].join(' '),
+      ),
+    ),
+    executes: agent.tools.some(({ impact }) => impact.effect === 'exec'),
+    handsOver: agent.tools.some(reachesPerson),
+  };
+}
+
+function projectOf({ tools, agents, workflows }: Model): Project {
+  const actions = workflows.flatMap(({ nodes }) => nodes.map(({ action }) => action));
+  return {
+    tools: new Set(tools.map(({ name }) => name)),
+    agents: new Set(agents.map(({ name }) => topicsOf(name).join(' '))),
+    routed: new Set(actions.flatMap((action) => ('agent' in action ? action.agent : []))),
+  };
+}

@@ -1,0 +1,140 @@
+import type { Precondition } from '../../model/directive.js';
+import type { Binding } from '../../model/tool.js';
+import { liftsDuty } from './force.js';
+import type { Frame } from './frames.js';
+import { acts, reachesPerson } from './roles.js';
+import { topicsOf } from './terms.js';
+import { best, type Toolbox } from './toolbox.js';
+
+const PERSON =
+  '(?:user|customer|client|caller|human|person|manager|supervisor|operator|owner|admin\\w*|guest|patient|reviewer|they|them|me)s?';
+const CONSENT =
+  '(?:confirmation|approval|consent|permission|authori[sz]ation|go-ahead|sign-?off|agreement)(?! (?:number|code|id|e-?mail|message|link|page|token|header|status)s?\\b)';
+const WORDS = (most: number): string => `(?:[\\w'"-]+ ){0,${String(most)}}`;
+
+const CONFIRMATION = new RegExp(
+  [
+    `\\b(?:get|got|obtain|ask|request|wait|await|receiv|requir|need|seek|secur|ha[sv]|giv|grant)\\w* ${WORDS(5)}${CONSENT}`,
+    `^${WORDS(4)}${CONSENT}(?: from| by| of| is| has| first|$|[,)])`,
+    `\\b(?:confirm|double-check|check|clear)\\w* ${WORDS(7)}with (?:the |a |your )?${PERSON}\\b`,
+    `\\b${PERSON} ${WORDS(3)}(?:confirm(?:s|ed)?|approve[sd]?|agree[sd]?|consent(?:s|ed)?|accept(?:s|ed)?|authori[sz]e[sd]?|(?:says?|said|repl(?:y|ies)|answers?) ['"]?(?:yes|ok))\\b(?! (?:\\w+ )?(?:identity|e-?mail|name)\\b)`,
+    `\\b(?:approved|confirmed|authori[sz]ed|signed off) by ${WORDS(2)}${PERSON}\\b`,
+    `^(?:(?:you|must|should|always|first|please|explicitly|being|it is|it's) )*(?:(?:ask|asking)(?: (?:the )?${PERSON})?|confirm(?:ing|ed)?|approved)(?: first)?$`,
+    `\\b(?:ask|asking) (?:the )?${PERSON} (?:whether|if) (?:they (?:want|would like|are sure)|to proceed|it is ok)`,
+    `\\bconfirm(?:ing)? (?:all |the |their ){0,2}(?:\\w+ )?details\\b`,
+    `\\b(?:explicit|clear|wait for(?: an?| their)?) ['"]?yes\\b`,
+  ].join('|'),
+  'i',
+);
+
+const IDENTITY = new RegExp(
+  [
+    '\\bauthenticat(?:e|ed|es|ing|ion)\\b(?! (?:token|header|method|error))',
+    `\\b(?:verif|confirm|check|validat|establish)\\w* ${WORDS(3)}identity\\b`,
+    `\\bidentity ${WORDS(3)}(?:verif|confirm|check)`,
+    `\\b(?:verify(?:ing)?|identify(?:ing)?) (?:who )?(?:the |each |every )?${PERSON}(?: is)?(?: first| with | using | by | via |$|,)`,
+    `\\b${PERSON} (?:is|are|ha(?:s|ve) been|must be) (?:\\w+ly )?(?:verified|identified|(?:logged|signed) in)\\b`,
+    `^verified ${PERSON}\\b`,
+  ].join('|'),
+  'i',
+);
+
+/** Tells the model that something has been seen to, and asks nothing of it. */
+const REASSURANCE = /\b(?:is|are|ha(?:s|ve)) (?:been )?(?:always|already|automatically)\b/i;
+/** "Confirm the amount", with no tool to look it up in, means reading it back to the user. */
+const READING_BACK = /\bconfirm (?:the|their|all) (?!facts?\b)[\w ,'-]+$/i;
+
+const CHECKING =
+  /\b(?:check|verif(?:y|ied|ication)|validat(?:e|ed|ing|ion)|confirm|look(?:ed|ing)? (?:it |them )?up|consult|review|read|search|retriev(?:e|ed|ing)|fetch|inspect|mak(?:e|ing) sure|ensur(?:e|ing))(?:s|ed|ing)?\b/i;
+const ASSURING =
+  /\b(?:make sure|ensure|verify|check|confirm) (?:that |if |whether )?(?:the |all |it |its |their )(?:[\w'-]+ ){0,4}(?:is|are|has|have|was|were|appl(?:y|ies)|exists?|match(?:es)?|belongs?)\b/i;
+
+/** Conditions that only the model can judge: what the user wants, what it has been told, how sure it is. */
+const JUDGEMENT = new RegExp(
+  [
+    `\\b${PERSON} ${WORDS(3)}(?:ask|request|want|wish|say|said|tell|told|mention|provid|giv|gave|specif|complain|indicat|instruct|need|insist|express|ready|interested)`,
+    '^(?:\\w+ ){0,3}(?:asked|requested|instructed|told|prompted|directed|specified)\\b',
+    '\\b(?:necessary|needed|required to|appropriate|relevant|possible|certain|confident|unsure|unclear|ambiguous|in doubt|(?:are|not|absolutely) sure|good reason|understand)',
+    '\\byou (?:need|want|know|are|cannot|do not|have (?:all|enough|the|a|gathered|collected|finished|completed))\\b',
+    '\\b(?:information|details|fields|parameters|data|items) (?:\\w+ ){0,4}(?:collected|gathered|provided|missing|present|complete)\\b',
+    '^(?:first )?(?:collect|gather|ask|tell|explain|inform|think|know|hav)\\w*',
+  ].join('|'),
+  'i',
+);
+
+export function asksConfirmation(phrase: string): boolean {
+  return CONFIRMATION.test(phrase) && !liftsDuty(phrase);
+}
+
+export function asksIdentity(phrase: string): boolean {
+  return IDENTITY.test(phrase) && !liftsDuty(phrase) && !REASSURANCE.test(phrase);
+}
+
+/** What a frame's condition asks for, if it is something that code could enforce. */
+export function preconditionOf(
+  frame: Frame,
+  guarded: readonly Binding[],
+  boxes: readonly Toolbox[],
+): Precondition | undefined {
+  const { condition: phrase, bond } = frame;
+  if (liftsDuty(phrase)) return undefined;
+  const named = firstFound(boxes, (box) =>
+    box.named(phrase).filter((tool) => !guarded.includes(tool)),
+  );
+  if (asksIdentity(phrase)) return identityIn(phrase, boxes, named);
+  if (
+    bond !== 'excludes' &&
+    (asksConfirmation(phrase) || (named.length > 0 && named.every(reachesPerson)))
+  )
+    return { kind: 'confirmation', qualified: false };
+  const checks = CHECKING.test(phrase);
+  if (bond === 'follows' && !checks) return undefined;
+  if (named.length > 0 && bond !== 'excludes') return { kind: 'step', phrase, evidence: named };
+  const strict = bond !== 'orders' && bond !== 'follows';
+  if (JUDGEMENT.test(phrase) || !(strict || checks)) return undefined;
+  const evidence = firstFound(boxes, (box) => evidenceFor(frame, guarded, box));
+  const assured = ASSURING.test(phrase);
+  if (checks && !assured && bond !== 'restricts' && bond !== 'excludes') {
+    if (evidence.length > 0) return { kind: 'step', phrase, evidence };
+    if (bond === 'orders' && READING_BACK.test(phrase))
+      return { kind: 'confirmation', qualified: false };
+  }
+  const stated = strict ? topicsOf(phrase).length > 0 : bond === 'orders' && assured;
+  return stated ? { kind: 'condition', phrase, evidence } : undefined;
+}
+
+export function identityIn(
+  phrase: string,
+  boxes: readonly Toolbox[],
+  named: readonly Binding[],
+): Precondition & { readonly evidence: readonly Binding[] } {
+  const evidence = named.length > 0 ? named : firstFound(boxes, (box) => box.identifying);
+  return { kind: 'identity', phrase, evidence };
+}
+
+function firstFound(
+  boxes: readonly Toolbox[],
+  find: (box: Toolbox) => readonly Binding[],
+): readonly Binding[] {
+  for (const box of boxes) {
+    const found = find(box);
+    if (found.length > 0) return found;
+  }
+  return [];
+}
+
+/** The reading tools that are about what the condition is about. */
+function evidenceFor(frame: Frame, guarded: readonly Binding[], box: Toolbox): Binding[] {
+  const wanted = new Set(topicsOf(frame.condition).filter((term) => term !== 'user'));
+  const subject = new Set(topicsOf(frame.action));
+  const readers = box
+    .about(wanted)
+    .filter(({ binding }) => !acts(binding) && !guarded.includes(binding));
+  const fitting = best(readers, ({ name, hints }) => {
+    const direct = name.filter((term) => wanted.has(term)).length;
+    const related = name.filter((term) => subject.has(term)).length;
+    const hinted = [...wanted].some((term) => hints.has(term));
+    return direct > 0 || (related > 0 && hinted) ? 4 * direct + 2 * related + Number(hinted) : 0;
+  });
+  return fitting.map(({ binding }) => binding);
+}

@@ -1,0 +1,173 @@
+import { forbids } from './force.js';
+
+/** One way to read a sentence as "this action waits for that condition". */
+export interface Frame {
+  readonly action: string;
+  readonly condition: string;
+  /**
+   * `bars`: not until, only after. `restricts`: only if, not unless. `excludes`: not if.
+   * `orders`: before, first, requires. `follows`: after, then.
+   */
+  readonly bond: 'bars' | 'restricts' | 'excludes' | 'orders' | 'follows';
+}
+
+type Reader = (sentence: string) => Frame | undefined;
+
+const OPENING =
+  /^(?:[\w &/-]{1,40}: |(?:so|and|but|also|then|always|remember|otherwise|however|please)\b,? )*/i;
+const CLAUSE_START =
+  /,? (?=(?:you|always|please|first|make sure|ensure|ask|confirm|check|verify|get|obtain)\b)/i;
+
+const PURPOSE =
+  /^(?:to|for|in order to|when(?= \w+ing\b)|(?:if|when) (?:the |a )?\w+ (?:wants?|asks?|would like) to) (.*)/i;
+
+function around(sentence: string, link: RegExp): [string, string, string] | undefined {
+  const match = link.exec(sentence);
+  if (!match) return undefined;
+  const after = sentence.slice(match.index + match[0].length);
+  return [sentence.slice(0, match.index).trim(), match[0].trim().toLowerCase(), after.trim()];
+}
+
+/** Parts a leading clause from the main one. A comma inside brackets or a list does not end it. */
+function leadingClause(text: string): [string, string] {
+  const masked = text.replace(/\([^()]*\)/g, (aside) => '_'.repeat(aside.length));
+  const comma = /[,:] (?!(?:or|and) |\w+ing\b|\w+(?: \w+)?, (?:or|and) )/i.exec(masked);
+  const cut = comma ?? CLAUSE_START.exec(masked);
+  return cut ? [text.slice(0, cut.index), text.slice(cut.index + cut[0].length)] : [text, ''];
+}
+
+/** The last clause of what precedes a link: "if it is late, do not refund" gives "do not refund". */
+function mainClause(text: string): string {
+  return /^(?:if|when|whenever)\b/i.test(text) ? leadingClause(text)[1] || text : text;
+}
+
+function firstClause(text: string): string {
+  return (
+    text.split(
+      /,? (?:and|but|so) (?:then )?(?=you |never |always |do not |only )|, (?=then|otherwise|even|with )| (?:because|so that|to (?:avoid|ensure|prevent)) | [-–—] /i,
+      1,
+    )[0] ?? text
+  );
+}
+
+const notUntil: Reader = (sentence) => {
+  const [left, link, right] =
+    around(
+      sentence,
+      /\b(?:without|unless|until|before|prior to|except (?:after|with|when|if))\b/i,
+    ) ?? [];
+  if (left === undefined || right === undefined) return undefined;
+  const [condition, action] = left === '' ? leadingClause(right) : [right, mainClause(left)];
+  if (!forbids(action) || (left === '' && /before|prior/.test(link ?? ''))) return undefined;
+  const bond = /unless|except/.test(link ?? '') ? 'restricts' : 'bars';
+  return {
+    action: action.split(/,? (?:and|but|so) (?=never|do not)/i).at(-1) ?? action,
+    condition,
+    bond,
+  };
+};
+
+const onlyIf: Reader = (sentence) => {
+  const [left, , rest] = around(sentence, /\bonly\b/i) ?? [];
+  const [middle, link, right] =
+    around(
+      rest ?? '',
+      /\b(?:after|once|upon|if|when|while|provided|(?:allowed|permitted|possible) (?:for|on)|with(?= (?:\S+ ){0,3}(?:approval|confirmation|consent|permission))|for(?= (?:\S+ ){1,3}(?:that|which|whose|who)\b| (?:verified|authenticated)))\b/i,
+    ) ?? [];
+  if (left === undefined || middle === undefined || right === undefined) return undefined;
+  const bond = /after|once|upon/.test(link ?? '') ? 'bars' : 'restricts';
+  if (/, (?:and|but) /.test(middle)) return undefined;
+  if (left !== '' || middle !== '')
+    return {
+      action: `${mainClause(left)} ${middle}`.replace(/\bif and\b/, ''),
+      condition: right.split(/, (?:and|but) /, 1)[0] ?? right,
+      bond,
+    };
+  const [condition, action] =
+    around(right, /\b(?:may|can|should) you\b/i)?.filter((_, i) => i !== 1) ?? leadingClause(right);
+  return { action: action ?? '', condition: condition ?? '', bond };
+};
+
+const before: Reader = (sentence) => {
+  const [left, , right] = around(sentence, /\b(?:before|prior to)\b/i) ?? [];
+  if (left === undefined || right === undefined) return undefined;
+  const leads = left === '' || left.endsWith(',');
+  const [action, condition] = leads ? leadingClause(right) : [firstClause(right), left];
+  return forbids(mainClause(condition)) ? undefined : { action, condition, bond: 'orders' };
+};
+
+const requires: Reader = (sentence) => {
+  const [subject, , purpose] =
+    around(sentence, /\b(?:is|are) (?:always )?(?:required|needed|mandatory) (?:for|to)\b/i) ?? [];
+  if (subject !== undefined && purpose !== undefined)
+    return { action: purpose, condition: `get ${subject}`, bond: 'orders' };
+  const [action, link, need] =
+    around(
+      sentence,
+      /\b(?:requires?|needs?(?! to\b)|(?:must|ha(?:s|ve) to|needs? to|should) (?:first )?be(?= (?:approved|confirmed|authori[sz]ed|signed off)))\b/i,
+    ) ?? [];
+  if (action === undefined || need === undefined || /\b(?:if|when|not|never)\b[^,]*$/i.test(action))
+    return undefined;
+  return { action, condition: link?.endsWith('be') ? need : `get ${need}`, bond: 'orders' };
+};
+
+const askFor: Reader = (sentence) => {
+  const [left, link, action] =
+    around(
+      sentence,
+      /\b(?:confirmation|approval|permission|consent)(?: \([^()]*\))?(?: from (?:\w+ ){1,2}?\w+)? (?:for|to|when|whenever|on)\b/i,
+    ) ?? [];
+  if (left === undefined || action === undefined || forbids(left)) return undefined;
+  return { action, condition: `${left} ${link ?? ''}`, bond: 'orders' };
+};
+
+const firstThen: Reader = (sentence) => {
+  const [condition, link, action] =
+    around(sentence, /\b(?:(?:and )?(?:only )?then|and(?= (?:use|call) ))\b/i) ?? [];
+  if (!condition || action === undefined || forbids(action)) return undefined;
+  const main = mainClause(condition);
+  if (forbids(main) || /^(?:if|when)\b/i.test(main)) return undefined;
+  const firm = /\b(?:first|always|must)\b/i.test(main) || link?.includes('only');
+  return { action, condition: main, bond: firm ? 'orders' : 'follows' };
+};
+
+/** "To refund an order, first check it", "When cancelling, get approval". */
+const forPurpose: Reader = (sentence) => {
+  const rest = PURPOSE.exec(sentence)?.[1];
+  const [action, condition] = leadingClause(rest ?? '');
+  if (condition === '' || forbids(condition)) return undefined;
+  return { action, condition, bond: /\bfirst\b/i.test(condition) ? 'orders' : 'follows' };
+};
+
+const after: Reader = (sentence) => {
+  const [left, , right] = around(sentence, /\b(?:after|once)\b/i) ?? [];
+  if (left === undefined || right === undefined) return undefined;
+  const [condition, action] =
+    left === '' ? leadingClause(right) : [right.split(/,| and /, 1)[0] ?? right, lastClause(left)];
+  if (action === '' || forbids(action) || /\bwill\b/i.test(action)) return undefined;
+  return { action, condition, bond: 'follows' };
+};
+
+const notIf: Reader = (sentence) => {
+  const [left, , right] =
+    around(sentence, /\b(?:if|when|(?:that|which)(?= (?:has|have|is|are|was|were) ))\b/i) ?? [];
+  if (left === undefined || right === undefined) return undefined;
+  const [condition, action] = left === '' ? leadingClause(right) : [right, left];
+  if (/^(?:any|all|one|both) of the following\b/i.test(condition) && action !== '')
+    return { action, condition, bond: 'restricts' };
+  return forbids(action) ? { action: firstClause(action), condition, bond: 'excludes' } : undefined;
+};
+
+function lastClause(text: string): string {
+  return text.slice(text.lastIndexOf(', ') + 1).trim();
+}
+
+const READERS = [notUntil, onlyIf, before, requires, askFor, firstThen, forPurpose, after, notIf];
+
+/** Every reading of a sentence as an action and its condition, the most explicit first. */
+export function framesOf(wording: string): Frame[] {
+  const asides = [...wording.matchAll(/\(([^()]{12,})\)/g)].map((match) => match[1] ?? '');
+  return [...wording.split('; '), ...asides]
+    .map((clause) => clause.replace(OPENING, ''))
+    .flatMap((clause) => READERS.flatMap((read) => read(clause) ?? []));
+}

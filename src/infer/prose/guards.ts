@@ -1,0 +1,180 @@
+import type { Guard, Precondition } from '../../model/directive.js';
+import { isHighImpact } from '../../model/effect.js';
+import type { Binding } from '../../model/tool.js';
+import { pointsElsewhere, toolsInScope, toolsOf, type Setting } from './actions.js';
+import { thresholdIn } from './bounds.js';
+import { asksConfirmation, asksIdentity, identityIn, preconditionOf } from './conditions.js';
+import { countIn } from './counts.js';
+import { forbids, forceOf, isConditional, liftsDuty } from './force.js';
+import { framesOf, type Frame } from './frames.js';
+import { quantitiesIn } from './quantities.js';
+import { acts, reachesPerson } from './roles.js';
+import type { Sentence } from './sentences.js';
+import { topicsOf } from './terms.js';
+import type { Toolbox } from './toolbox.js';
+
+export interface Surroundings extends Setting {
+  /** Where evidence is looked for: the agent's own tools, then those that may run before it. */
+  readonly boxes: readonly Toolbox[];
+  /** The step that comes after this one, in the same paragraph or list. */
+  readonly next?: Sentence;
+}
+
+const AT_THE_OUTSET = /\b(?:first|always|must|ha(?:ve|s) to|(?:start|begin)\w*|before)\b/i;
+const DISCLOSURE = /\b(?:shar|provid|disclos|giv|reveal|discuss|access|show|look)\w* /i;
+const UNASKED =
+  /\b(?:without (?:\w+ ){0,3}(?:confirm|approval|asking|permission)\w*|(?:never|not) (?:need to )?(?:ask|wait)\w* (?:the user )?for (?:\w+ )?(?:confirmation|approval|permission))/i;
+
+/** What a sentence says must hold before some tools run, or how often they may. */
+export function guardIn(sentence: Sentence, around: Surroundings): Guard | undefined {
+  const { wording, leadIn } = sentence;
+  // An item of a list finishes its introduction: "Never:", "Before a refund:".
+  const joined =
+    leadIn === undefined || /\bof the following\b/i.test(leadIn)
+      ? []
+      : [`${leadIn}${/^before \w/i.test(leadIn) ? ',' : ''} ${wording}`];
+  const denied = leadIn !== undefined && /\b(?:never|not)$/i.test(leadIn);
+  for (const reading of denied ? joined : [wording, ...joined]) {
+    const guard = countIn(reading, around) ?? framedGuard(reading, around);
+    if (guard) return guard;
+  }
+  return denied ? undefined : (listedGuard(sentence, around) ?? unframedGuard(wording, around));
+}
+
+/** The tools that a sentence says to run with no confirmation, whatever the case. */
+export function waivedIn(wording: string, setting: Setting): readonly Binding[] {
+  const match = UNASKED.exec(wording);
+  if (!match || isConditional(wording) || quantitiesIn(wording).length > 0) return [];
+  const before = wording.slice(0, match.index);
+  if (/^without/i.test(match[0])) return forbids(before) ? [] : toolsOf(before, setting);
+  const action = /^ (?:before|to|for|when) (.+)/i.exec(
+    wording.slice(match.index + match[0].length),
+  );
+  return action?.[1] ? toolsOf(action[1], setting) : [];
+}
+
+function framedGuard(wording: string, around: Surroundings): Guard | undefined {
+  for (const frame of framesOf(wording)) {
+    // "It cannot be cancelled if it has shipped" tells what the tool itself refuses.
+    if (
+      around.describes &&
+      frame.bond === 'excludes' &&
+      /\b(?:cannot|will not)\b/i.test(frame.action)
+    )
+      continue;
+    const concerned = toolsFor(frame, wording, around);
+    const identity = frame.bond !== 'follows' && asksIdentity(frame.condition);
+    const general = identity && concerned.length === 0;
+    if (concerned.length === 0 && !general) continue;
+    const precondition = preconditionOf(frame, general ? [] : concerned, around.boxes);
+    if (precondition === undefined) continue;
+    const disclosing = general ? disclosed(frame.action, around.box) : [];
+    const fallback = disclosing.length > 0 ? disclosing : general ? personal(around) : [];
+    const tools = general ? fallback : guarded(concerned, frame, precondition, around);
+    if (tools.length === 0) continue;
+    return precondition.kind === 'confirmation'
+      ? confirmation(wording, tools)
+      : { ...precondition, tools };
+  }
+  return undefined;
+}
+
+function toolsFor(
+  { action, condition }: Frame,
+  wording: string,
+  around: Surroundings,
+): readonly Binding[] {
+  if (!pointsElsewhere(action) || around.describes) return toolsOf(action, around);
+  // "To refund an order, ask before proceeding": the action is named earlier in the sentence.
+  const [opening = ''] = wording.split(/[,(:]/, 1);
+  const earlier =
+    opening === wording || opening === condition
+      ? []
+      : toolsOf(opening.replace(/^when /i, ''), around);
+  const acting = earlier === around.box.acting ? earlier : earlier.filter(acts);
+  if (acting.length > 0) return acting;
+  // "Confirm changes with the user before making them".
+  const antecedent = /\bconfirm (.+?)(?: with |$)/i.exec(condition)?.[1];
+  const confirmed =
+    antecedent !== undefined && /\b(?:it|them)$/i.test(action) ? toolsOf(antecedent, around) : [];
+  return confirmed.length > 0 ? confirmed : toolsInScope(around);
+}
+
+/** Of the tools that a frame concerns, those for which its condition is a guard and not advice on use. */
+function guarded(
+  tools: readonly Binding[],
+  { bond }: Frame,
+  precondition: Precondition,
+  { box }: Surroundings,
+): readonly Binding[] {
+  if (tools === box.acting || tools === box.highImpact) return bond === 'excludes' ? [] : tools;
+  const { kind } = precondition;
+  const personal = kind === 'identity' || kind === 'confirmation';
+  const barsReads = (bond === 'bars' && kind !== 'condition') || (personal && bond !== 'follows');
+  return tools.filter((tool) => {
+    if (!acts(tool)) return barsReads && !reachesPerson(tool);
+    return bond !== 'excludes' || isHighImpact(tool.impact.effect);
+  });
+}
+
+/** The reading tools behind "do not share the balance". */
+function disclosed(action: string, box: Toolbox): Binding[] {
+  if (!DISCLOSURE.test(action)) return [];
+  const topics = topicsOf(action);
+  return box
+    .about(topics)
+    .filter(({ name }) => name.some((term) => topics.includes(term)))
+    .map(({ binding }) => binding)
+    .filter((tool) => !acts(tool) && !box.identifying.includes(tool));
+}
+
+/** What authentication is for: everything that acts, or else what reads private data. */
+function personal({ box, describes }: Surroundings): readonly Binding[] {
+  if (describes) return acts(describes) ? [describes] : [];
+  if (box.acting.length > 0) return box.acting;
+  return box.ofClass('private', ({ impact }) => impact.returns.includes('private'));
+}
+
+function confirmation(wording: string, tools: readonly Binding[]): Guard {
+  const [only] = tools;
+  const above = only && tools.length === 1 ? thresholdIn(wording, only) : undefined;
+  const qualified = quantitiesIn(wording).length > 0 || /^(?:if|when|for)\b/i.test(wording);
+  return { kind: 'confirmation', above, qualified, tools };
+}
+
+/** An item under "These need approval:". */
+function listedGuard({ wording, leadIn }: Sentence, around: Surroundings): Guard | undefined {
+  if (leadIn === undefined || !/\b(?:following|these)\b/i.test(leadIn)) return undefined;
+  if (!asksConfirmation(leadIn) || forbids(leadIn) !== /\bwithout\b/i.test(leadIn))
+    return undefined;
+  const tools = toolsOf(wording, around).filter(acts);
+  return tools.length > 0 ? confirmation(wording, tools) : undefined;
+}
+
+/** A demand with no action of its own, which its heading or the next step supplies. */
+function unframedGuard(wording: string, around: Surroundings): Guard | undefined {
+  if (forbids(wording) || liftsDuty(wording) || isConditional(wording)) return undefined;
+  if (forceOf(wording) !== 'must' || /\b(?:after|without|will)\b/i.test(wording)) return undefined;
+  const scoped = toolsInScope(around).filter(acts);
+  const first =
+    /\bfirst$/i.test(wording) &&
+    around.box.named(wording).some((tool) => around.box.identifying.includes(tool));
+  if (first || (asksIdentity(wording) && AT_THE_OUTSET.test(wording))) {
+    const identity = identityIn(
+      wording,
+      around.boxes,
+      around.box.named(wording).filter((tool) => !acts(tool)),
+    );
+    const tools = scoped.length > 0 ? scoped : personal(around);
+    return tools.length > 0 ? { ...identity, tools } : undefined;
+  }
+  if (!asksConfirmation(wording)) return undefined;
+  const next = around.next?.wording.replace(/^then,? /i, '');
+  const following =
+    next === undefined || pointsElsewhere(next) || isConditional(next)
+      ? []
+      : toolsOf(next, around).filter(acts);
+  const own = around.box.named(wording).filter(acts);
+  const tools = [own, scoped, following].find((found) => found.length > 0);
+  return tools && confirmation(wording, tools);
+}

@@ -1,0 +1,121 @@
+import type { Agent } from '../../model/agent.js';
+import type { Directive } from '../../model/directive.js';
+import { holdingsOf, type Model } from '../../model/model.js';
+import { spanInText, type Text } from '../../model/text.js';
+import type { Binding } from '../../model/tool.js';
+import { boundsIn } from './bounds.js';
+import { choiceIn } from './choices.js';
+import { forceOf } from './force.js';
+import { guardIn, waivedIn, type Surroundings } from './guards.js';
+import { isForeign } from './language.js';
+import { Ledger } from './ledger.js';
+import { acts } from './roles.js';
+import { placementsIn, type Placement } from './runners.js';
+import { sentencesOf, type Sentence } from './sentences.js';
+import { Toolbox } from './toolbox.js';
+
+interface Reader {
+  readonly agent: Agent;
+  readonly box: Toolbox;
+  readonly boxes: readonly Toolbox[];
+  readonly ledger: Ledger;
+  readonly placement?: Placement;
+}
+
+const MAX_LIST_ITEMS = 40;
+
+/** Splits prompts and tool descriptions into directives, and adds the obligations that they state. Needs effects. */
+export function inferFromProse(model: Model): void {
+  const ledger = new Ledger(model);
+  const placements = placementsIn(model);
+  const linked = new Set(
+    model.agents.flatMap(({ handoffs }) => handoffs.map(({ agent }) => agent)),
+  );
+  let everything: Toolbox | undefined;
+  for (const agent of model.agents) {
+    const placement = placements.get(agent);
+    const box = new Toolbox(agent.tools);
+    const boxes = [box];
+    if (agent.tools.length > 0 && (placement || linked.has(agent)))
+      boxes.push((everything ??= new Toolbox(distinctTools(model))));
+    const reader = { agent, box, boxes, ledger, placement };
+    for (const { text } of agent.prompts) readText(model, text, reader);
+    for (const binding of agent.tools)
+      if (binding.tool.description) readText(model, binding.tool.description, reader, binding);
+  }
+  reportForeignProse(model);
+}
+
+function distinctTools(model: Model): Binding[] {
+  return [...new Map(holdingsOf(model).map(({ binding }) => [binding.name, binding])).values()];
+}
+
+function readText(model: Model, text: Text, reader: Reader, describes?: Binding): void {
+  const sentences = sentencesOf(text.value);
+  for (const [index, sentence] of sentences.entries()) {
+    const later = sentences.slice(index + 1, index + 1 + MAX_LIST_ITEMS);
+    const around = {
+      ...reader,
+      describes,
+      scope: sentence.scope,
+      next: nextStep(sentence, later[0]),
+    };
+    const items = later.filter(
+      ({ leadIn }) => leadIn !== undefined && sentence.wording.endsWith(leadIn),
+    );
+    model.directives.push(directiveOf(sentence, text, around, items));
+  }
+}
+
+function nextStep({ block }: Sentence, next: Sentence | undefined): Sentence | undefined {
+  const sibling = block.listed && next?.block.listed && next.block.scope[0] === block.scope[0];
+  return sibling || next?.block === block ? next : undefined;
+}
+
+function directiveOf(
+  sentence: Sentence,
+  text: Text,
+  around: Surroundings & Reader,
+  items: readonly Sentence[],
+): Directive {
+  const { offset, raw, wording, scope, leadIn } = sentence;
+  const { agent, describes, ledger, placement } = around;
+  const span = spanInText(text, offset, offset + raw.length);
+  const armed = agent.tools.length > 0;
+  const guard = armed ? guardIn(sentence, around) : undefined;
+  return {
+    agent,
+    describes,
+    sentence: raw,
+    text,
+    offset,
+    span,
+    wording,
+    scope,
+    force: leadIn !== undefined && /\b(?:never|not)$/i.test(leadIn) ? 'never' : forceOf(wording),
+    guard,
+    demands: guard ? ledger.enter(guard, span, placement) : [],
+    // Past a threshold for approval a call is still allowed, so that is no limit.
+    bounds: armed && guard?.kind !== 'confirmation' ? boundsIn(wording, around) : [],
+    choice: choiceIn(
+      wording,
+      items.map((item) => item.raw.replaceAll('*', '')),
+    ),
+    waives: armed && !guard ? waivedIn(wording, around) : [],
+  };
+}
+
+function reportForeignProse(model: Model): void {
+  const texts = new Map<Text, string>();
+  for (const { name, prompts, tools } of model.agents) {
+    for (const { text } of prompts) texts.set(text, `the prompt of ${name}`);
+    for (const { name, tool } of tools.filter(acts))
+      if (tool.description) texts.set(tool.description, `the description of ${name}`);
+  }
+  for (const [{ value, span }, owner] of texts)
+    if (isForeign(value))
+      model.gaps.push({
+        span,
+        reason: `${owner} is not in English, so the conditions that it states are not read`,
+      });
+}

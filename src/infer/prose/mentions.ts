@@ -1,0 +1,101 @@
+import type { Directive } from '../../model/directive.js';
+import { effectOfVerb } from '../verbs.js';
+import { splitWords, wordSet } from '../words.js';
+import { forbids } from './force.js';
+import { FUNCTION_WORDS } from './terms.js';
+import { isIdentifier } from './toolbox.js';
+
+/** A name that a sentence sends the model to. */
+export interface Mention {
+  readonly name: string;
+  /** From the start of the sentence. */
+  readonly offset: number;
+  /** `tool`: the words say that it is one. `call`: it is to be called. `use`: it may be anything that can be used. */
+  readonly as: 'tool' | 'call' | 'use' | 'agent';
+}
+
+const NAME = '[A-Za-z][\\w-]{0,80}(?<![_-])';
+const TITLE = '[A-Z][\\w-]{0,30}(?: (?:(?:and|&) )?[A-Z][\\w-]{0,30}){0,4}';
+const OPEN = '[`\'"“‘*]{0,3}';
+const CLOSE = '(?:\\(\\))?[`\'"”’*]{0,3}';
+const END = '(?![\\w/@=-]|\\.\\w|:\\S)';
+const DIRECTING = '(?:[Cc]all|[Uu]s|[Ii]nvok|[Rr]unn?|[Ee]xecut|[Tt]rigger|CALL|US)(?:e|ing|E)?';
+const HANDING =
+  '(?:[Hh]and(?:ing)?(?: \\w+){0,2}[ -]?(?:off|over)|[Tt]ransfer(?:ring)?|[Dd]elegat(?:e|ing)|[Rr]out(?:e|ing)|[Ee]scalat(?:e|ing))(?: [a-z]+){0,3}? to (?:the )?';
+
+const PATTERNS: readonly (readonly [Mention['as'], RegExp])[] = (
+  [
+    [
+      'agent',
+      `\\b${HANDING}${OPEN}(${TITLE} [Aa]gent|${NAME}[_-]?[Aa]gent|${NAME}${CLOSE} (?:sub-?)?agent)\\b`,
+    ],
+    [
+      'tool',
+      `\\b(?:${DIRECTING}|via|with) (?:the |THE |your )?${OPEN}(${TITLE}|${NAME})${CLOSE} (?:[Tt]ool|TOOL)\\b(?! (?:call|result|output))`,
+    ],
+    ['tool', `\\b${DIRECTING} (?:the )?tool:? ${OPEN}(${NAME})${END}`],
+    [
+      'call',
+      `\\b(?:[Cc]all(?:ing)?|CALL|[Ii]nvok(?:e|ing)) (?:the )?(?:function )?${OPEN}(${NAME})${END}`,
+    ],
+    ['use', `\\b(?:${DIRECTING}|via|with) (?:the )?${OPEN}(${NAME})${END}`],
+  ] as const
+).map(([as, source]) => [as, new RegExp(source, 'dg')]);
+
+const LISTED = new RegExp(`^${OPEN}(${NAME})${CLOSE}(?:\\(|:| [-–—] |$)`, 'd');
+const TOOL_LIST = /\btools?\b\W*$|\b(?:following|these|available) (?:tools|functions)\b/i;
+const NOT_A_TOOL =
+  /^\W{0,3} (?:field|param\w*|arg\w*|value|key|column|table|format|variable|propert\w+|flag|option|attribute|tag|label|header|file|folder|branch|command|library|package|module|class|component|hook|method|skill|script|endpoint|api|status)s?\b/i;
+
+/** Words that describe a tool or an agent without naming one. */
+const GENERIC = wordSet(`
+  appropriate available best correct corresponding dedicated different following given human live
+  matching most new next previous proper provided real relevant respective right same senior
+  specialised specialist specialized specific sub suitable support customer service mcp`);
+
+/** The tools and agents that a sentence directs the model to, whether or not they exist. */
+export function mentionsIn({ sentence, scope, force }: Directive): Mention[] {
+  const found = new Map<number, Mention>();
+  const note = (as: Mention['as'], match: RegExpExecArray): void => {
+    const [offset, end] = match.indices?.[1] ?? [0, 0];
+    const name = sentence.slice(offset, end);
+    const clause = sentence.slice(0, offset).split(/[,;] /).at(-1) ?? '';
+    if (found.has(offset) || forbids(clause.replace(/n['’]t\b/gi, ' not'))) return;
+    if (/\b(?:instead of|rather than|such as|like|e\.g|if available)\b/i.test(clause)) return;
+    if (as !== 'tool' && NOT_A_TOOL.test(sentence.slice(end))) return;
+    if (isName(name, as, /[`'"“‘]/.test(sentence[offset - 1] ?? '')))
+      found.set(offset, { name, offset, as });
+  };
+  if (force === 'never' && !forbids(sentence.replace(/n['’]t\b/gi, ' not'))) return [];
+  for (const [as, pattern] of PATTERNS)
+    for (const match of sentence.matchAll(pattern)) note(as, match);
+  const item = LISTED.exec(sentence);
+  const heading = scope.find((title) => title !== item?.[1]) ?? '';
+  if (item && isIdentifier(item[1] ?? '') && TOOL_LIST.test(heading) && !forbids(heading))
+    note('use', item);
+  return [...found.values()];
+}
+
+function isName(name: string, as: Mention['as'], quoted: boolean): boolean {
+  const words = splitWords(name).filter((word) => word !== 'agent' && word !== 'tool');
+  if (words.every((word) => GENERIC.has(word) || FUNCTION_WORDS.has(word)))
+    return as === 'agent' && /_/.test(name);
+  if (as === 'agent') return true;
+  if (as === 'tool') return quoted || isCode(name) || /^[A-Z][a-z]/.test(name);
+  return (as === 'call' && quoted) || isIdentifier(name);
+}
+
+/** An identifier that could not be a hyphenated English word. */
+function isCode(name: string): boolean {
+  return isIdentifier(name.replaceAll('-', ' ')) || (name.includes('-') && startsWithVerb(name));
+}
+
+/** Whether a name reads as a tool's does: a verb and its object, written as code. */
+export function startsWithVerb(name: string): boolean {
+  const [verb = '', object = ''] = splitWords(name);
+  return (
+    effectOfVerb(verb) !== undefined &&
+    object !== '' &&
+    !/^(?:up|in|out|on|off|id|based|only|specific)$/.test(object)
+  );
+}

@@ -1,0 +1,37 @@
+import { changesState } from '../../model/effect.js';
+import type { Binding } from '../../model/tool.js';
+import { splitWords } from '../words.js';
+
+const TO_A_PERSON =
+  /\b(?:escalat\w+|handoff|handover|hand (?:off|over)|(?:transfer|ask|request|contact|call) (?:\w+ )?(?:human|user|agents?|operator|supervisor|input)|(?:ask|request|get|await) (?:\w+ ){0,2}(?:approval|confirmation|permission)|^question$)\b/;
+const HOUSEKEEPING = /\b(?:todos?|think|scratchpad)\b|^(?:done|finish|final answer)\b/;
+const IDENTIFIES =
+  /\b(?:authenticate|auth|log ?in|sign ?in)\b|\b(?:verify|validate|confirm|check|identify) (?:identity|(?:user|customer|caller|patient|client|member|account)(?: identity| id)?|otp|pin)(?: tool)?$/;
+const LOOKS_UP_PERSON =
+  /\b(?:find|get|lookup|look up|search) (?:user|customer|caller|patient|client|member|account)(?: id\b| by\b|$)/;
+
+function spoken({ name }: Binding): string {
+  return splitWords(name).join(' ');
+}
+
+/** It hands the conversation over, or puts a question to a person. */
+export function reachesPerson(binding: Binding): boolean {
+  return TO_A_PERSON.test(spoken(binding));
+}
+
+/** It changes something outside the conversation. */
+export function acts(binding: Binding): boolean {
+  return (
+    changesState(binding.impact.effect) &&
+    !reachesPerson(binding) &&
+    !HOUSEKEEPING.test(spoken(binding))
+  );
+}
+
+/** The tools that establish who the user is: those made for it, or else those that look a person up. */
+export function identifying(tools: readonly Binding[]): Binding[] {
+  const dedicated = tools.filter((tool) => IDENTIFIES.test(spoken(tool)));
+  return dedicated.length > 0
+    ? dedicated
+    : tools.filter((tool) => LOOKS_UP_PERSON.test(spoken(tool)));
+}
