@@ -1,13 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import { registerCheck } from './commands/check.js';
 import { registerExplain } from './commands/explain.js';
+import { registerInit } from './commands/init.js';
 import { registerModel } from './commands/model.js';
 import { describeFailure } from './failure.js';
 import { packageVersion } from './package.js';
 import { paintFor } from './terminal.js';
 
 const COULD_NOT_RUN = 2;
-const COMMANDS = [registerCheck, registerModel, registerExplain];
+const COMMANDS = [registerCheck, registerModel, registerInit, registerExplain];
 
 /** Runs a command line. A command that finds faults sets `process.exitCode` itself. */
 export async function main(args: readonly string[]): Promise<void> {

@@ -1,0 +1,39 @@
+import { lstatSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Command } from 'commander';
+import { InputError } from '../../model/input-error.js';
+import { starterPolicyFor } from '../../pipeline/init.js';
+import { loadPath } from '../../pipeline/model.js';
+import { POLICY_FILES } from '../../policy/read.js';
+import { inform, withProgress } from '../terminal.js';
+import { writeAtomically } from '../user-files.js';
+
+export function registerInit(program: Command): void {
+  program
+    .command('init')
+    .description('write a commented starter antecede.yaml from what was found')
+    .argument('[path]', 'the folder of the project', '.')
+    .action(async (path: string) => {
+      const folder = statSync(path, { throwIfNoEntry: false })?.isFile() ? dirname(path) : path;
+      refuseToReplace(folder);
+      const text = await withProgress(async (onProgress) => {
+        const { model, project } = await loadPath(folder, { onProgress });
+        return starterPolicyFor(model, project);
+      });
+      const target = join(folder, 'antecede.yaml');
+      // Loading takes a while, and a policy may have appeared meanwhile.
+      refuseToReplace(folder);
+      writeAtomically(target, text);
+      inform(`Wrote ${target}. Read it, correct what is wrong, and run "antecede check".`);
+    });
+}
+
+function refuseToReplace(folder: string): void {
+  const existing = POLICY_FILES.map((name) => join(folder, name)).find((path) =>
+    lstatSync(path, { throwIfNoEntry: false }),
+  );
+  if (existing !== undefined)
+    throw new InputError({
+      message: `${existing} already exists. Move it away to write a new one.`,
+    });
+}

@@ -1,0 +1,48 @@
+import { posix } from 'node:path';
+import { createModel, type Model } from '../model/model.js';
+import { policyFromText } from '../policy/read.js';
+import { groupBy } from '../report/collections.js';
+import { renderStarterPolicy, type JoinedAgent } from '../report/starter-policy.js';
+import type { Files } from '../source/files.js';
+import { dataSyntaxOf } from '../source/read-data.js';
+import { loadProject } from './model.js';
+import type { Project } from './project.js';
+
+const PROSE_FILE = /\.(?:md|txt|prompt)$/i;
+const PROJECT_PAPER =
+  /^(?:readme|licen[sc]e|changelog|contributing|security|notice|code_of_conduct|requirements|sources|todo)\b/i;
+const PROMPT_NAME = /(?:^|[^a-z])(?:prompts?|policy|system|instructions?|persona)(?![a-z])/i;
+
+/** The text of a first policy for a project that has none, given what was loaded without one. */
+export async function starterPolicyFor(model: Model, project: Project): Promise<string> {
+  const { files } = project;
+  const agents = joinAgents(model, files);
+  if (agents.length === 0) return renderStarterPolicy(model, files, []);
+  // The prompts are read only once an agent has them.
+  const policy = policyFromText(renderStarterPolicy(createModel(), files, agents));
+  return renderStarterPolicy(await loadProject({ files, policy }), files, agents);
+}
+
+/** Where there are tool lists and nothing that uses them: an agent for each folder whose prompt is beyond doubt. */
+function joinAgents({ agents, workflows, tools }: Model, files: Files): JoinedAgent[] {
+  if (agents.length + workflows.length > 0) return [];
+  const lists = [...new Set(tools.map(({ span }) => span.file))].filter(dataSyntaxOf);
+  const folders = groupBy(lists, posix.dirname);
+  const prose = files.paths.filter(
+    (path) => PROSE_FILE.test(path) && !PROJECT_PAPER.test(posix.basename(path)),
+  );
+  const proseIn = groupBy(prose, posix.dirname);
+  return [...folders].flatMap(([folder, toolFiles]) => {
+    const prompt =
+      promptAmong(proseIn.get(folder) ?? []) ??
+      (folders.size === 1 ? promptAmong(prose) : undefined);
+    if (prompt === undefined || files.read(prompt).text === undefined) return [];
+    const name = folders.size === 1 || folder === '.' ? 'agent' : folder.replaceAll('/', '-');
+    return { name, prompt, toolFiles };
+  });
+}
+
+function promptAmong(paths: readonly string[]): string | undefined {
+  const candidates = paths.length > 1 ? paths.filter((path) => PROMPT_NAME.test(path)) : paths;
+  return candidates.length === 1 ? candidates[0] : undefined;
+}

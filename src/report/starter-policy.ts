@@ -1,0 +1,230 @@
+import { APPROVED, type Requirement } from '../model/contract.js';
+import type { Directive, ProseDemand } from '../model/directive.js';
+import { isHighImpact } from '../model/effect.js';
+import type { Invariant } from '../model/invariant.js';
+import { holdingsOf, type Model } from '../model/model.js';
+import { propertiesOf } from '../model/schema.js';
+import type { Binding, Tool } from '../model/tool.js';
+import type { Files } from '../source/files.js';
+import { groupBy } from './collections.js';
+import { printable, shortened } from './printable.js';
+import { placeOf } from './wording.js';
+
+/** An agent that no loader finds, made of files that lie side by side. */
+export interface JoinedAgent {
+  readonly name: string;
+  readonly prompt: string;
+  readonly toolFiles: readonly string[];
+}
+
+/** The lines of one entry under `tools`, with each list item under the fact that it is about. */
+interface Entry {
+  readonly effect: string[];
+  readonly requires: Map<string, string[]>;
+  readonly establishes: Map<string, string[]>;
+  readonly remarks: Set<string>;
+}
+
+type Asked = ProseDemand & { readonly directive: Directive };
+
+const QUOTE_LENGTH = 200;
+/** A name that a key of `tools` matches as it stands: no glob, and no scope. */
+const LITERAL_NAME = /^[^*?[{/\p{C}]+$/u;
+const HEADER = `# A starter policy, from what was inferred. Correct it, then run \`antecede check\`.
+#
+# \`requires\` states an obligation and enforces nothing. Once the runtime does enforce one,
+# say how on that tool: \`needsApproval: true\`, \`gatedOn: [fact]\` or \`checks: [fact]\`.
+version: 1`;
+
+/** A commented policy that declares the effects and obligations that were inferred. */
+export function renderStarterPolicy(
+  model: Model,
+  files: Files,
+  agents: readonly JoinedAgent[],
+): string {
+  const asked = firstAskings(model);
+  const quote = ({ sentence, span }: Directive): string =>
+    comment(
+      `"${shortened(sentence.replace(/\s+/g, ' '), QUOTE_LENGTH)}" (${placeOf(files.locate(span))})`,
+    );
+  const invariants = new Map(
+    asked.flatMap(({ invariant, binding, directive }) =>
+      invariant && LITERAL_NAME.test(binding.name)
+        ? [[invariant.name, [quote(directive), invariantLine(invariant, binding.name)]] as const]
+        : [],
+    ),
+  );
+  const sections = [
+    [HEADER],
+    section('agents', agents.flatMap(agentLines)),
+    section(
+      'tools',
+      [...entriesOf(model, asked, quote)].flatMap(([key, entry]) => entryLines(key, entry)),
+    ),
+    section('invariants', [...invariants.values()].flat()),
+  ];
+  return `${sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
+}
+
+/** Each obligation from prose, with the first sentence that asks for it. */
+function firstAskings({ directives }: Model): Asked[] {
+  const first = new Map<ProseDemand, Asked>();
+  for (const directive of directives)
+    for (const demand of directive.demands)
+      if (!first.has(demand)) first.set(demand, { ...demand, directive });
+  return [...first.values()];
+}
+
+function entriesOf(
+  model: Model,
+  asked: readonly Asked[],
+  quote: (directive: Directive) => string,
+): Map<string, Entry> {
+  const entries = new Map<string, Entry>();
+  const entry = (key: string): Entry => {
+    const found = entries.get(key) ?? {
+      effect: [],
+      requires: new Map(),
+      establishes: new Map(),
+      remarks: new Set(),
+    };
+    entries.set(key, found);
+    return found;
+  };
+  const holdings = holdingsOf(model);
+  const given = new Set(holdings.map(({ binding }) => binding.tool));
+  const tools = [
+    ...holdings.map(({ binding }) => binding),
+    ...model.tools.filter((tool) => !given.has(tool)),
+  ];
+  const namesakes = groupBy(tools, ({ name }) => name);
+  for (const [name, same] of namesakes)
+    if (LITERAL_NAME.test(name)) entry(name).effect.push(...effectLines(same));
+
+  const holders = groupBy(
+    model.agents.flatMap(({ tools }) => tools),
+    ({ name }) => name,
+  );
+  const facts = spellFacts(asked);
+  for (const demand of asked) {
+    if (!demand.requirement || !LITERAL_NAME.test(demand.binding.name)) continue;
+    const { requirement, binding, evidence, directive } = demand;
+    const fact = facts.get(requirement.fact.name) ?? requirement.fact.name;
+    // One agent's prompt does not bind the others that have the tool.
+    const sharers = holders.get(binding.name) ?? [];
+    const scoped =
+      sharers.length > 1 && sharers.includes(binding) && LITERAL_NAME.test(directive.agent.name);
+    const target = entry(scoped ? `${directive.agent.name}/${binding.name}` : binding.name);
+    const sources = evidence.filter(({ name }) => LITERAL_NAME.test(name));
+    if (fact !== APPROVED && sources.length === 0) {
+      target.remarks.add(
+        `${quote(directive)}\n${comment(`If the tool makes sure of this itself, add checks: [${fact}]`)}`,
+      );
+      continue;
+    }
+    const item = requirementItem(requirement, fact);
+    if (!target.requires.has(item)) target.requires.set(item, [quote(directive), item]);
+    const caveat =
+      directive.guard?.kind === 'condition'
+        ? ' # any result counts, until you write { fact: ..., when: $result... }'
+        : '';
+    for (const { name } of sources) entry(name).establishes.set(fact, [`- ${fact}${caveat}`]);
+  }
+  return entries;
+}
+
+/** An effect in the policy is final, so it is written only where that loses nothing. */
+function effectLines(namesakes: readonly (Binding | Tool)[]): string[] {
+  const impact = namesakes[0]?.impact;
+  if (impact === undefined) return [];
+  if (namesakes.some((other) => other.impact.effect !== impact.effect))
+    return [comment('Tools of this name differ in effect, so each keeps its own.')];
+  if (impact.effect === 'unknown')
+    return [comment('Give it an effect: read, write, send, money, destructive or exec.')];
+  const contained = namesakes.find((other) => other.impact.contained)?.impact.contained;
+  if (contained && isHighImpact(impact.effect))
+    return [comment(`Taken as ${impact.effect}, and as no alarm: ${contained}`)];
+  return [`effect: ${impact.effect} ${comment(impact.reason)}`];
+}
+
+/** Each fact with its key, where all the tools that need or establish it take the same identifier. */
+function spellFacts(asked: readonly Asked[]): Map<string, string> {
+  const spelt = new Map<string, string>();
+  for (const [name, demands] of groupBy(
+    asked,
+    ({ requirement }) => requirement?.fact.name ?? APPROVED,
+  )) {
+    if (name === APPROVED || demands.some(({ directive }) => directive.guard?.kind === 'identity'))
+      continue;
+    const tools = demands.flatMap((demand) => [
+      demand.binding,
+      ...(demand.requirement ? demand.evidence : []),
+    ]);
+    const parameters = tools.map(({ tool }) => propertiesOf(tool.input?.json));
+    const key = [...(parameters[0]?.keys() ?? [])].find(
+      (parameter) =>
+        /^[a-z]\w*(?:_id|Id)$/.test(parameter) && parameters.every((each) => each.has(parameter)),
+    );
+    if (key !== undefined) spelt.set(name, `${name}(${key})`);
+  }
+  return spelt;
+}
+
+function requirementItem({ when }: Requirement, fact: string): string {
+  if (when?.kind !== 'binary' || when.left.kind !== 'reference' || when.right.kind !== 'literal')
+    return `- ${fact}`;
+  const path = when.left.path.map((part) =>
+    /^[a-z_]\w*$/i.test(part) ? `.${part}` : `[${JSON.stringify(part)}]`,
+  );
+  const condition = `$args${path.join('')} ${when.operator} ${JSON.stringify(when.right.value)}`;
+  return `- { fact: ${fact}, when: ${scalar(condition)} }`;
+}
+
+function entryLines(key: string, { effect, requires, establishes, remarks }: Entry): string[] {
+  const body = [
+    ...effect,
+    ...section('requires', [...requires.values()].flat()),
+    ...section('establishes', [...establishes.values()].flat()),
+    ...[...remarks].flatMap((remark) => remark.split('\n')),
+  ];
+  const empty = body.every((line) => line.startsWith('#'));
+  return [`${scalar(key)}:${empty ? ' {}' : ''}`, ...indented(body)];
+}
+
+function agentLines({ name, prompt, toolFiles }: JoinedAgent): string[] {
+  const tools = toolFiles.map((file) => `{ file: ${scalar(file)} }`);
+  return [
+    comment('These files lie together, so they are taken for one agent.'),
+    ...section(scalar(name), [
+      `prompt: { file: ${scalar(prompt)} }`,
+      `tools: [${tools.join(', ')}]`,
+    ]),
+  ];
+}
+
+function invariantLine(invariant: Invariant, tool: string): string {
+  const form =
+    invariant.form === 'count'
+      ? `call: ${scalar(tool)}, atMost: ${String(invariant.atMost)}`
+      : `never: ${scalar(tool)}`;
+  const per = invariant.per === undefined ? '' : `, per: ${scalar(invariant.per)}`;
+  return `- { name: ${scalar(invariant.name)}, ${form}${per} }`;
+}
+
+function section(key: string, lines: readonly string[]): string[] {
+  return lines.length > 0 ? [`${key}:`, ...indented(lines)] : [];
+}
+
+function indented(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}
+
+function scalar(text: string): string {
+  const plain = /^[a-z_][\w./-]*$/i.test(text) && !/^(?:true|false|null)$/i.test(text);
+  return plain ? text : JSON.stringify(text);
+}
+
+/** YAML allows neither non-characters nor half a surrogate pair, even in a comment. */
+function comment(text: string): string {
+  return `# ${printable(text).replace(/[\p{Cs}\ufeff\ufffe\uffff]/gu, '\ufffd')}`;
+}
