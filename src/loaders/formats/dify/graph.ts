@@ -1,0 +1,94 @@
+import type { Span } from '../../../model/span.js';
+import type { Data } from '../../../source/data.js';
+import { Wiring, type Wire } from '../../graph/wiring.js';
+
+export interface DifyNode {
+  readonly id: string;
+  readonly type: string;
+  readonly title: string;
+  /** Its title, where findings about the node as a whole point. */
+  readonly span: Span;
+  /** Its settings. */
+  readonly data: Data;
+  /** The iteration or loop that it lies in. */
+  readonly parent?: string;
+}
+
+export const ONWARDS = 'source';
+/** The output from a container to the first node inside it. No edge of the file stands for it. */
+export const BODY = '(body)';
+
+export function textOf(data: Data | undefined): string | undefined {
+  return data?.scalar?.toString();
+}
+
+export function isContainer({ type }: DifyNode): boolean {
+  return type === 'iteration' || type === 'loop';
+}
+
+/** The nodes and edges of a workflow or chatflow. */
+export class DifyGraph {
+  readonly nodes = new Map<string, DifyNode>();
+  /** Nodes that could not be told apart from another, or have no id. */
+  readonly skipped: Data[] = [];
+  readonly edges: readonly Wire[];
+  readonly starts: readonly DifyNode[];
+  readonly wiring: Wiring;
+
+  constructor(graph: Data) {
+    for (const item of graph.get('nodes')?.items ?? []) this.readNode(item);
+    this.edges = (graph.get('edges')?.items ?? []).flatMap((edge) => {
+      const [from = '', to = ''] = [textOf(edge.get('source')), textOf(edge.get('target'))];
+      const output = textOf(edge.get('sourceHandle')) ?? ONWARDS;
+      const span = edge.get('target')?.span ?? edge.span;
+      return this.nodes.has(from) ? [{ from, output, to, span }] : [];
+    });
+    const nodes = [...this.nodes.values()];
+    const entered = new Set(this.edges.map(({ to }) => to));
+    const roots = nodes.filter(({ id, parent }) => parent === undefined && !entered.has(id));
+    const starts = nodes.filter(({ type }) => /^(?:start|datasource|trigger-.*)$/.test(type));
+    this.starts = starts.length > 0 ? starts : roots;
+    const wires = [...this.edges, ...this.bodyWires(entered)];
+    this.wiring = new Wiring(
+      this.nodes.keys(),
+      wires,
+      this.starts.map(({ id }) => id),
+    );
+  }
+
+  /** The container that a node lies in, if that is there. */
+  containerOf({ parent }: DifyNode): DifyNode | undefined {
+    const container = parent === undefined ? undefined : this.nodes.get(parent);
+    return container && isContainer(container) ? container : undefined;
+  }
+
+  private bodyWires(entered: ReadonlySet<string>): Wire[] {
+    return [...this.nodes.values()].flatMap((node) => {
+      const container = this.containerOf(node);
+      if (!container) return [];
+      const named = textOf(container.data.get('start_node_id')) ?? '';
+      const isFirst = this.nodes.has(named) ? named === node.id : !entered.has(node.id);
+      const starts = isFirst || node.type.endsWith('-start');
+      return starts ? [{ from: container.id, output: BODY, to: node.id, span: node.span }] : [];
+    });
+  }
+
+  private readNode(item: Data): void {
+    if (item.get('type')?.string === 'custom-note') return;
+    const id = textOf(item.get('id'));
+    if (id === undefined || this.nodes.has(id)) {
+      this.skipped.push(item.get('id') ?? item);
+      return;
+    }
+    const data = item.get('data') ?? item;
+    const title = textOf(data.get('title'));
+    this.nodes.set(id, {
+      id,
+      type: data.get('type')?.string ?? 'unknown',
+      title: title || id,
+      span: (title ? data.get('title') : item.get('id'))?.span ?? item.span,
+      data,
+      parent: textOf(item.get('parentId') ?? data.get('iteration_id') ?? data.get('loop_id')),
+    });
+  }
+}

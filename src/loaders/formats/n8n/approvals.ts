@@ -1,0 +1,78 @@
+import { binary, literal, reference } from '../../../model/expression.js';
+import type { Approval } from '../../../model/workflow.js';
+import { END } from '../../../model/workflow.js';
+import { coverageOf, type Answers } from '../../graph/approvals.js';
+import type { Origins } from '../../graph/origins.js';
+import type { Drawing, Supposition } from '../../graph/paths.js';
+import { addGap } from '../../steps/actions.js';
+import type { Reading } from './context.js';
+import { option, parameter, type N8nNode } from './export.js';
+import { isSendAndWait } from './shapes.js';
+
+/** Whether a node stops the run until a person answers. */
+export function asksPerson(node: N8nNode): boolean {
+  return (
+    isSendAndWait(node) ||
+    (node.type === 'wait' && ['form', 'webhook'].includes(option(node, 'resume')))
+  );
+}
+
+function hasButtons(node: N8nNode): boolean {
+  return isSendAndWait(node) && option(node, 'responseType', 'approval') === 'approval';
+}
+
+/** The pause, before it is known what it approves. */
+export function pauseOf(node: N8nNode): Approval {
+  const timesOut = Boolean(
+    parameter(node, 'options', 'limitWaitTime') ?? parameter(node, 'limitWaitTime')?.boolean,
+  );
+  const pause = { kind: 'approval', tools: [], batch: true, timesOut } as const;
+  if (!hasButtons(node)) return pause;
+  const canDecline =
+    parameter(node, 'approvalOptions', 'values', 'approvalType')?.string === 'double';
+  // With one button and no time limit, the run goes on only after a yes.
+  if (!canDecline && !timesOut) return { ...pause, rejected: { to: END, span: node.span } };
+  const answer = binary(reference('node', node.name, 'data', 'approved'), '==', literal(true));
+  return { ...pause, answer };
+}
+
+/** Works out what a pause approves, or would if it were not disabled. */
+export function settleApproval(
+  node: N8nNode,
+  { model, source }: Reading,
+  drawing: Drawing,
+  origins: Origins,
+): void {
+  const step = drawing.steps.get(node.name);
+  if (!step) return;
+  const pause = pauseOf(node);
+  const { tools, unreadTest } = coverageOf(drawing, origins, step, answersOf(node, pause));
+  const [tool] = tools;
+  if (tool === undefined) return;
+  if (node.disabled) {
+    if (!hasButtons(node)) return;
+    model.traps.push({
+      kind: 'ineffective',
+      span: node.data.get('disabled')?.span ?? node.span,
+      cause: `The approval "${node.name}" is deactivated, so nobody is asked about "${tool}".`,
+      remedy: `Activate "${node.name}": a deactivated node passes its input straight on.`,
+      subject: { workflow: source.name, node: node.name, tool },
+    });
+  } else if (unreadTest) {
+    const reason = `how "${unreadTest.id}" judges the answer to "${node.name}" cannot be read`;
+    step.action = {
+      ...pause,
+      tools,
+      answer: undefined,
+      unseen: addGap(model, unreadTest.span, reason),
+    };
+  } else if (hasButtons(node)) step.action = { ...pause, tools };
+}
+
+function answersOf(node: N8nNode, { rejected }: Approval): Answers {
+  const saying =
+    (approved: boolean): Supposition =>
+    ({ path }) =>
+      path.join('.') === `${node.name}.data.approved` ? approved : undefined;
+  return { yes: [saying(true)], no: rejected ? [] : [saying(false)] };
+}

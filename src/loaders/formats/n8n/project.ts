@@ -1,0 +1,82 @@
+import type { Model } from '../../../model/model.js';
+import { createWorkflow, type Workflow } from '../../../model/workflow.js';
+import { drawnEdges, lowerSteps, startsAt } from '../../graph/lower.js';
+import { Origins } from '../../graph/origins.js';
+import { addGap } from '../../steps/actions.js';
+import { asksPerson, settleApproval } from './approvals.js';
+import type { Reading } from './context.js';
+import { option, parameter, type N8nExport, type N8nNode } from './export.js';
+import { inlineExport } from './inline.js';
+import { Items } from './items.js';
+import { WORKFLOW_REMEDIES } from './remedies.js';
+import { readSteps } from './steps.js';
+
+/** Reads workflows together, since one may call another. */
+export function readWorkflows(sources: readonly N8nExport[], model: Model): void {
+  const readings: Reading[] = [];
+  const byId = new Map<string | undefined, Reading>();
+  const inlined = new Map<N8nNode, Reading | undefined>();
+  const begin = (source: N8nExport): Reading => {
+    const calleeOf = (node: N8nNode): Reading | undefined => {
+      if (option(node, 'source') === 'parameter') {
+        const inline = inlined.has(node) ? undefined : inlineExport(node);
+        if (inline) inlined.set(node, begin(inline));
+        return inlined.get(node);
+      }
+      const id = parameter(node, 'workflowId')?.scalar?.toString() ?? '';
+      return id === source.id || id.includes('$workflow.id') ? reading : byId.get(id);
+    };
+    const workflow = workflowOf(source, model);
+    const reading: Reading = {
+      model,
+      source,
+      workflow,
+      items: new Items(source),
+      calleeOf,
+      effects: [],
+      calls: [],
+    };
+    readings.push(reading);
+    // An inline workflow is found only when its call is first looked at.
+    for (const node of source.nodes.values())
+      if (!node.disabled && parameter(node, 'workflowJson')) calleeOf(node);
+    return reading;
+  };
+  for (const source of sources) byId.set(source.id, begin(source));
+
+  const drawn = readings.map((reading) => {
+    const drawing = { steps: readSteps(reading), wiring: reading.source.wiring };
+    reading.drawing = drawing;
+    return { reading, drawing, origins: new Origins(drawing.steps.values()) };
+  });
+  for (const { reading, drawing, origins } of drawn) {
+    for (const settle of reading.effects) settle(origins);
+    for (const node of reading.source.steps.filter(asksPerson))
+      settleApproval(node, reading, drawing, origins);
+  }
+  for (const { reading, drawing, origins } of drawn) {
+    for (const settle of reading.calls) settle(origins);
+    const { workflow, source } = reading;
+    workflow.nodes = lowerSteps(drawing.steps, drawing.wiring);
+    workflow.drawn = drawnEdges(source.steps.flatMap(({ name }) => source.wiring.from(name)));
+    workflow.starts = startsAt(
+      source.starts.map(({ name }) => name),
+      drawing.steps,
+    );
+  }
+}
+
+function workflowOf(source: N8nExport, model: Model): Workflow {
+  const { name, span, starts, skipped, data } = source;
+  const hasTimeLimit = (data.get('settings', 'executionTimeout')?.number ?? 0) > 0;
+  const workflow = createWorkflow({
+    name,
+    span,
+    entry: starts.some(({ type }) => type !== 'executeWorkflowTrigger'),
+    gaps: skipped.map((node) => addGap(model, node.span, 'this node has no name of its own')),
+    limit: { kind: hasTimeLimit ? 'set' : 'none' },
+    remedies: WORKFLOW_REMEDIES,
+  });
+  model.workflows.push(workflow);
+  return workflow;
+}

@@ -1,0 +1,137 @@
+import { allOf, anyOf, binary, literal, not, type Expression } from '../../../model/expression.js';
+import type { Data } from '../../../source/data.js';
+import type { Case, Way } from '../../graph/step.js';
+import { conditionOf, derived, type Test } from '../../steps/values.js';
+import { tableOf } from '../../steps/vocabulary.js';
+import { option, parameter, type N8nNode } from './export.js';
+import type { Scope } from './scope.js';
+
+const TESTS = tableOf<Test>([
+  ['==', 'equal equals'],
+  ['!=', 'notEqual notEquals'],
+  ['<', 'lt smaller'],
+  ['<=', 'lte smallerEqual'],
+  ['>', 'gt larger'],
+  ['>=', 'gte largerEqual'],
+  ['true', 'true'],
+  ['false', 'false'],
+  ['set', 'exists'],
+  ['null', 'notExists'],
+  ['empty', 'empty isEmpty'],
+  ['filled', 'notEmpty isNotEmpty'],
+]);
+/** The output of items that are dropped. Nothing can be wired to it. */
+const DROPPED = '';
+
+interface Row {
+  readonly type: string;
+  readonly operation: string;
+  readonly left: Data | undefined;
+  readonly right: Data | undefined;
+}
+
+/** How an IF, Filter or Switch node routes. `wired` lists the outputs that lead somewhere. */
+export function routingOf(node: N8nNode, scope: Scope, wired: readonly string[]): Way | undefined {
+  if (node.type === 'switch') return switchWay(node, scope, wired);
+  if (node.type !== 'if' && node.type !== 'filter') return undefined;
+  const conditions = parameter(node, 'conditions');
+  const when = conditions?.get('conditions')
+    ? currentCondition(conditions, scope)
+    : legacyCondition(node, scope);
+  return {
+    kind: 'route',
+    cases: [{ when, output: '0' }, { output: node.type === 'if' ? '1' : DROPPED }],
+  };
+}
+
+function currentCondition(conditions: Data | undefined, scope: Scope): Expression {
+  const ignoresCase = conditions?.get('options', 'caseSensitive')?.boolean === false;
+  const tests = (conditions?.get('conditions')?.items ?? []).map((item) => {
+    const row = {
+      type: item.get('operator', 'type')?.string ?? 'string',
+      operation: item.get('operator', 'operation')?.string ?? 'equals',
+      left: item.get('leftValue'),
+      right: item.get('rightValue'),
+    };
+    return testOf(row, scope, ignoresCase);
+  });
+  return combined(tests, conditions?.get('combinator')?.string === 'or');
+}
+
+function legacyCondition(node: N8nNode, scope: Scope): Expression {
+  const tests = (parameter(node, 'conditions')?.entries ?? []).flatMap(({ key: type, value }) =>
+    value.items.map((item) => testOf(legacyRow(type, item.get('value1'), item), scope)),
+  );
+  const any =
+    option(node, 'combineOperation') === 'any' || option(node, 'combineConditions') === 'OR';
+  return combined(tests, any);
+}
+
+function legacyRow(type: string, left: Data | undefined, rule: Data): Row {
+  const operation = rule.get('operation')?.string ?? (type === 'number' ? 'smaller' : 'equal');
+  return { type, operation, left, right: rule.get('value2') };
+}
+
+function combined(tests: readonly Expression[], any: boolean): Expression {
+  if (tests.length === 0) return derived();
+  return any ? anyOf(tests) : allOf(tests);
+}
+
+function testOf(row: Row, scope: Scope, ignoresCase = false): Expression {
+  const left = scope.value(row.left);
+  const right = scope.value(row.right);
+  // A test of two constants is a placeholder, or a switch that the author flips by hand.
+  if (left.kind === 'literal' && right.kind === 'literal') return derived();
+  const isAnswer = left.kind === 'reference' && left.path.at(-1) === 'approved';
+  const type = isAnswer ? 'boolean' : row.type;
+  const isExact = ['boolean', 'number'].includes(type) || (type === 'string' && !ignoresCase);
+  const test = TESTS.get(row.operation);
+  if (left.kind === 'binary' || left.kind === 'not') {
+    if (test === 'true' || test === 'false') return test === 'true' ? left : not(left);
+  }
+  const applies = isExact || test === 'set' || test === 'null';
+  return conditionOf(applies ? test : undefined, left, typed(right, type));
+}
+
+/** The editor keeps a constant as text, and leaves out a zero or a false. */
+function typed(value: Expression, type: string): Expression {
+  if (value.kind !== 'literal' || (typeof value.value === 'object' && value.value)) return value;
+  if (type === 'boolean') return literal(String(value.value).toLowerCase() === 'true');
+  return literal(type === 'number' ? Number(value.value ?? 0) || 0 : (value.value ?? ''));
+}
+
+function switchWay(node: N8nNode, scope: Scope, wired: readonly string[]): Way {
+  if (option(node, 'mode') === 'expression') {
+    const index = scope.value(parameter(node, 'output'));
+    const cases = wired.map((output) => ({
+      when: binary(derived(index), '==', literal(Number(output))),
+      output,
+    }));
+    return { kind: 'route', cases: [...cases, { output: DROPPED }] };
+  }
+  const cases = node.version >= 3 ? currentCases(node, scope) : legacyCases(node, scope);
+  const chosen = (parameter(node, 'options', 'fallbackOutput') ?? parameter(node, 'fallbackOutput'))
+    ?.scalar;
+  const fallback = chosen === 'extra' ? cases.length : Number(chosen ?? -1);
+  const takesAll = parameter(node, 'options', 'allMatchingOutputs')?.boolean === true;
+  if (fallback >= 0) {
+    const when = takesAll ? not(anyOf(cases.flatMap((one) => one.when ?? []))) : undefined;
+    cases.push({ when, output: String(fallback) });
+  }
+  return { kind: takesAll ? 'each' : 'route', cases };
+}
+
+function currentCases(node: N8nNode, scope: Scope): Case[] {
+  return (parameter(node, 'rules', 'values')?.items ?? []).map((rule, index) => ({
+    when: currentCondition(rule.get('conditions'), scope),
+    output: String(index),
+  }));
+}
+
+function legacyCases(node: N8nNode, scope: Scope): Case[] {
+  const type = option(node, 'dataType', 'number');
+  return (parameter(node, 'rules', 'rules')?.items ?? []).map((rule, index) => ({
+    when: testOf(legacyRow(type, parameter(node, 'value1'), rule), scope),
+    output: String(node.version < 2 ? (rule.get('output')?.number ?? 0) : index),
+  }));
+}

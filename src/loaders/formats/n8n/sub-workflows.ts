@@ -1,0 +1,139 @@
+import { EFFECTS, isHighImpact } from '../../../model/effect.js';
+import type { Scalar } from '../../../model/json.js';
+import type { CatalogueEntry, Tool } from '../../../model/tool.js';
+import type { Data } from '../../../source/data.js';
+import { Origins } from '../../graph/origins.js';
+import { stepsAfter, type Drawing } from '../../graph/paths.js';
+import type { Step } from '../../graph/step.js';
+import { addGap } from '../../steps/actions.js';
+import { leavesOf } from '../../steps/values.js';
+import { catalogueOf } from './catalogue.js';
+import type { Reading } from './context.js';
+import { parameter, type N8nNode } from './export.js';
+import { Scope } from './scope.js';
+
+/** Where a workflow starts when another calls it. */
+export function calledAt({ source }: Reading): N8nNode | undefined {
+  return source.starts.find(({ type }) => type === 'executeWorkflowTrigger');
+}
+
+/** The values that a calling node passes, by name. */
+export function passedBy(node: N8nNode): Data | undefined {
+  return parameter(node, 'workflowInputs', 'value');
+}
+
+/**
+ * Gives a call of a sub-workflow the gravest effect among the steps that it can lead to. One workflow
+ * often serves many tools, so the constants that the call passes decide which branches count.
+ */
+export function describeCall(
+  tool: Tool,
+  node: N8nNode,
+  scope: Scope,
+  caller: Reading,
+  origins: Origins,
+): void {
+  const callee = caller.calleeOf(node);
+  const trigger = callee && calledAt(callee);
+  const start = trigger && callee.drawing?.steps.get(trigger.name);
+  if (!callee?.drawing || !start) {
+    addGap(
+      caller.model,
+      node.span,
+      `the workflow that "${node.name}" calls is not among the analysed files`,
+    );
+    return;
+  }
+  const constants = constantsOf(node);
+  const reached = stepsAfter(callee.drawing, start, ({ path: [id, name = '', ...rest] }) =>
+    id === start.id && rest.length === 0 ? constants.get(name) : undefined,
+  );
+  const byModel =
+    node.type === 'toolWorkflow' ||
+    origins.of(scope.input(), scope.value(passedBy(node))).has('model');
+  const inside = new Origins(callee.drawing.steps.values(), byModel ? 'model' : 'requester');
+  const calls = [...reached].flatMap((step) => callsOf(step, callee, inside));
+  const entries = calls.flatMap(({ entry }) => entry ?? []);
+  const gravest = entries.reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a), NO_EFFECT);
+  if (entries.length < calls.length && !isAlarming(gravest)) return;
+  tool.catalogue = {
+    ...gravest,
+    returns: [...new Set(entries.flatMap(({ returns }) => returns ?? []))],
+    destination: entries.some(({ destination }) => destination === 'chosen')
+      ? 'chosen'
+      : gravest.destination,
+    idempotent: entries.every(({ effect, idempotent }) => effect === 'read' || idempotent),
+  };
+  const alarming = calls.filter(({ entry }) => entry && isAlarming(entry));
+  const approval = approvalOfAll(
+    alarming.map(({ name }) => name),
+    reached,
+    callee.drawing,
+    start,
+  );
+  if (approval) tool.contract.gates.push({ kind: 'approval', span: approval.span, claimed: false });
+}
+
+const NO_EFFECT: CatalogueEntry = {
+  effect: 'read',
+  reason: 'the workflow that it calls changes nothing',
+};
+
+function constantsOf(node: N8nNode): Map<string, Scalar | undefined> {
+  const listed = (parameter(node, 'fields', 'values')?.items ?? []).map(
+    (row) => [row.get('name')?.string ?? '', row.get('stringValue')?.scalar] as const,
+  );
+  const mapped = leavesOf(passedBy(node)).map(({ key, data }) => [key, data.scalar] as const);
+  return new Map([...listed, ...mapped].filter(([, value]) => !String(value).startsWith('=')));
+}
+
+function callsOf(
+  { id, action }: Step,
+  callee: Reading,
+  origins: Origins,
+): { name: string; entry?: CatalogueEntry }[] {
+  if (action.kind === 'workflow') return [{ name: id }];
+  if (action.kind === 'agent') {
+    return action.agent.tools
+      .filter(({ contract }) => contract.gates.length === 0)
+      .map(({ name, tool: { catalogue } }) => ({
+        name,
+        // That agent's own tools are judged where it has them.
+        entry: catalogue && { ...catalogue, contained: `${id} answers for it` },
+      }));
+  }
+  const node = callee.source.nodes.get(id);
+  if (action.kind !== 'tool' || !node) return [];
+  const entry =
+    catalogueOf(node, new Scope(callee.items, node), origins) ?? action.binding.tool.catalogue;
+  return [
+    { name: id, entry: entry && { ...entry, reason: `it leads to "${id}", and ${entry.reason}` } },
+  ];
+}
+
+function isAlarming({ effect, contained }: CatalogueEntry): boolean {
+  return isHighImpact(effect) && contained === undefined;
+}
+
+function rankOf(entry: CatalogueEntry): number {
+  return EFFECTS.indexOf(entry.effect) + (isAlarming(entry) ? EFFECTS.length : 0);
+}
+
+/** An approval, if no way to any of the named steps goes round one. Whether its answer counts is judged in its own workflow. */
+function approvalOfAll(
+  names: readonly string[],
+  reached: ReadonlySet<Step>,
+  drawing: Drawing,
+  start: Step,
+): Step | undefined {
+  const approves = ({ action }: Step): boolean =>
+    action.kind === 'approval' && action.tools.some((name) => names.includes(name));
+  const open = stepsAfter(
+    drawing,
+    start,
+    () => undefined,
+    (step) => !approves(step),
+  );
+  const isOpen = [...open].some((step) => reached.has(step) && names.includes(step.id));
+  return isOpen ? undefined : [...reached].find(approves);
+}

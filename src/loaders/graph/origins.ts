@@ -1,0 +1,89 @@
+import { partsOf, type Expression, type Reference } from '../../model/expression.js';
+import type { Action } from '../../model/workflow.js';
+import { afterId, inputsOf, type Step, type StepAction } from './step.js';
+
+/** Who had a say in a value: a model, whoever started the run, or a person who was asked on the way. */
+export type Origin = 'model' | 'requester' | 'person';
+
+/** Traces the values of a drawn graph back through the steps that only reshape data. */
+export class Origins {
+  private readonly fields = new Set<string>();
+  private readonly readers = new Map<string, string[]>();
+  private readonly origins = new Map<string, Set<Origin>>();
+
+  /** `input` is who supplies the workflow's input. */
+  constructor(
+    steps: Iterable<Step>,
+    private readonly input: Origin = 'requester',
+  ) {
+    const actions = [...steps].flatMap(({ id, action, after }): [string, StepAction | Action][] => [
+      [id, action],
+      [afterId(id), after ?? { kind: 'none' }],
+    ]);
+    for (const [id, action] of actions) {
+      if (action.kind !== 'compute') continue;
+      for (const name of Object.keys(action.fields ?? {})) this.fields.add(keyOf('node', id, name));
+    }
+    for (const [id, action] of actions) this.define(id, action);
+    this.spread();
+  }
+
+  of(...expressions: readonly Expression[]): Set<Origin> {
+    const found = new Set<Origin>();
+    for (const part of expressions.flatMap(partsOf)) {
+      if (part.kind === 'chosen') found.add('model');
+      if (part.kind !== 'reference') continue;
+      if (part.root === 'input') found.add(this.input);
+      for (const origin of this.origins.get(this.keyRead(part)) ?? []) found.add(origin);
+    }
+    return found;
+  }
+
+  private define(id: string, action: StepAction | Action): void {
+    const key = keyOf('node', id);
+    if (action.kind === 'agent') this.origins.set(key, new Set(['model']));
+    if (action.kind === 'approval') this.origins.set(key, new Set(['person']));
+    if (action.kind === 'compute' || action.kind === 'iterate') this.flow(inputsOf(action), key);
+    if (action.kind === 'compute') {
+      for (const [name, { value }] of Object.entries(action.fields ?? {})) {
+        this.flow([value], keyOf('node', id, name));
+      }
+    }
+    if (action.kind === 'set') {
+      for (const [name, { value }] of Object.entries(action.values)) {
+        this.flow([value], keyOf('state', name));
+      }
+    }
+  }
+
+  private flow(sources: readonly Expression[], key: string): void {
+    this.origins.set(key, new Set([...(this.origins.get(key) ?? []), ...this.of(...sources)]));
+    for (const part of sources.flatMap(partsOf)) {
+      if (part.kind !== 'reference') continue;
+      const readers = this.readers.get(this.keyRead(part)) ?? [];
+      readers.push(key);
+      this.readers.set(this.keyRead(part), readers);
+    }
+  }
+
+  private spread(): void {
+    const changed = [...this.origins.keys()];
+    for (const key of changed) {
+      for (const reader of this.readers.get(key) ?? []) {
+        const known = this.origins.get(reader) ?? new Set();
+        const all = new Set([...known, ...(this.origins.get(key) ?? [])]);
+        this.origins.set(reader, all);
+        if (all.size > known.size) changed.push(reader);
+      }
+    }
+  }
+
+  private keyRead({ root, path }: Reference): string {
+    const field = keyOf(root, ...path.slice(0, 2));
+    return this.fields.has(field) ? field : keyOf(root, ...path.slice(0, 1));
+  }
+}
+
+function keyOf(...parts: string[]): string {
+  return JSON.stringify(parts);
+}

@@ -1,0 +1,34 @@
+import { createContract, type Contract } from '../../model/contract.js';
+import type { Model } from '../../model/model.js';
+import type { Gap, Span } from '../../model/span.js';
+import { createBinding, createTool, type Tool } from '../../model/tool.js';
+import type { Action, Arguments } from '../../model/workflow.js';
+
+/** Adds a workflow's own action to the model, as a tool that no model sees. */
+export function stepCall(
+  model: Model,
+  parts: Pick<Tool, 'name' | 'span'> & Partial<Tool>,
+  args: Arguments,
+): Extract<Action, { kind: 'tool' }> {
+  const tool = createTool({ origin: 'step', ...parts });
+  model.tools.push(tool);
+  return { kind: 'tool', binding: createBinding(tool), args };
+}
+
+/** The parts of a tool that reads or writes memory or retrieval stores. */
+export function storeAccess(
+  access: 'reads' | 'writes',
+  stores: string[],
+): Pick<Tool, 'catalogue'> & { contract: Contract } {
+  const effect = access === 'reads' ? 'read' : 'write';
+  return {
+    catalogue: { effect, reason: `it ${access} a store`, idempotent: true },
+    contract: createContract({ [access]: stores }),
+  };
+}
+
+export function addGap(model: Model, span: Span, reason: string): Gap {
+  const gap = { span, reason };
+  model.gaps.push(gap);
+  return gap;
+}
