@@ -28,6 +28,8 @@ export interface KnownCall {
   /** Where it sends, when that does not depend on its arguments. */
   readonly destination?: Destination;
   readonly sandboxed?: boolean;
+  /** The memory or retrieval store that it reads or writes. */
+  readonly store?: string;
   /** Its result is a person's answer, as with `input()` or `readline.question()`. */
   readonly asksPerson?: boolean;
 }

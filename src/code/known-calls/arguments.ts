@@ -1,0 +1,79 @@
+import { originOf } from '../origin.js';
+import { presentOptionsOf } from '../read.js';
+import type { CallValue, Slot, Value } from '../value.js';
+
+/** Stands in a sketch for what is filled in at run time. */
+export const HOLE = '\u{fffc}';
+
+const MAX_INPUTS = 200;
+const RECIPIENT =
+  /^(to|cc|bcc|recipients?|to_?(addrs?|emails?|number|address(es)?)|destination|channel(_?id)?|chat_?id|phone(_?number)?|topic_?arn|queue_?url|jid)$/i;
+/** What the application hands a tool beside the model's arguments. */
+const SURROUNDINGS = /^(self|this|ctx|context|deps|config|env|settings|.*base_?url|.*_context)$/i;
+
+/** A string's text, with a mark for each hole. Anything else is one hole. */
+export function sketchOf(value: Value | undefined): string {
+  return value?.kind === 'string' ? value.pieces.map((piece) => piece.text ?? HOLE).join('') : HOLE;
+}
+
+/** The value and those that it was made from, nearest first. */
+export function inputsOf(value: Value | undefined): Value[] {
+  const inputs = new Set(value ? [value] : []);
+  for (const input of inputs) {
+    if (inputs.size > MAX_INPUTS) break;
+    for (const part of partsOf(input)) inputs.add(part);
+  }
+  return [...inputs];
+}
+
+function partsOf(value: Value): readonly Value[] {
+  switch (value.kind) {
+    case 'string':
+      return value.pieces.flatMap((piece) => piece.hole ?? []);
+    case 'call':
+      return [value.callee, ...argumentsOf(value)];
+    case 'member':
+      return isSurroundings(value) ? [] : [value.of];
+    case 'operation':
+      return value.operands;
+    case 'unknown':
+      return value.from;
+    default:
+      return value.kind === 'union' ? presentOptionsOf(value) : [];
+  }
+}
+
+function isSurroundings(value: Value): boolean {
+  const { path } = originOf(value);
+  // Mastra's tools find the model's arguments in `context`.
+  return path.some((name) => SURROUNDINGS.test(name) && name !== 'context');
+}
+
+/** Whether whoever calls the function has a say in the value. */
+export function isChosen(value: Value | undefined): boolean {
+  return inputsOf(value).some((input) => input.kind === 'parameter' && !isSurroundings(input));
+}
+
+export function argumentsOf(call: CallValue): Value[] {
+  return [...call.args, ...call.keywords.fields.values()].map((slot) => slot.value);
+}
+
+/** The fields that name a recipient, among the values and one level inside them. */
+export function recipientFields(values: readonly Value[]): Value[] {
+  const fieldsOf = (value: Value): [string, Slot][] =>
+    value.kind === 'record' || value.kind === 'call' ? [...value.fields] : [];
+  const outer = values.flatMap(fieldsOf);
+  // A body is often an object inside `JSON.stringify(...)`.
+  const inner = outer.flatMap(([, { value }]) => inputsOf(value).flatMap(fieldsOf));
+  return [...outer, ...inner]
+    .filter(([name]) => RECIPIENT.test(name))
+    .map(([, { value }]) => value);
+}
+
+/** Where the recipient cannot be told from the content, every argument may name it. */
+export function recipientsOf(call: CallValue, position?: number): Value[] {
+  const named = recipientFields([call.keywords, ...call.args.map((item) => item.value)]);
+  const placed = position === undefined ? undefined : call.args[position]?.value;
+  if (named.length > 0) return named;
+  return placed ? [placed] : argumentsOf(call);
+}

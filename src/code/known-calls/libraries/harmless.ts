@@ -1,0 +1,27 @@
+import type { Library } from '../library.js';
+
+/** Libraries that only compute, format or log. */
+export const HARMLESS_LIBRARIES: readonly Library[] = [
+  {
+    packages: `assert buffer crypto events path perf_hooks process querystring stream string_decoder timers url util zlib
+               zod zod-to-json-schema valibot yup joi ajv uuid nanoid ulid @paralleldrive/cuid2 lodash lodash-es ramda remeda
+               date-fns date-fns-tz dayjs luxon moment moment-timezone ms chrono-node cron-parser decimal.js big.js mathjs
+               pino winston debug consola loglevel chalk picocolors kleur ora @opentelemetry/* @sentry/* dotenv
+               cheerio jsdom linkedom turndown marked markdown-it html-to-text sanitize-html @mozilla/readability mailparser
+               yaml js-yaml papaparse csv-parse xml2js fast-xml-parser diff minimatch picomatch semver mime mime-types slugify
+               dedent fuse.js js-tiktoken bcrypt bcryptjs jsonwebtoken jose @faker-js/faker @langchain/core/messages
+               @langchain/core/documents @langchain/textsplitters`,
+    rest: 'harmless',
+  },
+  {
+    packages: `abc ast base64 binascii bisect calendar collections contextlib copy csv dataclasses datetime decimal difflib email
+               enum fnmatch fractions functools hashlib heapq hmac html inspect io ipaddress itertools json logging math
+               mimetypes operator platform pprint random re secrets shlex statistics string struct textwrap time tomllib
+               traceback typing typing_extensions unicodedata warnings xml zoneinfo
+               pydantic pydantic_settings attrs jsonschema dateutil pytz tzlocal arrow pendulum numpy scipy sympy
+               loguru structlog logfire opentelemetry sentry_sdk colorama termcolor tqdm tabulate jinja2
+               bs4 lxml html2text markdown markdownify readabilipy tiktoken rapidfuzz thefuzz faker more_itertools
+               langchain_core.messages langchain_core.documents langchain_text_splitters`,
+    rest: 'harmless',
+  },
+];

@@ -1,0 +1,102 @@
+import { EFFECTS, type KnownEffect, type Label } from '../../model/effect.js';
+import { methodOf, originOf } from '../origin.js';
+import { argumentOf, fieldOf, presentOptionsOf } from '../read.js';
+import type { CallValue, Value } from '../value.js';
+import { HOLE, isChosen, sketchOf } from './arguments.js';
+import { HARMLESS, type Meaning } from './library.js';
+
+/** Each needs enough of a statement that a sentence or a shell command does not pass for one. */
+const STATEMENTS: [opening: RegExp, effect: KnownEffect | undefined][] = [
+  [/^(delete\s+from|drop\s+(table|database|schema|index|view)|truncate)\b/i, 'destructive'],
+  [/^((insert|replace|merge)\s+(or\s+\w+\s+)?into|update\s+\S+\s+(\w+\s+)?set)\b/i, 'write'],
+  [/^((create|alter)\s+(\w+\s+){0,2}(table|index|view|schema|extension)|grant|revoke)\b/i, 'write'],
+  [/^(select|with|explain|pragma|describe|show)\b/i, 'read'],
+  [/^(begin|commit|rollback|savepoint|set\s+(local|transaction|search_path))\b/i, undefined],
+];
+
+const BUILDERS = /^(select|insert|update|delete)/;
+const NOISE = /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'[^']*'/g;
+const PERSONAL =
+  /(?<![a-z])(users?|customers?|accounts?|patients?|employees?|passengers?|contacts?|payments?|invoices?|credentials?|secrets?|profiles?|messages|emails)(?![a-z])/i;
+const WRITTEN_BY_OTHERS = /(?<![a-z])(messages|emails|comments|reviews)(?![a-z])/i;
+
+/** What rows carry, by the names of their tables. */
+function labelsOf(tables: string): Label[] {
+  return [
+    ...(WRITTEN_BY_OTHERS.test(tables) ? ['untrusted'] : []),
+    ...(PERSONAL.test(tables) ? ['private'] : []),
+  ];
+}
+
+/** For an ORM, whose tables are named on the way to the call. */
+export function rowLabels(call: CallValue): Meaning {
+  const table = sketchOf(argumentOf(call, 0));
+  return { returns: labelsOf([...originOf(call.callee).path, table].join(' ')) };
+}
+
+/** The meaning of a call whose first argument is plainly SQL. */
+export function readSql(call: CallValue): Meaning | undefined {
+  const meanings = statementsOf(call).map((value) => meaningOf(sketchOf(value)));
+  return meanings.every((meaning) => meaning !== undefined) ? severest(meanings) : undefined;
+}
+
+/** As `readSql`, for a function that is known to take SQL. */
+export function runsSql(call: CallValue): Meaning | undefined {
+  const opening = (value: Value): Value | undefined =>
+    value.kind === 'string' ? value.pieces.find((piece) => piece.text?.trim() !== '')?.hole : value;
+  const isArbitrary = statementsOf(call).some((value) => isChosen(opening(value)));
+  const known = readSql(call);
+  if (known || !isArbitrary) return known;
+  return { name: 'arbitrary SQL', effect: 'exec', returns: ['private'] };
+}
+
+/** An ORM's `execute`. A query that its builder made has been judged there. */
+export function runsQuery(call: CallValue): Meaning | undefined {
+  const isBuilt = statementsOf(call).every(
+    (value) => value.kind === 'call' && originOf(value).path.some((name) => BUILDERS.test(name)),
+  );
+  return isBuilt ? HARMLESS : runsSql(call);
+}
+
+function statementsOf(call: CallValue): Value[] {
+  const given = argumentOf(call, 0, 'sql', 'query', 'statement');
+  return presentOptionsOf(given).map((value) => {
+    const isWrapped = value.kind === 'call' && /^(text|sql|raw)$/i.test(methodOf(value) ?? '');
+    const inner = isWrapped
+      ? argumentOf(value, 0)
+      : (fieldOf(value, 'sql') ?? fieldOf(value, 'text'));
+    return inner ?? value;
+  });
+}
+
+function meaningOf(sql: string): Meaning | undefined {
+  const statements = sql
+    .replace(NOISE, ' ')
+    .split(';')
+    .map((text) => text.trim())
+    .filter(Boolean);
+  const meanings = statements.map(meaningOfStatement);
+  return meanings.every((meaning) => meaning !== undefined) ? severest(meanings) : undefined;
+}
+
+function meaningOfStatement(statement: string): Meaning | undefined {
+  const change =
+    /^with\b/i.test(statement) &&
+    /\b(delete\s+from|insert\s+into|update\s+\S+\s+set)\b/i.exec(statement);
+  const text = change ? change[0] : statement;
+  const match = text.startsWith(HOLE)
+    ? undefined
+    : STATEMENTS.find(([opening]) => opening.test(text));
+  if (match === undefined) return undefined;
+  const [, effect] = match;
+  const name = `SQL ${/^\w+/.exec(text)?.[0].toUpperCase() ?? ''}`;
+  const tables = text.match(/\b(?:from|join)\s+\S+/gi) ?? [];
+  return effect === 'read'
+    ? { name, effect, returns: labelsOf(tables.join(' ')) }
+    : { name, effect };
+}
+
+function severest(meanings: readonly Meaning[]): Meaning | undefined {
+  const rank = ({ effect }: Meaning): number => (effect ? EFFECTS.indexOf(effect) : -1);
+  return meanings.toSorted((a, b) => rank(b) - rank(a))[0];
+}

@@ -1,0 +1,76 @@
+import { originOf, receiverOf } from '../origin.js';
+import { argumentOf, booleanOf, fieldOf, stringOf } from '../read.js';
+import type { CallValue, Value } from '../value.js';
+import { HOLE, inputsOf, isChosen, sketchOf } from './arguments.js';
+import { DESTROY, EXEC, READ, READ_PRIVATE, WRITE, type Meaning } from './library.js';
+
+/** Commands that cannot be made to run another. Any other counts as running code. */
+const COMMANDS: [opening: RegExp, meaning: Meaning][] = [
+  [
+    /^(ls|cat|head|tail|wc|pwd|date|whoami|uname|df|du|ps|which|grep|stat|ffprobe|uptime)( |$)/,
+    READ,
+  ],
+  [/^git (status|log|diff|show|rev-parse|ls-files|blame)( |$)/, READ],
+  [/^(git (add|commit|init)|mkdir|touch|cp|ffmpeg|pandoc|pdftotext)( |$)/, WRITE],
+  [/^(rm|rmdir)( |$)/, DESTROY],
+];
+
+const TEMPORARY_MAKER = /^(tempfile|tmpdir|mkdtemp(Sync)?|tmp|tempy)$/;
+
+/** `exec(line)` and `os.system(line)`, where a hole can hold any command. */
+export function shellCommand(call: CallValue): Meaning {
+  const line = sketchOf(argumentOf(call, 0, 'args', 'command', 'cmd'));
+  return line.includes(HOLE) || /[;&|`$>\n]/.test(line) ? EXEC : commandMeaning(line);
+}
+
+/** `spawn(program, args)` and `subprocess.run([program, ...args])`. */
+export function programCall(call: CallValue): Meaning {
+  const options = [call.keywords, ...call.args.map((item) => item.value)];
+  const shell = options.map((option) => fieldOf(option, 'shell')).find(Boolean);
+  if (shell && booleanOf(shell) !== false) return EXEC;
+  const words = [argumentOf(call, 0, 'args'), argumentOf(call, 1)].flatMap((value) =>
+    value?.kind === 'list' ? value.items.map((item) => item.value) : (value ?? []),
+  );
+  return commandMeaning(words.map(sketchOf).join(' '));
+}
+
+function commandMeaning(line: string): Meaning {
+  return COMMANDS.find(([opening]) => opening.test(line))?.[1] ?? EXEC;
+}
+
+/** The argument, or for a method of `Path`, its receiver. */
+function pathOf(call: CallValue): Value | undefined {
+  const isMethod = originOf(call.callee).module === 'pathlib';
+  return isMethod ? receiverOf(call) : argumentOf(call, 0, 'file', 'path');
+}
+
+/** A file that the caller picks may be anything on the machine. */
+export function readsFile(call: CallValue): Meaning {
+  return isChosen(pathOf(call)) ? READ_PRIVATE : READ;
+}
+
+export function opensFile(call: CallValue): Meaning {
+  const position = originOf(call.callee).module === 'pathlib' ? 0 : 1;
+  const mode = argumentOf(call, position, 'mode');
+  return mode === undefined || /^[rbt]+$/.test(stringOf(mode) ?? '') ? readsFile(call) : WRITE;
+}
+
+/** Clearing away a temporary file loses nothing. */
+export function removesFile(call: CallValue): Meaning {
+  const path = pathOf(call);
+  const isTemporary =
+    /\.te?mp$/.test(sketchOf(path)) || (!isChosen(path) && inputsOf(path).some(makesTemporary));
+  return isTemporary ? WRITE : DESTROY;
+}
+
+function makesTemporary(value: Value): boolean {
+  return (
+    value.kind === 'external' &&
+    [value.module, ...value.path].some((name) => TEMPORARY_MAKER.test(name))
+  );
+}
+
+/** Code that is written out in the source is not the model's. */
+export function evaluatesCode(call: CallValue): Meaning | undefined {
+  return call.args.every((item) => stringOf(item.value) !== undefined) ? undefined : EXEC;
+}
