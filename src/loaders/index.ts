@@ -7,6 +7,7 @@ import { dataSyntaxOf } from '../source/read-data.js';
 import { FORMAT_LOADERS } from './formats.generated.js';
 import type { FormatLoader } from './loader.js';
 import { applyPolicy } from './policy/index.js';
+import { loadToolFile } from './tool-file.js';
 import { assignToolIds, dropRepeatedGaps, dropRepeatedTools } from './tidy.js';
 
 /** A loader's failure must not pass for an empty project, nor cost the user what the others found. */
@@ -15,6 +16,7 @@ function run(loader: FormatLoader, files: Files, model: Model): void {
   const watched: Files = {
     root: files.root,
     paths: files.paths,
+    target: files.target,
     has: (path) => files.has(path),
     read: (path) => files.read((lastRead = path)),
     locate: (span) => files.locate(span),
@@ -39,6 +41,15 @@ function noteUnreadable(files: Files, model: Model): void {
   }
 }
 
+/** A data file that the user names, and no loader knows, may still be OpenAPI or a loose tool list, or broken. */
+function loadTarget(files: Files, model: Model): void {
+  const { target } = files;
+  if (target === undefined || !dataSyntaxOf(target)) return;
+  if (model.tools.length + model.agents.length + model.workflows.length > 0) return;
+  const { problem } = loadToolFile(files, model, target);
+  if (problem) model.gaps.push(problem);
+}
+
 /**
  * Runs the format loaders and then `more`, and applies the policy. Afterwards each binding's contract is complete.
  * Throws `InputError` if the policy does not fit what was loaded.
@@ -51,6 +62,7 @@ export function loadModel(
   const model = createModel();
   noteUnreadable(files, model);
   for (const loader of [...FORMAT_LOADERS, ...more]) run(loader, files, model);
+  loadTarget(files, model);
   dropRepeatedTools(model);
   applyPolicy(policy ?? policyFromObject({}), files, model);
   assignToolIds(model);

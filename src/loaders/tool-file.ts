@@ -36,6 +36,7 @@ export function loadToolFile(files: Files, model: Model, path: string): ToolFile
   );
   const gaps = lists.flatMap((list) => list.gaps);
   for (const tool of tools) if (!loaded.has(placeOf(tool))) model.tools.push(tool);
-  for (const gap of gaps) model.gaps.push(gap);
+  for (const gap of [...gaps, ...lists.flatMap((list) => list.schemaGaps ?? [])])
+    model.gaps.push(gap);
   return { tools, gaps };
 }

@@ -3,6 +3,8 @@ import type { Located, Span } from '../model/span.js';
 import { Data, type DataEntry, type DataFile, type DataSource } from './data.js';
 import { MAX_ALIASED_VALUES, MAX_NESTING } from './limits.js';
 
+export const TOO_DEEP = `values are nested more than ${String(MAX_NESTING)} deep`;
+
 /** Ends the reading of a file. */
 class Unreadable extends Error {
   constructor(
@@ -51,7 +53,8 @@ export class DataBuilder {
   private readonly anchors = new Map<string, Measured>();
   private values = 0;
   private aliasedValues = 0;
-  private reached = 0;
+  /** Where the last value ended, or the last map or list began. */
+  reached = 0;
   /** Whether the key `<<` merges maps, as it does in YAML. */
   mergesKeys = false;
 
@@ -69,12 +72,17 @@ export class DataBuilder {
     }
   }
 
+  get isInDocument(): boolean {
+    return this.open.length > 0;
+  }
+
   fail(reason: string, start: number, end = start): never {
     throw new Unreadable(this.span(start, end), reason);
   }
 
   begin(kind: 'map' | 'list', start: number, anchor?: string): void {
     this.checkNesting(1, start);
+    this.reached = start;
     const content = kind === 'map' ? new Map<string, DataEntry>() : [];
     this.open.push({ start, content, anchor, valuesBefore: this.values++, height: 0 });
   }
@@ -111,8 +119,7 @@ export class DataBuilder {
   }
 
   private checkNesting(height: number, at: number): void {
-    if (this.open.length + height <= MAX_NESTING) return;
-    this.fail(`values are nested more than ${String(MAX_NESTING)} deep`, at);
+    if (this.open.length + height > MAX_NESTING) this.fail(TOO_DEEP, at);
   }
 
   private add(value: Data, height: number, end: number): void {

@@ -62,6 +62,7 @@ export class Disk implements Storage {
   readonly ancestry: readonly string[];
   private readonly readable: readonly string[];
   private readonly overlay: ReadonlyMap<string, string>;
+  private readonly enteredBy = new Map<string, string>();
 
   constructor(
     readonly root: string,
@@ -120,8 +121,21 @@ export class Disk implements Storage {
     return this.readable.some((folder) => holds(folder, real));
   }
 
-  // Links to folders are not walked, as in git, so no loop can form and nothing is listed twice.
   private linked(path: string): FolderEntry[] {
-    return this.has(path) ? [{ name: posix.basename(path), isFolder: false }] : [];
+    const name = posix.basename(path);
+    if (this.has(path)) return [{ name, isFolder: false }];
+    return this.mayEnter(path) ? [{ name, isFolder: true }] : [];
+  }
+
+  /** Each folder is entered through one link at most, so loops end. */
+  private mayEnter(link: string): boolean {
+    const absolute = join(this.root, link);
+    if (!statOf(absolute)?.isDirectory() || !this.mayRead(absolute)) return false;
+    const [target, root] = [realPathOf(absolute), realPathOf(this.root)];
+    if (holds(target, root) || holds(target, realPathOf(dirname(absolute)))) return false;
+    // The walk reaches such a folder anyway. Only under `.claude` does the path give it a meaning.
+    if (holds(root, target) && !link.split('/').includes('.claude')) return false;
+    if (!this.enteredBy.has(target)) this.enteredBy.set(target, link);
+    return this.enteredBy.get(target) === link;
   }
 }

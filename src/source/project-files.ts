@@ -15,7 +15,6 @@ export class ProjectFiles implements Files {
 
   constructor(
     private readonly storage: Storage,
-    /** The one file to look at, when the user named a file. */
     readonly target?: string,
   ) {
     this.root = storage.root;
@@ -26,9 +25,10 @@ export class ProjectFiles implements Files {
     return this.walked;
   }
 
-  /** The same folder, under a policy's `include` and `exclude`. */
-  select(selection: Selection): ProjectFiles {
-    const selected = new ProjectFiles(this.storage, this.target);
+  /** The same folder, under a policy's `include` and `exclude`. To name the policy's `file` is to name its folder. */
+  select(selection: Selection & { readonly file?: string }): ProjectFiles {
+    const target = this.target === selection.file ? undefined : this.target;
+    const selected = new ProjectFiles(this.storage, target);
     selected.selection = selection;
     selected.contents = this.contents;
     return selected;

@@ -34,12 +34,13 @@ function toolOf(route: string, path: Data, method: DataEntry, references: Refere
 export function readOpenApi(files: Files, document: Data): ToolList | undefined {
   if (!/^3(\.|$)/.test(String(document.get('openapi')?.scalar))) return undefined;
   const references = new References(files, document);
+  const routes = new References(files, document);
   const tools = (document.get('paths')?.entries ?? []).flatMap(({ key: route, value }) => {
-    const path = references.resolve(value);
+    const path = routes.resolve(value);
     if (!path) return [];
     return path.entries
       .filter(({ key }) => METHODS.has(key))
       .map((method) => toolOf(route, path, method, references));
   });
-  return { tools, gaps: references.gaps };
+  return { tools, gaps: routes.gaps, schemaGaps: references.gaps };
 }

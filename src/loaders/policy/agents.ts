@@ -59,7 +59,8 @@ function describe(agent: Agent, entry: AgentEntry, context: Context): void {
   if (text) {
     settle(agent.gaps.prompt, agent, context.model);
     const isLoaded = agent.prompts.some((prompt) => prompt.text.value.includes(text.value.trim()));
-    if (!isLoaded) agent.prompts = [...agent.prompts, { text, role: 'system' }];
+    const senderUnseen = entry.promptFile !== undefined;
+    if (!isLoaded) agent.prompts = [...agent.prompts, { text, role: 'system', senderUnseen }];
   }
   agent.entry ||= entry.entry;
   agent.inputLabels = [...new Set([...agent.inputLabels, ...entry.inputLabels])];

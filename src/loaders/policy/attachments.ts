@@ -28,6 +28,10 @@ function readNamed(
 }
 
 export function promptOf({ prompt, promptFile }: AgentEntry, context: Context): Text | undefined {
+  if (prompt && /^[\w./-]{1,200}\.(md|txt)$/i.test(prompt.value)) {
+    const message = `This is the prompt's text. For a file, write { file: ${prompt.value} }.`;
+    return context.problems.add(prompt.span, message);
+  }
   const content = promptFile && readNamed(promptFile, context);
   if (!content) return prompt;
   const { file } = content.span;

@@ -10,7 +10,7 @@ import { weighClaims } from './claims.js';
 import type { Context } from './context.js';
 import { completeBinding, completeTool, Entries } from './contracts.js';
 import { placesOf, separateBindings } from './places.js';
-import { checkInvalidatedFacts, checkParameters } from './slips.js';
+import { checkInvalidatedFacts, checkInvariantArguments, checkParameters } from './slips.js';
 import { ToolNames } from './tool-names.js';
 import { addWorkflows } from './workflows.js';
 
@@ -65,6 +65,7 @@ export function applyPolicy(policy: Policy, files: Files, model: Model): void {
   for (const tool of tools) completeTool(tool, entries);
   weighClaims(places, context);
   checkInvalidatedFacts(context);
+  checkInvariantArguments(context);
   checkParameters(entries.matches, context);
   context.problems.throwIfAny();
   model.invariants.push(...policy.invariants);

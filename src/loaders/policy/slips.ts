@@ -1,9 +1,10 @@
 import { APPROVED, type Contract, type Fact } from '../../model/contract.js';
 import { referencesIn, type Expression } from '../../model/expression.js';
+import { selectorsOf } from '../../model/invariant.js';
 import { propertiesOf } from '../../model/schema.js';
 import type { Span } from '../../model/span.js';
 import type { Tool } from '../../model/tool.js';
-import { isGlob } from '../../policy/selectors.js';
+import { isGlob, matchesName } from '../../policy/selectors.js';
 import { didYouMean } from '../../source/suggest.js';
 import type { Context } from './context.js';
 import type { Matches } from './contracts.js';
@@ -66,5 +67,24 @@ export function checkParameters(matches: Matches, { problems }: Context): void {
     for (const { value, span } of contract.where) check(value, span, false);
     if (needsApproval && 'when' in needsApproval)
       check(needsApproval.when, needsApproval.span, false);
+  }
+}
+
+/** To sum or count by an argument that no call has would prove the invariant for nothing. */
+export function checkInvariantArguments({ policy, model, problems }: Context): void {
+  for (const invariant of policy.invariants) {
+    const summed = invariant.form === 'sum' ? invariant.argument[0] : undefined;
+    const used = [summed, invariant.per?.split('.')[0]].filter((name) => name !== undefined);
+    const selectors = used.length > 0 ? selectorsOf(invariant) : [];
+    if (selectors.some(({ effects, except }) => except || effects.length > 0)) continue;
+    const patterns = selectors.flatMap((selector) => selector.patterns);
+    const parameters = parametersOf(
+      model.tools.filter(({ name }) => patterns.some((pattern) => matchesName(pattern, name))),
+    );
+    for (const name of used) {
+      if (!parameters || parameters.has(name)) continue;
+      const message = `No tool of the invariant "${invariant.name}" has a parameter "${name}".`;
+      problems.add(invariant.span, message + didYouMean(name, parameters));
+    }
   }
 }

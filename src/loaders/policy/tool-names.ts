@@ -3,6 +3,7 @@ import type { Located, Span } from '../../model/span.js';
 import { createBinding, createTool, type Binding, type Tool } from '../../model/tool.js';
 import type { ToolEntry } from '../../policy/policy.js';
 import { isGlob, matchesName } from '../../policy/selectors.js';
+import { dataSyntaxOf } from '../../source/read-data.js';
 import { didYouMean } from '../../source/suggest.js';
 import { groupBy, type Context } from './context.js';
 import { gapHidingTools } from './hiding.js';
@@ -72,8 +73,14 @@ export class ToolNames {
       ? ` Did you mean "${aliased.name}", the name that the model sees?`
       : didYouMean(name, [...this.loaded.keys(), ...this.entries.keys()]);
     if (isGlob(name)) return `No tool${where} matches "${name}".${near}`;
-    const declare = ' To declare one, give it an entry with a description under "tools".';
-    return `No tool${where} is called "${name}".${near || (where ? '' : declare)}`;
+    return `No tool${where} is called "${name}".${near || (where ? '' : this.advice(name))}`;
+  }
+
+  private advice(name: string): string {
+    const { files } = this.context;
+    if (dataSyntaxOf(name)) return ` For a file of tools, write { file: ${name} }.`;
+    if (files.target) return ` Only ${files.target} was read; check its folder instead.`;
+    return ' To declare one, give it an entry with a description under "tools".';
   }
 
   private matching(pattern: string, more: Iterable<string> = []): string[] {

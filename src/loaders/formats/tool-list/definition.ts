@@ -27,7 +27,8 @@ function schemaUnder(body: Data, keys: readonly string[]): Data | undefined {
 /** Whether its shape shows a tool, and not just anything that has a name and parameters. */
 export function isDefinition(item: Data, isLone: boolean): boolean {
   const body = bodyOf(item);
-  if (body.get('name')?.string === undefined) return false;
+  // A recorded call has a name too.
+  if (body.get('name')?.string === undefined || body.get('arguments')) return false;
   if (body !== item && item.get('type')?.string === 'function') return true;
   const input = schemaUnder(body, INPUT_KEYS);
   const isObject = input?.get('type')?.string?.toLowerCase() === 'object';

@@ -3,14 +3,20 @@ import { findDocuments } from '../../../source/read-data.js';
 import type { FormatLoader } from '../../loader.js';
 import { readToolList } from './list.js';
 
-const SCHEMA_KEY = /\b(input_?schema|parameters(_?json_?schema)?)["']?\s*:/i;
+const SCHEMA_KEY = /\b(input_?schema|parameters(_?json_?schema)?|function_?declarations)["']?\s*:/i;
 const LIST_KEY = /\b(tools|functions|function_?declarations)["']?\s*:/i;
-const OWN_KEY =
-  /\b(input_?schema|function_?declarations)["']?\s*:|\btype["']?\s*:\s*["']?function\b/i;
-const STARTS_AS_LIST = /^(?:\s|(?:#|\/\/).*\n|---\s)*(?:\[|-\s)/;
+const OWN_KEY = /\b(input_?schema|function_?declarations)["']?\s*:/i;
+const FUNCTION_TYPE = /\btype["']?\s*:\s*["']?function\b/;
+const STARTS_AS_LIST = /^(?:\s|(?:#|\/\/)[^\n]*\n|---\s)*(?:\[|-\s)/;
+
+/** Recorded conversations mention functions too, but define none, and can be very large. */
+function isLikelyList(text: string): boolean {
+  if (!FUNCTION_TYPE.test(text)) return SCHEMA_KEY.test(text) && OWN_KEY.test(text);
+  return SCHEMA_KEY.test(text) || !text.includes('arguments');
+}
 
 function mayHoldTools(text: string): boolean {
-  if (OWN_KEY.test(text)) return true;
+  if (isLikelyList(text)) return true;
   return SCHEMA_KEY.test(text) && (LIST_KEY.test(text) || STARTS_AS_LIST.test(text.slice(0, 4096)));
 }
 
@@ -19,7 +25,7 @@ export const loader: FormatLoader = {
   load(files, model) {
     // Templates and other broken files pass the sniff too, so only a likely list is worth a gap.
     const onProblem = (problem: Gap): void => {
-      if (OWN_KEY.test(files.read(problem.span.file).text ?? '')) model.gaps.push(problem);
+      if (isLikelyList(files.read(problem.span.file).text ?? '')) model.gaps.push(problem);
     };
     for (const document of findDocuments(files, mayHoldTools, onProblem)) {
       const list = readToolList(document, 'found');

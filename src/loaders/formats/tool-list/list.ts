@@ -6,7 +6,9 @@ import { readHostedTool } from './hosted.js';
 
 export interface ToolList {
   readonly tools: readonly Tool[];
+  /** These may hide tools. */
   readonly gaps: readonly Gap[];
+  readonly schemaGaps?: readonly Gap[];
 }
 
 /** Where requests, responses and saved configurations keep their tools. */

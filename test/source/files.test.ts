@@ -1,0 +1,130 @@
+import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { filesOnDisk } from '../../src/source/disk.js';
+import { filesInMemory } from '../../src/source/memory.js';
+
+const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
+
+function folderWith(contents) {
+  const root = mkdtempSync(join(tmpdir(), 'antecede-'));
+  onTestFinished(() => rmSync(root, { recursive: true }));
+  for (const [path, content] of Object.entries<string>(contents)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), content);
+  }
+  return root;
+}
+
+describe('walking', () => {
+  it('leaves out tests, build output and installed packages', () => {
+    const kept = ['.claude/skills/build/SKILL.md', 'examples/a.ts', 'src/latest.py'];
+    const dropped = [
+      'dist/a.js',
+      'node_modules/a/b.js',
+      'src/a.test.ts',
+      'tests/a.py',
+      'test_a.py',
+    ];
+    const files = filesInMemory(empty(...kept, ...dropped, 'env/pyvenv.cfg', 'env/lib/a.py'));
+    expect(files.paths).toEqual(kept);
+  });
+
+  it('follows nested .gitignore files', () => {
+    const files = filesInMemory({
+      ...empty('a.log', 'gen/a.ts', 'app/keep.log', 'app/gen/b.ts'),
+      '.gitignore': '*.log\n/gen\n.gitignore',
+      'app/.gitignore': '!keep.log',
+    });
+    expect(files.paths).toEqual(['app/gen/b.ts', 'app/keep.log']);
+  });
+
+  it('reads what include spells out, even if it is left out by default', () => {
+    const files = filesInMemory({
+      ...empty('src/a.ts', 'src/a.test.ts', 'src/old/b.ts', 'tests/bot/c.ts', 'gen/d.ts', 'e.ts'),
+      '.gitignore': 'gen',
+    });
+    const selection = { include: ['./src/**', 'tests/bot', 'gen/*.ts'], exclude: ['src/old/'] };
+    expect(files.select(selection).paths).toEqual(['gen/d.ts', 'src/a.ts', 'tests/bot/c.ts']);
+  });
+
+  it("takes globs as relative to the policy's folder", () => {
+    const files = filesInMemory(empty('a.ts', 'b/c.ts'), '/repo/app');
+    expect(files.select({ exclude: ['app/b/**'], folder: '..' }).paths).toEqual(['a.ts']);
+    expect(files.select({ include: ['../a.ts'], folder: 'b' }).paths).toEqual(['a.ts']);
+  });
+});
+
+describe('on disk', () => {
+  it("applies the repository's .gitignore to a folder below it", () => {
+    const root = folderWith({
+      ...empty('.git/HEAD', 'app/a.ts', 'app/b.ts'),
+      '.gitignore': '/app/b.ts',
+    });
+    expect(filesOnDisk(join(root, 'app')).paths).toEqual(['a.ts']);
+  });
+
+  it('looks at one file when it is the target', () => {
+    const files = filesOnDisk(join(folderWith(empty('a.test.ts', 'b.ts')), 'a.test.ts'));
+    expect(files.paths).toEqual(['a.test.ts']);
+    expect(files.has('b.ts')).toBe(true);
+  });
+
+  it('reads nothing outside the repository, and ends link loops', () => {
+    const root = folderWith(empty('outside.md', 'repo/.git/HEAD', 'repo/up.md', 'repo/app/a.md'));
+    const app = join(root, 'repo/app');
+    symlinkSync('../../outside.md', join(app, 'link.md'));
+    symlinkSync('.', join(app, 'loop'));
+    symlinkSync('self', join(app, 'self'));
+    const files = filesOnDisk(app);
+    expect(files.paths).toEqual(['a.md']);
+    expect(files.read('../up.md').text).toBe('');
+    for (const path of ['link.md', '../../outside.md', '../../none.md', join(root, 'outside.md')]) {
+      expect(files.has(path)).toBe(false);
+      expect(files.read(path).problem).toBe('it lies outside the repository');
+    }
+  });
+
+  it('enters a linked folder of the repository once', () => {
+    const root = folderWith(empty('.git/HEAD', 'shared/a.md', 'app/b.md'));
+    symlinkSync('../shared', join(root, 'app/one'));
+    symlinkSync('../shared', join(root, 'app/two'));
+    symlinkSync('../app', join(root, 'shared/back'));
+    expect(filesOnDisk(join(root, 'app')).paths).toEqual(['b.md', 'one/a.md']);
+  });
+
+  it('prefers unsaved text', () => {
+    const overlay = new Map([
+      ['a.ts', 'new'],
+      ['b.ts', 'never saved'],
+    ]);
+    const files = filesOnDisk(folderWith({ 'a.ts': 'old' }), { overlay });
+    expect(files.paths.map((path) => files.read(path).text)).toEqual(['new', 'never saved']);
+  });
+
+  it('refuses a file past the size limit', () => {
+    const root = folderWith(empty('a.json'));
+    truncateSync(join(root, 'a.json'), 33 * 2 ** 20);
+    expect(filesOnDisk(root).read('a.json').problem).toBe('it is larger than 32 MiB');
+  });
+});
+
+describe('decoding', () => {
+  const text = 'a: é\r\nb: ü x';
+  it.each([
+    ['UTF-8 with a mark', Buffer.from(`\uFEFF${text}`)],
+    ['UTF-16LE', Buffer.from(`\uFEFF${text}`, 'utf16le')],
+    ['UTF-16BE', Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
+    ['UTF-16 without a mark', Buffer.from(text, 'utf16le')],
+    ['Windows-1252', Buffer.from(text, 'latin1')],
+  ])('reads %s', (_, bytes) => {
+    const files = filesInMemory({ a: bytes });
+    const start = text.indexOf('x');
+    expect(files.read('a').text).toBe(text);
+    expect(files.locate({ file: 'a', start, end: start + 1 })).toMatchObject({
+      line: 2,
+      column: 6,
+    });
+  });
+});
