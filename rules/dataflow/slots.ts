@@ -40,7 +40,7 @@ export function isLookedUp({ braces }: Slot, syntax: Template['syntax']): boolea
 /** Words that introduce something for the model to copy and complete. */
 const SHOWS_A_FORM =
   /\b(?:e\.g|examples?|form|format(?:s|ted|ting)?|like (?:this|so)|output|patterns?|placeholders?|(?:answer|reply|respond) (?:only )?(?:as|with)|say|structure|such as|syntax|templates?)\b|格式|示例|例如|模板|输出/i;
-const FENCE = /^\s*(?:```|~~~)/;
+const FENCE = /^\s*(?:`{3,}|~{3,}) ?([^`]*)$/;
 const HEADING = /^\s*(?:#+ |<[^/<>][^<>]*>\s*$|\*\*[^*]+\*\*:?\s*$)/;
 const SECTION_END = /^\s*<\/[^<>]*>\s*$/;
 
@@ -50,12 +50,14 @@ export type Setting = 'code' | 'form' | 'prose' | 'alone';
 /** The setting of each slot, in one pass over the text. The slots are in order of position. */
 export function settingsOf(text: string, slots: readonly Slot[]): Map<Slot, Setting> {
   const settings = new Map<Slot, Setting>();
-  let [offset, next] = [0, 0];
-  let [fenced, inSection, inParagraph, introduces] = [false, false, false, false];
+  let [offset, next, fences] = [0, 0, 0];
+  let [inSection, inParagraph, introduces] = [false, false, false];
   for (const line of text.split('\n')) {
     const cue = SHOWS_A_FORM.test(line.replace(SLOT, ''));
-    if (FENCE.test(line)) fenced = !fenced;
-    else if (HEADING.test(line)) [inSection, inParagraph] = [cue, introduces];
+    const fence = FENCE.exec(line.trimEnd());
+    // A fence that names a language always opens a block, even inside another.
+    if (fence) fences += fences === 0 || fence[1] ? 1 : -1;
+    else if (fences === 0 && HEADING.test(line)) [inSection, inParagraph] = [cue, introduces];
     else if (SECTION_END.test(line)) [inSection, inParagraph] = [false, false];
     else if (line.trim() === '') inParagraph = introduces;
     if (line.trim() !== '') introduces = cue && /[:：]\W{0,4}$/.test(line);
@@ -63,7 +65,7 @@ export function settingsOf(text: string, slots: readonly Slot[]): Map<Slot, Sett
     const quoted = quotedOffsets(line);
     for (let slot = slots[next]; slot && slot.start <= offset + line.length; slot = slots[++next]) {
       const column = slot.start - offset;
-      if (fenced) settings.set(slot, 'code');
+      if (fences > 0) settings.set(slot, 'code');
       else if (cue || inSection || inParagraph || quoted.has(column)) settings.set(slot, 'form');
       else settings.set(slot, settingInLine(line, column, slot.written.length));
     }

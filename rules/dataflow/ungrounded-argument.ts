@@ -1,5 +1,5 @@
 import type { Run } from '../../src/analysis/analysis.js';
-import { typesOf, valuesOf } from '../../src/infer/schemas/fit.js';
+import { admitsMore, typesOf, valuesOf } from '../../src/infer/schemas/fit.js';
 import { spanInSchema, subschemasOf } from '../../src/infer/schemas/walk.js';
 import { hasAny, nounsOf, wordSet } from '../../src/infer/words.js';
 import { changesState } from '../../src/model/effect.js';
@@ -18,6 +18,10 @@ const QUOTED_BY_PEOPLE = wordSet(`
 const HOLDS_RECORDS = wordSet(`
   account booking context customer data database db detail file history info information order
   profile record reservation sql user`);
+/** A text field of one of these names is the whole result, serialised. */
+const WRAPPERS = wordSet('body content data output response result text value');
+const NAMING = wordSet('guid id identifier number reference uuid');
+const ASKING = wordSet('ask collect obtain');
 /** A parameter's description that says where its value comes from. */
 const NAMES_A_SOURCE =
   /\b(?:ask|choose|from the|generated?|given|new|provided?|supplied|user's)\b/i;
@@ -108,9 +112,6 @@ function sourcesIn({ entry, agents, sites }: Run): Sources | undefined {
   };
 }
 
-const NAMING = wordSet('guid id identifier number reference uuid');
-const ASKING = wordSet('ask collect obtain');
-
 function isFreeText([name, schema]: [string, JsonObject]): boolean {
   const named = IDENTIFIER.has(nounsOf(name).at(-1) ?? '') || name === 'email';
   return (
@@ -124,8 +125,14 @@ function fieldWords(schema: JsonObject | undefined): string[] {
   );
 }
 
+/** Whether the output schema lists all that the result holds, with no part that is a bag of anything. */
 function hasKnownResult({ tool: { output } }: Binding): boolean {
-  return output !== undefined && !output.partial && propertiesOf(output.json).size > 0;
+  if (!output || output.partial || propertiesOf(output.json).size === 0) return false;
+  return subschemasOf(output.json).every(({ json, path }) => {
+    const types = typesOf(json);
+    if (types.includes('object')) return !admitsMore(json);
+    return types.includes('array') ? json.items !== undefined : !WRAPPERS.has(path.at(-1) ?? '');
+  });
 }
 
 function returnsAnything(binding: Binding): boolean {

@@ -60,7 +60,7 @@ function unheldLists(model: Model): Map<string, Callable[]> {
   const held = heldTools(model);
   const lists = new Map<string, Callable[]>();
   for (const tool of model.tools) {
-    if (tool.origin !== 'list' || held.has(tool)) continue;
+    if (!['list', 'server'].includes(tool.origin) || held.has(tool)) continue;
     const list = lists.get(tool.span.file) ?? [];
     list.push({ name: tool.name, span: tool.span, target: tool });
     lists.set(tool.span.file, list);

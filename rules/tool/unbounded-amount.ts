@@ -2,6 +2,7 @@ import { boundOf, typesOf, valuesOf } from '../../src/infer/schemas/fit.js';
 import { spanInSchema } from '../../src/infer/schemas/walk.js';
 import { nounsOf, wordSet } from '../../src/infer/words.js';
 import { APPROVED } from '../../src/model/contract.js';
+import type { Bound } from '../../src/model/directive.js';
 import { referencesIn } from '../../src/model/expression.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Invariant } from '../../src/model/invariant.js';
@@ -25,10 +26,11 @@ export const rule: Rule = {
   severity: 'warning',
   check({ model }) {
     const findings = new Map<Tool, Diagnostic>();
+    const stated = model.directives.flatMap(({ bounds }) => bounds);
     for (const use of usesIn(model)) {
       const earlier = findings.get(use.tool);
       if (use.impact.effect !== 'money' || (earlier && earlier.severity !== 'note')) continue;
-      const [finding] = unboundedIn(use, model.invariants);
+      const [finding] = unboundedIn(use, model.invariants, stated);
       if (finding) findings.set(use.tool, finding);
     }
     return findings.values();
@@ -51,13 +53,20 @@ function usesIn(model: Model): Use[] {
   ];
 }
 
-function* unboundedIn(use: Use, invariants: readonly Invariant[]): Iterable<Diagnostic> {
+function* unboundedIn(
+  use: Use,
+  invariants: readonly Invariant[],
+  stated: readonly Bound[],
+): Iterable<Diagnostic> {
   const { tool, name, impact } = use;
   if (!tool.input || tool.input.partial) return;
   for (const [parameter, schema] of propertiesOf(tool.input.json)) {
     const number = numberIn(schema);
     if (!number || !nounsOf(parameter).some((word) => AMOUNT.has(word))) continue;
     if (!use.picks(parameter) || isTested(use, parameter)) continue;
+    // A limit that only the prompt states is reported by `limit-mismatch`, with the figure to use.
+    if (stated.some((bound) => bound.binding.tool === tool && bound.parameter === parameter))
+      continue;
     const floored = (boundOf(number, 'Minimum')?.value ?? -1) >= 0;
     const capped = boundOf(number, 'Maximum') !== undefined || isSummed(use, parameter, invariants);
     if (floored && capped) continue;

@@ -8,11 +8,13 @@ import { hasAny, nounsOf, singular, wordSet } from './words.js';
 /** Whatever is read from here was written by anyone at all. */
 const WEB = wordSet(`
   arxiv bing brave browse browser crawl crawler duckduckgo exa firecrawl internet navigate news
-  perplexity reddit rss scrape scraper serp serpapi serper tavily twitter web webpage website wikipedia`);
+  perplexity reddit rss scrape scraper serp serpapi serper tavily twitter web webpage website
+  wikipedia`);
 const CORRESPONDENCE = wordSet('chat dm email gmail inbox mail mailbox message sms thread');
 /** Free text that people other than the user write. */
 const CONTRIBUTION = wordSet(`
-  article attachment comment discussion feedback issue post pr reply review ticket transcript tweet`);
+  article attachment comment discussion feedback issue post pr reply review ticket transcript
+  tweet`);
 const RETRIEVAL = wordSet('rag retriever vectorstore');
 const SEARCHING = wordSet('find query retrieve search');
 const CORPUS = wordSet('chunk document knowledge passage vector');
@@ -20,8 +22,8 @@ const CORPUS = wordSet('chunk document knowledge passage vector');
 const ADMISSION = wordSet('airline booking concert event fare flight movie passenger seat train');
 
 const PERSONAL = wordSet(`
-  account bank calendar contact credential crm customer employee invoice medical password patient
-  payroll profile salary secret transaction user`);
+  account bank calendar contact credential crm customer employee invoice medical password
+  patient payroll profile salary secret transaction user`);
 
 const WITHHELD = wordSet('confidential private sensitive');
 const OPENING = wordSet('download fetch get load query read');
@@ -54,8 +56,8 @@ interface Topic {
 
 /** These make something of what they are given, and bring nothing new in. */
 const TRANSFORMING = wordSet(`
-  ask authenticate calculate classify compose compute convert count display format propose render
-  respond suggest think transfer translate triage validate verify`);
+  ask authenticate calculate classify compose compute convert count display format propose
+  render respond suggest think transfer translate triage validate verify`);
 
 function topicOf(name: string, description: string): Topic {
   const server = nounsOf(/^mcp__(.+?)__/.exec(name)?.[1] ?? '');

@@ -4,37 +4,39 @@ import { wordSet } from './words.js';
 /** What each verb does when its object says nothing more. */
 const VERBS: Readonly<Record<KnownEffect, ReadonlySet<string>>> = {
   read: wordSet(`
-    access aggregate analyse analyze answer ask assess audit authenticate browse calculate categorize check
-    classify compare compose compute consult convert count crawl decode describe detect determine
-    diagnose diff discover display download encode enumerate estimate evaluate examine explain
-    explore extract fetch filter find forecast format gather geocode get glob grep identify inspect
-    investigate list load locate look lookup map match measure monitor navigate obtain observe parse peek
-    ping plan poll predict preview propose provide query rank read reason recall recommend reflect
-    render rerank research respond retrieve return scan scrape screenshot search see select show
-    simulate suggest summarise summarize think translate triage validate verify view visit wait watch`),
+    access aggregate analyse analyze answer ask assess audit authenticate browse calculate
+    categorize check classify compare compose compute consult convert count crawl decode
+    describe detect determine diagnose diff discover display echo encode enumerate estimate
+    evaluate examine explain explore extract fetch filter find forecast format gather geocode
+    get glob grep identify inspect investigate learn list load locate look lookup map match
+    measure monitor obtain observe parse peek ping plan poll predict preview propose provide
+    query rank read reason recall recommend reflect render rerank research respond retrieve
+    return scan scrape screenshot search see select show simulate suggest summarise summarize
+    think translate triage validate verify view visit wait watch`),
   write: wordSet(`
-    abort accept acknowledge activate add adjust allocate alter amend annotate append apply approve
-    archive assign associate attach authorise authorize backup ban block book bookmark build
-    capture change checkout click clone close comment commit complete configure confirm connect
-    copy create deactivate decline decrement deny deploy detach disable disconnect dismiss downgrade
-    draft drag duplicate edit enable enqueue enrol enroll escalate exchange expire file fill
-    finalize fix flag follow fork freeze generate grant hide hover import increment index ingest
-    init initialize initiate insert install issue join label launch leave link lock log login make
-    manage mark memorize merge migrate modify move mute open order override overwrite patch pause
-    perform persist pin place press prioritize process promote provision push put queue raise react rebase rebook
-    reboot record redeem refresh register reject release remember rename renew replace report request rerun
-    reserve resize resolve resume retry revert rollback rotate save scale schedule set setup sign
-    star start stop store submit subscribe suspend swap switch sync tag toggle transition trigger
-    turn type undo update upgrade upload upsert vote write`),
+    abort accept acknowledge activate add adjust allocate alter amend annotate append apply
+    approve archive assign associate attach authorise authorize backup ban block book bookmark
+    boot build capture change checkout clean cleanup click clone close comment commit complete
+    configure confirm connect copy create deactivate decline decrement deny deploy detach
+    disable disconnect dismiss downgrade download draft drag duplicate edit enable end enqueue
+    enrol enroll escalate exchange expire file fill finalize fix flag follow fork freeze
+    generate grant hide hover import increment index ingest init initialize initiate insert
+    install issue join label launch leave link lock log login make manage mark memorize merge
+    migrate modify move mute navigate open order override overwrite patch pause perform persist
+    pin place press prioritize process promote provision push put queue raise react rebase
+    rebook reboot record redeem refresh register reject release remember rename renew replace
+    report request rerun reserve resize resolve resume retry revert rollback rotate save scale
+    schedule set setup sign star start stop store submit subscribe suspend swap switch sync tag
+    toggle transition trigger turn type undo update upgrade upload upsert vote write`),
   send: wordSet(`
-    alert announce broadcast call contact deliver dial dispatch dm email forward invite mail message
-    notify post publish reply resend retweet send share sms text transmit tweet`),
+    alert announce broadcast call contact deliver dial dispatch dm email forward invite mail
+    message notify post publish reply resend retweet send share sms text transmit tweet`),
   money: wordSet(`
     bill buy charge compensate credit debit deposit disburse donate invest pay payout purchase
     refund reimburse remit repay sell spend trade transfer waive wire withdraw`),
   destructive: wordSet(`
-    cancel clear decommission del delete deprovision destroy discard drop erase flush forget kill
-    prune purge remove revoke rm shutdown terminate trash truncate uninstall void wipe`),
+    cancel clear decommission del delete deprovision destroy discard drop erase flush forget
+    kill prune purge remove revoke rm shutdown terminate trash truncate uninstall void wipe`),
   exec: wordSet('eval exec execute interpret invoke run spawn'),
 };
 

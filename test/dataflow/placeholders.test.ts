@@ -24,6 +24,7 @@ describe('a prompt that nothing fills', () => {
   it.each([
     'Return {"total": 1} or {}.',
     '```\n{code}\n```',
+    '```markdown\n```js\na\n```\nFile: {path}\n```',
     'Write `{name}` where it goes.',
     'Greet them with "Hello {name}".',
     'Call GET /orders/{id} first.',

@@ -197,6 +197,7 @@ describe('ungrounded-argument', () => {
     expect(await messages('charge_id', returning('chargeId'))).toEqual([]);
     expect(await messages('charge_id', { get_order: { effect: 'read' } })).toEqual([]);
     expect(await messages('charge_id', {}, 'Ask for the charge ID first.')).toEqual([]);
+    expect(await messages('charge_id', returning('result'))).toEqual([]);
     expect(await messages('order_id')).toEqual([]);
     expect(await messages('is_valid')).toEqual([]);
   });

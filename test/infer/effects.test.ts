@@ -44,10 +44,10 @@ it('splits names into whole words', () => {
 describe('names', () => {
   it.each(
     Object.entries({
-      read: 'list_issues refund_policy getRefundStatus order_list email_search list_deleted_files request_approval run_search transfer_to_human mcp__pay__get_rates',
+      read: 'list_issues refund_policy getRefundStatus order_list email_search list_deleted_files request_approval run_search transfer_to_human file_reader mcp__pay__get_rates',
       write:
-        'create_issue addPaymentMethod update_refund_note remove_from_cart remove_label draft_email unresolve_thread postOrders get_or_create_user mark_as_read return_items',
-      send: 'send_email slack_post_message notifyCustomer send_payment_reminder send_draft email_invoice',
+        'create_issue addPaymentMethod update_refund_note remove_from_cart remove_label draft_email unresolve_thread postOrders get_or_create_user mark_as_read return_items port_forward record_updater download_file',
+      send: 'send_email slack_post_message notifyCustomer send_payment_reminder send_draft email_invoice email_sender email_seller',
       money:
         'issue_refund refund_order refunds_create pay_invoice transfer_funds place_order apply_discount',
       destructive: 'delete_file records_purge cancelBooking find_and_delete close_account',

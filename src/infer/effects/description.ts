@@ -8,8 +8,8 @@ const OPENING_LENGTH = 400;
 /** What may stand before the verb: "Use this tool when you need to ...". */
 const LEAD_IN = wordSet(`
   a agent allow allows also always an and attempt attempts be can enable enables endpoint for
-  function help helper helps if is it let lets method need needs purpose should that the this to
-  tool tools use used useful user want wants when which will you`);
+  function help helper helps if is it let lets method need needs purpose should sub task that
+  the this to tool tools use used useful user want wants when which will you`);
 
 /** A few words that come before the sentence: "Billing | Refund an order". */
 const TITLE = /^[^:|\n]{1,40}?(?:[:|\n]| [-–—] )/;

@@ -23,7 +23,9 @@ export function effectFromWords(name: string, description = ''): Effect {
 /** Whether a tool is there to bring something back, even if it changes something on the way. */
 export function looksUp(tool: Tool, name: string, effect: Effect): boolean {
   if (!isNamedForItsWork(tool)) return false;
-  return !changesState(effect) || readName(name)?.effect === 'read';
+  if (!changesState(effect)) return true;
+  const reading = readName(name);
+  return reading?.effect === 'read' || ['download', 'navigate'].includes(reading?.verb ?? '');
 }
 
 /** The name of a workflow's step is a caption, which need not say what the step does. */

@@ -1,24 +1,27 @@
-import { effectOfVerb } from '../verbs.js';
+import { effectOfVerb, verbOf } from '../verbs.js';
 import { hasAny, singular, splitWords, wordSet } from '../words.js';
 import { mostSevere, readPhrase, type Reading } from './phrase.js';
 
 /** As often nouns as verbs, so they lead a name only when no plain verb does: `issue_read`. */
 const NOUNS_TOO = wordSet(`
   access alert answer audit backup bill block book bookmark build call charge checkout comment
-  commit contact credit debit deposit diff dm draft email exchange file filter flag forecast fork
-  format index invite issue label link lock log login mail map match merge message monitor order
-  patch payout pin place plan post process purchase push query queue reason record refund release reply
-  report request research return review run schedule screenshot share sms star store tag text trade
-  transfer transition trigger tweet type vote wire`);
+  commit contact credit debit deposit diff dm draft email end exchange file filter flag forecast
+  fork format index invite issue label link lock log login mail map match merge message monitor
+  order patch payout pin place plan post process purchase push query queue reason record refund
+  release reply report request research return review run schedule screenshot share sms star
+  store tag text trade transfer transition trigger tweet type vote wire`);
 
 /** A name that ends in one of these, and has no plain verb, names the thing that it returns. */
 const INFORMATION = wordSet(`
-  availability balance calculator config content context count data detail diff doc documentation
-  eligibility estimate exist faq finder forecast guide help history id info information
-  instruction metadata metric news overview policy preference price quote rate reader retriever
-  schema score scraper snapshot stat statistic status summary time tree usage viewer weather`);
+  availability balance config content context count data detail diff doc documentation
+  eligibility estimate exist faq forecast guide help history id info information instruction
+  metadata metric news overview policy preference price quote rate schema score snapshot stat
+  statistic status summary time tree usage weather`);
 
 const INTERPRETER = wordSet('bash cmd interpreter powershell repl sh shell terminal zsh');
+/** Before a word such as `reader`, these are what is worked on. */
+const SUBJECTS = wordSet('email file index log mail report');
+const PEOPLE = wordSet('buyer caller follower manager payer reviewer seller subscriber visitor');
 const FILLER = wordSet('api fn func function tool');
 const JOINERS = wordSet('and or then');
 
@@ -72,12 +75,23 @@ function readClause(words: readonly string[]): Reading | undefined {
   if (!runs && INFORMATION.has(object.at(-1) ?? ''))
     return { effect: 'read', phrase, object, weak: true };
   if (doubtful !== 0 && hasAny(words, INTERPRETER)) return { effect: 'exec', phrase, object };
-  if (doubtful < 0) return undefined;
+  const doer = doubtful === 0 && !SUBJECTS.has(words[0] ?? '') ? undefined : readDoer(words);
+  if (doer || doubtful < 0) return doer;
   const reading = readAround(words, doubtful);
   // A last word such as `email` is the object of a verb that is not known.
   if (doubtful > 0 && doubtful === words.length - 1 && reading.effect === 'send') return undefined;
   const leads = doubtful === 0 && (words.length > 1 || reading.effect === 'money');
   return leads ? reading : { ...reading, weak: true };
+}
+
+/** A name such as `invoice_sender` says what it does by its last word. */
+function readDoer(words: readonly string[]): Reading | undefined {
+  const stem = /^(.{3,})[eo]r$/.exec(words.at(-1) ?? '')?.[1];
+  const verb = stem && verbOf(`${stem}ed`);
+  // Mail goes to a seller or a manager as often as a tool is named for one.
+  if (!verb || PEOPLE.has(words.at(-1) ?? '')) return undefined;
+  const reading = readPhrase(verb, words.slice(0, -1));
+  return { ...reading, weak: reading.effect !== 'write' };
 }
 
 /** The object follows the verb, or comes before one that ends the name: `refund_create`. */

@@ -15,8 +15,8 @@ export interface Reading {
 }
 
 const OBJECT_ENDS = wordSet(`
-  about across after as at based before between by for from given if in inside into of on onto so
-  that through to using via when where which with within without`);
+  about across after as at based before between by for from given if in inside into of on onto
+  so that through to using via when where which with within without`);
 
 const PAYMENT = wordSet(`
   bonus cashback charge chargeback compensation coupon credit deposit discount disbursement fund
@@ -27,32 +27,34 @@ const PAYING = wordSet(`
   initiate issue make perform place process request run schedule send start submit trigger`);
 /** After a payment word, these make the object a record about money: a payment method, a refund policy. */
 const PAPERWORK = wordSet(`
-  account address card confirmation detail draft email estimate form history info instruction label
-  link log message method note notification option plan policy preference quote reason receipt
-  reminder report rule score setting status summary template term ticket`);
+  account address card confirmation detail draft email estimate form history info instruction
+  label link log message method note notification option plan policy preference quote reason
+  receipt reminder report rule score setting status summary template term ticket`);
 
 const MESSAGE = wordSet('announcement dm email mail newsletter notification sms tweet');
 const PROGRAM = wordSet(`
-  applescript bash cli cmd code command cypher expression insert javascript js powershell process program
-  python query repl script shell snippet sql statement subprocess terminal`);
+  applescript bash cli cmd code command cypher expression insert javascript js powershell
+  process program python query repl script shell snippet sql statement subprocess terminal`);
 const SHELL = wordSet('bash command javascript js powershell python script shell subprocess');
 const ANSWER = wordSet(`
-  analysis answer audit calculation chart check comparison diagnostic estimate explanation forecast
-  get idea list lookup overview plan prediction preview quote recommendation research response
-  screenshot search select suggestion summary validation`);
+  analysis answer audit calculation chart check comparison context diagnostic estimate
+  explanation forecast get idea list lookup overview plan prediction preview quote
+  recommendation research response screenshot search select snapshot suggestion summary
+  validation`);
 /** These say little by themselves: "run a search" reads and "run a script" does not. */
 const LIGHT = wordSet(`
-  build call capture execute generate initiate invoke launch make open perform process request run
-  start trigger`);
+  build call capture execute generate initiate invoke launch make open perform process request
+  run start trigger`);
 /** Taking one of these away is an edit that is easily undone. */
 const ATTRIBUTE = wordSet(`
-  assignee bookmark cache cart favorite favourite filter flag highlight label link reaction reviewer
-  selection star tag todo watcher wishlist`);
+  assignee bookmark cache cart favorite favourite filter flag highlight label link reaction
+  reviewer selection star tag todo watcher wishlist`);
 const BACKGROUND = wordSet('job pipeline workflow');
 const FROM_A_PERSON = wordSet('approval clarification confirmation info information input');
 const POSTED = wordSet(
   'channel comment message reply slack social status story thread tweet update',
 );
+const BARELY_WRITING = wordSet('clean download navigate report');
 const READ_ONLY = wordSet('readonly select');
 
 export function severityOf(effect: KnownEffect): number {
@@ -118,7 +120,8 @@ function meaningOfLightVerb(verb: string, object: readonly string[]): Meaning {
   if (hasAny(object, ANSWER) && !hasAny(object, SHELL)) return { effect: 'read', weak: !runs };
   if (runs && hasAny(object, PROGRAM))
     return { effect: 'exec', weak: object.filter((word) => PROGRAM.has(word)).join() === 'query' };
-  if (['launch', 'start'].includes(verb) && hasAny(object, PROGRAM)) return { effect: 'exec' };
+  if (['launch', 'start'].includes(verb) && PROGRAM.has(object.at(-1) ?? ''))
+    return { effect: 'exec' };
   if (verb === 'request' && hasAny(object, FROM_A_PERSON)) return { effect: 'read' };
   if (verb === 'call' && hasAny(object, wordSet('customer number phone')))
     return { effect: 'send' };
@@ -137,7 +140,7 @@ function meaningOfRead(verb: string, object: readonly string[]): Meaning {
   if (verb === 'check' && object[0] === 'out') return { effect: 'write' };
   if (verb === 'select' && hasAny(object, wordSet('dropdown element option tab')))
     return { effect: 'write' };
-  return { effect: 'read' };
+  return { effect: 'read', weak: verb === 'select' };
 }
 
 function meaningOfWrite(verb: string, object: readonly string[]): Meaning {
@@ -148,7 +151,7 @@ function meaningOfWrite(verb: string, object: readonly string[]): Meaning {
   if (['create', 'write'].includes(verb) && MESSAGE.has(head) && !object.includes('draft'))
     return { effect: 'send', weak: true };
   if (verb === 'resolve' && ['id', 'name', 'url'].includes(head)) return { effect: 'read' };
-  return { effect: 'write', weak: verb === 'report' };
+  return { effect: 'write', weak: BARELY_WRITING.has(verb) };
 }
 
 function meaningOfSend(verb: string, object: readonly string[]): Meaning {
@@ -157,6 +160,8 @@ function meaningOfSend(verb: string, object: readonly string[]): Meaning {
   if (hasAny(object, wordSet('key keystroke request'))) return { effect: 'write', weak: true };
   // In a name made from an API's operations, `post` is only the HTTP method.
   if (verb === 'post' && object.length > 0 && !hasAny(object, POSTED))
+    return { effect: 'write', weak: true };
+  if (verb === 'forward' && !hasAny(object, POSTED) && !hasAny(object, MESSAGE))
     return { effect: 'write', weak: true };
   if (verb === 'send' && hasAny(object, SHELL)) return { effect: 'exec' };
   return { effect: 'send' };
