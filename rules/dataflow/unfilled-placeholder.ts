@@ -135,7 +135,9 @@ function stateBeforeAgents({ workflows, agents }: Model): IsSet {
           nodes.some((setter) => precedence.precedes(setter, { node, after: false }))
         );
       };
-      tests.set(node.action.agent, [...(tests.get(node.action.agent) ?? []), test]);
+      const known = tests.get(node.action.agent) ?? [];
+      known.push(test);
+      tests.set(node.action.agent, known);
     }
   }
   return (agent, field) => tests.get(agent)?.every((test) => test(field)) ?? setAnywhere.has(field);

@@ -127,6 +127,6 @@ function isSummed(
 function isApproved({ contract: { gates, requires } }: Use): boolean {
   return (
     gates.some(({ kind }) => kind === 'approval') ||
-    requires.some(({ fact }) => fact.name === APPROVED)
+    requires.some(({ fact, origin }) => fact.name === APPROVED && origin === 'policy')
   );
 }
