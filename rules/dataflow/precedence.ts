@@ -29,7 +29,16 @@ interface Split {
   readonly join: number;
 }
 
+/** Worked out at the first question, since most workflows raise none. */
 export function precedenceIn(workflow: Workflow): Precedence {
+  let known: Precedence | undefined;
+  return {
+    isReachable: (node) => (known ??= workOut(workflow)).isReachable(node),
+    precedes: (producer, moment) => (known ??= workOut(workflow)).precedes(producer, moment),
+  };
+}
+
+function workOut(workflow: Workflow): Precedence {
   const { successors, splits, vertexOf } = graphOf(workflow);
   const dominators = dominatorsOf(successors);
   const awaitedAt = new Map<number, number>();

@@ -68,15 +68,17 @@ function* checkWorkflow(
   for (const read of reads) {
     const { root, path } = read.reference;
     const value = referenceText({ root, path: path.slice(0, 1) });
-    if (!scope.precedence.isReachable(read.node)) continue;
+
     const reader = `${visibleId(read.node)} reads ${referenceText(read.reference)}`;
-    let fault = missingField(reader, shapeOf(read.reference));
-    if (!fault && !reported.has(value)) {
+    const shape = shapeOf(read.reference);
+    let fault = missingField(reader, shape);
+    const unset = !shape.missing && !reported.has(value);
+    if (unset)
       fault = root === 'node' ? resultFault(reader, read, scope) : stateFault(reader, read, scope);
-      if (fault) reported.add(value);
-    }
+    if (!fault || !scope.precedence.isReachable(read.node)) continue;
+    if (unset) reported.add(value);
     const subject = { workflow: workflow.name, node: visibleId(read.node), name: value };
-    if (fault) yield { ...fault, span: read.span, subject };
+    yield { ...fault, span: read.span, subject };
   }
 }
 

@@ -11,9 +11,22 @@ import { inferFromProse } from './prose/index.js';
 /** Sets the impact of every tool and binding. Runs after the policy has been applied. */
 export function infer(model: Model): void {
   for (const tool of model.tools) tool.impact = impactOf(tool, tool.name, tool.contract);
-  for (const { binding } of holdingsOf(model))
-    binding.impact = impactOf(binding.tool, binding.name, binding.contract);
+  const judged = new Set(model.tools);
+  for (const { binding } of holdingsOf(model)) {
+    const { tool, name, contract } = binding;
+    // Thousands of nodes may call one tool, and most add nothing to what is known of it.
+    const same =
+      judged.has(tool) &&
+      name === tool.name &&
+      statementOf(contract) === statementOf(tool.contract);
+    binding.impact = same ? tool.impact : impactOf(tool, name, contract);
+  }
   inferFromProse(model);
+}
+
+/** All that a contract says of impact. */
+function statementOf({ effect, idempotent, returns, sanitizes }: Contract): string {
+  return JSON.stringify([effect?.value, idempotent, returns, sanitizes]);
 }
 
 function impactOf(tool: Tool, name: string, contract: Contract): Impact {
