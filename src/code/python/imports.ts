@@ -25,7 +25,7 @@ export function lowerImportFrom(context: Context, node: Node): Statement[] {
       span: context.span(node),
       specifier: dotted(context, field(node, 'module_name') ?? node),
       names: fields(node, 'name').map((item) => lowerName(context, item)),
-      everything: partsOf(node).some((part) => part.type === 'wildcard_import'),
+      everything: partsOf(node).some((part) => part.type === 'wildcard_import') || undefined,
     },
   ];
 }
