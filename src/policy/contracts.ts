@@ -1,4 +1,4 @@
-import { createContract, type Contract } from '../model/contract.js';
+import type { Contract } from '../model/contract.js';
 import type { Policy, ToolEntry } from './policy.js';
 import { isGlob, matchesName } from './selectors.js';
 
@@ -61,10 +61,16 @@ export function entriesFor(
 
 /** Lists add up, and of other values the last wins. */
 export function mergeContracts(contracts: readonly Contract[]): Contract {
-  const all = <Item>(pick: (contract: Contract) => Item[]): Item[] => [
-    ...new Set(contracts.flatMap(pick)),
-  ];
-  return createContract({
+  const all = <Item>(pick: (contract: Contract) => Item[]): Item[] => {
+    let items: Item[] = [];
+    for (const contract of contracts) {
+      const more = pick(contract);
+      if (more.length > 0)
+        items = items.length > 0 ? [...new Set([...items, ...more])] : more.slice();
+    }
+    return items;
+  };
+  return {
     effect: contracts.findLast(({ effect }) => effect)?.effect,
     unattended: contracts.findLast(({ unattended }) => unattended)?.unattended,
     idempotent: contracts.findLast(({ idempotent }) => idempotent !== undefined)?.idempotent,
@@ -78,7 +84,7 @@ export function mergeContracts(contracts: readonly Contract[]): Contract {
     sanitizes: all(({ sanitizes }) => sanitizes),
     reads: all(({ reads }) => reads),
     writes: all(({ writes }) => writes),
-  });
+  };
 }
 
 /** One contract from entries in order of specificity. */

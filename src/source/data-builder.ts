@@ -1,6 +1,7 @@
 import type { Scalar } from '../model/json.js';
 import type { Located, Span } from '../model/span.js';
 import { Data, type DataEntry, type DataFile, type DataSource } from './data.js';
+import { Entries } from './entries.js';
 import { MAX_ALIASED_VALUES, MAX_NESTING } from './limits.js';
 
 export const TOO_DEEP = `values are nested more than ${String(MAX_NESTING)} deep`;
@@ -17,7 +18,7 @@ class Unreadable extends Error {
 
 interface Open {
   readonly start: number;
-  readonly content: Data[] | Map<string, DataEntry>;
+  readonly content: Data[] | Entries<DataEntry>;
   readonly anchor?: string;
   readonly valuesBefore: number;
   /** How deep the values so far reach below it. */
@@ -36,13 +37,13 @@ function keyOf(key: Data): string {
   return key.kind === 'scalar' ? String(key.scalar) : `(a ${key.kind})`;
 }
 
-function mergeKeys(map: Map<string, DataEntry>): void {
-  const merged = map.get('<<')?.value;
-  if (!merged || merged.kind === 'scalar') return;
-  map.delete('<<');
-  for (const { entries } of merged.kind === 'list' ? merged.items : [merged]) {
-    for (const entry of entries) if (!map.has(entry.key)) map.set(entry.key, entry);
-  }
+function withMergedKeys(own: Entries<DataEntry>): Entries<DataEntry> {
+  const merged = own.get('<<')?.value;
+  if (!merged || merged.kind === 'scalar') return own;
+  const inherited = (merged.kind === 'list' ? merged.items : [merged]).flatMap(
+    (map) => map.entries,
+  );
+  return Entries.of([...own.all, ...inherited].filter(({ key }) => key !== '<<'));
 }
 
 /** Builds `Data` from a parser's events. In a map, keys and values alternate. */
@@ -83,7 +84,7 @@ export class DataBuilder {
   begin(kind: 'map' | 'list', start: number, anchor?: string): void {
     this.checkNesting(1, start);
     this.reached = start;
-    const content = kind === 'map' ? new Map<string, DataEntry>() : [];
+    const content = kind === 'map' ? new Entries<DataEntry>() : [];
     this.open.push({ start, content, anchor, valuesBefore: this.values++, height: 0 });
   }
 
@@ -91,9 +92,12 @@ export class DataBuilder {
   end(end = this.reached): void {
     const open = this.open.pop();
     if (!open) return;
-    if (this.mergesKeys && open.content instanceof Map) mergeKeys(open.content);
-    const value = new Data(open.content, this.span(open.start, end), this.source);
-    const [size, height] = [this.values - open.valuesBefore, open.height + 1];
+    const { content } = open;
+    const merged =
+      this.mergesKeys && content instanceof Entries ? withMergedKeys(content) : content;
+    const value = new Data(merged, this.span(open.start, end), this.source);
+    const size = this.values - open.valuesBefore;
+    const height = open.height + 1;
     if (open.anchor !== undefined) this.anchors.set(open.anchor, { value, size, height });
     this.add(value, height, end);
   }
@@ -131,8 +135,7 @@ export class DataBuilder {
     else if (!parent.key) parent.key = { value: keyOf(value), span: value.span };
     else {
       const { value: key, span: keySpan } = parent.key;
-      if (parent.content.has(key)) this.repeatedKeys.push(parent.key);
-      parent.content.set(key, { key, keySpan, value });
+      if (!parent.content.add({ key, keySpan, value })) this.repeatedKeys.push(parent.key);
       parent.key = undefined;
     }
   }

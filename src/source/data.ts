@@ -1,8 +1,9 @@
 import { isJsonObject, type Json, type JsonObject, type Scalar } from '../model/json.js';
 import type { Schema } from '../model/schema.js';
 import type { Located, Span } from '../model/span.js';
-import type { Text } from '../model/text.js';
+import { plainText, type Text } from '../model/text.js';
 import { alignText } from './align.js';
+import { Entries } from './entries.js';
 
 export interface DataSource {
   readonly file: string;
@@ -15,18 +16,24 @@ export interface DataEntry {
   readonly value: Data;
 }
 
-type Content = Scalar | Data[] | Map<string, DataEntry>;
+type Content = Scalar | Data[] | Entries<DataEntry>;
+
+const NONE: readonly never[] = [];
 
 /** A JSON or YAML value that knows where it was written. Asking for what it is not gives `undefined` or nothing. */
 export class Data {
+  private readonly content: Content;
+
   constructor(
-    private readonly content: Content,
+    content: Content | Map<string, DataEntry>,
     readonly span: Span,
     private readonly source: DataSource,
-  ) {}
+  ) {
+    this.content = content instanceof Map ? Entries.of(content.values()) : content;
+  }
 
   get kind(): 'map' | 'list' | 'scalar' {
-    if (this.content instanceof Map) return 'map';
+    if (this.content instanceof Entries) return 'map';
     return Array.isArray(this.content) ? 'list' : 'scalar';
   }
 
@@ -47,16 +54,16 @@ export class Data {
   }
 
   get items(): readonly Data[] {
-    return Array.isArray(this.content) ? this.content : [];
+    return Array.isArray(this.content) ? this.content : NONE;
   }
 
   /** In the order written. Of a repeated key, the last value counts. */
   get entries(): readonly DataEntry[] {
-    return this.content instanceof Map ? [...this.content.values()] : [];
+    return this.content instanceof Entries ? this.content.all : NONE;
   }
 
   entry(key: string): DataEntry | undefined {
-    return this.content instanceof Map ? this.content.get(key) : undefined;
+    return this.content instanceof Entries ? this.content.get(key) : undefined;
   }
 
   /** Follows keys of maps and indexes of lists. */
@@ -79,6 +86,7 @@ export class Data {
     if (typeof this.content !== 'string') return undefined;
     const { file, start, end } = this.span;
     const written = this.source.text.slice(start, end);
+    if (written === this.content) return plainText(written, this.span);
     const isQuoted = /^["']/.test(written);
     const opening = isQuoted ? 1 : (/^[|>][^\r\n]*/.exec(written)?.[0].length ?? 0);
     const raw = written.slice(opening, isQuoted ? -1 : undefined);
@@ -88,10 +96,14 @@ export class Data {
 
   json(): Json {
     const { content } = this;
+    if (typeof content !== 'object' || content === null) return content;
     if (Array.isArray(content)) return content.map((item) => item.json());
-    if (!(content instanceof Map)) return content;
-    // `fromEntries` makes `__proto__` a key like any other.
-    return Object.fromEntries(this.entries.map(({ key, value }) => [key, value.json()]));
+    const object: Record<string, Json> = {};
+    for (const { key, value } of content.all) {
+      if (key !== '__proto__') object[key] = value.json();
+      else Object.defineProperty(object, key, { value: value.json(), enumerable: true });
+    }
+    return object;
   }
 
   object(): JsonObject | undefined {

@@ -14,6 +14,12 @@ function describe(code: Jsonc.ParseErrorCode): string {
     .toLowerCase();
 }
 
+function hintAt(text: string, at: number): string | undefined {
+  if (text.startsWith('```', at)) return 'remove the Markdown fence';
+  if (/['“‘]/.test(text.charAt(at))) return 'strings need plain double quotes';
+  return text[at] === '\u00A0' ? 'this is a no-break space' : undefined;
+}
+
 /** Reads JSON, allowing comments and trailing commas. */
 export function parseJson(file: string, text: string): DataFile {
   return DataBuilder.build({ file, text }, (builder) => {
@@ -27,7 +33,7 @@ export function parseJson(file: string, text: string): DataFile {
       onObjectProperty: scalar,
       onLiteralValue: scalar,
       onError: (code, at, length) =>
-        builder.fail(`invalid JSON: ${describe(code)}`, at, at + length),
+        builder.fail(`invalid JSON: ${hintAt(text, at) ?? describe(code)}`, at, at + length),
     };
     jsonc().visit(text, visitor, { allowTrailingComma: true, allowEmptyContent: true });
   });

@@ -10,6 +10,8 @@ const jsYaml = lazyModule<typeof JsYaml>('js-yaml');
 const CLOSING = /^(?:[\s,:[{]|#[^\n]*\n)*[\]}]/;
 const MAX_CLOSING_LENGTH = 10_000;
 
+const NO_PROPERTIES: NodeProperties = {};
+
 export interface Rejection {
   readonly reason: string;
   readonly at: number;
@@ -31,6 +33,7 @@ function propertiesOf(
   text: string,
   event: JsYaml.ScalarEvent | JsYaml.MappingEvent | JsYaml.SequenceEvent,
 ): NodeProperties {
+  if (event.anchorStart < 0 && event.tagStart < 0) return NO_PROPERTIES;
   return {
     anchor: event.anchorStart < 0 ? undefined : text.slice(event.anchorStart, event.anchorEnd),
     tag: event.tagStart < 0 ? undefined : text.slice(event.tagStart, event.tagEnd),

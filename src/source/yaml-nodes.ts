@@ -40,13 +40,18 @@ export function feedNodes(sink: YamlSink): void {
   }
 }
 
-function explain({ code, message, pos: [at] }: Yaml.YAMLError, text: string): string {
-  const clause = message
-    .replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())
-    .replace(/\.$/, '');
-  const line = text.slice(text.lastIndexOf('\n', at) + 1, at + 200).split('\n')[0] ?? '';
-  const mayBeText = code === 'BLOCK_AS_IMPLICIT_KEY' || /: +!/.test(line);
-  return mayBeText
-    ? `${clause} (check the indentation; text that holds ": " or starts with "!" needs quotes)`
-    : clause;
+/** Slips that the parser's own message does not name. */
+const HINTS: readonly (readonly [inLine: RegExp, hint: string])[] = [
+  [/^```/, 'remove the Markdown fence'],
+  [/\u00A0/, 'this line has a no-break space where a plain one may be needed'],
+  [/: +!/, 'text that starts with "!" needs quotes'],
+  [/: [^"'[{]*: /, 'text that holds ": " needs quotes'],
+];
+
+function explain({ message, pos: [at] }: Yaml.YAMLError, text: string): string {
+  const start = text.lastIndexOf('\n', at) + 1;
+  const line = text.slice(start, start + 500).split('\n')[0] ?? '';
+  const hint = HINTS.find(([pattern]) => pattern.test(line))?.[1];
+  const clause = message.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase());
+  return clause.replace(/\.$/, '') + (hint ? `; ${hint}` : '');
 }

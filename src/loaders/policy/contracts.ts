@@ -16,18 +16,19 @@ interface Lookup {
 /** Looks entries up once for each name and place, however many nodes call the tool. */
 export class Entries {
   readonly matches: Matches = new Map();
-  private readonly found = new Map<string, Lookup>();
+  private readonly found = new Map<Tool, Map<string, Lookup>>();
 
   constructor(private readonly context: Context) {}
 
   about(tool: Tool, name: string, scopes: readonly string[]): Lookup {
-    const key = JSON.stringify([tool.name, name, scopes]);
-    let lookup = this.found.get(key);
-    if (!lookup) {
-      const entries = entriesFor(this.context.policy, [tool.name, name], scopes);
-      this.found.set(key, (lookup = { entries, contract: contractOf(entries) }));
-    }
-    for (const entry of lookup.entries) {
+    const lookups = this.found.get(tool) ?? new Map<string, Lookup>();
+    const key = `${name}\n${scopes.join('\n')}`;
+    const known = lookups.get(key);
+    if (known) return known;
+    const entries = entriesFor(this.context.policy, [tool.name, name], scopes);
+    const lookup = { entries, contract: contractOf(entries) };
+    this.found.set(tool, lookups.set(key, lookup));
+    for (const entry of entries) {
       this.matches.set(entry, (this.matches.get(entry) ?? new Set<Tool>()).add(tool));
     }
     return lookup;

@@ -15,8 +15,8 @@ import { ToolNames } from './tool-names.js';
 import { addWorkflows } from './workflows.js';
 
 function unmatchedEntries({ policy, model }: Context, entries: Entries): ToolEntry[] {
-  if (policy.tools.length === 0) return [];
   for (const tool of model.tools) entries.about(tool, tool.name, []);
+  if (entries.matches.size === policy.tools.length) return [];
   for (const { binding, scopes } of placesOf(model))
     entries.about(binding.tool, binding.name, scopes);
   return policy.tools.filter((entry) => !entries.matches.has(entry));

@@ -1,17 +1,16 @@
 import type { Agent } from '../../model/agent.js';
-import { holdingsOf, type Model } from '../../model/model.js';
+import { bindingsOfNode, type Model } from '../../model/model.js';
 import type { Binding } from '../../model/tool.js';
 import type { Workflow } from '../../model/workflow.js';
-import { groupBy } from './context.js';
 
 /** A binding, and all that holds it. */
 export interface Place {
   readonly binding: Binding;
   readonly agent?: Agent;
   /** Those that hold it in a node, or run its agent. */
-  readonly workflows: readonly Workflow[];
+  readonly workflows: Workflow[];
   /** The names that a `scope/tool` entry can use for it. */
-  readonly scopes: readonly string[];
+  readonly scopes: string[];
 }
 
 /** The policy may treat two agents differently, so they cannot share a `Binding`. */
@@ -23,18 +22,31 @@ export function separateBindings({ agents }: Model): void {
   }
 }
 
-export function placesOf(model: Model): Place[] {
-  const runs = model.workflows.flatMap((workflow) =>
-    workflow.nodes.flatMap(({ action }) =>
-      action.kind === 'agent' || action.kind === 'propose' ? { agent: action.agent, workflow } : [],
-    ),
-  );
-  const runsOf = groupBy(runs, ({ agent }) => agent);
-  return [...groupBy(holdingsOf(model), ({ binding }) => binding)].map(([binding, holdings]) => {
-    const agent = holdings.find((holding) => holding.agent)?.agent;
-    const holders = [...holdings, ...((agent && runsOf.get(agent)) ?? [])];
-    const workflows = [...new Set(holders.flatMap(({ workflow }) => workflow ?? []))];
-    const scopes = [...(agent ? [agent] : []), ...workflows].map(({ name }) => name);
-    return { binding, agent, workflows, scopes };
-  });
+export function placesOf({ agents, workflows }: Model): Place[] {
+  const places = new Map<Binding, Place>();
+  for (const agent of agents) {
+    for (const binding of agent.tools) {
+      places.set(binding, { binding, agent, workflows: [], scopes: [agent.name] });
+    }
+  }
+  for (const workflow of workflows) {
+    for (const binding of bindingsIn(workflow)) {
+      const place = places.get(binding) ?? { binding, workflows: [], scopes: [] };
+      place.workflows.push(workflow);
+      place.scopes.push(workflow.name);
+      places.set(binding, place);
+    }
+  }
+  return [...places.values()];
+}
+
+/** Those of its nodes, and of the agents that it runs. */
+function bindingsIn({ nodes }: Workflow): Set<Binding> {
+  const bindings = new Set<Binding>();
+  for (const node of nodes) {
+    const { action } = node;
+    const held = 'agent' in action ? action.agent.tools : bindingsOfNode(node);
+    for (const binding of held) bindings.add(binding);
+  }
+  return bindings;
 }

@@ -33,8 +33,9 @@ export class ToolNames {
 
   /** Bindings for a name or glob that an agent or node uses. */
   bind({ value: pattern, span }: Located<string>): Binding[] {
-    const names = isGlob(pattern) ? this.matching(pattern, this.entries.keys()) : [pattern];
-    const bindings = names.flatMap((name) => {
+    const exact = this.declare(pattern);
+    if (exact) return [createBinding(exact, { name: pattern, span })];
+    const bindings = this.matching(pattern, this.entries.keys()).flatMap((name) => {
       const tool = this.declare(name);
       return tool ? [createBinding(tool, { name, span })] : [];
     });

@@ -61,8 +61,8 @@ export function parsePolicy(file: string, data: DataFile): Policy {
   const problems = new Problems();
   const root = validRoot(file, data, problems);
   const workflows = root.named('workflows');
-  const nodeIds = workflows.flatMap(({ field }) => field.named('nodes').map(({ name }) => name));
-  const expressions = new ExpressionReader(problems, new Set(nodeIds));
+  const nodes = workflows.flatMap(({ field }) => field.at('nodes')?.data.entries ?? []);
+  const expressions = new ExpressionReader(problems, new Set(nodes.map(({ key }) => key)));
   const invariants = new InvariantReader(problems);
   const policy: Policy = {
     file,

@@ -1,5 +1,5 @@
 import type { Located, Span } from '../../model/span.js';
-import type { Data } from '../../source/data.js';
+import type { Data, DataEntry } from '../../source/data.js';
 
 type KeyOf<T> = T extends readonly unknown[] ? never : T extends object ? keyof T & string : never;
 type ValueAt<T, Key> = T extends object
@@ -38,10 +38,8 @@ export class Field<T> {
   }
 
   /** Those of `keys` that it has, in the order written. */
-  present<Key extends KeyOf<T>>(keys: readonly Key[]): Located<Key>[] {
-    return this.data.entries
-      .filter(({ key }) => keys.includes(key as Key))
-      .map(({ key, keySpan }) => ({ value: key as Key, span: keySpan }));
+  present(keys: readonly KeyOf<T>[]): DataEntry[] {
+    return this.data.entries.filter(({ key }) => keys.includes(key as KeyOf<T>));
   }
 
   /** The items of the list under a key. */

@@ -40,7 +40,7 @@ export class InvariantReader {
     const span = field.at('name')?.span ?? field.span;
     if (this.names.has(name)) this.problems.add(span, `Two invariants are called "${name}".`);
     this.names.add(name);
-    const keys = field.present(FORM_KEYS).map(({ value }) => value);
+    const keys = field.present(FORM_KEYS).map(({ key }) => key as Key);
     const fitting = FORMS.find(
       ({ needs, allows }) =>
         needs.every((key) => keys.includes(key)) &&

@@ -9,6 +9,7 @@ import {
   type Reference,
 } from '../../model/expression.js';
 import type { Scalar } from '../../model/json.js';
+import type { Span } from '../../model/span.js';
 import { spanInText, type Text } from '../../model/text.js';
 import { lazyModule } from '../../source/lazy.js';
 
@@ -18,6 +19,7 @@ const MAX_EXPRESSION_LENGTH = 2000;
 export const ROOTS = ['args', 'result', 'input', 'state', 'session'] as const;
 const OPERATORS = new Set('== != < <= > >= + - * / % && ||'.split(' '));
 
+const PLAIN_REFERENCE = /^\$\w+(\.\w+)*$/;
 const QUOTED = String.raw`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`;
 const WORD = String.raw`[\p{L}\p{N}_]+`;
 const STEP = String.raw`\??\.(${WORD})|(?:\?\.)?\[\s*(\d+|${QUOTED})\s*\]`;
@@ -29,15 +31,18 @@ const REFERENCES_AND_STRINGS = new RegExp(`${QUOTED}|${REFERENCE}`, 'gu');
 /** Its message says what is wrong, as a clause. */
 export class SyntaxProblem extends Error {}
 
+function referenceTo(path: readonly string[], span: Span): Reference {
+  const root = ROOTS.find((each) => each === path[0]);
+  return { kind: 'reference', root: root ?? 'node', path: root ? path.slice(1) : path, span };
+}
+
 function referenceOf(match: RegExpExecArray, text: Text): Reference {
   const [written, name = '', steps = ''] = match;
   const path = [...steps.matchAll(STEPS)].map(
     ([, key, index = '']) => key ?? index.replace(/^["']|["']$/g, ''),
   );
-  const root = ROOTS.find((each) => each === name);
   const span = spanInText(text, match.index, match.index + written.length);
-  const found: Reference = { kind: 'reference', root: root ?? 'node', path, span };
-  if (!root) path.unshift(name);
+  const found = referenceTo([name, ...path], span);
   return steps.includes('?.') ? { ...found, optional: true } : found;
 }
 
@@ -51,13 +56,14 @@ export function parseExpression(text: Text): Expression {
   if (text.value.length > MAX_EXPRESSION_LENGTH) {
     throw new SyntaxProblem(`it is longer than ${String(MAX_EXPRESSION_LENGTH)} characters`);
   }
+  if (PLAIN_REFERENCE.test(text.value))
+    return referenceTo(text.value.slice(1).split('.'), text.span);
   // References are taken out first: the parser keeps no positions, and would read a hyphen in an id as a minus.
   const references = new Map<string, Reference>();
   let source = '';
   let reached = 0;
   for (const match of text.value.matchAll(REFERENCES_AND_STRINGS)) {
     if (match[1] === undefined) continue;
-    if (match[0] === text.value) return referenceOf(match, text);
     const name = `$${String(references.size)}`;
     references.set(name, referenceOf(match, text));
     source += `${text.value.slice(reached, match.index)}${name} `;

@@ -66,17 +66,26 @@ function exitOf(node: Node, read: ExpressionReader): Exit {
   return { kind: 'parallel', branches, join: join && { target: targetOf(join), needs: 'none' } };
 }
 
-function checkShape({ name, span, field }: Named<NodeDeclaration>, problems: Problems): void {
-  if (name === 'end') problems.add(span, 'A node cannot be called "end", which finishes a run.');
-  const rules = [
-    [field.present(ACTIONS), 'does at most one thing'],
-    [field.present(EXITS), 'leaves in one way'],
-  ] as const;
-  for (const [keys, rule] of rules) {
-    if (!keys[1]) continue;
-    const written = keys.map(({ value }) => value);
-    problems.add(keys[1].span, `A node ${rule}, and "${name}" has ${listOf(written, 'and')}.`);
-  }
+function checkOneOf(
+  keys: typeof ACTIONS | typeof EXITS,
+  rule: string,
+  { name, field }: Named<NodeDeclaration>,
+  problems: Problems,
+): void {
+  const present = field.present(keys);
+  if (!present[1]) return;
+  const written = listOf(
+    present.map(({ key }) => key),
+    'and',
+  );
+  problems.add(present[1].keySpan, `A node ${rule}, and "${name}" has ${written}.`);
+}
+
+function checkShape(node: Named<NodeDeclaration>, problems: Problems): void {
+  if (node.name === 'end')
+    problems.add(node.span, 'A node cannot be called "end", which finishes a run.');
+  checkOneOf(ACTIONS, 'does at most one thing', node, problems);
+  checkOneOf(EXITS, 'leaves in one way', node, problems);
 }
 
 function kindOf({ kind }: ActionEntry, exit: Exit): string {
