@@ -1,4 +1,5 @@
 import type { Span } from '../model/span.js';
+import type { Scope } from './evaluate/scope.js';
 import type { Moment, Summary } from './trace.js';
 import type { BinaryOperator, ClassExpr, Expr, FunctionExpr, Language } from './tree.js';
 
@@ -49,6 +50,8 @@ export interface Slot {
   readonly value: Value;
   /** The item, or the whole `key: value`. */
   readonly span: Span;
+  /** The field is there only when this holds. */
+  readonly only?: Value;
 }
 
 export interface Item extends Slot {
@@ -68,8 +71,8 @@ export interface ListValue extends Made<'list'> {
 /** An object, dict, `Map`, or an instance of one of the project's classes. */
 export interface RecordValue extends Made<'record'> {
   readonly fields: Map<string, Slot>;
-  /** Spreads and computed keys that could not be read. They may add any field. */
-  rest: Slot[];
+  /** Spreads that could not be read, and values under a `key` that could not. They may add any field. */
+  rest: (Slot & { readonly key?: Value })[];
   readonly instanceOf?: ClassValue;
   /** For an instance of a class that extends a library's class: the call of that class's constructor. */
   base?: CallValue;
@@ -81,6 +84,10 @@ export interface FunctionValue extends Made<'function'> {
   readonly language: Language;
   /** Evaluates one of its annotations or defaults, where it was defined. */
   readonly evaluate: (expr: Expr) => Value;
+  readonly scope: Scope;
+  /** The class that it is a method of. */
+  readonly owner?: ClassValue;
+  readonly role?: 'static' | 'class' | 'getter';
   /** The receiver of a bound method. In Python it fills the first parameter. */
   readonly self?: Value;
   /** Arguments that `bind` or `functools.partial` has already given. */
@@ -93,6 +100,7 @@ export interface FunctionValue extends Made<'function'> {
 export interface ClassValue extends Made<'class'> {
   readonly node: ClassExpr;
   readonly language: Language;
+  readonly scope: Scope;
   readonly bases: readonly Value[];
   /** Its own methods and class-level values. Annotations are in `node.members`. */
   readonly fields: Map<string, Slot>;
@@ -131,6 +139,8 @@ export interface CallValue extends Made<'call'>, Arguments {
   readonly uses: CallValue[];
   /** Fields later assigned on it. */
   readonly fields: Map<string, Slot>;
+  /** Written with `new`, or in Python with a capital letter. */
+  readonly construct?: boolean;
   /** It applies a decorator, and its one argument is the function or class. */
   readonly decorates?: boolean;
   /** What holds when it is made. */

@@ -1,0 +1,107 @@
+import { computed, literalValue, nothing } from '../../make.js';
+import { originOf } from '../../origin.js';
+import { stringOf } from '../../read.js';
+import type { Arguments, FunctionValue, Value } from '../../value.js';
+import type { Site } from '../engine.js';
+import { byKey, readMember } from '../members.js';
+import { contains } from '../operators.js';
+import type { Run } from '../run.js';
+import { callBack, table, type Invocation, type Method } from './builtin.js';
+import { FILE_FUNCTIONS, FILE_METHODS } from './data.js';
+import { bindArguments, forwardFrom, FUNCTIONS, settlements } from './functions.js';
+import { CALLBACK_METHODS, LIST_METHODS } from './lists.js';
+import { PATH_FUNCTIONS, PATH_METHODS } from './paths.js';
+import { assignFields, getField, RECORD_METHODS, setKey } from './records.js';
+import { STRING_METHODS } from './strings.js';
+
+function invocation(run: Run, args: Arguments, site: Site): Invocation {
+  return { run, ...site, args: args.args, keywords: args.keywords, values: args.args.map(({ value }) => value) };
+}
+
+export function callBuiltin(run: Run, callee: Value, args: Arguments, site: Site): Value | undefined {
+  const first = args.args[0]?.value;
+  if (callee.kind === 'call') {
+    const wrapped = nameOf(callee.callee) === 'functools.wraps' ? callee.args[0]?.value : undefined;
+    if (wrapped?.kind !== 'function' || first?.kind !== 'function') return wrapped && first;
+    return { ...first, wraps: wrapped.wraps ?? wrapped, name: wrapped.name };
+  }
+  settlements.get(callee)?.push(first ?? nothing(site.span));
+  const name = nameOf(callee) ?? '';
+  const builtin = FUNCTIONS.get(name) ?? PATH_FUNCTIONS.get(name) ?? FILE_FUNCTIONS.get(name);
+  return builtin?.(invocation(run, args, site));
+}
+
+function nameOf(callee: Value): string | undefined {
+  return callee.kind === 'external' ? [callee.module, ...callee.path].filter(Boolean).join('.') : undefined;
+}
+
+const FUNCTION_METHODS = table<Method<FunctionValue>>({
+  bind: (fn, call) => bindArguments({ ...fn, self: fn.self ?? call.values[0] }, call),
+  call: (fn, call) => callBack(call, { ...fn, self: fn.self ?? call.values[0] }, ...call.values.slice(1)),
+});
+
+/** Since `await` is left out, a promise is the value that it resolves to. */
+const PROMISE_METHODS = table<Method<Value>>({
+  then: (value, call) => (call.values[0]?.kind === 'function' ? callBack(call, call.values[0], value) : undefined),
+  'catch finally': (value, { values: [fn], run }) =>
+    (fn?.kind === 'function' || fn?.kind === 'external') && !run.engine.isFramework(originOf(value).root) ? value : undefined,
+  run_in_executor: (_loop, call) => forwardFrom(1)(call),
+});
+
+/** Whether it is data that came from elsewhere, and not a client or other object with methods of its own. */
+function isData(value: Value): boolean {
+  if (value.kind === 'parameter') return !/^(?!Dict|Mapping|Any|Optional)[A-Z].*(Client|Session|Redis)$/.test(originOf(value).path.at(-2) ?? '');
+  return value.kind === 'call' ? !value.construct : value.kind !== 'external';
+}
+
+function isName(key: Value | undefined): key is Value {
+  return /^[\w:-]+$/.test(stringOf(key) ?? '');
+}
+
+function isPartOfArgument(value: Value): boolean {
+  return value.kind === 'member' ? isPartOfArgument(value.of) : value.kind === 'parameter';
+}
+
+/** What can be understood of a value that is not known. */
+const SYMBOLIC_METHODS = table<Method<Value>>({
+  get: (object, call) => {
+    const [key, fallback] = call.values;
+    return isData(object) && isName(key) && fallback?.kind !== 'function' ? getField(object, key, fallback, call) : undefined;
+  },
+  set: (object, call) => (isPartOfArgument(object) && isData(object) && isName(call.values[0]) ? setKey(object, call) : undefined),
+  update: (object, call) =>
+    object.kind === 'member' && object.name === 'state' ? assignFields(object, [...call.values, call.keywords], call) : undefined,
+  at: (list, { run, values: [index], span }) => index && readMember(run, list, byKey(index, span)),
+  'includes has': (list, { run, values: [wanted], span }) =>
+    wanted && list.kind !== 'call' && list.kind !== 'external' ? contains(run, list, wanted, span) : undefined,
+  'append push add': (list, call) => {
+    const [key] = call.values;
+    if (list.kind !== 'state' || !key) return undefined;
+    setKey(list, { ...call, values: [key, literalValue(true, call.span)] });
+    return computed(call.span);
+  },
+});
+
+function specificMethod(receiver: Value, name: string, call: Invocation): Value | undefined {
+  switch (receiver.kind) {
+    case 'string':
+      return (STRING_METHODS.get(name) ?? PATH_METHODS.get(name) ?? FILE_METHODS.get(name))?.(receiver, call);
+    case 'list':
+      return (LIST_METHODS.get(name) ?? CALLBACK_METHODS.get(name) ?? SYMBOLIC_METHODS.get(name))?.(receiver, call);
+    case 'record':
+      return receiver.instanceOf ? undefined : RECORD_METHODS.get(name)?.(receiver, call);
+    case 'function':
+      return FUNCTION_METHODS.get(name)?.(receiver, call);
+    default: {
+      // A framework's own `map` and `filter` build something, and must stay calls.
+      const isBuilder = receiver.kind === 'call' && call.run.engine.isFramework(originOf(receiver).root) && name === 'map';
+      const iterates = (call.values[0]?.kind === 'function' || receiver.kind === 'union') && !isBuilder;
+      return ((iterates ? CALLBACK_METHODS.get(name) : undefined) ?? SYMBOLIC_METHODS.get(name))?.(receiver, call);
+    }
+  }
+}
+
+export function callBuiltinMethod(run: Run, receiver: Value, name: string, args: Arguments, site: Site): Value | undefined {
+  const call = invocation(run, args, site);
+  return specificMethod(receiver, name, call) ?? PROMISE_METHODS.get(name)?.(receiver, call);
+}

@@ -1,0 +1,83 @@
+import { computed, keyOf, listValue, literalValue, memberValue, nothing, recordValue, stringValue, union } from '../../make.js';
+import { isNothing, optionsOf } from '../../read.js';
+import type { RecordValue, Value } from '../../value.js';
+import { iterated, setField, spreadInto, viewOf, type View } from '../collections.js';
+import { byKey, readMember, writeMember } from '../members.js';
+import { contains } from '../operators.js';
+import { noteWrite, stateValue } from '../state.js';
+import { table, type Invocation, type Method } from './builtin.js';
+
+export function listView(value: Value | undefined, view: View, { run, span }: Invocation): Value | undefined {
+  const lists = optionsOf(value).filter((option) => !isNothing(option)).map((option) => viewOf(run, option, view));
+  return lists.every((items) => items !== undefined) ? listValue(lists.flat(), span) : undefined;
+}
+
+/** `dict(...)`, `new Map(...)` and `Object.fromEntries(...)`. */
+export function recordFrom({ run, values: [source], keywords, span }: Invocation): RecordValue {
+  const record = recordValue(span);
+  if (source?.kind !== 'list') spreadInto(run, record, source ?? nothing(span), span);
+  for (const item of source?.kind === 'list' ? iterated(run, source) : []) {
+    const [key, value] = item.value.kind === 'list' && !item.spread ? item.value.items : [];
+    const only = item.maybe ? computed(span) : undefined;
+    if (key && value) setField(record, key.value, { value: value.value, span: item.span, only });
+    else record.rest.push(item);
+  }
+  spreadInto(run, record, keywords, span);
+  return record;
+}
+
+/** `Object.assign` and `dict.update`. */
+export function assignFields(target: Value, sources: readonly Value[], { run, span }: Invocation): Value {
+  const merged = recordValue(span);
+  for (const source of sources) spreadInto(run, merged, source, span);
+  for (const [name, slot] of merged.fields) writeMember(run, target, { name, span }, slot);
+  if (target.kind === 'record') for (const slot of merged.rest) run.addRest(target, slot);
+  return target;
+}
+
+/** `a.get(key, fallback)` and `getattr`. */
+export function getField(object: Value, key: Value, fallback: Value | undefined, { run, span }: Invocation): Value {
+  const isAttribute = object.kind === 'external' || object.kind === 'function';
+  const access = isAttribute ? { name: keyOf(key), span } : byKey(key, span, true);
+  const value = readMember(run, object, access);
+  if (!fallback || !optionsOf(value).some(isNothing)) return value;
+  if (value.kind !== 'union') return fallback;
+  return union(value.options.map((option) => (isNothing(option.value) ? { ...option, value: fallback } : option)), span);
+}
+
+export function setKey(object: Value, { run, values: [key, value], span }: Invocation): Value | undefined {
+  if (!key || !value) return undefined;
+  writeMember(run, object, byKey(key, span), { value, span });
+  return object;
+}
+
+const removeKey: Method<RecordValue> = (record, call) => {
+  const { run, span, values: [key, fallback] } = call;
+  if (!key) return undefined;
+  const [value, name] = [getField(record, key, fallback, call), keyOf(key)];
+  if (run.isShared(record.fields)) {
+    const state = stateValue(name ?? record.name ?? '', record, span);
+    noteWrite(run, name === undefined ? memberValue(state, key, span) : state, literalValue(false, span), span);
+  }
+  if (name !== undefined) run.write(record.fields, name, undefined);
+  return value;
+};
+
+const copy: Method<RecordValue> = (record, { span }) => ({ ...recordValue(span, record.fields), rest: [...record.rest] });
+
+export const RECORD_METHODS = table<Method<RecordValue>>({
+  get: (record, call) => call.values[0] && getField(record, call.values[0], call.values[1], call),
+  set: setKey,
+  setdefault: (record, call) => {
+    const [key = stringValue('', call.span)] = call.values;
+    if (!record.fields.has(keyOf(key) ?? '')) setKey(record, call);
+    return getField(record, key, call.values[1], call);
+  },
+  'has hasOwnProperty': (record, { run, values: [key], span }) => key && contains(run, record, key, span),
+  keys: (record, call) => listView(record, 'keys', call),
+  values: (record, call) => listView(record, 'values', call),
+  'items entries': (record, call) => listView(record, 'entries', call),
+  update: (record, call) => assignFields(record, [...call.values, call.keywords], call),
+  'pop delete': removeKey,
+  copy,
+});

@@ -1,0 +1,120 @@
+import { computed, listOf, literalValue, stringValue } from '../../make.js';
+import { fieldOf, numberOf, stringOf } from '../../read.js';
+import { cutter, flatten, HOLE, piecesOf, rewrite, stringFrom, trim } from '../../strings.js';
+import type { Piece, RecordValue, StringValue, Value } from '../../value.js';
+import { readMember } from '../members.js';
+import { contains } from '../operators.js';
+import { callBack, table, type Invocation, type Method } from './builtin.js';
+import { joinItems, sliceOf } from './lists.js';
+
+function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
+}
+
+/** The project's own patterns are run only if they cannot backtrack much. */
+function patternOf(value: Value | undefined, all: boolean): RegExp | undefined {
+  const text = stringOf(value);
+  if (text !== undefined) return text === '' ? undefined : new RegExp(escaped(text), all ? 'g' : '');
+  if (value?.kind !== 'regex') return undefined;
+  const bare = value.source.replace(/\\.|\[[^\]]*\]/g, 'x');
+  if (/\)[*+{]/.test(bare) || (bare.match(/[*+?]|\{\d/g) ?? []).length > 3) return undefined;
+  try {
+    return new RegExp(value.source, value.flags);
+  } catch {
+    return undefined;
+  }
+}
+
+function matchesOf(pattern: RegExp, flat: string): RegExpExecArray[] {
+  if (pattern.global) return [...flat.matchAll(pattern)];
+  const match = pattern.exec(flat);
+  return match ? [match] : [];
+}
+
+function replace(text: StringValue, call: Invocation, all: boolean): Value | undefined {
+  const [wanted, replacement] = call.values;
+  const pattern = patternOf(wanted, all);
+  if (!pattern || !replacement) return undefined;
+  return rewrite(text, matchesOf(pattern, flatten(text)), (match, matched) => {
+    const span = matched[0]?.span ?? call.span;
+    if (replacement.kind !== 'function') return piecesOf(replacement, span);
+    return piecesOf(callBack(call, replacement, ...[...match].map((group) => stringValue(group, span))), span);
+  });
+}
+
+function spanOver(pieces: readonly Piece[], text: StringValue): StringValue['span'] {
+  return pieces[0]?.span ?? text.span;
+}
+
+/** Python's `str.format`. A slot that is not supplied stays as it is written. */
+function format(text: StringValue, call: Invocation, keywords: RecordValue): Value {
+  let next = 0;
+  const slots = flatten(text).matchAll(/\{\{|\}\}|\{(\w*)((?:\.\w+)*)(?:\[\w+\])?(?:[!:][^{}\n]{0,20})?\}/g);
+  return rewrite(text, slots, ([whole, name, path = ''], matched) => {
+    const span = spanOver(matched, text);
+    if (name === undefined) return [{ text: whole.charAt(0), span }];
+    let value = /^\d*$/.test(name) ? call.values[name === '' ? next++ : Number(name)] : fieldOf(keywords, name);
+    if (!value && keywords.rest.length > 0) value = readMember(call.run, keywords, { name, span });
+    for (const part of path.split('.').slice(1)) value &&= readMember(call.run, value, { name: part, span });
+    return value ? piecesOf(value, span) : matched;
+  });
+}
+
+/** `string.Template`, which is kept as its text. */
+const substitute: Method<StringValue> = (text, { keywords, values }) =>
+  rewrite(text, flatten(text).matchAll(/\$(?:(\w+)|\{(\w+)\})/g), (match, matched) => {
+    const name = match[1] ?? match[2] ?? '';
+    const value = fieldOf(keywords, name) ?? fieldOf(values[0], name);
+    return value ? piecesOf(value, spanOver(matched, text)) : matched;
+  });
+
+function mapText(change: (text: string) => string): Method<StringValue> {
+  return (text) => ({
+    ...text,
+    pieces: text.pieces.map((piece) => (piece.hole ? piece : { ...piece, text: change(piece.text) })),
+  });
+}
+
+function testText(test: (text: string, part: string) => boolean): Method<StringValue> {
+  return (text, { values, span }) => {
+    const [whole, part] = [stringOf(text), stringOf(values[0])];
+    return whole === undefined || part === undefined ? undefined : literalValue(test(whole, part), span);
+  };
+}
+
+function split(text: StringValue, separator: Value | undefined, { span }: Invocation): Value | undefined {
+  const flat = flatten(text);
+  const pattern = patternOf(separator, true);
+  if (!pattern?.global || flat.includes(HOLE)) return undefined;
+  const cut = cutter(text);
+  let at = 0;
+  const parts = matchesOf(pattern, flat).map((match) => {
+    const part = cut(at, match.index);
+    at = match.index + match[0].length;
+    return part;
+  });
+  return listOf([...parts, cut(at, flat.length)].map((pieces) => stringFrom(pieces, spanOver(pieces, text))), span);
+}
+
+export const STRING_METHODS = table<Method<StringValue>>({
+  'trim strip': (text) => trim(text),
+  'trimStart lstrip': (text) => trim(text, true, false),
+  'trimEnd rstrip': (text) => trim(text, false, true),
+  'toString valueOf decode encode normalize': (text) => text,
+  'toLowerCase lower casefold': mapText((text) => text.toLowerCase()),
+  'toUpperCase upper': mapText((text) => text.toUpperCase()),
+  'startsWith startswith': testText((text, part) => text.startsWith(part)),
+  'endsWith endswith': testText((text, part) => text.endsWith(part)),
+  includes: (text, { run, values: [part], span }) => part && contains(run, text, part, span),
+  replace: (text, call) => replace(text, call, call.language === 'python' && call.values.length < 3),
+  replaceAll: (text, call) => replace(text, call, true),
+  format: (text, call) => format(text, call, call.keywords),
+  format_map: (text, call) => (call.values[0]?.kind === 'record' ? format(text, call, call.values[0]) : undefined),
+  'substitute safe_substitute': substitute,
+  concat: (text, { values, span }) => stringFrom([text, ...values].flatMap((value) => piecesOf(value)), span),
+  join: (text, call) => call.values[0] && joinItems(call.values[0], text, call),
+  split: (text, call) => (call.values.length === 1 ? split(text, call.values[0], call) : undefined),
+  splitlines: (text, call) => split(text, stringValue('\n', call.span), call),
+  'slice substring': (text, { values: [from, to], span }) => sliceOf(text, from, to, span),
+  repeat: (text, { values, span }) => (numberOf(values[0]) === 1 ? text : computed(span, text)),
+});

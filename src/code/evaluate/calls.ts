@@ -1,0 +1,146 @@
+import { conjunction } from '../logic.js';
+import { computed, listValue, nothing, valuesIn } from '../make.js';
+import { isNothing, itemsOf, slotOf } from '../read.js';
+import type { Arguments, CallValue, Option, Value } from '../value.js';
+import { callBuiltin, callBuiltinMethod } from './builtins/index.js';
+import { Cells } from './cells.js';
+import { instantiate } from './classes.js';
+import { isList } from './collections.js';
+import type { Site } from './engine.js';
+import { callFunction, undecorated, unseenArguments } from './functions.js';
+import { readMember } from './members.js';
+import type { Run } from './run.js';
+
+/** Does something for each value that a union may be, on a branch of its own. */
+function forEachOption(run: Run, options: readonly Option[], site: Site, work: (value: Value) => Value): Value {
+  const present = options.filter(({ value }) => !isNothing(value));
+  const [only] = present;
+  const isKeyed = only?.when.some((test) => test.kind === 'operation' && test.operator === '==');
+  if (only && !isKeyed && present.every(({ value }) => value === only.value)) return work(only.value);
+  const from = (index: number): Value | undefined => {
+    const option = present[index];
+    if (!option) return undefined;
+    if (index === options.length - 1 && !isKeyed) return work(option.value);
+    const test = conjunction(option.when, site.span);
+    return run.fork(test, site.span, () => work(option.value), () => from(index + 1));
+  };
+  return from(0) ?? nothing(site.span);
+}
+
+export function invoke(run: Run, callee: Value, args: Arguments, site: Site): Value {
+  switch (callee.kind) {
+    case 'union':
+      return forEachOption(run, callee.options, site, (option) => invoke(run, option, args, site));
+    case 'function':
+      return callFunction(run, callee, args, site);
+    case 'class':
+      return instantiate(run, callee, args, site);
+    case 'literal':
+      return nothing(site.span);
+    case 'record': {
+      const method = slotOf(callee, '__call__')?.value;
+      if (method?.kind === 'function') return callFunction(run, { ...method, self: callee }, args, site);
+      break;
+    }
+    case 'member':
+      // `Agent[Context](...)`
+      if (isSubscriptedType(callee, site)) return invoke(run, callee.of, args, site);
+      break;
+    case 'call': {
+      const inner = site.decorates ? undefined : wrappedBy(callee, site);
+      if (inner) return invoke(run, inner, args, site);
+      break;
+    }
+    default:
+  }
+  return callBuiltin(run, callee, args, site) ?? recordCall(run, callee, args, site);
+}
+
+function isSubscriptedType({ of, key }: { of: Value; key?: Value }, { language }: Site): boolean {
+  if (!key || language !== 'python') return false;
+  return of.kind === 'class' || (of.kind === 'external' && /^[A-Z]/.test(of.path.at(-1) ?? ''));
+}
+
+/** Calling what a decorator or `cache(fn)` gave is taken to call the function inside. */
+function wrappedBy(call: CallValue, { self }: Site): Value | undefined {
+  const inner = call.decorates ? undecorated(call) : call.args[0]?.value;
+  if (inner?.kind === 'class') return call.decorates ? inner : undefined;
+  if (inner?.kind !== 'function') return undefined;
+  return inner.owner && inner.role !== 'static' && self ? { ...inner, self } : inner;
+}
+
+const ADDERS = new Set(['push', 'append', 'extend', 'insert', 'unshift']);
+
+export function invokeMethod(run: Run, receiver: Value, name: string, args: Arguments, site: Site): Value {
+  if (receiver.kind === 'union' && !(isList(receiver) && ['map', 'filter', 'forEach'].includes(name))) {
+    return forEachOption(run, receiver.options, site, (option) => invokeMethod(run, option, name, args, site));
+  }
+  if (receiver.kind === 'literal' && isNothing(receiver)) return nothing(site.span);
+  const target = ADDERS.has(name) ? (optionList(run, receiver) ?? receiver) : receiver;
+  const isOwn = target.kind === 'module' || slotOf(target, name) !== undefined;
+  const builtin = isOwn ? undefined : callBuiltinMethod(run, target, name, args, site);
+  if (builtin) return builtin;
+  const member = readMember(run, receiver, { name, span: site.span });
+  const callee: Value = isNothing(member) ? { kind: 'member', of: receiver, name, span: site.span } : member;
+  return invoke(run, callee, args, { ...site, self: receiver });
+}
+
+/** `agent.handoffs.push(x)`, where the agent was made with no such option, starts the list. */
+function optionList(run: Run, receiver: Value): Value | undefined {
+  if (receiver.kind !== 'member' || receiver.name === undefined) return undefined;
+  const { of, name, span } = receiver;
+  const call = of.kind === 'record' ? of.base : of;
+  if (call?.kind !== 'call' || !run.engine.isFramework(call.callee) || run.mode === 'summary') return undefined;
+  if (!call.construct && !/^create/.test(call.callee.kind === 'external' ? (call.callee.path.at(-1) ?? '') : '')) return undefined;
+  const given = call.keywords.fields.get(name) ?? slotOf(call.args[0]?.value, name);
+  const list = listValue(given ? itemsOf(given.value).slice() : [], span);
+  call.fields.set(name, { value: list, span });
+  return list;
+}
+
+/** The earlier call that a callee starts from: `a()` in `a().b.c()`. */
+function usedCall(callee: Value): CallValue | undefined {
+  let start = callee;
+  while (start.kind === 'member') start = start.of;
+  if (start.kind === 'record') return start.base;
+  return start.kind === 'call' ? start : undefined;
+}
+
+function recordCall(run: Run, callee: Value, { args, keywords }: Arguments, site: Site): CallValue {
+  const { span, language, decorates } = site;
+  const last = callee.kind === 'external' ? callee.path.at(-1) : undefined;
+  const call: CallValue = {
+    kind: 'call',
+    span,
+    callee,
+    args,
+    keywords,
+    language,
+    decorates,
+    construct: site.construct ?? (language === 'python' && /^[A-Z]/.test(last ?? '')),
+    uses: [],
+    fields: new Cells(),
+    moment: run.moment,
+    within: run,
+  };
+  const used = usedCall(callee);
+  if (used && (run.mode !== 'summary' || used.within === run)) used.uses.push(call);
+  run.emit({ kind: 'call', call, span, moment: run.moment });
+  run.engine.observer.called(run, call);
+  if (run.mode === 'summary' && !decorates && !run.engine.isFramework(callee)) runCallbacks(run, call, site);
+  return call;
+}
+
+/** A library may call the functions that it is given, so their effects count as the caller's. */
+function runCallbacks(run: Run, call: CallValue, site: Site): void {
+  for (const fn of valuesIn(call)) {
+    if (fn.kind !== 'function') continue;
+    const mark = run.mark();
+    run.fork(computed(site.span), site.span, () => {
+      callFunction(run, fn, unseenArguments(fn, [], call), site);
+      run.land(mark, () => true);
+      return undefined;
+    });
+    run.assume(mark.guards);
+  }
+}

@@ -1,0 +1,142 @@
+import { nothing, positional, recordValue, stringValue } from '../make.js';
+import { originOf } from '../origin.js';
+import { slotOf } from '../read.js';
+import type { ClassExpr, ClassMember } from '../tree.js';
+import type { Arguments, ClassValue, FunctionValue, RecordValue, Value } from '../value.js';
+import { Cells } from './cells.js';
+import type { Site } from './engine.js';
+import { callFunction, decorate, defineFunction, evaluatorIn, undecorated } from './functions.js';
+import { christen } from './members.js';
+import type { Run } from './run.js';
+import type { Scope } from './scope.js';
+
+/** Bases that add no behaviour. */
+const PLAIN_BASES = new Set(['object', 'ABC', 'Generic', 'Protocol', 'TypedDict', 'NamedTuple']);
+
+export function defineClass(run: Run, node: ClassExpr, scope: Scope): Value {
+  const body = scope.child();
+  const type: ClassValue = {
+    kind: 'class',
+    span: node.span,
+    node,
+    scope,
+    name: node.name,
+    language: scope.language,
+    bases: node.bases.map((base) => undecorated(run.engine.evaluate(run, base, scope))),
+    fields: new Cells(),
+    evaluate: evaluatorIn(run.engine, body),
+  };
+  if (node.name !== undefined) body.variables.set(node.name, { value: type, span: node.span });
+  for (const member of node.members) {
+    const value = classLevelValue(run, type, member, body);
+    if (!value) continue;
+    christen(value, member.name);
+    const slot = { value, span: member.span };
+    if (!isAccessorOf(value)) type.fields.set(member.name, slot);
+    if (scope.language === 'python') body.variables.set(member.name, slot);
+  }
+  run.engine.observer.defined(run, type);
+  return decorate(run, type, node.decorators, scope);
+}
+
+/** `@x.setter`, which must not replace the getter. */
+function isAccessorOf(value: Value): boolean {
+  return value.kind === 'call' && value.callee.kind === 'member' && value.callee.of.kind === 'function';
+}
+
+function classLevelValue(run: Run, type: ClassValue, member: ClassMember, body: Scope): Value | undefined {
+  const { value } = member;
+  if (value?.kind === 'function' && !value.arrow) {
+    return decorate(run, defineFunction(run, value, type.scope, type), value.decorators, body);
+  }
+  if (!value || (type.language !== 'python' && !member.static)) return undefined;
+  const made = run.engine.evaluate(run, value, body);
+  const isEnum = type.bases.some((base) => base.kind === 'external' && base.path.at(-1)?.endsWith('Enum'));
+  return isEnum && made.kind === 'call' ? stringValue(member.name.toLowerCase(), member.span) : made;
+}
+
+export function constructorOf(type: ClassValue): FunctionValue | undefined {
+  const slot = slotOf(type, type.language === 'python' ? '__init__' : 'constructor');
+  const value = slot && undecorated(slot.value);
+  return value?.kind === 'function' ? value : undefined;
+}
+
+/** The class and its ancestors in the project, nearest first. */
+export function lineageOf(type: ClassValue): ClassValue[] {
+  const lineage = new Set([type]);
+  for (const { bases } of lineage) for (const base of bases) if (base.kind === 'class') lineage.add(base);
+  return [...lineage];
+}
+
+function libraryBaseOf(type: ClassValue): Value | undefined {
+  const bases = lineageOf(type).flatMap((ancestor) => ancestor.bases);
+  return bases.find((base) => {
+    const name = originOf(base).path.findLast((part) => part !== '[]');
+    return base.kind !== 'class' && !PLAIN_BASES.has(name ?? '');
+  });
+}
+
+export function instantiate(run: Run, type: ClassValue, args: Arguments, site: Site): RecordValue {
+  const instance: RecordValue = { ...recordValue(site.span), instanceOf: type };
+  run.engine.observer.entered(run, type);
+  if (type.language !== 'python' && !run.exhausted) initialiseFields(run, type, instance);
+  construct(run, type, instance, args, site);
+  const after = slotOf(type, '__post_init__')?.value;
+  if (after?.kind === 'function') callFunction(run, { ...after, self: instance }, positional(site.span), site);
+  run.engine.observer.instantiated(run, instance);
+  return instance;
+}
+
+const initialising = new Set<ClassValue>();
+
+function initialiseFields(run: Run, type: ClassValue, instance: RecordValue): void {
+  if (initialising.has(type)) return;
+  initialising.add(type);
+  try {
+    for (const owner of lineageOf(type).reverse()) {
+      const scope = owner.scope.child({ self: instance, owner, yielded: [] });
+      for (const { name, value: expr, span } of owner.node.members) {
+        if (!expr || owner.fields.has(name)) continue;
+        const value = run.engine.evaluate(run, expr, scope);
+        christen(value, name);
+        instance.fields.set(name, { value, span });
+      }
+    }
+  } finally {
+    initialising.delete(type);
+  }
+}
+
+function construct(run: Run, type: ClassValue, instance: RecordValue, args: Arguments, site: Site): void {
+  const init = constructorOf(type);
+  if (init) callFunction(run, { ...init, self: instance }, args, site);
+  else if (type.language === 'python') {
+    const names = lineageOf(type).reverse().flatMap(({ node }) => node.members.filter((member) => member.type));
+    for (const [index, slot] of args.args.entries()) instance.fields.set(names[index]?.name ?? '', slot);
+  }
+  if (!init || !instance.base) constructBase(run, type, instance, init ? positional(site.span) : args, site);
+}
+
+/** Data classes and models keep their keyword arguments as fields. */
+function constructBase(run: Run, type: ClassValue, instance: RecordValue, args: Arguments, site: Site): void {
+  for (const [name, slot] of args.keywords.fields) instance.fields.set(name, slot);
+  instance.rest = [...instance.rest, ...args.keywords.rest];
+  const base = libraryBaseOf(type);
+  const call = base && run.engine.invoke(run, base, args, { ...site, construct: true, self: undefined });
+  if (call?.kind === 'call') instance.base = call;
+}
+
+/** `super(...)`, `super.name(...)` and `super().name(...)`. */
+export function callSuper(run: Run, scope: Scope, name: string | undefined, args: Arguments, site: Site): Value {
+  const { self, owner } = scope.frame ?? {};
+  if (self?.kind !== 'record' || !owner) return nothing(site.span);
+  const wanted = name ?? 'constructor';
+  const inherited = owner.bases.map((base) => slotOf(base, wanted)?.value).find(Boolean);
+  const method = inherited && undecorated(inherited);
+  if (method?.kind === 'function') return callFunction(run, { ...method, self }, args, site);
+  if (name === undefined || name === '__init__') {
+    constructBase(run, owner, self, args, site);
+    return nothing(site.span);
+  }
+  return run.engine.invoke(run, { kind: 'member', of: self.base ?? self, name, span: site.span }, args, site);
+}

@@ -1,0 +1,152 @@
+import type { Span } from '../../model/span.js';
+import { choose, conjunction, disjunction, negate } from '../logic.js';
+import { computed, elementOf, keyOf, listOf, literalValue, operation, stringValue } from '../make.js';
+import { isNothing, itemsOf, optionsOf } from '../read.js';
+import type { Loop, Step } from '../trace.js';
+import type { Item, RecordValue, Slot, Value } from '../value.js';
+import type { Run } from './run.js';
+import { currentContents } from './state.js';
+
+const MAX_UNROLLED = 500;
+
+/** The fields of a record, or a module's exports. */
+export function fieldsOf(run: Run, value: Value): Map<string, Slot> | undefined {
+  if (value.kind === 'module') return run.engine.modules.exportsOf(value.file, value.span);
+  return value.kind === 'record' ? value.fields : undefined;
+}
+
+export type View = 'keys' | 'values' | 'entries';
+
+/** A record as a list, if it is one. */
+export function viewOf(run: Run, value: Value, view: View): Item[] | undefined {
+  const record = currentContents(run, value);
+  const fields = fieldsOf(run, record);
+  if (!fields) return undefined;
+  const pick = (key: Value, { value: held, span, only }: Slot): Item => ({
+    value: { keys: key, values: held, entries: listOf([key, held], span) }[view],
+    span,
+    maybe: only ? true : undefined,
+  });
+  const rest = (record.kind === 'record' ? record.rest : []).map((slot) =>
+    slot.key ? pick(slot.key, slot) : { ...slot, spread: true },
+  );
+  return [...[...fields].map(([name, slot]) => pick(stringValue(name, slot.span), slot)), ...rest];
+}
+
+/** What iterating over a value, or spreading it into a list at `span`, gives. */
+export function iterated(run: Run, value: Value, span = value.span): Item[] {
+  const contents = currentContents(run, value);
+  const items = viewOf(run, contents, 'keys') ?? itemsOf(contents);
+  run.steps += items.length >>> 3;
+  return items.map((item) => (item.spread && item.value === contents ? { ...item, span } : item));
+}
+
+export function setField(record: RecordValue, key: Value, slot: Slot): void {
+  const name = keyOf(key);
+  if (name === undefined) record.rest.push({ ...slot, key });
+  else record.fields.set(name, slot);
+}
+
+/** Spreads a value into a record that is being made. */
+export function spreadInto(run: Run, record: RecordValue, source: Value, span: Span): void {
+  const options = source.kind === 'union' ? source.options : [{ value: source, when: [] }];
+  const counts = new Map<string, number>();
+  for (const { value, when } of options) {
+    const fields = fieldsOf(run, value);
+    if (!fields && value.kind !== 'literal' && !when.some((test) => isDenialOf(test, value))) {
+      record.rest.push({ value, span });
+    }
+    if (value.kind === 'record') record.rest.push(...value.rest);
+    run.steps += (fields?.size ?? 0) >>> 3;
+    for (const [name, slot] of fields ?? []) {
+      const count = (counts.get(name) ?? 0) + 1;
+      counts.set(name, count);
+      const tests = slot.only ? [...when, slot.only] : when;
+      const only = tests.length > 0 ? conjunction(tests, span) : undefined;
+      const before = record.fields.get(name);
+      if (!only || !before) record.fields.set(name, { ...slot, only });
+      else {
+        const value = choose(only, slot.value, before.value);
+        const isSure = !before.only || count === options.length;
+        record.fields.set(name, { span: slot.span, value, only: isSure ? undefined : computed(span) });
+      }
+    }
+  }
+}
+
+/** In `...(a && {b})`, `a` is an option only when it is falsy, and then adds nothing. */
+function isDenialOf(test: Value, value: Value): boolean {
+  return test.kind === 'operation' && test.operator === 'not' && test.operands[0] === value;
+}
+
+/** Runs a loop's body once, standing for any number of rounds. */
+export function repeat(run: Run, loop: Omit<Loop, 'kind' | 'body'>, body: () => void): void {
+  const trace: Step[] = [];
+  const step: Loop = { kind: 'loop', ...loop, body: trace };
+  const enters = loop.test ?? computed(loop.span);
+  const inside = run.arm(loop.test ? [loop.test] : [], () => {
+    run.inside(trace, { loops: [...run.moment.loops, step] }, body);
+  });
+  if (trace.length > 0) run.trace.push(step);
+  const { guards } = run.moment;
+  run.join(enters, { ...inside, alive: true }, run.arm([], () => undefined));
+  run.assume(guards);
+}
+
+/** Visits each item of a known list, and any element of an unknown one. `item` says how sure the visit is. */
+export function forEachItem(run: Run, over: Value, span: Span, visit: (value: Value, item: Item, index: number) => void): void {
+  const items = iterated(run, over);
+  if (items.length > MAX_UNROLLED || (run.exhausted && items.length > 1)) {
+    if (run.exhausted) run.gaps.push({ span, reason: 'the loop is too long to follow' });
+    items.splice(0, items.length, { value: over, span, spread: true });
+  }
+  for (const [index, item] of items.entries()) {
+    if (!run.alive) return;
+    if (item.spread) repeat(run, { span, over: item.value }, () => visit(anyElementOf(item.value), item, index));
+    else if (item.maybe) run.fork(computed(item.span), span, () => void visit(item.value, item, index));
+    else visit(item.value, item, index);
+  }
+}
+
+/** How a list of unknown length was made out of another. */
+interface Derivation {
+  readonly sample: Value;
+  readonly source: Value;
+  /** The filter that an element of the source had to pass. */
+  readonly kept?: Value;
+}
+
+const derivations = new WeakMap<Value, Derivation>();
+
+/** A list of unknown length whose every element is like `sample`, as mapping or filtering an unknown list gives. */
+export function manyLike(sample: Value, source: Value, span: Span, kept?: Value): Item {
+  const value = computed(span, sample, source);
+  const earlier = derivations.get(source);
+  const tests = [earlier?.kept, kept].filter((test) => test !== undefined);
+  derivations.set(value, { sample, source: earlier?.source ?? source, kept: conjunction(tests, span) });
+  return { value, span, spread: true };
+}
+
+export function anyElementOf(list: Value): Value {
+  return derivations.get(list)?.sample ?? elementOf(list);
+}
+
+/** The condition that `holds` is true of some or every element of an unknown list. */
+export function quantify(quantifier: 'some' | 'every', list: Value, holds: Value, span: Span): Value {
+  const { source = list, kept = literalValue(true, span) } = derivations.get(list) ?? {};
+  const test = quantifier === 'some' ? conjunction([kept, holds], span) : disjunction([negate(kept), holds], span);
+  return operation(quantifier, [source, test], span);
+}
+
+/** The condition that a list made from an unknown one is not empty. */
+export function occupancyOf(value: Value): Value | undefined {
+  const [item, ...more] = value.kind === 'list' ? value.items : [];
+  if (!item || more.length > 0 || !derivations.has(item.value)) return undefined;
+  return quantify('some', item.value, literalValue(true, value.span), value.span);
+}
+
+/** Whether every value that it may be, bar nothing, is a list. */
+export function isList(value: Value): boolean {
+  const options = optionsOf(value).filter((option) => !isNothing(option));
+  return options.length > 0 && options.every((option) => option.kind === 'list');
+}

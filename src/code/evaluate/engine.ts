@@ -1,0 +1,37 @@
+import type { Span } from '../../model/span.js';
+import type { Files } from '../../source/files.js';
+import type { Expr, Language, Statement } from '../tree.js';
+import type { Arguments, CallValue, ClassValue, FunctionValue, RecordValue, Value } from '../value.js';
+import type { Modules } from './modules.js';
+import type { Run } from './run.js';
+import type { Scope } from './scope.js';
+
+/** Where a call is written. */
+export interface Site {
+  readonly span: Span;
+  readonly language: Language;
+  readonly construct?: boolean;
+  readonly decorates?: boolean;
+  /** The object that the callee was read from. */
+  readonly self?: Value;
+}
+
+/** Hears of what is made and called, so that code which nobody calls can be visited later. */
+export interface Observer {
+  defined(run: Run, made: FunctionValue | ClassValue): void;
+  instantiated(run: Run, instance: RecordValue): void;
+  entered(run: Run, callee: FunctionValue | ClassValue): void;
+  called(run: Run, call: CallValue): void;
+}
+
+/** What the parts of the evaluator share. They call each other through it, so their imports form no cycle. */
+export interface Engine {
+  readonly files: Files;
+  readonly modules: Modules;
+  readonly observer: Observer;
+  /** Whether a symbol belongs to a framework that some loader reads. */
+  isFramework(value: Value): boolean;
+  evaluate(run: Run, expr: Expr, scope: Scope): Value;
+  execute(run: Run, body: readonly Statement[], scope: Scope): void;
+  invoke(run: Run, callee: Value, args: Arguments, site: Site): Value;
+}

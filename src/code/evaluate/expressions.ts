@@ -1,0 +1,227 @@
+import type { Span } from '../../model/span.js';
+import { conditionOf, conjunction, disjunction, negate, withTest } from '../logic.js';
+import { computed, keyOf, listValue, literalValue, nothing, operation, recordValue, stringValue, union, unknown } from '../make.js';
+import { isNothing, numberOf, stringOf } from '../read.js';
+import { piecesOf, stringFrom } from '../strings.js';
+import type {
+  AssignExpr, BinaryOperator, CallExpr, ComprehensionExpr, Entry, Expr, NameExpr, Spread, UnaryExpr,
+} from '../tree.js';
+import type { Item, RecordValue, Value } from '../value.js';
+import { sliceOf } from './builtins/lists.js';
+import { ownLocation } from './builtins/paths.js';
+import { invoke, invokeMethod } from './calls.js';
+import { callSuper, defineClass } from './classes.js';
+import { forEachItem, iterated, manyLike, occupancyOf, setField, spreadInto } from './collections.js';
+import { decorate, defineFunction } from './functions.js';
+import { byKey, christen, readMember } from './members.js';
+import { applyOperator, boundedList, equals, isConcrete } from './operators.js';
+import { bindPattern } from './patterns.js';
+import type { Run } from './run.js';
+import type { Scope } from './scope.js';
+import { currentContents, noteWrite, readShared } from './state.js';
+
+export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
+  run.steps++;
+  const { span } = expr;
+  const sub = (part: Expr): Value => evaluate(run, part, scope);
+  switch (expr.kind) {
+    case 'literal':
+    case 'regex':
+      return expr;
+    case 'string':
+      return stringFrom(expr.parts.flatMap((part) => (part.kind === 'chunk' ? [{ text: part.text, span: part.span }] : piecesOf(sub(part), part.span))), span);
+    case 'name':
+      return lookUp(run, expr, scope);
+    case 'member':
+      return readMember(run, sub(expr.object), { name: expr.name, optional: expr.optional, span });
+    case 'index':
+      return readMember(run, sub(expr.object), byKey(sub(expr.index), span, expr.optional));
+    case 'slice':
+      return sliceOf(sub(expr.object), expr.from && sub(expr.from), expr.to && sub(expr.to), span);
+    case 'call':
+      return evaluateCall(run, expr, scope);
+    case 'list':
+      return boundedList(evaluateItems(run, expr.items, scope), span);
+    case 'record':
+      return evaluateEntries(run, expr.entries, scope, span);
+    case 'function':
+      return decorate(run, defineFunction(run, expr, scope), expr.decorators, scope);
+    case 'class':
+      return defineClass(run, expr, scope);
+    case 'unary':
+      return evaluateUnary(run, expr, scope);
+    case 'binary':
+      return combine(run, expr.operator, sub(expr.left), () => sub(expr.right), { scope, span });
+    case 'conditional':
+      return run.fork(evaluateTest(run, expr.test, scope), span, () => sub(expr.then), () => sub(expr.otherwise)) ?? nothing(span);
+    case 'assign':
+      return evaluateAssignment(run, expr, scope);
+    case 'comprehension':
+      return evaluateComprehension(run, expr, scope);
+    case 'import':
+      return evaluateImport(run, sub(expr.specifier), expr.require === true, scope, span);
+    case 'yield':
+      if (expr.value) scope.frame?.yielded.push(sub(expr.value));
+      return computed(span);
+    case 'opaque':
+      return unknown(`it is ${expr.what}`, span, expr.parts.map(sub));
+  }
+}
+
+export function evaluateTest(run: Run, expr: Expr, scope: Scope): Value {
+  const value = evaluate(run, expr, scope);
+  if (scope.language !== 'python') return conditionOf(value, scope.language);
+  return occupancyOf(value) ?? conditionOf(currentContents(run, value), scope.language);
+}
+
+function lookUp(run: Run, { name, span }: NameExpr, scope: Scope): Value {
+  const variables = scope.holderOf(name)?.variables;
+  const value = variables?.get(name)?.value;
+  if (variables && value) return readShared(run, variables, 'variables', name, narrow(run, value), span);
+  if (name === 'this' || name === 'super') return scope.frame?.self ?? computed(span);
+  if (name === 'undefined') return nothing(span);
+  const { file, language } = scope;
+  return (
+    ownLocation(name, file, span) ??
+    run.engine.modules.starImport(file, name, span) ?? { kind: 'external', module: '', path: [name], language, span }
+  );
+}
+
+/** Leaves out the options that the branches taken so far rule out. */
+function narrow(run: Run, value: Value): Value {
+  if (value.kind !== 'union' || run.moment.guards.length === 0) return value;
+  const options = value.options.filter(({ when }) => when.every((test) => run.decide(test) !== false));
+  return options.length > 0 && options.length < value.options.length ? union(options, value.span) : value;
+}
+
+function evaluateItems(run: Run, items: readonly (Expr | Spread)[], scope: Scope): Item[] {
+  return items.flatMap((item) =>
+    item.kind === 'spread'
+      ? iterated(run, evaluate(run, item.value, scope), item.span)
+      : [{ value: evaluate(run, item, scope), span: item.span }],
+  );
+}
+
+function evaluateEntries(run: Run, entries: readonly (Entry | Spread)[], scope: Scope, span: Span): RecordValue {
+  const record = recordValue(span);
+  for (const entry of entries) {
+    const key = entry.kind === 'entry' ? evaluate(run, entry.key, scope) : undefined;
+    const value = evaluate(run, entry.value, scope);
+    if (key) setField(record, key, { value, span: entry.span });
+    else spreadInto(run, record, value, entry.span);
+    if (key && value.kind === 'list') christen(value, keyOf(key) ?? '');
+  }
+  return record;
+}
+
+function evaluateCall(run: Run, expr: CallExpr, scope: Scope): Value {
+  const { callee, span, construct } = expr;
+  const site = { span, construct: construct ? true : undefined, language: scope.language };
+  const start = callee.kind === 'member' ? callee.object : callee;
+  const target = evaluate(run, start, scope);
+  const args = { args: evaluateItems(run, expr.args, scope), keywords: evaluateEntries(run, expr.keywords, scope, span) };
+  const name = callee.kind === 'member' ? callee.name : undefined;
+  if (!run.alive) return nothing(span);
+  if (start.kind === 'name' && start.name === 'super') return callSuper(run, scope, name, args, site);
+  return name === undefined ? invoke(run, target, args, site) : invokeMethod(run, target, name, args, site);
+}
+
+const TYPE_NAMES = new Map([['string', 'string'], ['function', 'function'], ['list', 'object'], ['record', 'object']]);
+
+function evaluateUnary(run: Run, { operator, operand, span }: UnaryExpr, scope: Scope): Value {
+  if (operator === 'not') return negate(evaluateTest(run, operand, scope));
+  if (operator === 'delete') return evaluateDelete(run, operand, scope);
+  const value = evaluate(run, operand, scope);
+  if (operator === '-') {
+    const number = numberOf(value);
+    return number === undefined ? operation('-', [literalValue(0, span), value], span) : literalValue(-number, span);
+  }
+  const type = value.kind === 'literal' ? typeof value.value : TYPE_NAMES.get(value.kind);
+  return type === undefined ? computed(span, value) : stringValue(type, span);
+}
+
+function evaluateDelete(run: Run, operand: Expr, scope: Scope): Value {
+  const { span } = operand;
+  if (operand.kind !== 'member' && operand.kind !== 'index') return nothing(span);
+  const object = evaluate(run, operand.object, scope);
+  const access = operand.kind === 'member' ? { name: operand.name, span } : byKey(evaluate(run, operand.index, scope), span);
+  const target = readMember(run, object, access);
+  if (target.kind === 'member' || target.kind === 'state') noteWrite(run, target, nothing(span), span);
+  if (object.kind === 'record' && access.name !== undefined) run.write(object.fields, access.name, undefined);
+  return nothing(span);
+}
+
+function combine(run: Run, operator: BinaryOperator, left: Value, right: () => Value, at: { scope: Scope; span: Span }): Value {
+  const { span, scope: { language } } = at;
+  if (operator === '??') {
+    const fallsBack = equals(left, literalValue(null, span), span);
+    const present = left.kind === 'union' ? union(left.options.filter(({ value }) => !isNothing(value)), span) : left;
+    const kept = present.kind === 'member' ? { ...present, optional: true } : present;
+    const value = run.fork(negate(fallsBack), span, () => kept, right) ?? nothing(span);
+    // `flag ?? false` is the flag, for all that a test can tell.
+    const isFlag = value.kind === 'union' && value.options.length === 2 && isFalsy(value.options[1]?.value);
+    return isFlag ? withTest(value, conditionOf(kept, language)) : value;
+  }
+  if (operator !== '&&' && operator !== '||') return applyOperator(run, operator, left, right(), span);
+  const test = conditionOf(left, language);
+  let second: Value | undefined;
+  const goesOn = operator === '&&' ? test : negate(test);
+  const value = run.fork(goesOn, span, () => (second = right()), () => left) ?? nothing(span);
+  if (!second || value.kind !== 'union') return value;
+  const both = (operator === '&&' ? conjunction : disjunction)([test, conditionOf(second, language)], span);
+  const isData = isConcrete(second) || second.kind === 'call' || second.kind === 'union' || left.kind === 'union';
+  return isData ? withTest(value, both) : both;
+}
+
+function isFalsy(value: Value | undefined): boolean {
+  return value?.kind === 'literal' && !value.value;
+}
+
+function evaluateAssignment(run: Run, { target, value: expr, operator, span }: AssignExpr, scope: Scope): Value {
+  const given = (): Value => evaluate(run, expr, scope);
+  let value: Value;
+  if (!operator || target.kind === 'list-pattern' || target.kind === 'record-pattern') value = given();
+  else {
+    const before = evaluate(run, target, scope);
+    if (operator === '+' && before.kind === 'list') {
+      run.add(before, iterated(run, given(), span));
+      return before;
+    }
+    value = combine(run, operator, before, given, { scope, span });
+  }
+  if (run.alive) bindPattern(run, target, value, { scope, declares: false, span });
+  return value;
+}
+
+function evaluateComprehension(run: Run, expr: ComprehensionExpr, outer: Scope): Value {
+  const { span } = expr;
+  const [record, items] = [recordValue(span), [] as Item[]];
+  const produce = (scope: Scope, source: Item, test?: Value): void => {
+    const key = expr.key && evaluate(run, expr.key, scope);
+    const value = evaluate(run, expr.value, scope);
+    const item = source.spread ? manyLike(value, source.value, span, test) : { ...source, value };
+    if (key) setField(record, key, { value, span: source.span, only: source.maybe ? computed(span) : undefined });
+    else items.push(item);
+  };
+  const expand = (index: number, around: Scope, source: Item, kept?: Value): void => {
+    const clause = expr.clauses[index];
+    if (!clause) return produce(around, source, kept);
+    forEachItem(run, evaluate(run, clause.over, around), span, (value, item) => {
+      const scope = around.child();
+      bindPattern(run, clause.target, value, { scope, declares: true, span });
+      const test = conjunction(clause.tests.map((part) => evaluateTest(run, part, scope)), span);
+      const maybe = source.maybe === true || item.maybe === true || run.decide(test) === undefined;
+      const next = { ...(source.spread ? source : item), maybe: maybe || undefined };
+      run.fork(test, span, () => void expand(index + 1, scope, next, test));
+    });
+  };
+  expand(0, outer, { value: record, span });
+  return expr.key ? record : listValue(items, span);
+}
+
+function evaluateImport(run: Run, specifier: Value, required: boolean, scope: Scope, span: Span): Value {
+  const name = stringOf(specifier);
+  if (name === undefined) return unknown('the module is chosen at run time', span, [specifier]);
+  const { modules } = run.engine;
+  return required ? modules.require(name, scope, span) : modules.import(name, '*', scope, span);
+}

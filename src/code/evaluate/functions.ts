@@ -1,0 +1,172 @@
+import type { Span } from '../../model/span.js';
+import { anyOfValues, computed, listValue, nothing, positional, recordValue, union, unknown, valuesIn } from '../make.js';
+import type { Helper, Step } from '../trace.js';
+import type { Expr, FunctionExpr, Parameter } from '../tree.js';
+import type { Arguments, CallValue, ClassValue, FunctionValue, ParameterValue, Value } from '../value.js';
+import type { Engine, Site } from './engine.js';
+import { writeMember } from './members.js';
+import { bindPattern, withFallback } from './patterns.js';
+import { Run } from './run.js';
+import type { Scope } from './scope.js';
+
+const MAX_DEPTH = 16;
+
+/** Evaluates annotations and defaults on request, leaving no trace. */
+export function evaluatorIn(engine: Engine, scope: Scope): (expr: Expr) => Value {
+  let known: Map<Expr, Value> | undefined;
+  return (expr) => {
+    known ??= new Map();
+    let value = known.get(expr);
+    if (!value) {
+      const run = new Run(engine, 'summary', expr.span);
+      known.set(expr, (value = run.perform(() => engine.evaluate(run, expr, scope)).result));
+    }
+    return value;
+  };
+}
+
+export function defineFunction(run: Run, node: FunctionExpr, scope: Scope, owner?: ClassValue): Value {
+  const fn: FunctionValue = {
+    kind: 'function',
+    span: node.span,
+    node,
+    scope,
+    owner,
+    name: node.name,
+    role: node.getter ? 'getter' : undefined,
+    language: scope.language,
+    evaluate: evaluatorIn(run.engine, scope),
+  };
+  if (!owner) run.engine.observer.defined(run, fn);
+  return fn;
+}
+
+/** Applies decorators, innermost first. TypeScript's are recorded, and leave their target as it is. */
+export function decorate(run: Run, target: Value, decorators: readonly Expr[], scope: Scope): Value {
+  const { language } = scope;
+  return decorators.reduceRight((decorated, expr) => {
+    const decorator = run.engine.evaluate(run, expr, scope);
+    const site = { span: expr.span, language, decorates: true };
+    const result = run.engine.invoke(run, decorator, positional(expr.span, decorated), site);
+    return language === 'python' ? result : decorated;
+  }, target);
+}
+
+/** The function or class under any decorators that could not be followed. */
+export function undecorated(value: Value): Value {
+  const inner = value.kind === 'call' && value.decorates ? value.args[0]?.value : undefined;
+  return inner ? undecorated(inner) : value;
+}
+
+/** The parameters that a caller has to fill. */
+export function openParameters({ node, self, language, bound }: FunctionValue): Parameter[] {
+  const filled = (self && language === 'python' ? 1 : 0) + (bound?.args.length ?? 0);
+  return node.parameters
+    .slice(filled)
+    .filter(({ target }) => target.kind !== 'name' || !bound?.keywords.fields.has(target.name));
+}
+
+export function parameterValues(fn: FunctionValue, suppliedBy?: CallValue): ParameterValue[] {
+  const declared = fn.wraps ? { ...fn, node: fn.wraps.node } : fn;
+  return openParameters(declared).map(({ target, type, span }, index) => ({
+    kind: 'parameter',
+    name: target.kind === 'name' ? target.name : undefined,
+    index,
+    of: fn,
+    span,
+    suppliedBy,
+    type: () => type && (fn.wraps ?? fn).evaluate(type),
+  }));
+}
+
+/** What an unseen caller passes: one unknown value for each parameter that `given` leaves open. */
+export function unseenArguments(
+  fn: FunctionValue,
+  given: readonly (Value | undefined)[] = [],
+  suppliedBy?: CallValue,
+): Arguments {
+  const values = parameterValues(fn, suppliedBy).map((parameter, index) => given[index] ?? parameter);
+  const parameters = openParameters(fn.wraps ? { ...fn, node: fn.wraps.node } : fn);
+  const keywords = recordValue(fn.span);
+  const args = values.flatMap((value, index) => {
+    const { rest, target, span } = parameters[index] ?? { span: fn.span };
+    const follows = fn.language === 'python' && parameters.slice(0, index).some((earlier) => earlier.rest);
+    if (rest === 'record') keywords.rest.push({ value, span });
+    else if (follows && target?.kind === 'name') keywords.fields.set(target.name, { value, span });
+    else return [{ value, span, spread: rest === 'list' }];
+    return [];
+  });
+  return { args, keywords };
+}
+
+function bindArguments(run: Run, fn: FunctionValue, given: Arguments, scope: Scope): void {
+  const receiver = fn.self && fn.language === 'python' ? [{ value: fn.self, span: fn.span }] : [];
+  const args: Arguments['args'][number][] = [...receiver, ...(fn.bound?.args ?? []), ...given.args];
+  const named = new Map([...(fn.bound?.keywords.fields ?? []), ...given.keywords.fields]);
+  for (const { target, rest, fallback, property, span } of fn.node.parameters) {
+    const name = target.kind === 'name' ? target.name : undefined;
+    const keyword = name === undefined ? undefined : named.get(name);
+    let value: Value;
+    if (rest === 'list') value = listValue(args.splice(0), span);
+    else if (rest === 'record') value = { ...recordValue(span, named), rest: given.keywords.rest };
+    else if (keyword) value = keyword.value;
+    else if (args[0]?.spread) value = computed(span, args[0].value);
+    else value = args.shift()?.value ?? fromUnreadKeywords(given, name, span);
+    named.delete(name ?? '');
+    value = withFallback(run, value, fallback, scope);
+    bindPattern(run, target, value, { scope, declares: true, span });
+    if (property && fn.self) writeMember(run, fn.self, { name, span }, { value, span });
+  }
+}
+
+function fromUnreadKeywords({ keywords }: Arguments, name: string | undefined, span: Span): Value {
+  const sources = keywords.rest.map(({ value }): Value => ({ kind: 'member', of: value, name, span }));
+  return anyOfValues(sources, span);
+}
+
+/** Runs a function's body in the current trace, and gives what it returns. */
+export function enter(run: Run, fn: FunctionValue, args: Arguments): Value {
+  const { node, self, owner } = fn;
+  const outer = node.arrow || (fn.language === 'python' && !owner) ? fn.scope.frame : undefined;
+  const yielded: Value[] = [];
+  const scope = fn.scope.child({ self: outer?.self ?? self, owner: owner ?? outer?.owner, yielded });
+  run.engine.observer.entered(run, fn);
+  const mark = run.mark();
+  bindArguments(run, fn, args, scope);
+  run.engine.execute(run, node.body, scope);
+  const end = { ...node.span, start: Math.max(node.span.start, node.span.end - 1) };
+  run.exit('return', nothing(end), end);
+  const returns = run.land(mark, (exit) => exit.kind === 'return');
+  if (yielded.length > 0) return listValue(yielded.map((value) => ({ value, span: value.span })), node.span);
+  const options = returns.map(({ value, moment }) => ({ value, when: moment.guards.slice(mark.guards.length) }));
+  return union(options, node.span);
+}
+
+/** A function may call itself while it walks down known data. Any other recursion would show nothing new. */
+function recurses(run: Run, fn: FunctionValue, args: readonly Value[]): boolean {
+  const isAgain = (other: FunctionValue | undefined): boolean =>
+    other?.node === fn.node && other.scope === fn.scope && other.self === fn.self;
+  const earlier = run.moment.helpers.filter(({ callee }) => isAgain(callee));
+  if (earlier.length === 0) return isAgain(run.of);
+  const isFurther = (value: Value): boolean =>
+    (value.kind === 'record' || value.kind === 'function') && earlier.every((call) => !call.args.includes(value));
+  return earlier.length > 3 || !args.some(isFurther);
+}
+
+/** Follows a call of one of the project's functions. */
+export function callFunction(run: Run, fn: FunctionValue, given: Arguments, { span }: Site): Value {
+  const args = valuesIn(given);
+  if (recurses(run, fn, args)) return unknown('it is the result of a recursive call', span, args);
+  const { helpers } = run.moment;
+  if (run.exhausted || helpers.length >= MAX_DEPTH) {
+    const reason = 'there are too many calls to follow';
+    run.gaps.push({ span, reason });
+    return unknown(reason, span, args);
+  }
+  const body: Step[] = [];
+  const helper: Helper = { kind: 'helper', span, callee: fn, args, body };
+  const before = run.events.length;
+  const result = run.inside(body, { helpers: [...helpers, helper] }, () => enter(run, fn, given));
+  if (run.events.length > before) run.trace.push(helper);
+  return result;
+}

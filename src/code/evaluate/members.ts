@@ -1,0 +1,224 @@
+import type { Span } from '../../model/span.js';
+import { choose, conjunction, negate } from '../logic.js';
+import { anyOfValues, computed, keyOf, literalValue, memberValue, nothing, positional, stringValue, union } from '../make.js';
+import { isNothing, numberOf, optionsOf, slotOf, stringOf } from '../read.js';
+import type { CallValue, ClassValue, FunctionValue, ListValue, RecordValue, Slot, Value } from '../value.js';
+import { pathMember } from './builtins/paths.js';
+import { equals } from './operators.js';
+import type { Run } from './run.js';
+import { currentContents, isChanging, noteWrite, readShared, stateValue } from './state.js';
+
+/** One reading of a member. `key` is set when it is written with brackets. */
+export interface Access {
+  readonly name?: string;
+  readonly key?: Value;
+  readonly span: Span;
+  readonly optional?: boolean;
+}
+
+export function byKey(key: Value, span: Span, optional?: boolean): Access {
+  return { name: keyOf(key), key, span, optional };
+}
+
+/** Options that the objects of a framework give back as fields, besides their lists. */
+const ECHOED_OPTIONS = new Set(['name', 'id', 'description', 'instructions', 'instruction', 'execute']);
+
+export function readMember(run: Run, object: Value, access: Access): Value {
+  if (object.kind === 'union') {
+    const present = object.options.filter(({ value }) => access.optional || !isNothing(value));
+    const read = present.map(({ value, when }) => ({ value: readMember(run, value, access), when }));
+    return union(read, access.span);
+  }
+  if (access.key?.kind === 'union' && (object.kind === 'record' || object.kind === 'module')) {
+    const read = access.key.options.map(({ value, when }) => ({
+      value: readMember(run, object, byKey(value, access.span, access.optional)),
+      when,
+    }));
+    return union(read, access.span);
+  }
+  return knownMember(run, object, access) ?? { kind: 'member', of: object, ...access };
+}
+
+function knownMember(run: Run, object: Value, access: Access): Value | undefined {
+  const { name, span } = access;
+  if (object.kind === 'literal') return access.optional ? nothing(span) : undefined;
+  if (object.kind === 'list') return listMember(run, object, access);
+  if (name === undefined) return object.kind === 'record' ? anyField(run, object, access) : undefined;
+  switch (object.kind) {
+    case 'record':
+      return recordMember(run, object, name, access);
+    case 'class':
+      return classMember(run, object, name, span);
+    case 'module':
+      return run.engine.modules.exportOf(object.file, name, span);
+    case 'external':
+      if (access.key) return undefined;
+      if (name === 'default' && object.path.length === 0) return object;
+      return { ...object, path: [...object.path, name], span };
+    case 'call':
+      return callMember(run, object, name, span);
+    case 'function':
+      return functionMember(object, name, span);
+    case 'string':
+      return access.key ? undefined : pathMember(object, name, span);
+    default:
+      return undefined;
+  }
+}
+
+export function isExact({ items }: ListValue): boolean {
+  return items.every((item) => !item.spread && !item.maybe);
+}
+
+function listMember(run: Run, list: ListValue, access: Access): Value | undefined {
+  const contents = currentContents(run, list);
+  if (contents !== list) return { kind: 'member', of: contents, ...access };
+  const exact = isExact(list) && !isChanging(run, list);
+  if (access.name === 'length' || access.name === 'size') {
+    return exact ? literalValue(list.items.length, access.span) : undefined;
+  }
+  const index = numberOf(access.key);
+  if (index === undefined) {
+    const isTable = access.name === undefined && exact && list.items.some((item) => holdsCode(item.value));
+    return isTable ? anyOfValues(list.items.map((item) => item.value), access.span) : undefined;
+  }
+  const passed = index < 0 ? list.items.slice(index) : list.items.slice(0, index + 1);
+  if (passed.some((item) => item.spread ?? item.maybe) || isChanging(run, list)) return undefined;
+  return list.items.at(index)?.value ?? nothing(access.span);
+}
+
+function recordMember(run: Run, record: RecordValue, name: string, access: Access): Value | undefined {
+  const { span } = access;
+  const own = record.fields.get(name);
+  const slot = own ?? slotOf(record.instanceOf, name);
+  if (slot?.value.kind === 'function') {
+    const isMethod = slot.value.language === 'python' ? !own : !slot.value.node.arrow;
+    return isMethod ? bind(run, slot.value, record, span) : slot.value;
+  }
+  if (slot) {
+    const value = slot.only ? choose(slot.only, slot.value, nothing(span)) : slot.value;
+    return readShared(run, record.fields, 'fields', name, value, span);
+  }
+  if (record.base) return callMember(run, record.base, name, span);
+  const [only, ...more] = record.rest;
+  if (only && more.length === 0 && !only.key) return readMember(run, only.value, access);
+  if (only) return undefined;
+  if (isChanging(run, record)) return stateValue(name, nothing(span), span);
+  // An instance may be given fields by code that is out of view.
+  return record.instanceOf && !run.engine.modules.changed.fields.has(name)
+    ? undefined
+    : readShared(run, record.fields, 'fields', name, nothing(span), span);
+}
+
+function bind(run: Run, method: FunctionValue, receiver: RecordValue | ClassValue, span: Span): Value {
+  if (method.self || method.role === 'static') return method;
+  const self = method.role === 'class' && receiver.kind === 'record' ? receiver.instanceOf : receiver;
+  const bound = { ...method, self };
+  if (method.role !== 'getter') return bound;
+  return run.engine.invoke(run, bound, positional(span), { span, language: method.language });
+}
+
+function classMember(run: Run, type: ClassValue, name: string, span: Span): Value | undefined {
+  if (name === '__name__' && type.name) return stringValue(type.name, type.node.nameSpan ?? span);
+  const value = slotOf(type, name)?.value;
+  if (value?.kind !== 'function') return value && readShared(run, type.fields, 'fields', name, value, span);
+  return value.language === 'python' && value.role !== 'class' ? value : bind(run, value, type, span);
+}
+
+function functionMember(fn: FunctionValue, name: string, span: Span): Value | undefined {
+  const { node, name: own } = fn.wraps ?? fn;
+  if (name === '__doc__') return node.doc && fn.evaluate(node.doc);
+  const isName = name === (fn.language === 'python' ? '__name__' : 'name');
+  return isName && own !== undefined ? stringValue(own, node.nameSpan ?? span) : undefined;
+}
+
+function givenOption({ args, keywords }: CallValue, name: string): Slot | undefined {
+  return keywords.fields.get(name) ?? args.map(({ value }) => (value.kind === 'record' ? slotOf(value, name) : undefined)).find(Boolean);
+}
+
+function callMember(run: Run, call: CallValue, name: string, span: Span): Value | undefined {
+  const assigned = call.fields.get(name)?.value;
+  if (assigned) {
+    const isShared = run.isShared(call.fields) && optionsOf(assigned).some(({ kind }) => kind === 'literal');
+    return isShared && run.mode === 'summary' ? undefined : assigned;
+  }
+  const decorated = call.decorates ? call.args[0]?.value : undefined;
+  if (decorated?.kind === 'class' && slotOf(decorated, name)) return classMember(run, decorated, name, span);
+  if (decorated && (name === 'name' || name === '__name__')) {
+    const options = call.callee.kind === 'call' ? call.callee : undefined;
+    const given = options && (givenOption(options, 'name') ?? givenOption(options, 'name_override') ?? options.args[0]);
+    if (name === 'name' && stringOf(given?.value) !== undefined) return given?.value;
+    return readMember(run, decorated, { name: '__name__', span });
+  }
+  if (!run.engine.isFramework(call.callee)) return undefined;
+  const option = givenOption(call, name)?.value;
+  return ECHOED_OPTIONS.has(name) || (option?.kind === 'list' && call.construct) ? option : undefined;
+}
+
+function holdsCode(value: Value, depth = 0): boolean {
+  if (depth < 2 && value.kind === 'list') return value.items.some((item) => holdsCode(item.value, depth + 1));
+  if (depth < 2 && value.kind === 'record' && !value.instanceOf) {
+    return [...value.fields.values()].some((slot) => holdsCode(slot.value, depth + 1));
+  }
+  return ['function', 'class', 'call', 'external', 'module', 'union'].includes(value.kind) || (value.kind === 'record' && depth < 2);
+}
+
+/** A table of handlers or of strings gives each of its entries. Other data stays a member. */
+function anyField(run: Run, record: RecordValue, { key, span }: Access): Value | undefined {
+  const contents = currentContents(run, record);
+  if (key === undefined) return undefined;
+  if (contents !== record) return memberValue(contents, key, span);
+  const entries = [
+    ...[...record.fields].map(([name, slot]) => ({ name: stringValue(name, slot.span), slot })),
+    ...record.rest.map((slot) => ({ name: slot.key, slot })),
+  ];
+  const isTable =
+    entries.some(({ slot }) => holdsCode(slot.value)) ||
+    (!isChanging(run, record) && entries.every(({ slot }) => slot.value.kind === 'string'));
+  if (!isTable) return undefined;
+  const options = entries.map(({ name, slot }) =>
+    name
+      ? { value: slot.value, when: [equals(key, name, span)] }
+      : { value: memberValue(slot.value, key, span), when: [computed(span, key)] },
+  );
+  const none = conjunction(options.flatMap(({ when }) => when.map(negate)), span);
+  return union([...options, { value: nothing(span), when: [none] }], span);
+}
+
+/** Gives a value the name of the first variable or field that holds it. */
+export function christen(value: Value, name: string): void {
+  if (['list', 'record', 'function', 'class', 'call'].includes(value.kind)) {
+    (value as { name?: string }).name ??= name;
+  }
+}
+
+export function writeMember(run: Run, object: Value, access: Access, slot: Slot): void {
+  const { name, key, span } = access;
+  if (name !== undefined) christen(slot.value, name);
+  const targets = optionsOf(object).filter((option) => !isNothing(option));
+  for (const target of targets) {
+    const only = targets.length > 1 ? computed(span) : undefined;
+    const store = (): undefined => void storeMember(run, target, access, slot);
+    if (only) run.fork(only, span, store);
+    else store();
+  }
+  const [target] = targets;
+  if (target === undefined || target.kind === 'function') return;
+  if (target.kind === 'record' || target.kind === 'class' || target.kind === 'list') {
+    if (!run.isShared(target.kind === 'list' ? target : target.fields)) return;
+    const state = stateValue(name ?? target.name ?? '', nothing(span), span);
+    noteWrite(run, name === undefined && key ? memberValue(state, key, span) : state, slot.value, slot.span);
+  } else noteWrite(run, { kind: 'member', of: target, ...access }, slot.value, slot.span);
+}
+
+function storeMember(run: Run, target: Value, { name, key }: Access, slot: Slot): void {
+  if (target.kind === 'list') run.add(target, [{ ...slot, maybe: true }]);
+  else if (target.kind === 'module' && name !== undefined) {
+    const variables = run.engine.modules.variablesOf(target.file);
+    if (variables) run.write(variables, name, slot);
+  } else if (target.kind === 'record' && name === undefined) run.addRest(target, { ...slot, key });
+  else if ('fields' in target && name !== undefined) {
+    run.write(target.fields, name, slot);
+    if (target.kind === 'record' && target.base) run.write(target.base.fields, name, slot);
+  }
+}

@@ -1,0 +1,143 @@
+import type { Span } from '../../model/span.js';
+import { conjunction, disjunction, isObjectCall, negate, testEach } from '../logic.js';
+import { computed, isSame, keyOf, listValue, literalValue, operation, recordValue, stringValue } from '../make.js';
+import { isNothing, itemsOf, numberOf, optionsOf, slotOf, stringOf } from '../read.js';
+import { flatten, HOLE, piecesOf, rewrite, stringFrom } from '../strings.js';
+import type { BinaryOperator } from '../tree.js';
+import type { ClassValue, RecordValue, StringValue, Value } from '../value.js';
+import type { Run } from './run.js';
+import { isChanging, stateValue } from './state.js';
+
+const MAX_ITEMS = 10_000;
+
+const ON_NUMBERS = new Map<BinaryOperator, (a: number, b: number) => number | boolean>([
+  ['+', (a, b) => a + b],
+  ['-', (a, b) => a - b],
+  ['*', (a, b) => a * b],
+  ['/', (a, b) => a / b],
+  ['%', (a, b) => a % b],
+  ['<', (a, b) => a < b],
+  ['<=', (a, b) => a <= b],
+  ['>', (a, b) => a > b],
+  ['>=', (a, b) => a >= b],
+]);
+
+const CONCRETE = new Set(['literal', 'string', 'list', 'record', 'function', 'class', 'module', 'regex']);
+
+/** Whether at least its type is known. */
+export function isConcrete(value: Value): boolean {
+  return CONCRETE.has(value.kind) || isObjectCall(value);
+}
+
+export function equals(left: Value, right: Value, span: Span): Value {
+  if (left.kind === 'union') return testEach(left, (option) => equals(option, right, span));
+  if (right.kind === 'union') return testEach(right, (option) => equals(left, option, span));
+  if (isSame(left, right) || (isNothing(left) && isNothing(right))) return literalValue(true, span);
+  const mayMatch =
+    !isConcrete(left) ||
+    !isConcrete(right) ||
+    (left.kind === 'call' && !isNothing(right)) ||
+    (left.kind === right.kind && ['list', 'record'].includes(left.kind)) ||
+    (left.kind === 'string' && right.kind === 'string' && [left, right].some((text) => stringOf(text) === undefined));
+  return mayMatch ? operation('==', [left, right], span) : literalValue(false, span);
+}
+
+export function contains(run: Run, container: Value, wanted: Value, span: Span): Value {
+  if (container.kind === 'union') return testEach(container, (option) => contains(run, option, wanted, span));
+  const undecided = operation('in', [wanted, container], span);
+  if (container.kind === 'string') {
+    const [flat, part] = [flatten(container), stringOf(wanted)];
+    const decided = part !== undefined && (flat.includes(part) || !flat.includes(HOLE));
+    return decided ? literalValue(flat.includes(part), span) : undecided;
+  }
+  if (container.kind !== 'list' && container.kind !== 'record') return undecided;
+  if (isChanging(run, container)) {
+    return operation('in', [wanted, stateValue(container.name ?? '', container, span)], span);
+  }
+  if (container.kind === 'record') return hasKey(run, container, wanted, span) ?? undecided;
+  const tests = container.items.map(({ value, spread, maybe }) => {
+    if (spread) return operation('in', [wanted, value], span);
+    return conjunction([equals(wanted, value, span), ...(maybe ? [computed(span)] : [])], span);
+  });
+  return disjunction(tests, span);
+}
+
+function hasKey(run: Run, record: RecordValue, wanted: Value, span: Span): Value | undefined {
+  const key = keyOf(wanted);
+  const slot = key === undefined ? undefined : slotOf(record, key);
+  if (slot) return slot.only ?? literalValue(true, span);
+  if (record.rest.length > 0 || record.base) return undefined;
+  if (key !== undefined) {
+    const mayBeSet = run.isShared(record.fields) && run.engine.modules.changed.fields.has(key);
+    return mayBeSet ? stateValue(key, literalValue(false, span), span) : literalValue(false, span);
+  }
+  const names = [...record.fields].map(([name, field]) => stringValue(name, field.span));
+  return disjunction(names.map((name) => equals(wanted, name, span)), span);
+}
+
+function add(left: Value, right: Value, span: Span): Value | undefined {
+  const kinds = [...optionsOf(left), ...optionsOf(right)].map((option) => option.kind);
+  if (kinds.includes('string')) return stringFrom([...piecesOf(left), ...piecesOf(right)], span);
+  if (!kinds.includes('list')) return undefined;
+  return boundedList([...itemsOf(left), ...itemsOf(right)], span);
+}
+
+export function boundedList(items: ReturnType<typeof itemsOf>, span: Span): Value {
+  return items.length > MAX_ITEMS ? computed(span) : listValue(items, span);
+}
+
+/** Python's `'%s' % x`. */
+function interpolate(text: StringValue, values: Value): Value {
+  const items = values.kind === 'list' ? values.items.map((item) => item.value) : [values];
+  let next = 0;
+  return rewrite(text, flatten(text).matchAll(/%(?:\((\w+)\))?[-\d.]{0,8}([sdrfi%])/g), (match, matched) => {
+    if (match[2] === '%') return [{ text: '%', span: matched[0]?.span ?? text.span }];
+    const value = match[1] === undefined ? items[next++] : slotOf(values, match[1])?.value;
+    return piecesOf(value ?? computed(text.span, values));
+  });
+}
+
+function descendsFrom(type: Value | undefined, ancestor: ClassValue): boolean {
+  return type === ancestor || (type?.kind === 'class' && type.bases.some((base) => descendsFrom(base, ancestor)));
+}
+
+const BUILTIN_TYPES = new Map([
+  ['str', 'string'],
+  ['list', 'list'],
+  ['Array', 'list'],
+  ['dict', 'record'],
+]);
+
+export function isInstance(value: Value, type: Value, span: Span): Value {
+  if (type.kind === 'list') return disjunction(type.items.map((item) => isInstance(value, item.value, span)), span);
+  return testEach(value, (option) => {
+    if (option.kind === 'record' && type.kind === 'class') {
+      return literalValue(descendsFrom(option.instanceOf, type), span);
+    }
+    const kind = type.kind === 'external' ? BUILTIN_TYPES.get(type.path.join('.')) : undefined;
+    if (kind && isConcrete(option)) return literalValue(option.kind === kind, span);
+    if (option.kind === 'call' && option.construct && isSame(option.callee, type)) return literalValue(true, span);
+    return operation('instanceof', [option, type], span);
+  });
+}
+
+/** Every operator that evaluates both of its sides. */
+export function applyOperator(run: Run, operator: BinaryOperator, left: Value, right: Value, span: Span): Value {
+  const [a, b] = [numberOf(left), numberOf(right)];
+  const onNumbers = a !== undefined && b !== undefined ? ON_NUMBERS.get(operator)?.(a, b) : undefined;
+  if (onNumbers !== undefined) return literalValue(onNumbers, span);
+  if (operator === '==') return equals(left, right, span);
+  if (operator === '!=') return negate(equals(left, right, span));
+  if (operator === 'in') return contains(run, right, left, span);
+  if (operator === 'instanceof') return isInstance(left, right, span);
+  if (operator === '%' && left.kind === 'string') return interpolate(left, right);
+  if (operator === '/' && left.kind === 'string') {
+    // Paths are kept as strings, so this is `pathlib`'s join.
+    return stringFrom([...left.pieces, { text: '/', span }, ...piecesOf(right)], span);
+  }
+  if (operator === '|' && left.kind === 'record' && right.kind === 'record') {
+    return { ...recordValue(span, [...left.fields, ...right.fields]), rest: [...left.rest, ...right.rest] };
+  }
+  const joins = operator === '+' || (operator === '|' && left.kind === 'list');
+  return (joins ? add(left, right, span) : undefined) ?? operation(operator, [left, right], span);
+}

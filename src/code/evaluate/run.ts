@@ -1,0 +1,256 @@
+import type { Gap, Span } from '../../model/span.js';
+import { choose, conjunction, joinGuards, negate } from '../logic.js';
+import { computed, nothing } from '../make.js';
+import { booleanOf } from '../read.js';
+import type { Event, ExitEvent, Moment, Step, Summary, Trace } from '../trace.js';
+import type { FunctionValue, Item, ListValue, RecordValue, Slot, Value } from '../value.js';
+import { birthOf, tick } from './cells.js';
+import type { Engine } from './engine.js';
+import { Journal, Writes, type Store } from './journal.js';
+
+/**
+ * `module`: its changes stand. `visit`: a function that nobody is seen to call, whose changes may or may not happen.
+ * `summary`: a function that a loader asks about, whose changes are undone.
+ */
+export type Mode = 'module' | 'visit' | 'summary';
+
+const STEP_BUDGETS: Record<Mode, number> = { module: 400_000, visit: 60_000, summary: 100_000 };
+
+/** An exit on its way to the function, loop or handler that takes it. */
+interface Exit {
+  readonly event: ExitEvent;
+  readonly writes: Writes;
+}
+
+export interface Mark {
+  readonly exits: number;
+  readonly guards: readonly Value[];
+}
+
+/** One side of a branch, run and then undone. */
+export interface Arm<T> {
+  readonly result: T;
+  readonly trace: Trace;
+  readonly writes: Writes;
+  readonly guards: readonly Value[];
+  readonly alive: boolean;
+  readonly lastExit?: Exit;
+}
+
+/** The state of one evaluation: where it is, what holds there, and the trace so far. */
+export class Run implements Summary {
+  trace: Step[] = [];
+  readonly events: Event[] = [];
+  readonly gaps: Gap[] = [];
+  result: Value;
+  moment: Moment = { guards: [], loops: [], attempts: [], helpers: [] };
+  /** False once every path to this point has exited. */
+  alive = true;
+  steps = 0;
+  private exits: Exit[] = [];
+  private readonly since = tick();
+  private readonly journal = new Journal();
+  private readonly undo: (() => void)[] = [];
+
+  constructor(
+    readonly engine: Engine,
+    readonly mode: Mode,
+    readonly span: Span,
+    readonly of?: FunctionValue,
+  ) {
+    this.result = nothing(span);
+    if (mode !== 'module') this.journal.open();
+  }
+
+  /** Past its budget a run follows no call and unrolls no loop, so the rest costs no more than its text. */
+  get exhausted(): boolean {
+    return this.steps > STEP_BUDGETS[this.mode];
+  }
+
+  /** Does the work. Code that is nested too deeply, or that trips the evaluator, becomes a gap. */
+  perform(work: () => Value): this {
+    const { trace } = this;
+    try {
+      this.result = work();
+    } catch (error) {
+      const cause = error instanceof Error ? error.message : String(error);
+      this.gaps.push({ span: this.span, reason: `this code could not be evaluated: ${cause}` });
+      this.result = computed(this.span);
+    }
+    this.trace = trace;
+    this.finish();
+    return this;
+  }
+
+  private finish(): void {
+    while (this.journal.depth > 1) this.journal.close();
+    const writes = this.journal.close();
+    if (this.mode === 'summary') for (const undo of this.undo.reverse()) undo();
+    else this.merge(computed(this.span), writes, new Writes());
+  }
+
+  /** Whether it was there before this function started, and so outlives it. */
+  isShared(made: object): boolean {
+    return this.mode !== 'module' && birthOf(made) < this.since;
+  }
+
+  write(store: Store, key: string, slot: Slot | undefined): void {
+    this.journal.write(store, key, slot);
+  }
+
+  /** Items that are added to an older list inside a branch may or may not be there. */
+  add(list: ListValue, items: readonly Item[], at = list.items.length): void {
+    const maybe = this.journal.predates(list);
+    const added = maybe ? items.map((item) => ({ ...item, maybe })) : items;
+    this.replaceItems(list, [...list.items.slice(0, at), ...added, ...list.items.slice(at)]);
+  }
+
+  /** Inside a branch the items stay, and become uncertain. */
+  remove(list: ListValue, isRemoved: (item: Item) => boolean, certain: boolean): void {
+    const items =
+      certain && !this.journal.predates(list)
+        ? list.items.filter((item) => !isRemoved(item))
+        : list.items.map((item) => (isRemoved(item) ? { ...item, maybe: true } : item));
+    this.replaceItems(list, items);
+  }
+
+  private replaceItems(list: ListValue, items: Item[]): void {
+    const before = list.items;
+    if (this.isShared(list)) this.undo.push(() => (list.items = before));
+    this.steps += items.length >>> 4;
+    list.items = items;
+  }
+
+  addRest(record: RecordValue, slot: RecordValue['rest'][number]): void {
+    const before = record.rest;
+    if (this.isShared(record.fields)) this.undo.push(() => (record.rest = before));
+    record.rest = [...before, slot];
+  }
+
+  emit(event: Event): void {
+    this.trace.push(event);
+    if (event.kind !== 'return' || event.moment.helpers.length === 0) this.events.push(event);
+  }
+
+  /** Runs `work` with its steps going to `trace`, under changed circumstances. */
+  inside<T>(trace: Step[], change: Partial<Moment>, work: () => T): T {
+    const { trace: outer, moment } = this;
+    this.trace = trace;
+    this.moment = { ...moment, ...change };
+    const result = work();
+    this.trace = outer;
+    this.moment = { ...moment, guards: this.moment.guards };
+    return result;
+  }
+
+  assume(guards: readonly Value[]): void {
+    this.moment = { ...this.moment, guards };
+  }
+
+  decide(test: Value): boolean | undefined {
+    const { guards } = this.moment;
+    if (guards.includes(test)) return true;
+    const opposite = negate(test);
+    const denies = (guard: Value): boolean =>
+      guard === opposite || (guard.kind === 'operation' && guard.operator === 'not' && guard.operands[0] === test);
+    return guards.some(denies) ? false : booleanOf(test);
+  }
+
+  /** Takes the side that the test picks, or both if it cannot be decided. A side may give no value. */
+  fork(
+    test: Value,
+    span: Span,
+    then: () => Value | undefined,
+    otherwise: () => Value | undefined = () => undefined,
+  ): Value | undefined {
+    const decided = this.decide(test);
+    if (decided !== undefined) return decided ? then() : otherwise();
+    const { guards } = this.moment;
+    const yes = this.arm([test], then);
+    const no = this.arm([negate(test)], otherwise);
+    if (yes.trace.length + no.trace.length > 0) {
+      this.trace.push({ kind: 'branch', span, test, then: yes.trace, otherwise: no.trace });
+    }
+    this.join(test, yes, no);
+    if (yes.alive && no.alive && yes.guards.length + no.guards.length === 2 * guards.length + 2) {
+      this.assume(guards);
+    }
+    const [a, b] = [yes, no].map((arm) => (arm.alive ? arm.result : undefined));
+    return a && b ? choose(test, a, b) : (a ?? b);
+  }
+
+  arm<T>(tests: readonly Value[], work: () => T): Arm<T> {
+    const { guards } = this.moment;
+    const trace: Step[] = [];
+    this.journal.open();
+    const result = this.inside(trace, { guards: [...guards, ...tests] }, work);
+    const { alive, moment } = this;
+    const writes = this.journal.close();
+    this.alive = true;
+    this.assume(guards);
+    return { result, trace, writes, alive, guards: moment.guards, lastExit: this.exits.at(-1) };
+  }
+
+  join(test: Value, yes: Arm<unknown>, no: Arm<unknown>): void {
+    this.alive = yes.alive || no.alive;
+    if (yes.alive === no.alive) {
+      this.merge(test, yes.writes, no.writes);
+      this.assume(joinGuards([yes.guards, no.guards], test.span));
+      return;
+    }
+    const [survivor, ended] = yes.alive ? [yes, no] : [no, yes];
+    for (const [store, key, slot] of survivor.writes.each()) this.write(store, key, slot);
+    for (const [store, key, slot] of ended.writes.each()) ended.lastExit?.writes.note(store, key, slot);
+    this.assume(survivor.guards);
+  }
+
+  private merge(test: Value, yes: Writes, no: Writes): void {
+    const touched = new Writes();
+    for (const [store, key] of [...yes.each(), ...no.each()]) touched.note(store, key, store.get(key));
+    for (const [store, key, before] of touched.each()) {
+      const [a, b] = [yes, no].map((side) => (side.get(store)?.has(key) ? side.get(store)?.get(key) : before));
+      this.write(store, key, a && b ? { span: a.span, value: choose(test, a.value, b.value) } : oneSided(test, a, b));
+    }
+  }
+
+  exit(kind: ExitEvent['kind'], value: Value, span: Span): void {
+    if (!this.alive) return;
+    const event = { kind, value, span, moment: this.moment };
+    this.emit(event);
+    this.exits.push({ event, writes: new Writes() });
+    this.alive = false;
+  }
+
+  mark(): Mark {
+    return { exits: this.exits.length, guards: this.moment.guards };
+  }
+
+  /** Takes the exits since the mark that end here, and goes on from all of them at once. */
+  land(mark: Mark, endsHere: (exit: ExitEvent) => boolean, narrows = false): ExitEvent[] {
+    const landed = this.take(mark, endsHere);
+    const [first] = landed;
+    if (!first) return [];
+    const paths = landed.map(({ event }) => event.moment.guards);
+    if (this.alive) paths.push(this.moment.guards);
+    const someLeave = narrows || this.exits.length > mark.exits;
+    this.assume(someLeave ? joinGuards(paths, first.event.span) : mark.guards);
+    this.alive = true;
+    for (const { event, writes } of landed) {
+      const taken = event.moment.guards.slice(mark.guards.length);
+      if (writes.size > 0) this.merge(conjunction(taken, event.span), writes, new Writes());
+    }
+    return landed.map(({ event }) => event);
+  }
+
+  /** Removes the exits since the mark that match. */
+  take(mark: Mark, matches: (exit: ExitEvent) => boolean): Exit[] {
+    const recent = this.exits.splice(mark.exits);
+    this.exits.push(...recent.filter(({ event }) => !matches(event)));
+    return recent.filter(({ event }) => matches(event));
+  }
+}
+
+function oneSided(test: Value, yes: Slot | undefined, no: Slot | undefined): Slot | undefined {
+  const slot = yes ?? no;
+  return slot && { ...slot, only: slot.only ?? (yes ? test : negate(test)) };
+}

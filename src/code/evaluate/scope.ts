@@ -1,0 +1,46 @@
+import type { Language } from '../tree.js';
+import type { ClassValue, Value } from '../value.js';
+import { Cells } from './cells.js';
+
+/** What a function's body knows of its call. */
+export interface Frame {
+  readonly self?: Value;
+  readonly owner?: ClassValue;
+  readonly yielded: Value[];
+}
+
+export class Scope {
+  readonly variables = new Cells();
+  /** Names that Python's `global` or `nonlocal` leaves to an enclosing scope. */
+  outerNames?: Set<string>;
+
+  constructor(
+    readonly file: string,
+    readonly language: Language,
+    readonly parent?: Scope,
+    readonly frame?: Frame,
+  ) {}
+
+  child(frame = this.frame): Scope {
+    return new Scope(this.file, this.language, this, frame);
+  }
+
+  /** The scope of a nested block. Python's blocks have none. */
+  block(): Scope {
+    return this.language === 'python' ? this : this.child();
+  }
+
+  holderOf(name: string): Scope | undefined {
+    return this.variables.has(name) ? this : this.parent?.holderOf(name);
+  }
+
+  /** The scope that an assignment to the name changes. */
+  targetOf(name: string): Scope {
+    if (this.language === 'python' && !this.outerNames?.has(name)) return this;
+    return this.holderOf(name) ?? this.outermost();
+  }
+
+  private outermost(): Scope {
+    return this.parent?.outermost() ?? this;
+  }
+}

@@ -1,0 +1,113 @@
+import type { Expr, FunctionExpr, Pattern, Statement } from '../tree.js';
+
+/** The names that some code mentions and changes, found without evaluating it. */
+export interface Survey {
+  /** Variables and members that it reads. */
+  readonly mentioned: Set<string>;
+  /** The names that its calls and decorators start from: `a` in `a.b()`. */
+  readonly called: Set<string>;
+  readonly assigned: Set<string>;
+  /** What its functions change outside themselves: variables, fields, and lists or records by their holder's name. */
+  readonly changed: { readonly variables: Set<string>; readonly fields: Set<string>; readonly containers: Set<string> };
+}
+
+const MUTATORS = new Set(
+  'push unshift pop shift splice add set delete clear append extend insert remove discard update setdefault'.split(' '),
+);
+const CONSTRUCTORS = new Set(['constructor', '__init__', '__post_init__']);
+
+type Node = Expr | Statement | Pattern;
+
+interface Place {
+  readonly node: object;
+  /** The function around it, and the names that are that function's own. */
+  readonly within?: { readonly name?: string; readonly locals: Set<string> };
+}
+
+const surveys = new WeakMap<object, Survey>();
+
+/** Trees are cached between runs, and so are their surveys. */
+export function surveyOf(root: object): Survey {
+  let survey = surveys.get(root);
+  if (!survey) surveys.set(root, (survey = walk(root)));
+  return survey;
+}
+
+function walk(root: object): Survey {
+  const changed = { variables: new Set<string>(), fields: new Set<string>(), containers: new Set<string>() };
+  const survey = { mentioned: new Set<string>(), called: new Set<string>(), assigned: new Set<string>(), changed };
+  const python = 'language' in root && root.language === 'python';
+  const pending: Place[] = [{ node: root }];
+  for (let place = pending.pop(); place; place = pending.pop()) {
+    const node = place.node as Node;
+    const within = node.kind === 'function' ? { name: node.name, locals: parameterNames(node) } : place.within;
+    note(survey, node, within, python);
+    const children = Object.values(node) as unknown[];
+    for (let index = children.length - 1; index >= 0; index--) {
+      const child = children[index];
+      if (typeof child === 'object' && child !== null && child !== node.span) pending.push({ node: child, within });
+    }
+  }
+  return survey;
+}
+
+function parameterNames({ parameters }: FunctionExpr): Set<string> {
+  return new Set(parameters.flatMap(({ target }) => (target.kind === 'name' ? [target.name] : [])));
+}
+
+function note(survey: Survey, node: Node, within: Place['within'], python: boolean): void {
+  switch (node.kind) {
+    case 'name':
+    case 'member':
+      survey.mentioned.add(node.name);
+      return;
+    case 'function':
+    case 'class':
+      for (const start of [...node.decorators, ...(node.kind === 'class' ? node.bases : [])]) noteCall(survey, start);
+      return;
+    case 'declare':
+      if (node.target.kind === 'name') within?.locals.add(node.target.name);
+      return;
+    case 'outer':
+      for (const name of node.names) survey.changed.variables.add(name);
+      return;
+    case 'call':
+      noteCall(survey, node.callee);
+      if (within && node.callee.kind === 'member' && MUTATORS.has(node.callee.name)) {
+        noteContainer(survey, node.callee.object, within.locals);
+      }
+      return;
+    case 'assign':
+      noteAssignment(survey, node.target, within, python);
+      return;
+    default:
+  }
+}
+
+function noteCall(survey: Survey, callee: Expr): void {
+  let start = callee;
+  while (start.kind === 'member' || start.kind === 'index') start = start.object;
+  if (start.kind === 'name') survey.called.add(start.name);
+}
+
+function noteAssignment(survey: Survey, target: Pattern, within: Place['within'], python: boolean): void {
+  if (target.kind === 'name') survey.assigned.add(target.name);
+  if (!within || CONSTRUCTORS.has(within.name ?? '')) return;
+  if (target.kind === 'name' && !within.locals.has(target.name)) {
+    if (!python) survey.changed.variables.add(target.name);
+    else if (!survey.changed.variables.has(target.name)) within.locals.add(target.name);
+  }
+  if (target.kind === 'member') survey.changed.fields.add(target.name);
+  if (target.kind !== 'index') return;
+  const [key] = target.index.kind === 'string' ? target.index.parts : [];
+  if (key?.kind === 'chunk') survey.changed.fields.add(key.text);
+  else noteContainer(survey, target.object, within.locals);
+}
+
+function noteContainer({ changed }: Survey, holder: Expr, locals: Set<string>): void {
+  if (holder.kind === 'member' || (holder.kind === 'name' && !locals.has(holder.name))) {
+    changed.containers.add(holder.name);
+  }
+  const [key] = holder.kind === 'index' && holder.index.kind === 'string' ? holder.index.parts : [];
+  if (key?.kind === 'chunk') changed.containers.add(key.text);
+}

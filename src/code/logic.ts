@@ -1,0 +1,122 @@
+import type { Span } from '../model/span.js';
+import { isSame, literalValue, operation, union } from './make.js';
+import { booleanOf } from './read.js';
+import type { Language } from './tree.js';
+import type { Piece, StringValue, Value } from './value.js';
+
+export function negate(test: Value): Value {
+  if (test.kind === 'literal') return literalValue(!test.value, test.span);
+  const inner = test.kind === 'operation' && test.operator === 'not' ? test.operands[0] : undefined;
+  return inner ?? operation('not', [test], test.span);
+}
+
+function connect(operator: '&&' | '||', tests: readonly Value[], span: Span): Value {
+  const neutral = operator === '&&';
+  if (tests.some((test) => booleanOf(test) === !neutral)) return literalValue(!neutral, span);
+  const open = [...new Set(tests)].filter((test) => booleanOf(test) !== neutral);
+  if (open.length > 1) return operation(operator, open, span);
+  return open[0] ?? literalValue(neutral, span);
+}
+
+export function conjunction(tests: readonly Value[], span: Span): Value {
+  return connect('&&', tests, span);
+}
+
+export function disjunction(tests: readonly Value[], span: Span): Value {
+  return connect('||', tests, span);
+}
+
+/** Whether it is certainly an object: the result of a constructor, a decorator or a tool factory. */
+export function isObjectCall(value: Value): boolean {
+  if (value.kind !== 'call') return false;
+  const { construct, decorates, callee } = value;
+  const makesTool = callee.kind === 'external' && /tool$/i.test(callee.path.at(-1) ?? '');
+  return construct === true || decorates === true || makesTool;
+}
+
+function truthOf(value: Value, language: Language): boolean | undefined {
+  switch (value.kind) {
+    case 'literal':
+      return Boolean(value.value);
+    case 'string':
+      if (value.pieces.some((piece) => piece.text)) return true;
+      return value.pieces.some((piece) => piece.hole) ? undefined : false;
+    case 'list':
+      if (language !== 'python' || value.items.some((item) => !item.maybe && !item.spread)) return true;
+      return value.items.length > 0 ? undefined : false;
+    case 'record':
+      if (language !== 'python' || value.instanceOf || value.fields.size > 0) return true;
+      return value.rest.length > 0 ? undefined : false;
+    case 'function':
+    case 'class':
+    case 'module':
+    case 'regex':
+      return true;
+    default:
+      return isObjectCall(value) ? true : undefined;
+  }
+}
+
+const writtenTests = new WeakMap<Value, Value>();
+
+/** Keeps the plain form of `a || b` as a condition, beside the union that is its value. */
+export function withTest(value: Value, test: Value): Value {
+  if (value.kind !== 'union') return value;
+  const copy = { ...value };
+  writtenTests.set(copy, test);
+  return copy;
+}
+
+/** The condition that the value is truthy. It is a boolean literal when that is decided. */
+export function conditionOf(value: Value, language: Language): Value {
+  if (value.kind === 'union') {
+    return writtenTests.get(value) ?? testEach(value, (option) => conditionOf(option, language));
+  }
+  const truth = truthOf(value, language);
+  return truth === undefined ? value : literalValue(truth, value.span);
+}
+
+/** The condition that a test holds of a value, whichever of its options it turns out to be. */
+export function testEach(value: Value, test: (option: Value) => Value): Value {
+  if (value.kind !== 'union') return test(value);
+  const outcomes = value.options.map(({ value: option, when }) => ({ when, holds: test(option) }));
+  const first = outcomes[0]?.holds;
+  if (first && outcomes.every(({ holds }) => isSame(holds, first))) return first;
+  const cases = outcomes.map(({ when, holds }) => conjunction([...when, holds], value.span));
+  return disjunction(cases, value.span);
+}
+
+/** `then` if the test holds, and else `otherwise`. */
+export function choose(test: Value, then: Value, otherwise: Value): Value {
+  const decided = booleanOf(test);
+  if (decided !== undefined) return decided ? then : otherwise;
+  if (then.kind === 'string' && otherwise.kind === 'string' && then !== otherwise) {
+    const shared = sharedStart(then, otherwise);
+    if (shared.length > 0) {
+      // Text that grows under conditions stays one string, and does not double with each.
+      const rest = (text: StringValue): Value => ({ ...text, pieces: text.pieces.slice(shared.length) });
+      const hole = choose(test, rest(then), rest(otherwise));
+      return { ...then, pieces: [...shared, { hole, span: then.span }] };
+    }
+  }
+  const options = [
+    { value: then, when: [test] },
+    { value: otherwise, when: [negate(test)] },
+  ];
+  return union(options, then.span);
+}
+
+function sharedStart(a: StringValue, b: StringValue): readonly Piece[] {
+  const differs = a.pieces.findIndex((piece, index) => piece !== b.pieces[index]);
+  return differs < 0 ? a.pieces : a.pieces.slice(0, differs);
+}
+
+/** What is known where several paths meet, each with its own conditions. */
+export function joinGuards(paths: readonly (readonly Value[])[], span: Span): readonly Value[] {
+  const [first = []] = paths;
+  const differs = first.findIndex((guard, index) => paths.some((path) => path[index] !== guard));
+  if (differs < 0) return first;
+  const rests = paths.map((path) => conjunction(path.slice(differs), span));
+  const either = disjunction(rests, span);
+  return [...first.slice(0, differs), ...(booleanOf(either) ? [] : [either])];
+}

@@ -1,0 +1,120 @@
+import type { Span } from '../model/span.js';
+import { Cells, noteBirth } from './evaluate/cells.js';
+import { stringOf } from './read.js';
+import type {
+  Arguments,
+  Item,
+  ListValue,
+  LiteralValue,
+  MemberValue,
+  OperationValue,
+  Option,
+  RecordValue,
+  Slot,
+  StringValue,
+  UnknownValue,
+  Value,
+} from './value.js';
+
+const MAX_OPTIONS = 128;
+
+export function literalValue(value: LiteralValue['value'], span: Span): LiteralValue {
+  return { kind: 'literal', value, span };
+}
+
+export function nothing(span: Span): LiteralValue {
+  return literalValue(undefined, span);
+}
+
+export function stringValue(text: string, span: Span): StringValue {
+  return { kind: 'string', pieces: [{ text, span }], span };
+}
+
+export function unknown(reason: string, span: Span, from: readonly Value[] = []): UnknownValue {
+  return { kind: 'unknown', reason, from, span };
+}
+
+export function computed(span: Span, ...from: Value[]): UnknownValue {
+  return unknown('it is computed at run time', span, from);
+}
+
+export function slotFor(value: Value): Slot {
+  return { value, span: value.span };
+}
+
+export function listValue(items: Item[], span: Span): ListValue {
+  return noteBirth({ kind: 'list', items, span });
+}
+
+export function listOf(values: readonly Value[], span: Span): ListValue {
+  return listValue(values.map(slotFor), span);
+}
+
+export function recordValue(span: Span, fields: Iterable<readonly [string, Slot]> = []): RecordValue {
+  return { kind: 'record', fields: new Cells(fields), rest: [], span };
+}
+
+export function positional(span: Span, ...values: Value[]): Arguments {
+  return { args: values.map(slotFor), keywords: recordValue(span) };
+}
+
+export function valuesIn({ args, keywords }: Arguments): Value[] {
+  return [...args, ...keywords.fields.values(), ...keywords.rest].map((slot) => slot.value);
+}
+
+export function memberValue(of: Value, key: Value, span: Span, optional?: boolean): MemberValue {
+  const name = keyOf(key);
+  return { kind: 'member', of, key, span, optional, name };
+}
+
+export function elementOf(of: Value, span = of.span): MemberValue {
+  return { kind: 'member', of, span };
+}
+
+/** The name of the field that a value picks. */
+export function keyOf(value: Value): string | undefined {
+  return value.kind === 'literal' ? String(value.value) : stringOf(value);
+}
+
+export function operation(
+  operator: OperationValue['operator'],
+  operands: readonly Value[],
+  span: Span,
+): OperationValue {
+  return { kind: 'operation', operator, operands, span };
+}
+
+/** Whether two values are certainly the same one. */
+export function isSame(a: Value, b: Value): boolean {
+  if (a === b) return true;
+  if (a.kind === 'literal') return b.kind === 'literal' && a.value === b.value;
+  if (a.kind === 'external') {
+    return b.kind === 'external' && a.module === b.module && a.path.join('.') === b.path.join('.');
+  }
+  if (a.kind !== 'string' || b.kind !== 'string') return false;
+  const text = stringOf(a);
+  return text !== undefined && text === stringOf(b);
+}
+
+export function union(options: readonly Option[], span: Span): Value {
+  const flat = options.flatMap(({ value, when }) =>
+    value.kind === 'union'
+      ? value.options.map((inner) => ({ value: inner.value, when: [...when, ...inner.when] }))
+      : [{ value, when }],
+  );
+  const first = flat[0]?.value;
+  if (first === undefined) return nothing(span);
+  if (flat.every(({ value }) => isSame(value, first))) return first;
+  if (flat.length <= MAX_OPTIONS) return { kind: 'union', options: flat, span };
+  const values = [...new Set(flat.map(({ value }) => value))];
+  if (values.length > MAX_OPTIONS) return unknown('it has too many possible values', span, values);
+  return anyOfValues(values, span);
+}
+
+/** One of the values, with no way to say which. */
+export function anyOfValues(values: readonly Value[], span: Span): Value {
+  return union(
+    values.map((value) => ({ value, when: [computed(span)] })),
+    span,
+  );
+}
