@@ -42,7 +42,8 @@ function truthOf(value: Value, language: Language): boolean | undefined {
       if (value.pieces.some((piece) => piece.text)) return true;
       return value.pieces.some((piece) => piece.hole) ? undefined : false;
     case 'list':
-      if (language !== 'python' || value.items.some((item) => !item.maybe && !item.spread)) return true;
+      if (language !== 'python' || value.items.some((item) => !item.maybe && !item.spread))
+        return true;
       return value.items.length > 0 ? undefined : false;
     case 'record':
       if (language !== 'python' || value.instanceOf || value.fields.size > 0) return true;
@@ -94,7 +95,10 @@ export function choose(test: Value, then: Value, otherwise: Value): Value {
     const shared = sharedStart(then, otherwise);
     if (shared.length > 0) {
       // Text that grows under conditions stays one string, and does not double with each.
-      const rest = (text: StringValue): Value => ({ ...text, pieces: text.pieces.slice(shared.length) });
+      const rest = (text: StringValue): Value => ({
+        ...text,
+        pieces: text.pieces.slice(shared.length),
+      });
       const hole = choose(test, rest(then), rest(otherwise));
       return { ...then, pieces: [...shared, { hole, span: then.span }] };
     }

@@ -50,7 +50,10 @@ export function listOf(values: readonly Value[], span: Span): ListValue {
   return listValue(values.map(slotFor), span);
 }
 
-export function recordValue(span: Span, fields: Iterable<readonly [string, Slot]> = []): RecordValue {
+export function recordValue(
+  span: Span,
+  fields: Iterable<readonly [string, Slot]> = [],
+): RecordValue {
   return { kind: 'record', fields: new Cells(fields), rest: [], span };
 }
 
@@ -97,7 +100,7 @@ export function isSame(a: Value, b: Value): boolean {
 }
 
 export function union(options: readonly Option[], span: Span): Value {
-  const flat = options.flatMap(({ value, when }) =>
+  const flat = options.flatMap(({ value, when }): Option[] =>
     value.kind === 'union'
       ? value.options.map((inner) => ({ value: inner.value, when: [...when, ...inner.when] }))
       : [{ value, when }],

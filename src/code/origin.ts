@@ -1,3 +1,4 @@
+import { birthOf } from './evaluate/cells.js';
 import type { CallValue, Value } from './value.js';
 
 /** Stands in a path for a call, and for an instance of a type. */
@@ -92,4 +93,26 @@ export function chainOf(last: CallValue): CallValue[] {
     chain.push(link);
   }
   return chain.reverse();
+}
+
+/**
+ * The method calls made on a builder, chained or not, in the order that they run.
+ * The chain is not followed past a method named in `last`, such as `compile`, which gives something else.
+ */
+export function callsOn(builder: CallValue, ...last: readonly string[]): CallValue[] {
+  const calls = [builder];
+  for (const call of calls) {
+    if (call !== builder && last.includes(methodOf(call) ?? '')) continue;
+    for (const use of call.uses) {
+      const receiver = receiverOf(use);
+      if (use.callee === call || (receiver && constructionOf(receiver) === call)) calls.push(use);
+    }
+  }
+  return calls.slice(1).sort((a, b) => birthOf(a.fields) - birthOf(b.fields));
+}
+
+/** The call that made a library's object, also when the project's own class extends the library's. */
+export function constructionOf(value: Value | undefined): CallValue | undefined {
+  if (value?.kind === 'record') return value.base;
+  return value?.kind === 'call' ? value : undefined;
 }

@@ -24,6 +24,8 @@ export class Code {
   /** The classes of the relevant files, and the instances of the project's classes. */
   readonly classes: readonly ClassValue[];
   readonly instances: readonly RecordValue[];
+  /** What each module, and each function that nobody is seen to call, does. */
+  readonly runs: readonly Summary[];
   private readonly engine: Engine;
   private readonly cutShort: readonly Gap[];
   private readonly summaries = new WeakMap<FunctionValue, Summary>();
@@ -38,12 +40,17 @@ export class Code {
     const modules = new Modules(() => this.engine, resolver, relevant);
     const isFramework = (value: Value): boolean =>
       value.kind === 'external' &&
-      isTrigger(value.language === 'python' ? [value.module, ...value.path].join('.') : value.module, value.language, triggers);
+      isTrigger(
+        value.language === 'python' ? [value.module, ...value.path].join('.') : value.module,
+        value.language,
+        triggers,
+      );
     this.engine = { files, modules, observer, isFramework, evaluate, execute, invoke };
     for (const file of relevant) modules.load(file);
     const { calls, instances, runs } = observer.explore(this.engine);
     this.calls = calls;
     this.instances = instances;
+    this.runs = [...modules.runs, ...runs];
     this.classes = observer.classes;
     this.cutShort = runs.flatMap(({ gaps, span }) => gaps.filter((gap) => gap.span === span));
   }
@@ -73,7 +80,9 @@ export class Code {
     const run = new Run(this.engine, 'summary', object.span);
     const value = run.perform(() => readMember(run, object, { name, span: object.span })).result;
     const inner = undecorated(value);
-    return inner !== value && inner.kind === 'function' && inner.owner ? { ...inner, self: object } : value;
+    return inner !== value && inner.kind === 'function' && inner.owner
+      ? { ...inner, self: object }
+      : value;
   }
 
   /** The function that calling a value runs: through decorators, wrappers such as `traceable(fn)`, and `__call__`. */

@@ -28,19 +28,28 @@ export function scanSources(files: Files): Source[] {
     const text = language && files.read(file).text;
     if (!language || text === undefined) return [];
     let source = scans.get(file);
-    if (source?.text !== text) scans.set(file, (source = { file, language, text, specifiers: scanImports(text, language) }));
+    if (source?.text !== text)
+      scans.set(file, (source = { file, language, text, specifiers: scanImports(text, language) }));
     return [source];
   });
 }
 
 export function isTrigger(specifier: string, language: Language, triggers: Triggers): boolean {
-  return triggers[language]?.some((name) => isInPackage(specifier.replace(/^npm:/, ''), name)) ?? false;
+  return (
+    triggers[language]?.some((name) => isInPackage(specifier.replace(/^npm:/, ''), name)) ?? false
+  );
 }
 
 /** The specifiers by which a file imports the packages. A folder of the project that has the same name is none. */
-export function triggersIn({ file, language, specifiers }: Source, triggers: Triggers, resolver: Resolver): string[] {
+export function triggersIn(
+  { file, language, specifiers }: Source,
+  triggers: Triggers,
+  resolver: Resolver,
+): string[] {
   return specifiers.filter(
-    (specifier) => isTrigger(specifier, language, triggers) && resolver.resolve(specifier, file, language).kind === 'external',
+    (specifier) =>
+      isTrigger(specifier, language, triggers) &&
+      resolver.resolve(specifier, file, language).kind === 'external',
   );
 }
 
@@ -49,13 +58,24 @@ function usesFramework({ file, text, language }: Source, triggers: Triggers): bo
   const tree = parseModule(file, text);
   const { called } = surveyOf(tree);
   const imports = tree.body.flatMap((statement) =>
-    statement.kind === 'import' && isTrigger(statement.specifier, language, triggers) ? [statement] : [],
+    statement.kind === 'import' && isTrigger(statement.specifier, language, triggers)
+      ? [statement]
+      : [],
   );
-  return imports.length === 0 || imports.some(({ names, everything }) => everything ?? names.some(({ local }) => called.has(local)));
+  return (
+    imports.length === 0 ||
+    imports.some(
+      ({ names, everything }) => everything ?? names.some(({ local }) => called.has(local)),
+    )
+  );
 }
 
 /** The files that import a framework, and those that import them. Entry points come first, as they do at run time. */
-export function relevantFiles(sources: readonly Source[], triggers: Triggers, resolver: Resolver): Set<string> {
+export function relevantFiles(
+  sources: readonly Source[],
+  triggers: Triggers,
+  resolver: Resolver,
+): Set<string> {
   const seeds = sources.filter((source) => triggersIn(source, triggers, resolver).length > 0);
   if (seeds.length === 0) return new Set();
   const importers = new Map<string, string[]>();
@@ -72,7 +92,9 @@ export function relevantFiles(sources: readonly Source[], triggers: Triggers, re
   let level = seeds.filter((seed) => usesFramework(seed, triggers)).map(({ file }) => file);
   const climbed = new Set(level);
   for (let depth = 0; depth < IMPORTER_LEVELS; depth++) {
-    level = [...new Set(level.flatMap((file) => importers.get(file) ?? []))].filter((file) => !climbed.has(file));
+    level = [...new Set(level.flatMap((file) => importers.get(file) ?? []))].filter(
+      (file) => !climbed.has(file),
+    );
     for (const file of level) climbed.add(file);
   }
   const all = [...new Set([...relevant, ...climbed])].sort();

@@ -21,7 +21,8 @@ export function piecesOf(value: Value, span = value.span): readonly Piece[] {
 
 export function stringFrom(pieces: readonly Piece[], span: Span): Value {
   const length = pieces.reduce((sum, piece) => sum + (piece.text?.length ?? 1), 0);
-  if (pieces.length > MAX_PIECES || length > MAX_LENGTH) return unknown('the text is too long', span);
+  if (pieces.length > MAX_PIECES || length > MAX_LENGTH)
+    return unknown('the text is too long', span);
   return { kind: 'string', pieces, span };
 }
 
@@ -79,7 +80,9 @@ export function trim(text: StringValue, start = true, end = true): StringValue {
 export function dedent(text: StringValue, skipFirstLine = false): Value {
   const flat = flatten(text);
   const lines = flat.split('\n').slice(skipFirstLine ? 1 : 0);
-  const indents = lines.filter((line) => line.trim()).map((line) => line.length - line.trimStart().length);
+  const indents = lines
+    .filter((line) => line.trim())
+    .map((line) => line.length - line.trimStart().length);
   const shared = indents.reduce((least, indent) => Math.min(least, indent), flat.length);
   if (shared === 0) return text;
   return rewrite(text, flat.matchAll(new RegExp(`^[ \\t]{1,${String(shared)}}`, 'gm')), () => []);

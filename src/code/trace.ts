@@ -88,7 +88,7 @@ export interface Attempt {
   }[];
 }
 
-/** A call that was followed. A `return` in its body ends only the helper. */
+/** A call that was followed, unless it neither does anything nor gives a plain `true`. A `return` in its body ends only the helper. */
 export interface Helper {
   readonly kind: 'helper';
   /** The call. */
@@ -96,4 +96,20 @@ export interface Helper {
   readonly callee: FunctionValue;
   readonly args: readonly Value[];
   readonly body: Trace;
+  result?: Value;
+}
+
+/** Every step of a trace, at any depth, in order. */
+export function stepsOf(trace: Trace): Step[] {
+  return trace.flatMap((step) => [step, ...tracesIn(step).flatMap(stepsOf)]);
+}
+
+function tracesIn(step: Step): Trace[] {
+  if (step.kind === 'branch') return [step.then, step.otherwise];
+  if (step.kind === 'attempt') return [step.body, ...step.handlers.map(({ body }) => body)];
+  return step.kind === 'loop' || step.kind === 'helper' ? [step.body] : [];
+}
+
+export function callsIn({ events }: Summary): CallValue[] {
+  return events.flatMap((event) => (event.kind === 'call' ? [event.call] : []));
 }

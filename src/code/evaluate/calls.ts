@@ -12,17 +12,28 @@ import { readMember } from './members.js';
 import type { Run } from './run.js';
 
 /** Does something for each value that a union may be, on a branch of its own. */
-function forEachOption(run: Run, options: readonly Option[], site: Site, work: (value: Value) => Value): Value {
+function forEachOption(
+  run: Run,
+  options: readonly Option[],
+  site: Site,
+  work: (value: Value) => Value,
+): Value {
   const present = options.filter(({ value }) => !isNothing(value));
   const [only] = present;
   const isKeyed = only?.when.some((test) => test.kind === 'operation' && test.operator === '==');
-  if (only && !isKeyed && present.every(({ value }) => value === only.value)) return work(only.value);
+  if (only && !isKeyed && present.every(({ value }) => value === only.value))
+    return work(only.value);
   const from = (index: number): Value | undefined => {
     const option = present[index];
     if (!option) return undefined;
     if (index === options.length - 1 && !isKeyed) return work(option.value);
     const test = conjunction(option.when, site.span);
-    return run.fork(test, site.span, () => work(option.value), () => from(index + 1));
+    return run.fork(
+      test,
+      site.span,
+      () => work(option.value),
+      () => from(index + 1),
+    );
   };
   return from(0) ?? nothing(site.span);
 }
@@ -39,7 +50,8 @@ export function invoke(run: Run, callee: Value, args: Arguments, site: Site): Va
       return nothing(site.span);
     case 'record': {
       const method = slotOf(callee, '__call__')?.value;
-      if (method?.kind === 'function') return callFunction(run, { ...method, self: callee }, args, site);
+      if (method?.kind === 'function')
+        return callFunction(run, { ...method, self: callee }, args, site);
       break;
     }
     case 'member':
@@ -71,9 +83,20 @@ function wrappedBy(call: CallValue, { self }: Site): Value | undefined {
 
 const ADDERS = new Set(['push', 'append', 'extend', 'insert', 'unshift']);
 
-export function invokeMethod(run: Run, receiver: Value, name: string, args: Arguments, site: Site): Value {
-  if (receiver.kind === 'union' && !(isList(receiver) && ['map', 'filter', 'forEach'].includes(name))) {
-    return forEachOption(run, receiver.options, site, (option) => invokeMethod(run, option, name, args, site));
+export function invokeMethod(
+  run: Run,
+  receiver: Value,
+  name: string,
+  args: Arguments,
+  site: Site,
+): Value {
+  if (
+    receiver.kind === 'union' &&
+    !(isList(receiver) && ['map', 'filter', 'forEach'].includes(name))
+  ) {
+    return forEachOption(run, receiver.options, site, (option) =>
+      invokeMethod(run, option, name, args, site),
+    );
   }
   if (receiver.kind === 'literal' && isNothing(receiver)) return nothing(site.span);
   const target = ADDERS.has(name) ? (optionList(run, receiver) ?? receiver) : receiver;
@@ -81,7 +104,9 @@ export function invokeMethod(run: Run, receiver: Value, name: string, args: Argu
   const builtin = isOwn ? undefined : callBuiltinMethod(run, target, name, args, site);
   if (builtin) return builtin;
   const member = readMember(run, receiver, { name, span: site.span });
-  const callee: Value = isNothing(member) ? { kind: 'member', of: receiver, name, span: site.span } : member;
+  const callee: Value = isNothing(member)
+    ? { kind: 'member', of: receiver, name, span: site.span }
+    : member;
   return invoke(run, callee, args, { ...site, self: receiver });
 }
 
@@ -90,8 +115,13 @@ function optionList(run: Run, receiver: Value): Value | undefined {
   if (receiver.kind !== 'member' || receiver.name === undefined) return undefined;
   const { of, name, span } = receiver;
   const call = of.kind === 'record' ? of.base : of;
-  if (call?.kind !== 'call' || !run.engine.isFramework(call.callee) || run.mode === 'summary') return undefined;
-  if (!call.construct && !/^create/.test(call.callee.kind === 'external' ? (call.callee.path.at(-1) ?? '') : '')) return undefined;
+  if (call?.kind !== 'call' || !run.engine.isFramework(call.callee) || run.mode === 'summary')
+    return undefined;
+  if (
+    !call.construct &&
+    !/^create/.test(call.callee.kind === 'external' ? (call.callee.path.at(-1) ?? '') : '')
+  )
+    return undefined;
   const given = call.keywords.fields.get(name) ?? slotOf(call.args[0]?.value, name);
   const list = listValue(given ? itemsOf(given.value).slice() : [], span);
   call.fields.set(name, { value: list, span });
@@ -127,7 +157,8 @@ function recordCall(run: Run, callee: Value, { args, keywords }: Arguments, site
   if (used && (run.mode !== 'summary' || used.within === run)) used.uses.push(call);
   run.emit({ kind: 'call', call, span, moment: run.moment });
   run.engine.observer.called(run, call);
-  if (run.mode === 'summary' && !decorates && !run.engine.isFramework(callee)) runCallbacks(run, call, site);
+  if (run.mode === 'summary' && !decorates && !run.engine.isFramework(callee))
+    runCallbacks(run, call, site);
   return call;
 }
 

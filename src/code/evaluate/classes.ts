@@ -41,18 +41,29 @@ export function defineClass(run: Run, node: ClassExpr, scope: Scope): Value {
 
 /** `@x.setter`, which must not replace the getter. */
 function isAccessorOf(value: Value): boolean {
-  return value.kind === 'call' && value.callee.kind === 'member' && value.callee.of.kind === 'function';
+  return (
+    value.kind === 'call' && value.callee.kind === 'member' && value.callee.of.kind === 'function'
+  );
 }
 
-function classLevelValue(run: Run, type: ClassValue, member: ClassMember, body: Scope): Value | undefined {
+function classLevelValue(
+  run: Run,
+  type: ClassValue,
+  member: ClassMember,
+  body: Scope,
+): Value | undefined {
   const { value } = member;
   if (value?.kind === 'function' && !value.arrow) {
     return decorate(run, defineFunction(run, value, type.scope, type), value.decorators, body);
   }
   if (!value || (type.language !== 'python' && !member.static)) return undefined;
   const made = run.engine.evaluate(run, value, body);
-  const isEnum = type.bases.some((base) => base.kind === 'external' && base.path.at(-1)?.endsWith('Enum'));
-  return isEnum && made.kind === 'call' ? stringValue(member.name.toLowerCase(), member.span) : made;
+  const isEnum = type.bases.some(
+    (base) => base.kind === 'external' && base.path.at(-1)?.endsWith('Enum'),
+  );
+  return isEnum && made.kind === 'call'
+    ? stringValue(member.name.toLowerCase(), member.span)
+    : made;
 }
 
 export function constructorOf(type: ClassValue): FunctionValue | undefined {
@@ -64,7 +75,8 @@ export function constructorOf(type: ClassValue): FunctionValue | undefined {
 /** The class and its ancestors in the project, nearest first. */
 export function lineageOf(type: ClassValue): ClassValue[] {
   const lineage = new Set([type]);
-  for (const { bases } of lineage) for (const base of bases) if (base.kind === 'class') lineage.add(base);
+  for (const { bases } of lineage)
+    for (const base of bases) if (base.kind === 'class') lineage.add(base);
   return [...lineage];
 }
 
@@ -82,7 +94,8 @@ export function instantiate(run: Run, type: ClassValue, args: Arguments, site: S
   if (type.language !== 'python' && !run.exhausted) initialiseFields(run, type, instance);
   construct(run, type, instance, args, site);
   const after = slotOf(type, '__post_init__')?.value;
-  if (after?.kind === 'function') callFunction(run, { ...after, self: instance }, positional(site.span), site);
+  if (after?.kind === 'function')
+    callFunction(run, { ...after, self: instance }, positional(site.span), site);
   run.engine.observer.instantiated(run, instance);
   return instance;
 }
@@ -107,27 +120,50 @@ function initialiseFields(run: Run, type: ClassValue, instance: RecordValue): vo
   }
 }
 
-function construct(run: Run, type: ClassValue, instance: RecordValue, args: Arguments, site: Site): void {
+function construct(
+  run: Run,
+  type: ClassValue,
+  instance: RecordValue,
+  args: Arguments,
+  site: Site,
+): void {
   const init = constructorOf(type);
   if (init) callFunction(run, { ...init, self: instance }, args, site);
   else if (type.language === 'python') {
-    const names = lineageOf(type).reverse().flatMap(({ node }) => node.members.filter((member) => member.type));
-    for (const [index, slot] of args.args.entries()) instance.fields.set(names[index]?.name ?? '', slot);
+    const names = lineageOf(type)
+      .reverse()
+      .flatMap(({ node }) => node.members.filter((member) => member.type));
+    for (const [index, slot] of args.args.entries())
+      instance.fields.set(names[index]?.name ?? '', slot);
   }
-  if (!init || !instance.base) constructBase(run, type, instance, init ? positional(site.span) : args, site);
+  if (!init || !instance.base)
+    constructBase(run, type, instance, init ? positional(site.span) : args, site);
 }
 
 /** Data classes and models keep their keyword arguments as fields. */
-function constructBase(run: Run, type: ClassValue, instance: RecordValue, args: Arguments, site: Site): void {
+function constructBase(
+  run: Run,
+  type: ClassValue,
+  instance: RecordValue,
+  args: Arguments,
+  site: Site,
+): void {
   for (const [name, slot] of args.keywords.fields) instance.fields.set(name, slot);
   instance.rest = [...instance.rest, ...args.keywords.rest];
   const base = libraryBaseOf(type);
-  const call = base && run.engine.invoke(run, base, args, { ...site, construct: true, self: undefined });
+  const call =
+    base && run.engine.invoke(run, base, args, { ...site, construct: true, self: undefined });
   if (call?.kind === 'call') instance.base = call;
 }
 
 /** `super(...)`, `super.name(...)` and `super().name(...)`. */
-export function callSuper(run: Run, scope: Scope, name: string | undefined, args: Arguments, site: Site): Value {
+export function callSuper(
+  run: Run,
+  scope: Scope,
+  name: string | undefined,
+  args: Arguments,
+  site: Site,
+): Value {
   const { self, owner } = scope.frame ?? {};
   if (self?.kind !== 'record' || !owner) return nothing(site.span);
   const wanted = name ?? 'constructor';
@@ -138,5 +174,10 @@ export function callSuper(run: Run, scope: Scope, name: string | undefined, args
     constructBase(run, owner, self, args, site);
     return nothing(site.span);
   }
-  return run.engine.invoke(run, { kind: 'member', of: self.base ?? self, name, span: site.span }, args, site);
+  return run.engine.invoke(
+    run,
+    { kind: 'member', of: self.base ?? self, name, span: site.span },
+    args,
+    site,
+  );
 }

@@ -1,6 +1,14 @@
 import type { Span } from '../../model/span.js';
 import { choose, conjunction, disjunction, negate } from '../logic.js';
-import { computed, elementOf, keyOf, listOf, literalValue, operation, stringValue } from '../make.js';
+import {
+  computed,
+  elementOf,
+  keyOf,
+  listOf,
+  literalValue,
+  operation,
+  stringValue,
+} from '../make.js';
 import { isNothing, itemsOf, optionsOf } from '../read.js';
 import type { Loop, Step } from '../trace.js';
 import type { Item, RecordValue, Slot, Value } from '../value.js';
@@ -68,7 +76,11 @@ export function spreadInto(run: Run, record: RecordValue, source: Value, span: S
       else {
         const value = choose(only, slot.value, before.value);
         const isSure = !before.only || count === options.length;
-        record.fields.set(name, { span: slot.span, value, only: isSure ? undefined : computed(span) });
+        record.fields.set(name, {
+          span: slot.span,
+          value,
+          only: isSure ? undefined : computed(span),
+        });
       }
     }
   }
@@ -89,12 +101,21 @@ export function repeat(run: Run, loop: Omit<Loop, 'kind' | 'body'>, body: () => 
   });
   if (trace.length > 0) run.trace.push(step);
   const { guards } = run.moment;
-  run.join(enters, { ...inside, alive: true }, run.arm([], () => undefined));
+  run.join(
+    enters,
+    { ...inside, alive: true },
+    run.arm([], () => undefined),
+  );
   run.assume(guards);
 }
 
 /** Visits each item of a known list, and any element of an unknown one. `item` says how sure the visit is. */
-export function forEachItem(run: Run, over: Value, span: Span, visit: (value: Value, item: Item, index: number) => void): void {
+export function forEachItem(
+  run: Run,
+  over: Value,
+  span: Span,
+  visit: (value: Value, item: Item, index: number) => void,
+): void {
   const items = iterated(run, over);
   if (items.length > MAX_UNROLLED || (run.exhausted && items.length > 1)) {
     if (run.exhausted) run.gaps.push({ span, reason: 'the loop is too long to follow' });
@@ -102,8 +123,10 @@ export function forEachItem(run: Run, over: Value, span: Span, visit: (value: Va
   }
   for (const [index, item] of items.entries()) {
     if (!run.alive) return;
-    if (item.spread) repeat(run, { span, over: item.value }, () => visit(anyElementOf(item.value), item, index));
-    else if (item.maybe) run.fork(computed(item.span), span, () => void visit(item.value, item, index));
+    if (item.spread)
+      repeat(run, { span, over: item.value }, () => visit(anyElementOf(item.value), item, index));
+    else if (item.maybe)
+      run.fork(computed(item.span), span, () => void visit(item.value, item, index));
     else visit(item.value, item, index);
   }
 }
@@ -123,7 +146,11 @@ export function manyLike(sample: Value, source: Value, span: Span, kept?: Value)
   const value = computed(span, sample, source);
   const earlier = derivations.get(source);
   const tests = [earlier?.kept, kept].filter((test) => test !== undefined);
-  derivations.set(value, { sample, source: earlier?.source ?? source, kept: conjunction(tests, span) });
+  derivations.set(value, {
+    sample,
+    source: earlier?.source ?? source,
+    kept: conjunction(tests, span),
+  });
   return { value, span, spread: true };
 }
 
@@ -132,9 +159,17 @@ export function anyElementOf(list: Value): Value {
 }
 
 /** The condition that `holds` is true of some or every element of an unknown list. */
-export function quantify(quantifier: 'some' | 'every', list: Value, holds: Value, span: Span): Value {
+export function quantify(
+  quantifier: 'some' | 'every',
+  list: Value,
+  holds: Value,
+  span: Span,
+): Value {
   const { source = list, kept = literalValue(true, span) } = derivations.get(list) ?? {};
-  const test = quantifier === 'some' ? conjunction([kept, holds], span) : disjunction([negate(kept), holds], span);
+  const test =
+    quantifier === 'some'
+      ? conjunction([kept, holds], span)
+      : disjunction([negate(kept), holds], span);
   return operation(quantifier, [source, test], span);
 }
 

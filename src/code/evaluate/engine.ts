@@ -1,7 +1,14 @@
 import type { Span } from '../../model/span.js';
 import type { Files } from '../../source/files.js';
 import type { Expr, Language, Statement } from '../tree.js';
-import type { Arguments, CallValue, ClassValue, FunctionValue, RecordValue, Value } from '../value.js';
+import type {
+  Arguments,
+  CallValue,
+  ClassValue,
+  FunctionValue,
+  RecordValue,
+  Value,
+} from '../value.js';
 import type { Modules } from './modules.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';

@@ -71,7 +71,11 @@ export class Explorer implements Observer {
     for (const one of target.kind === 'class' ? lineageOf(target) : [target]) {
       const visits = this.known.get(one.node) ?? new Map<object, Visit>();
       const visit = visits.get(identityOf(one));
-      if (!visit) this.known.set(one.node, visits.set(identityOf(one), { target: one, maker: run, superseded: true }));
+      if (!visit)
+        this.known.set(
+          one.node,
+          visits.set(identityOf(one), { target: one, maker: run, superseded: true }),
+        );
       else if (!visit.run || !this.descendsFrom(run, visit.run)) visit.superseded = true;
     }
   }
@@ -79,7 +83,8 @@ export class Explorer implements Observer {
   called(run: Run, call: CallValue): void {
     if (run.mode === 'summary') return;
     this.calls.push(call);
-    for (const { value } of call.args) if (value.kind === 'function') this.suppliers.set(value, call);
+    for (const { value } of call.args)
+      if (value.kind === 'function') this.suppliers.set(value, call);
   }
 
   private descendsFrom(run: Run, ancestor: Run): boolean {
@@ -100,8 +105,14 @@ export class Explorer implements Observer {
       const kept = uses.filter((use) => this.stands(use.within));
       if (kept.length < uses.length) uses.splice(0, uses.length, ...kept);
     }
-    const runs = [...this.visits.values()].flatMap(({ run }) => (run && this.stands(run) ? [run] : []));
-    return { calls, runs, instances: this.instances.filter((made) => this.stands(this.makers.get(made))) };
+    const runs = [...this.visits.values()].flatMap(({ run }) =>
+      run && this.stands(run) ? [run] : [],
+    );
+    return {
+      calls,
+      runs,
+      instances: this.instances.filter((made) => this.stands(this.makers.get(made))),
+    };
   }
 
   /** Those that no other waiting code mentions. In a cycle, the least mentioned. */
@@ -109,7 +120,8 @@ export class Explorer implements Observer {
     const waiting = this.pending.filter((visit) => !visit.superseded && this.stands(visit.maker));
     const mentions = new Map<string, number>();
     for (const node of new Set(waiting.map(({ target }) => target.node))) {
-      for (const name of surveyOf(node).mentioned) mentions.set(name, (mentions.get(name) ?? 0) + 1);
+      for (const name of surveyOf(node).mentioned)
+        mentions.set(name, (mentions.get(name) ?? 0) + 1);
     }
     const countOf = ({ target: { name = '', node } }: Visit): number =>
       (mentions.get(name) ?? 0) - (surveyOf(node).mentioned.has(name) ? 1 : 0);
@@ -128,7 +140,8 @@ export class Explorer implements Observer {
     visit.run = run;
     this.visits.set(run, visit);
     run.perform(() => {
-      if (target.kind === 'function') return enter(run, target, unseenArguments(target, [], this.suppliers.get(target)));
+      if (target.kind === 'function')
+        return enter(run, target, unseenArguments(target, [], this.suppliers.get(target)));
       const init = constructorOf(target);
       const args = init ? unseenArguments({ ...init, self: target }) : positional(span);
       return instantiate(run, target, args, { span: target.node.nameSpan ?? span, language });

@@ -1,17 +1,43 @@
 import type { Span } from '../../model/span.js';
 import { conditionOf, conjunction, disjunction, negate, withTest } from '../logic.js';
-import { computed, keyOf, listValue, literalValue, nothing, operation, recordValue, stringValue, union, unknown } from '../make.js';
+import {
+  computed,
+  keyOf,
+  listValue,
+  literalValue,
+  nothing,
+  operation,
+  recordValue,
+  stringValue,
+  union,
+  unknown,
+} from '../make.js';
 import { isNothing, numberOf, stringOf } from '../read.js';
 import { piecesOf, stringFrom } from '../strings.js';
 import type {
-  AssignExpr, BinaryOperator, CallExpr, ComprehensionExpr, Entry, Expr, NameExpr, Spread, UnaryExpr,
+  AssignExpr,
+  BinaryOperator,
+  CallExpr,
+  ComprehensionExpr,
+  Entry,
+  Expr,
+  NameExpr,
+  Spread,
+  UnaryExpr,
 } from '../tree.js';
 import type { Item, RecordValue, Value } from '../value.js';
 import { sliceOf } from './builtins/lists.js';
 import { ownLocation } from './builtins/paths.js';
 import { invoke, invokeMethod } from './calls.js';
 import { callSuper, defineClass } from './classes.js';
-import { forEachItem, iterated, manyLike, occupancyOf, setField, spreadInto } from './collections.js';
+import {
+  forEachItem,
+  iterated,
+  manyLike,
+  occupancyOf,
+  setField,
+  spreadInto,
+} from './collections.js';
 import { decorate, defineFunction } from './functions.js';
 import { byKey, christen, readMember } from './members.js';
 import { applyOperator, boundedList, equals, isConcrete } from './operators.js';
@@ -29,7 +55,14 @@ export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
     case 'regex':
       return expr;
     case 'string':
-      return stringFrom(expr.parts.flatMap((part) => (part.kind === 'chunk' ? [{ text: part.text, span: part.span }] : piecesOf(sub(part), part.span))), span);
+      return stringFrom(
+        expr.parts.flatMap((part) =>
+          part.kind === 'chunk'
+            ? [{ text: part.text, span: part.span }]
+            : piecesOf(sub(part), part.span),
+        ),
+        span,
+      );
     case 'name':
       return lookUp(run, expr, scope);
     case 'member':
@@ -53,7 +86,14 @@ export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
     case 'binary':
       return combine(run, expr.operator, sub(expr.left), () => sub(expr.right), { scope, span });
     case 'conditional':
-      return run.fork(evaluateTest(run, expr.test, scope), span, () => sub(expr.then), () => sub(expr.otherwise)) ?? nothing(span);
+      return (
+        run.fork(
+          evaluateTest(run, expr.test, scope),
+          span,
+          () => sub(expr.then),
+          () => sub(expr.otherwise),
+        ) ?? nothing(span)
+      );
     case 'assign':
       return evaluateAssignment(run, expr, scope);
     case 'comprehension':
@@ -77,21 +117,32 @@ export function evaluateTest(run: Run, expr: Expr, scope: Scope): Value {
 function lookUp(run: Run, { name, span }: NameExpr, scope: Scope): Value {
   const variables = scope.holderOf(name)?.variables;
   const value = variables?.get(name)?.value;
-  if (variables && value) return readShared(run, variables, 'variables', name, narrow(run, value), span);
+  if (variables && value)
+    return readShared(run, variables, 'variables', name, narrow(run, value), span);
   if (name === 'this' || name === 'super') return scope.frame?.self ?? computed(span);
   if (name === 'undefined') return nothing(span);
   const { file, language } = scope;
   return (
     ownLocation(name, file, span) ??
-    run.engine.modules.starImport(file, name, span) ?? { kind: 'external', module: '', path: [name], language, span }
+    run.engine.modules.starImport(file, name, span) ?? {
+      kind: 'external',
+      module: '',
+      path: [name],
+      language,
+      span,
+    }
   );
 }
 
 /** Leaves out the options that the branches taken so far rule out. */
 function narrow(run: Run, value: Value): Value {
   if (value.kind !== 'union' || run.moment.guards.length === 0) return value;
-  const options = value.options.filter(({ when }) => when.every((test) => run.decide(test) !== false));
-  return options.length > 0 && options.length < value.options.length ? union(options, value.span) : value;
+  const options = value.options.filter(({ when }) =>
+    when.every((test) => run.decide(test) !== false),
+  );
+  return options.length > 0 && options.length < value.options.length
+    ? union(options, value.span)
+    : value;
 }
 
 function evaluateItems(run: Run, items: readonly (Expr | Spread)[], scope: Scope): Item[] {
@@ -102,7 +153,12 @@ function evaluateItems(run: Run, items: readonly (Expr | Spread)[], scope: Scope
   );
 }
 
-function evaluateEntries(run: Run, entries: readonly (Entry | Spread)[], scope: Scope, span: Span): RecordValue {
+function evaluateEntries(
+  run: Run,
+  entries: readonly (Entry | Spread)[],
+  scope: Scope,
+  span: Span,
+): RecordValue {
   const record = recordValue(span);
   for (const entry of entries) {
     const key = entry.kind === 'entry' ? evaluate(run, entry.key, scope) : undefined;
@@ -119,14 +175,25 @@ function evaluateCall(run: Run, expr: CallExpr, scope: Scope): Value {
   const site = { span, construct: construct ? true : undefined, language: scope.language };
   const start = callee.kind === 'member' ? callee.object : callee;
   const target = evaluate(run, start, scope);
-  const args = { args: evaluateItems(run, expr.args, scope), keywords: evaluateEntries(run, expr.keywords, scope, span) };
+  const args = {
+    args: evaluateItems(run, expr.args, scope),
+    keywords: evaluateEntries(run, expr.keywords, scope, span),
+  };
   const name = callee.kind === 'member' ? callee.name : undefined;
   if (!run.alive) return nothing(span);
-  if (start.kind === 'name' && start.name === 'super') return callSuper(run, scope, name, args, site);
-  return name === undefined ? invoke(run, target, args, site) : invokeMethod(run, target, name, args, site);
+  if (start.kind === 'name' && start.name === 'super')
+    return callSuper(run, scope, name, args, site);
+  return name === undefined
+    ? invoke(run, target, args, site)
+    : invokeMethod(run, target, name, args, site);
 }
 
-const TYPE_NAMES = new Map([['string', 'string'], ['function', 'function'], ['list', 'object'], ['record', 'object']]);
+const TYPE_NAMES = new Map([
+  ['string', 'string'],
+  ['function', 'function'],
+  ['list', 'object'],
+  ['record', 'object'],
+]);
 
 function evaluateUnary(run: Run, { operator, operand, span }: UnaryExpr, scope: Scope): Value {
   if (operator === 'not') return negate(evaluateTest(run, operand, scope));
@@ -134,7 +201,9 @@ function evaluateUnary(run: Run, { operator, operand, span }: UnaryExpr, scope: 
   const value = evaluate(run, operand, scope);
   if (operator === '-') {
     const number = numberOf(value);
-    return number === undefined ? operation('-', [literalValue(0, span), value], span) : literalValue(-number, span);
+    return number === undefined
+      ? operation('-', [literalValue(0, span), value], span)
+      : literalValue(-number, span);
   }
   const type = value.kind === 'literal' ? typeof value.value : TYPE_NAMES.get(value.kind);
   return type === undefined ? computed(span, value) : stringValue(type, span);
@@ -144,32 +213,67 @@ function evaluateDelete(run: Run, operand: Expr, scope: Scope): Value {
   const { span } = operand;
   if (operand.kind !== 'member' && operand.kind !== 'index') return nothing(span);
   const object = evaluate(run, operand.object, scope);
-  const access = operand.kind === 'member' ? { name: operand.name, span } : byKey(evaluate(run, operand.index, scope), span);
+  const access =
+    operand.kind === 'member'
+      ? { name: operand.name, span }
+      : byKey(evaluate(run, operand.index, scope), span);
   const target = readMember(run, object, access);
-  if (target.kind === 'member' || target.kind === 'state') noteWrite(run, target, nothing(span), span);
-  if (object.kind === 'record' && access.name !== undefined) run.write(object.fields, access.name, undefined);
+  if (target.kind === 'member' || target.kind === 'state')
+    noteWrite(run, target, nothing(span), span);
+  if (object.kind === 'record' && access.name !== undefined)
+    run.write(object.fields, access.name, undefined);
   return nothing(span);
 }
 
-function combine(run: Run, operator: BinaryOperator, left: Value, right: () => Value, at: { scope: Scope; span: Span }): Value {
-  const { span, scope: { language } } = at;
+function combine(
+  run: Run,
+  operator: BinaryOperator,
+  left: Value,
+  right: () => Value,
+  at: { scope: Scope; span: Span },
+): Value {
+  const {
+    span,
+    scope: { language },
+  } = at;
   if (operator === '??') {
     const fallsBack = equals(left, literalValue(null, span), span);
-    const present = left.kind === 'union' ? union(left.options.filter(({ value }) => !isNothing(value)), span) : left;
+    const present =
+      left.kind === 'union'
+        ? union(
+            left.options.filter(({ value }) => !isNothing(value)),
+            span,
+          )
+        : left;
     const kept = present.kind === 'member' ? { ...present, optional: true } : present;
     const value = run.fork(negate(fallsBack), span, () => kept, right) ?? nothing(span);
     // `flag ?? false` is the flag, for all that a test can tell.
-    const isFlag = value.kind === 'union' && value.options.length === 2 && isFalsy(value.options[1]?.value);
+    const isFlag =
+      value.kind === 'union' && value.options.length === 2 && isFalsy(value.options[1]?.value);
     return isFlag ? withTest(value, conditionOf(kept, language)) : value;
   }
-  if (operator !== '&&' && operator !== '||') return applyOperator(run, operator, left, right(), span);
+  if (operator !== '&&' && operator !== '||')
+    return applyOperator(run, operator, left, right(), span);
   const test = conditionOf(left, language);
   let second: Value | undefined;
   const goesOn = operator === '&&' ? test : negate(test);
-  const value = run.fork(goesOn, span, () => (second = right()), () => left) ?? nothing(span);
+  const value =
+    run.fork(
+      goesOn,
+      span,
+      () => (second = right()),
+      () => left,
+    ) ?? nothing(span);
   if (!second || value.kind !== 'union') return value;
-  const both = (operator === '&&' ? conjunction : disjunction)([test, conditionOf(second, language)], span);
-  const isData = isConcrete(second) || second.kind === 'call' || second.kind === 'union' || left.kind === 'union';
+  const both = (operator === '&&' ? conjunction : disjunction)(
+    [test, conditionOf(second, language)],
+    span,
+  );
+  const isData =
+    isConcrete(second) ||
+    second.kind === 'call' ||
+    second.kind === 'union' ||
+    left.kind === 'union';
   return isData ? withTest(value, both) : both;
 }
 
@@ -177,10 +281,15 @@ function isFalsy(value: Value | undefined): boolean {
   return value?.kind === 'literal' && !value.value;
 }
 
-function evaluateAssignment(run: Run, { target, value: expr, operator, span }: AssignExpr, scope: Scope): Value {
+function evaluateAssignment(
+  run: Run,
+  { target, value: expr, operator, span }: AssignExpr,
+  scope: Scope,
+): Value {
   const given = (): Value => evaluate(run, expr, scope);
   let value: Value;
-  if (!operator || target.kind === 'list-pattern' || target.kind === 'record-pattern') value = given();
+  if (!operator || target.kind === 'list-pattern' || target.kind === 'record-pattern')
+    value = given();
   else {
     const before = evaluate(run, target, scope);
     if (operator === '+' && before.kind === 'list') {
@@ -200,7 +309,12 @@ function evaluateComprehension(run: Run, expr: ComprehensionExpr, outer: Scope):
     const key = expr.key && evaluate(run, expr.key, scope);
     const value = evaluate(run, expr.value, scope);
     const item = source.spread ? manyLike(value, source.value, span, test) : { ...source, value };
-    if (key) setField(record, key, { value, span: source.span, only: source.maybe ? computed(span) : undefined });
+    if (key)
+      setField(record, key, {
+        value,
+        span: source.span,
+        only: source.maybe ? computed(span) : undefined,
+      });
     else items.push(item);
   };
   const expand = (index: number, around: Scope, source: Item, kept?: Value): void => {
@@ -209,7 +323,10 @@ function evaluateComprehension(run: Run, expr: ComprehensionExpr, outer: Scope):
     forEachItem(run, evaluate(run, clause.over, around), span, (value, item) => {
       const scope = around.child();
       bindPattern(run, clause.target, value, { scope, declares: true, span });
-      const test = conjunction(clause.tests.map((part) => evaluateTest(run, part, scope)), span);
+      const test = conjunction(
+        clause.tests.map((part) => evaluateTest(run, part, scope)),
+        span,
+      );
       const maybe = source.maybe === true || item.maybe === true || run.decide(test) === undefined;
       const next = { ...(source.spread ? source : item), maybe: maybe || undefined };
       run.fork(test, span, () => void expand(index + 1, scope, next, test));
@@ -219,7 +336,13 @@ function evaluateComprehension(run: Run, expr: ComprehensionExpr, outer: Scope):
   return expr.key ? record : listValue(items, span);
 }
 
-function evaluateImport(run: Run, specifier: Value, required: boolean, scope: Scope, span: Span): Value {
+function evaluateImport(
+  run: Run,
+  specifier: Value,
+  required: boolean,
+  scope: Scope,
+  span: Span,
+): Value {
   const name = stringOf(specifier);
   if (name === undefined) return unknown('the module is chosen at run time', span, [specifier]);
   const { modules } = run.engine;

@@ -1,8 +1,26 @@
 import type { Span } from '../../model/span.js';
-import { anyOfValues, computed, listValue, nothing, positional, recordValue, union, unknown, valuesIn } from '../make.js';
+import {
+  anyOfValues,
+  computed,
+  listValue,
+  nothing,
+  positional,
+  recordValue,
+  union,
+  unknown,
+  valuesIn,
+} from '../make.js';
+import { booleanOf } from '../read.js';
 import type { Helper, Step } from '../trace.js';
 import type { Expr, FunctionExpr, Parameter } from '../tree.js';
-import type { Arguments, CallValue, ClassValue, FunctionValue, ParameterValue, Value } from '../value.js';
+import type {
+  Arguments,
+  CallValue,
+  ClassValue,
+  FunctionValue,
+  ParameterValue,
+  Value,
+} from '../value.js';
 import type { Engine, Site } from './engine.js';
 import { writeMember } from './members.js';
 import { bindPattern, withFallback } from './patterns.js';
@@ -25,7 +43,12 @@ export function evaluatorIn(engine: Engine, scope: Scope): (expr: Expr) => Value
   };
 }
 
-export function defineFunction(run: Run, node: FunctionExpr, scope: Scope, owner?: ClassValue): Value {
+export function defineFunction(
+  run: Run,
+  node: FunctionExpr,
+  scope: Scope,
+  owner?: ClassValue,
+): Value {
   const fn: FunctionValue = {
     kind: 'function',
     span: node.span,
@@ -42,7 +65,12 @@ export function defineFunction(run: Run, node: FunctionExpr, scope: Scope, owner
 }
 
 /** Applies decorators, innermost first. TypeScript's are recorded, and leave their target as it is. */
-export function decorate(run: Run, target: Value, decorators: readonly Expr[], scope: Scope): Value {
+export function decorate(
+  run: Run,
+  target: Value,
+  decorators: readonly Expr[],
+  scope: Scope,
+): Value {
   const { language } = scope;
   return decorators.reduceRight((decorated, expr) => {
     const decorator = run.engine.evaluate(run, expr, scope);
@@ -85,12 +113,15 @@ export function unseenArguments(
   given: readonly (Value | undefined)[] = [],
   suppliedBy?: CallValue,
 ): Arguments {
-  const values = parameterValues(fn, suppliedBy).map((parameter, index) => given[index] ?? parameter);
+  const values = parameterValues(fn, suppliedBy).map(
+    (parameter, index) => given[index] ?? parameter,
+  );
   const parameters = openParameters(fn.wraps ? { ...fn, node: fn.wraps.node } : fn);
   const keywords = recordValue(fn.span);
   const args = values.flatMap((value, index) => {
     const { rest, target, span } = parameters[index] ?? { span: fn.span };
-    const follows = fn.language === 'python' && parameters.slice(0, index).some((earlier) => earlier.rest);
+    const follows =
+      fn.language === 'python' && parameters.slice(0, index).some((earlier) => earlier.rest);
     if (rest === 'record') keywords.rest.push({ value, span });
     else if (follows && target?.kind === 'name') keywords.fields.set(target.name, { value, span });
     else return [{ value, span, spread: rest === 'list' }];
@@ -120,7 +151,12 @@ function bindArguments(run: Run, fn: FunctionValue, given: Arguments, scope: Sco
 }
 
 function fromUnreadKeywords({ keywords }: Arguments, name: string | undefined, span: Span): Value {
-  const sources = keywords.rest.map(({ value }): Value => ({ kind: 'member', of: value, name, span }));
+  const sources = keywords.rest.map(({ value }): Value => ({
+    kind: 'member',
+    of: value,
+    name,
+    span,
+  }));
   return anyOfValues(sources, span);
 }
 
@@ -129,7 +165,11 @@ export function enter(run: Run, fn: FunctionValue, args: Arguments): Value {
   const { node, self, owner } = fn;
   const outer = node.arrow || (fn.language === 'python' && !owner) ? fn.scope.frame : undefined;
   const yielded: Value[] = [];
-  const scope = fn.scope.child({ self: outer?.self ?? self, owner: owner ?? outer?.owner, yielded });
+  const scope = fn.scope.child({
+    self: outer?.self ?? self,
+    owner: owner ?? outer?.owner,
+    yielded,
+  });
   run.engine.observer.entered(run, fn);
   const mark = run.mark();
   bindArguments(run, fn, args, scope);
@@ -137,8 +177,15 @@ export function enter(run: Run, fn: FunctionValue, args: Arguments): Value {
   const end = { ...node.span, start: Math.max(node.span.start, node.span.end - 1) };
   run.exit('return', nothing(end), end);
   const returns = run.land(mark, (exit) => exit.kind === 'return');
-  if (yielded.length > 0) return listValue(yielded.map((value) => ({ value, span: value.span })), node.span);
-  const options = returns.map(({ value, moment }) => ({ value, when: moment.guards.slice(mark.guards.length) }));
+  if (yielded.length > 0)
+    return listValue(
+      yielded.map((value) => ({ value, span: value.span })),
+      node.span,
+    );
+  const options = returns.map(({ value, moment }) => ({
+    value,
+    when: moment.guards.slice(mark.guards.length),
+  }));
   return union(options, node.span);
 }
 
@@ -149,7 +196,8 @@ function recurses(run: Run, fn: FunctionValue, args: readonly Value[]): boolean 
   const earlier = run.moment.helpers.filter(({ callee }) => isAgain(callee));
   if (earlier.length === 0) return isAgain(run.of);
   const isFurther = (value: Value): boolean =>
-    (value.kind === 'record' || value.kind === 'function') && earlier.every((call) => !call.args.includes(value));
+    (value.kind === 'record' || value.kind === 'function') &&
+    earlier.every((call) => !call.args.includes(value));
   return earlier.length > 3 || !args.some(isFurther);
 }
 
@@ -167,6 +215,7 @@ export function callFunction(run: Run, fn: FunctionValue, given: Arguments, { sp
   const helper: Helper = { kind: 'helper', span, callee: fn, args, body };
   const before = run.events.length;
   const result = run.inside(body, { helpers: [...helpers, helper] }, () => enter(run, fn, given));
-  if (run.events.length > before) run.trace.push(helper);
+  helper.result = result;
+  if (run.events.length > before || booleanOf(result) === true) run.trace.push(helper);
   return result;
 }

@@ -1,8 +1,26 @@
 import type { Span } from '../../model/span.js';
 import { choose, conjunction, negate } from '../logic.js';
-import { anyOfValues, computed, keyOf, literalValue, memberValue, nothing, positional, stringValue, union } from '../make.js';
+import {
+  anyOfValues,
+  computed,
+  keyOf,
+  literalValue,
+  memberValue,
+  nothing,
+  positional,
+  stringValue,
+  union,
+} from '../make.js';
 import { isNothing, numberOf, optionsOf, slotOf, stringOf } from '../read.js';
-import type { CallValue, ClassValue, FunctionValue, ListValue, RecordValue, Slot, Value } from '../value.js';
+import type {
+  CallValue,
+  ClassValue,
+  FunctionValue,
+  ListValue,
+  RecordValue,
+  Slot,
+  Value,
+} from '../value.js';
 import { pathMember } from './builtins/paths.js';
 import { equals } from './operators.js';
 import type { Run } from './run.js';
@@ -21,12 +39,22 @@ export function byKey(key: Value, span: Span, optional?: boolean): Access {
 }
 
 /** Options that the objects of a framework give back as fields, besides their lists. */
-const ECHOED_OPTIONS = new Set(['name', 'id', 'description', 'instructions', 'instruction', 'execute']);
+const ECHOED_OPTIONS = new Set([
+  'name',
+  'id',
+  'description',
+  'instructions',
+  'instruction',
+  'execute',
+]);
 
 export function readMember(run: Run, object: Value, access: Access): Value {
   if (object.kind === 'union') {
     const present = object.options.filter(({ value }) => access.optional || !isNothing(value));
-    const read = present.map(({ value, when }) => ({ value: readMember(run, value, access), when }));
+    const read = present.map(({ value, when }) => ({
+      value: readMember(run, value, access),
+      when,
+    }));
     return union(read, access.span);
   }
   if (access.key?.kind === 'union' && (object.kind === 'record' || object.kind === 'module')) {
@@ -43,7 +71,8 @@ function knownMember(run: Run, object: Value, access: Access): Value | undefined
   const { name, span } = access;
   if (object.kind === 'literal') return access.optional ? nothing(span) : undefined;
   if (object.kind === 'list') return listMember(run, object, access);
-  if (name === undefined) return object.kind === 'record' ? anyField(run, object, access) : undefined;
+  if (name === undefined)
+    return object.kind === 'record' ? anyField(run, object, access) : undefined;
   switch (object.kind) {
     case 'record':
       return recordMember(run, object, name, access);
@@ -79,15 +108,26 @@ function listMember(run: Run, list: ListValue, access: Access): Value | undefine
   }
   const index = numberOf(access.key);
   if (index === undefined) {
-    const isTable = access.name === undefined && exact && list.items.some((item) => holdsCode(item.value));
-    return isTable ? anyOfValues(list.items.map((item) => item.value), access.span) : undefined;
+    const isTable =
+      access.name === undefined && exact && list.items.some((item) => holdsCode(item.value));
+    return isTable
+      ? anyOfValues(
+          list.items.map((item) => item.value),
+          access.span,
+        )
+      : undefined;
   }
   const passed = index < 0 ? list.items.slice(index) : list.items.slice(0, index + 1);
   if (passed.some((item) => item.spread ?? item.maybe) || isChanging(run, list)) return undefined;
   return list.items.at(index)?.value ?? nothing(access.span);
 }
 
-function recordMember(run: Run, record: RecordValue, name: string, access: Access): Value | undefined {
+function recordMember(
+  run: Run,
+  record: RecordValue,
+  name: string,
+  access: Access,
+): Value | undefined {
   const { span } = access;
   const own = record.fields.get(name);
   const slot = own ?? slotOf(record.instanceOf, name);
@@ -110,9 +150,15 @@ function recordMember(run: Run, record: RecordValue, name: string, access: Acces
     : readShared(run, record.fields, 'fields', name, nothing(span), span);
 }
 
-function bind(run: Run, method: FunctionValue, receiver: RecordValue | ClassValue, span: Span): Value {
+function bind(
+  run: Run,
+  method: FunctionValue,
+  receiver: RecordValue | ClassValue,
+  span: Span,
+): Value {
   if (method.self || method.role === 'static') return method;
-  const self = method.role === 'class' && receiver.kind === 'record' ? receiver.instanceOf : receiver;
+  const self =
+    method.role === 'class' && receiver.kind === 'record' ? receiver.instanceOf : receiver;
   const bound = { ...method, self };
   if (method.role !== 'getter') return bound;
   return run.engine.invoke(run, bound, positional(span), { span, language: method.language });
@@ -121,8 +167,11 @@ function bind(run: Run, method: FunctionValue, receiver: RecordValue | ClassValu
 function classMember(run: Run, type: ClassValue, name: string, span: Span): Value | undefined {
   if (name === '__name__' && type.name) return stringValue(type.name, type.node.nameSpan ?? span);
   const value = slotOf(type, name)?.value;
-  if (value?.kind !== 'function') return value && readShared(run, type.fields, 'fields', name, value, span);
-  return value.language === 'python' && value.role !== 'class' ? value : bind(run, value, type, span);
+  if (value?.kind !== 'function')
+    return value && readShared(run, type.fields, 'fields', name, value, span);
+  return value.language === 'python' && value.role !== 'class'
+    ? value
+    : bind(run, value, type, span);
 }
 
 function functionMember(fn: FunctionValue, name: string, span: Span): Value | undefined {
@@ -133,34 +182,49 @@ function functionMember(fn: FunctionValue, name: string, span: Span): Value | un
 }
 
 function givenOption({ args, keywords }: CallValue, name: string): Slot | undefined {
-  return keywords.fields.get(name) ?? args.map(({ value }) => (value.kind === 'record' ? slotOf(value, name) : undefined)).find(Boolean);
+  return (
+    keywords.fields.get(name) ??
+    args
+      .map(({ value }) => (value.kind === 'record' ? slotOf(value, name) : undefined))
+      .find(Boolean)
+  );
 }
 
 function callMember(run: Run, call: CallValue, name: string, span: Span): Value | undefined {
   const assigned = call.fields.get(name)?.value;
   if (assigned) {
-    const isShared = run.isShared(call.fields) && optionsOf(assigned).some(({ kind }) => kind === 'literal');
+    const isShared =
+      run.isShared(call.fields) && optionsOf(assigned).some(({ kind }) => kind === 'literal');
     return isShared && run.mode === 'summary' ? undefined : assigned;
   }
   const decorated = call.decorates ? call.args[0]?.value : undefined;
-  if (decorated?.kind === 'class' && slotOf(decorated, name)) return classMember(run, decorated, name, span);
+  if (decorated?.kind === 'class' && slotOf(decorated, name))
+    return classMember(run, decorated, name, span);
   if (decorated && (name === 'name' || name === '__name__')) {
     const options = call.callee.kind === 'call' ? call.callee : undefined;
-    const given = options && (givenOption(options, 'name') ?? givenOption(options, 'name_override') ?? options.args[0]);
+    const given =
+      options &&
+      (givenOption(options, 'name') ?? givenOption(options, 'name_override') ?? options.args[0]);
     if (name === 'name' && stringOf(given?.value) !== undefined) return given?.value;
     return readMember(run, decorated, { name: '__name__', span });
   }
   if (!run.engine.isFramework(call.callee)) return undefined;
   const option = givenOption(call, name)?.value;
-  return ECHOED_OPTIONS.has(name) || (option?.kind === 'list' && call.construct) ? option : undefined;
+  return ECHOED_OPTIONS.has(name) || (option?.kind === 'list' && call.construct)
+    ? option
+    : undefined;
 }
 
 function holdsCode(value: Value, depth = 0): boolean {
-  if (depth < 2 && value.kind === 'list') return value.items.some((item) => holdsCode(item.value, depth + 1));
+  if (depth < 2 && value.kind === 'list')
+    return value.items.some((item) => holdsCode(item.value, depth + 1));
   if (depth < 2 && value.kind === 'record' && !value.instanceOf) {
     return [...value.fields.values()].some((slot) => holdsCode(slot.value, depth + 1));
   }
-  return ['function', 'class', 'call', 'external', 'module', 'union'].includes(value.kind) || (value.kind === 'record' && depth < 2);
+  return (
+    ['function', 'class', 'call', 'external', 'module', 'union'].includes(value.kind) ||
+    (value.kind === 'record' && depth < 2)
+  );
 }
 
 /** A table of handlers or of strings gives each of its entries. Other data stays a member. */
@@ -181,7 +245,10 @@ function anyField(run: Run, record: RecordValue, { key, span }: Access): Value |
       ? { value: slot.value, when: [equals(key, name, span)] }
       : { value: memberValue(slot.value, key, span), when: [computed(span, key)] },
   );
-  const none = conjunction(options.flatMap(({ when }) => when.map(negate)), span);
+  const none = conjunction(
+    options.flatMap(({ when }) => when.map(negate)),
+    span,
+  );
   return union([...options, { value: nothing(span), when: [none] }], span);
 }
 
@@ -207,7 +274,12 @@ export function writeMember(run: Run, object: Value, access: Access, slot: Slot)
   if (target.kind === 'record' || target.kind === 'class' || target.kind === 'list') {
     if (!run.isShared(target.kind === 'list' ? target : target.fields)) return;
     const state = stateValue(name ?? target.name ?? '', nothing(span), span);
-    noteWrite(run, name === undefined && key ? memberValue(state, key, span) : state, slot.value, slot.span);
+    noteWrite(
+      run,
+      name === undefined && key ? memberValue(state, key, span) : state,
+      slot.value,
+      slot.span,
+    );
   } else noteWrite(run, { kind: 'member', of: target, ...access }, slot.value, slot.span);
 }
 

@@ -23,8 +23,13 @@ type Importer = Pick<Scope, 'file' | 'language'>;
 /** Evaluates each module once, when something that it exports is first needed. */
 export class Modules {
   readonly gaps: Gap[] = [];
+  readonly runs: Run[] = [];
   /** What the functions of the modules loaded so far change. */
-  readonly changed = { variables: new Set<string>(), fields: new Set<string>(), containers: new Set<string>() };
+  readonly changed = {
+    variables: new Set<string>(),
+    fields: new Set<string>(),
+    containers: new Set<string>(),
+  };
   private readonly loaded = new Map<string, Loaded | undefined>();
   private readonly lookups = new Set<string>();
 
@@ -48,9 +53,11 @@ export class Modules {
       for (const name of changed[kind]) this.changed[kind].add(name);
     }
     const span = { file, start: 0, end: 0 };
-    if (loaded.tree.language === 'typescript' && mentioned.has('exports')) declareCommonJs(loaded.scope, span);
+    if (loaded.tree.language === 'typescript' && mentioned.has('exports'))
+      declareCommonJs(loaded.scope, span);
     const run = new Run(engine, 'module', span);
     run.perform(() => (engine.execute(run, loaded.tree.body, loaded.scope), nothing(span)));
+    this.runs.push(run);
     this.gaps.push(...loaded.tree.gaps, ...(this.relevant.has(file) ? run.gaps.slice(0, 1) : []));
     return loaded;
   }
@@ -63,10 +70,16 @@ export class Modules {
     if (everything) this.loaded.get(scope.file)?.stars.push(specifier);
     const found = this.resolve(specifier, scope);
     const isForEffect = names.length === 0 && !everything;
-    if (found.kind === 'file' && (isForEffect || this.relevant.has(found.path))) this.load(found.path);
+    if (found.kind === 'file' && (isForEffect || this.relevant.has(found.path)))
+      this.load(found.path);
     for (const { imported, local, span } of names) {
       const read = (): Value => this.import(specifier, imported, scope, span);
-      scope.variables.set(local, { span, get value() { return read(); } });
+      scope.variables.set(local, {
+        span,
+        get value() {
+          return read();
+        },
+      });
     }
   }
 
@@ -79,7 +92,8 @@ export class Modules {
     const found = this.resolve(specifier, importer);
     if (found.kind === 'missing') return unknown(`the module '${specifier}' was not found`, span);
     if (found.kind === 'external') return externalValue(specifier, name, importer, span);
-    if (found.kind === 'file' && !languageOf(found.path)) return importData(this.engine().files, found.path, name, span);
+    if (found.kind === 'file' && !languageOf(found.path))
+      return importData(this.engine().files, found.path, name, span);
     const file = found.kind === 'file' ? found.path : posix.join(found.path, '__init__.py');
     return name === '*' ? { kind: 'module', file, span } : this.exportOf(file, name, span);
   }
@@ -91,9 +105,14 @@ export class Modules {
 
   private commonJsExports(file: string): Value | undefined {
     const loaded = this.load(file);
-    const holder = loaded?.tree.language === 'typescript' ? loaded.scope.variables.get('module')?.value : undefined;
+    const holder =
+      loaded?.tree.language === 'typescript'
+        ? loaded.scope.variables.get('module')?.value
+        : undefined;
     const isEsModule = loaded?.tree.body.some(({ kind }) => kind === 'export');
-    return holder?.kind === 'record' && !isEsModule ? holder.fields.get('exports')?.value : undefined;
+    return holder?.kind === 'record' && !isEsModule
+      ? holder.fields.get('exports')?.value
+      : undefined;
   }
 
   exportOf(file: string, name: string, span: Span): Value {
@@ -107,7 +126,11 @@ export class Modules {
     const loaded = this.load(file);
     this.lookups.add(key);
     try {
-      return (loaded && this.ownExport(loaded, name, span)) ?? this.starImport(file, name, span) ?? this.submodule(file, name, span);
+      return (
+        (loaded && this.ownExport(loaded, name, span)) ??
+        this.starImport(file, name, span) ??
+        this.submodule(file, name, span)
+      );
     } finally {
       this.lookups.delete(key);
     }
@@ -130,14 +153,23 @@ export class Modules {
     return loaded && this.throughStars(loaded.stars, name, loaded.scope, span);
   }
 
-  private throughStars(stars: readonly string[], name: string, importer: Importer, span: Span): Value | undefined {
+  private throughStars(
+    stars: readonly string[],
+    name: string,
+    importer: Importer,
+    span: Span,
+  ): Value | undefined {
     let external: Value | undefined;
     for (const specifier of stars) {
       const module = this.import(specifier, '*', importer, span);
       const value = module.kind === 'module' ? this.find(module.file, name, span) : undefined;
       if (value && value.kind !== 'external') return value;
       const mayExport = importer.language === 'typescript' || /^[A-Z]|_/.test(name);
-      external ??= value ?? (module.kind === 'external' && mayExport ? externalValue(specifier, name, importer, span) : undefined);
+      external ??=
+        value ??
+        (module.kind === 'external' && mayExport
+          ? externalValue(specifier, name, importer, span)
+          : undefined);
     }
     return external;
   }
@@ -168,11 +200,14 @@ export class Modules {
 
 function declareCommonJs({ variables }: Scope, span: Span): void {
   const exports = slotFor(recordValue(span));
-  variables.set('exports', exports).set('module', slotFor(recordValue(span, [['exports', exports]])));
+  variables
+    .set('exports', exports)
+    .set('module', slotFor(recordValue(span, [['exports', exports]])));
 }
 
 function externalValue(specifier: string, name: string, { language }: Importer, span: Span): Value {
-  const [module = '', ...path] = language === 'python' ? specifier.split('.') : [specifier.replace(/^(node|npm):/, '')];
+  const [module = '', ...path] =
+    language === 'python' ? specifier.split('.') : [specifier.replace(/^(node|npm):/, '')];
   if (name !== '*' && name !== 'default') path.push(name);
   return { kind: 'external', module, path, language, span };
 }

@@ -1,6 +1,15 @@
 import type { Span } from '../../model/span.js';
 import { conjunction, disjunction, isObjectCall, negate, testEach } from '../logic.js';
-import { computed, isSame, keyOf, listValue, literalValue, operation, recordValue, stringValue } from '../make.js';
+import {
+  computed,
+  isSame,
+  keyOf,
+  listValue,
+  literalValue,
+  operation,
+  recordValue,
+  stringValue,
+} from '../make.js';
 import { isNothing, itemsOf, numberOf, optionsOf, slotOf, stringOf } from '../read.js';
 import { flatten, HOLE, piecesOf, rewrite, stringFrom } from '../strings.js';
 import type { BinaryOperator } from '../tree.js';
@@ -22,7 +31,16 @@ const ON_NUMBERS = new Map<BinaryOperator, (a: number, b: number) => number | bo
   ['>=', (a, b) => a >= b],
 ]);
 
-const CONCRETE = new Set(['literal', 'string', 'list', 'record', 'function', 'class', 'module', 'regex']);
+const CONCRETE = new Set([
+  'literal',
+  'string',
+  'list',
+  'record',
+  'function',
+  'class',
+  'module',
+  'regex',
+]);
 
 /** Whether at least its type is known. */
 export function isConcrete(value: Value): boolean {
@@ -38,12 +56,15 @@ export function equals(left: Value, right: Value, span: Span): Value {
     !isConcrete(right) ||
     (left.kind === 'call' && !isNothing(right)) ||
     (left.kind === right.kind && ['list', 'record'].includes(left.kind)) ||
-    (left.kind === 'string' && right.kind === 'string' && [left, right].some((text) => stringOf(text) === undefined));
+    (left.kind === 'string' &&
+      right.kind === 'string' &&
+      [left, right].some((text) => stringOf(text) === undefined));
   return mayMatch ? operation('==', [left, right], span) : literalValue(false, span);
 }
 
 export function contains(run: Run, container: Value, wanted: Value, span: Span): Value {
-  if (container.kind === 'union') return testEach(container, (option) => contains(run, option, wanted, span));
+  if (container.kind === 'union')
+    return testEach(container, (option) => contains(run, option, wanted, span));
   const undecided = operation('in', [wanted, container], span);
   if (container.kind === 'string') {
     const [flat, part] = [flatten(container), stringOf(wanted)];
@@ -72,7 +93,10 @@ function hasKey(run: Run, record: RecordValue, wanted: Value, span: Span): Value
     return mayBeSet ? stateValue(key, literalValue(false, span), span) : literalValue(false, span);
   }
   const names = [...record.fields].map(([name, field]) => stringValue(name, field.span));
-  return disjunction(names.map((name) => equals(wanted, name, span)), span);
+  return disjunction(
+    names.map((name) => equals(wanted, name, span)),
+    span,
+  );
 }
 
 function add(left: Value, right: Value, span: Span): Value | undefined {
@@ -90,15 +114,22 @@ export function boundedList(items: ReturnType<typeof itemsOf>, span: Span): Valu
 function interpolate(text: StringValue, values: Value): Value {
   const items = values.kind === 'list' ? values.items.map((item) => item.value) : [values];
   let next = 0;
-  return rewrite(text, flatten(text).matchAll(/%(?:\((\w+)\))?[-\d.]{0,8}([sdrfi%])/g), (match, matched) => {
-    if (match[2] === '%') return [{ text: '%', span: matched[0]?.span ?? text.span }];
-    const value = match[1] === undefined ? items[next++] : slotOf(values, match[1])?.value;
-    return piecesOf(value ?? computed(text.span, values));
-  });
+  return rewrite(
+    text,
+    flatten(text).matchAll(/%(?:\((\w+)\))?[-\d.]{0,8}([sdrfi%])/g),
+    (match, matched) => {
+      if (match[2] === '%') return [{ text: '%', span: matched[0]?.span ?? text.span }];
+      const value = match[1] === undefined ? items[next++] : slotOf(values, match[1])?.value;
+      return piecesOf(value ?? computed(text.span, values));
+    },
+  );
 }
 
 function descendsFrom(type: Value | undefined, ancestor: ClassValue): boolean {
-  return type === ancestor || (type?.kind === 'class' && type.bases.some((base) => descendsFrom(base, ancestor)));
+  return (
+    type === ancestor ||
+    (type?.kind === 'class' && type.bases.some((base) => descendsFrom(base, ancestor)))
+  );
 }
 
 const BUILTIN_TYPES = new Map([
@@ -109,22 +140,34 @@ const BUILTIN_TYPES = new Map([
 ]);
 
 export function isInstance(value: Value, type: Value, span: Span): Value {
-  if (type.kind === 'list') return disjunction(type.items.map((item) => isInstance(value, item.value, span)), span);
+  if (type.kind === 'list')
+    return disjunction(
+      type.items.map((item) => isInstance(value, item.value, span)),
+      span,
+    );
   return testEach(value, (option) => {
     if (option.kind === 'record' && type.kind === 'class') {
       return literalValue(descendsFrom(option.instanceOf, type), span);
     }
     const kind = type.kind === 'external' ? BUILTIN_TYPES.get(type.path.join('.')) : undefined;
     if (kind && isConcrete(option)) return literalValue(option.kind === kind, span);
-    if (option.kind === 'call' && option.construct && isSame(option.callee, type)) return literalValue(true, span);
+    if (option.kind === 'call' && option.construct && isSame(option.callee, type))
+      return literalValue(true, span);
     return operation('instanceof', [option, type], span);
   });
 }
 
 /** Every operator that evaluates both of its sides. */
-export function applyOperator(run: Run, operator: BinaryOperator, left: Value, right: Value, span: Span): Value {
+export function applyOperator(
+  run: Run,
+  operator: BinaryOperator,
+  left: Value,
+  right: Value,
+  span: Span,
+): Value {
   const [a, b] = [numberOf(left), numberOf(right)];
-  const onNumbers = a !== undefined && b !== undefined ? ON_NUMBERS.get(operator)?.(a, b) : undefined;
+  const onNumbers =
+    a !== undefined && b !== undefined ? ON_NUMBERS.get(operator)?.(a, b) : undefined;
   if (onNumbers !== undefined) return literalValue(onNumbers, span);
   if (operator === '==') return equals(left, right, span);
   if (operator === '!=') return negate(equals(left, right, span));
@@ -136,7 +179,10 @@ export function applyOperator(run: Run, operator: BinaryOperator, left: Value, r
     return stringFrom([...left.pieces, { text: '/', span }, ...piecesOf(right)], span);
   }
   if (operator === '|' && left.kind === 'record' && right.kind === 'record') {
-    return { ...recordValue(span, [...left.fields, ...right.fields]), rest: [...left.rest, ...right.rest] };
+    return {
+      ...recordValue(span, [...left.fields, ...right.fields]),
+      rest: [...left.rest, ...right.rest],
+    };
   }
   const joins = operator === '+' || (operator === '|' && left.kind === 'list');
   return (joins ? add(left, right, span) : undefined) ?? operation(operator, [left, right], span);

@@ -23,9 +23,17 @@ export function bindPattern(run: Run, target: Pattern, value: Value, binding: Bi
     case 'name':
       return bindName(run, target, value, binding);
     case 'member':
-      return writeMember(run, evaluate(target.object), { name: target.name, span: target.span }, { value, span });
+      return writeMember(
+        run,
+        evaluate(target.object),
+        { name: target.name, span: target.span },
+        { value, span },
+      );
     case 'index':
-      return writeMember(run, evaluate(target.object), byKey(evaluate(target.index), target.span), { value, span });
+      return writeMember(run, evaluate(target.object), byKey(evaluate(target.index), target.span), {
+        value,
+        span,
+      });
     case 'list-pattern':
       return bindItems(run, target, value, binding);
     case 'record-pattern':
@@ -38,7 +46,8 @@ function bindName(run: Run, { name, span }: NameExpr, value: Value, binding: Bin
   const { scope, declares } = binding;
   if (name !== 'default') christen(value, name);
   const { variables } = declares ? scope : scope.targetOf(name);
-  if (run.isShared(variables)) noteWrite(run, stateValue(name, nothing(span), span), value, binding.span);
+  if (run.isShared(variables))
+    noteWrite(run, stateValue(name, nothing(span), span), value, binding.span);
   run.write(variables, name, { value, span });
 }
 
@@ -48,7 +57,9 @@ function bindItems(run: Run, pattern: ListPattern, value: Value, binding: Bindin
     const { span } = part.target;
     let item: Value;
     if (!part.rest) item = readMember(run, value, byKey(literalValue(index, span), span));
-    else item = value.kind === 'list' ? listValue(value.items.slice(index), span) : computed(span, value);
+    else
+      item =
+        value.kind === 'list' ? listValue(value.items.slice(index), span) : computed(span, value);
     bindPattern(run, part.target, withFallback(run, item, part.fallback, binding.scope), binding);
   }
 }
@@ -60,7 +71,11 @@ function bindFields(run: Run, pattern: RecordPattern, value: Value, binding: Bin
     if (key) {
       const picked = run.engine.evaluate(run, key, binding.scope);
       const name = keyOf(picked);
-      const field = readMember(run, value, name === undefined ? byKey(picked, span) : { name, span });
+      const field = readMember(
+        run,
+        value,
+        name === undefined ? byKey(picked, span) : { name, span },
+      );
       taken.push(name ?? '');
       bindPattern(run, target, withFallback(run, field, fallback, binding.scope), binding);
     } else {
@@ -88,12 +103,19 @@ function isFromUnseenCaller(value: Value): boolean {
   return whole.kind === 'parameter' && !whole.suppliedBy;
 }
 
-export function withFallback(run: Run, value: Value, fallback: Expr | undefined, scope: Scope): Value {
+export function withFallback(
+  run: Run,
+  value: Value,
+  fallback: Expr | undefined,
+  scope: Scope,
+): Value {
   if (!fallback) return value;
   const evaluate = (): Value => run.engine.evaluate(run, fallback, scope);
   if (isMissing(value)) return evaluate();
   if (value.kind === 'union' && value.options.some((option) => isMissing(option.value))) {
-    const options = value.options.map((option) => (isMissing(option.value) ? { ...option, value: evaluate() } : option));
+    const options = value.options.map((option) =>
+      isMissing(option.value) ? { ...option, value: evaluate() } : option,
+    );
     return union(options, value.span);
   }
   // With no caller in view, a factory's defaults are the best account of what it builds.

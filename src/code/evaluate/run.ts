@@ -152,7 +152,8 @@ export class Run implements Summary {
     if (guards.includes(test)) return true;
     const opposite = negate(test);
     const denies = (guard: Value): boolean =>
-      guard === opposite || (guard.kind === 'operation' && guard.operator === 'not' && guard.operands[0] === test);
+      guard === opposite ||
+      (guard.kind === 'operation' && guard.operator === 'not' && guard.operands[0] === test);
     return guards.some(denies) ? false : booleanOf(test);
   }
 
@@ -200,16 +201,24 @@ export class Run implements Summary {
     }
     const [survivor, ended] = yes.alive ? [yes, no] : [no, yes];
     for (const [store, key, slot] of survivor.writes.each()) this.write(store, key, slot);
-    for (const [store, key, slot] of ended.writes.each()) ended.lastExit?.writes.note(store, key, slot);
+    for (const [store, key, slot] of ended.writes.each())
+      ended.lastExit?.writes.note(store, key, slot);
     this.assume(survivor.guards);
   }
 
   private merge(test: Value, yes: Writes, no: Writes): void {
     const touched = new Writes();
-    for (const [store, key] of [...yes.each(), ...no.each()]) touched.note(store, key, store.get(key));
+    for (const [store, key] of [...yes.each(), ...no.each()])
+      touched.note(store, key, store.get(key));
     for (const [store, key, before] of touched.each()) {
-      const [a, b] = [yes, no].map((side) => (side.get(store)?.has(key) ? side.get(store)?.get(key) : before));
-      this.write(store, key, a && b ? { span: a.span, value: choose(test, a.value, b.value) } : oneSided(test, a, b));
+      const [a, b] = [yes, no].map((side) =>
+        side.get(store)?.has(key) ? side.get(store)?.get(key) : before,
+      );
+      this.write(
+        store,
+        key,
+        a && b ? { span: a.span, value: choose(test, a.value, b.value) } : oneSided(test, a, b),
+      );
     }
   }
 

@@ -43,7 +43,9 @@ export function isChanging(run: Run, container: ListValue | RecordValue): boolea
 export function currentContents(run: Run, value: Value): Value {
   if (value.kind !== 'list' && (value.kind !== 'record' || value.instanceOf)) return value;
   const size = value.kind === 'list' ? value.items.length : value.fields.size + value.rest.length;
-  return size === 0 && isChanging(run, value) ? stateValue(value.name ?? '', value, value.span) : value;
+  return size === 0 && isChanging(run, value)
+    ? stateValue(value.name ?? '', value, value.span)
+    : value;
 }
 
 export function noteWrite(run: Run, target: Value, value: Value, span: Span): void {

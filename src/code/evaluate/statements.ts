@@ -3,7 +3,14 @@ import { computed, isSame, listValue, nothing, unknown } from '../make.js';
 import { originOf } from '../origin.js';
 import { booleanOf, itemsOf } from '../read.js';
 import type { Attempt, ExitEvent, Step } from '../trace.js';
-import type { Declaration, ForEachStatement, Statement, SwitchStatement, TryStatement, WhileStatement } from '../tree.js';
+import type {
+  Declaration,
+  ForEachStatement,
+  Statement,
+  SwitchStatement,
+  TryStatement,
+  WhileStatement,
+} from '../tree.js';
 import type { Value } from '../value.js';
 import { forEachItem, repeat, viewOf } from './collections.js';
 import { evaluate, evaluateTest } from './expressions.js';
@@ -28,7 +35,8 @@ export function execute(run: Run, body: readonly Statement[], scope: Scope): voi
 
 function executeOne(run: Run, statement: Statement, scope: Scope): void {
   const { span } = statement;
-  const block = (body: readonly Statement[]) => (): undefined => void execute(run, body, scope.block());
+  const block = (body: readonly Statement[]) => (): undefined =>
+    void execute(run, body, scope.block());
   switch (statement.kind) {
     case 'import':
       return run.engine.modules.bindImport(statement, scope);
@@ -57,7 +65,11 @@ function executeOne(run: Run, statement: Statement, scope: Scope): void {
       scope.outerNames = new Set([...(scope.outerNames ?? []), ...statement.names]);
       return;
     default:
-      return run.exit(statement.kind, statement.value ? evaluate(run, statement.value, scope) : nothing(span), span);
+      return run.exit(
+        statement.kind,
+        statement.value ? evaluate(run, statement.value, scope) : nothing(span),
+        span,
+      );
   }
 }
 
@@ -85,7 +97,12 @@ function executeSwitch(run: Run, { subject, cases, span }: SwitchStatement, oute
     const tests = cases
       .slice(start, end + 1)
       .flatMap(({ test }) => (test ? [equals(value, evaluate(run, test, outer), test.span)] : []));
-    run.fork(disjunction(tests, span), span, () => runFrom(end), () => tryFrom(end + 1));
+    run.fork(
+      disjunction(tests, span),
+      span,
+      () => runFrom(end),
+      () => tryFrom(end + 1),
+    );
   };
   const mark = run.mark();
   tryFrom(0);
@@ -104,7 +121,10 @@ function forgetAssigned(run: Run, loop: ForEachStatement | WhileStatement, scope
     const variables = scope.holderOf(name)?.variables;
     const slot = variables?.get(name);
     if (variables && slot?.value.kind === 'literal' && !run.isShared(variables)) {
-      run.write(variables, name, { ...slot, value: unknown(LOOP_VARIABLE, slot.span, [slot.value]) });
+      run.write(variables, name, {
+        ...slot,
+        value: unknown(LOOP_VARIABLE, slot.span, [slot.value]),
+      });
     }
   }
 }
@@ -147,7 +167,9 @@ function catches(type: Value | undefined, thrown: Value): boolean {
   if (!type) return true;
   if (type.kind === 'list') return type.items.some((item) => catches(item.value, thrown));
   if (type.kind === 'external' && /^(Base)?Exception$/.test(type.path.join('.'))) return true;
-  return thrown.kind === 'record' ? thrown.instanceOf === type : isSame(originOf(thrown).root, type);
+  return thrown.kind === 'record'
+    ? thrown.instanceOf === type
+    : isSame(originOf(thrown).root, type);
 }
 
 function executeTry(run: Run, statement: TryStatement, outer: Scope): void {
@@ -171,9 +193,14 @@ function attempt(run: Run, { body, handlers, span }: TryStatement, outer: Scope)
   const step: Attempt = { kind: 'attempt', span, body: trace, handlers: caught };
   const [mark, before] = [run.mark(), run.events.length];
   const tried = run.arm([], () => {
-    run.inside(trace, { attempts: [...run.moment.attempts, step] }, () => execute(run, body, outer.block()));
+    run.inside(trace, { attempts: [...run.moment.attempts, step] }, () =>
+      execute(run, body, outer.block()),
+    );
   });
-  run.take(mark, ({ kind, value }) => kind === 'throw' && caught.some(({ type }) => catches(type, value)));
+  run.take(
+    mark,
+    ({ kind, value }) => kind === 'throw' && caught.some(({ type }) => catches(type, value)),
+  );
   const mayFail = run.events.slice(before).some(({ kind }) => kind === 'call' || kind === 'throw');
   const failure = unknown('it depends on whether an error is thrown', span);
   const handle = (index: number): undefined => {
@@ -182,7 +209,8 @@ function attempt(run: Run, { body, handlers, span }: TryStatement, outer: Scope)
     if (!handler || !steps) return;
     const work = (): undefined => {
       const scope = outer.block();
-      if (handler.target) bindPattern(run, handler.target, computed(handler.span), { scope, declares: true, span });
+      if (handler.target)
+        bindPattern(run, handler.target, computed(handler.span), { scope, declares: true, span });
       run.inside(steps, {}, () => execute(run, handler.body, scope));
     };
     if (index === handlers.length - 1) work();

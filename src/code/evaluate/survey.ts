@@ -8,11 +8,17 @@ export interface Survey {
   readonly called: Set<string>;
   readonly assigned: Set<string>;
   /** What its functions change outside themselves: variables, fields, and lists or records by their holder's name. */
-  readonly changed: { readonly variables: Set<string>; readonly fields: Set<string>; readonly containers: Set<string> };
+  readonly changed: {
+    readonly variables: Set<string>;
+    readonly fields: Set<string>;
+    readonly containers: Set<string>;
+  };
 }
 
 const MUTATORS = new Set(
-  'push unshift pop shift splice add set delete clear append extend insert remove discard update setdefault'.split(' '),
+  'push unshift pop shift splice add set delete clear append extend insert remove discard update setdefault'.split(
+    ' ',
+  ),
 );
 const CONSTRUCTORS = new Set(['constructor', '__init__', '__post_init__']);
 
@@ -34,18 +40,29 @@ export function surveyOf(root: object): Survey {
 }
 
 function walk(root: object): Survey {
-  const changed = { variables: new Set<string>(), fields: new Set<string>(), containers: new Set<string>() };
-  const survey = { mentioned: new Set<string>(), called: new Set<string>(), assigned: new Set<string>(), changed };
+  const changed = {
+    variables: new Set<string>(),
+    fields: new Set<string>(),
+    containers: new Set<string>(),
+  };
+  const survey = {
+    mentioned: new Set<string>(),
+    called: new Set<string>(),
+    assigned: new Set<string>(),
+    changed,
+  };
   const python = 'language' in root && root.language === 'python';
   const pending: Place[] = [{ node: root }];
   for (let place = pending.pop(); place; place = pending.pop()) {
     const node = place.node as Node;
-    const within = node.kind === 'function' ? { name: node.name, locals: parameterNames(node) } : place.within;
+    const within =
+      node.kind === 'function' ? { name: node.name, locals: parameterNames(node) } : place.within;
     note(survey, node, within, python);
     const children = Object.values(node) as unknown[];
     for (let index = children.length - 1; index >= 0; index--) {
       const child = children[index];
-      if (typeof child === 'object' && child !== null && child !== node.span) pending.push({ node: child, within });
+      if (typeof child === 'object' && child !== null && child !== node.span)
+        pending.push({ node: child, within });
     }
   }
   return survey;
@@ -63,7 +80,8 @@ function note(survey: Survey, node: Node, within: Place['within'], python: boole
       return;
     case 'function':
     case 'class':
-      for (const start of [...node.decorators, ...(node.kind === 'class' ? node.bases : [])]) noteCall(survey, start);
+      for (const start of [...node.decorators, ...(node.kind === 'class' ? node.bases : [])])
+        noteCall(survey, start);
       return;
     case 'declare':
       if (node.target.kind === 'name') within?.locals.add(node.target.name);
@@ -90,7 +108,12 @@ function noteCall(survey: Survey, callee: Expr): void {
   if (start.kind === 'name') survey.called.add(start.name);
 }
 
-function noteAssignment(survey: Survey, target: Pattern, within: Place['within'], python: boolean): void {
+function noteAssignment(
+  survey: Survey,
+  target: Pattern,
+  within: Place['within'],
+  python: boolean,
+): void {
   if (target.kind === 'name') survey.assigned.add(target.name);
   if (!within || CONSTRUCTORS.has(within.name ?? '')) return;
   if (target.kind === 'name' && !within.locals.has(target.name)) {

@@ -16,11 +16,21 @@ export type Method<Receiver> = (receiver: Receiver, call: Invocation) => Value |
 
 /** Each key lists the names that share an implementation. */
 export function table<T>(entries: Readonly<Record<string, T>>): ReadonlyMap<string, T> {
-  return new Map(Object.entries(entries).flatMap(([names, entry]) => names.split(' ').map((name) => [name, entry])));
+  return new Map(
+    Object.entries(entries).flatMap(([names, entry]) =>
+      names.split(' ').map((name) => [name, entry]),
+    ),
+  );
 }
 
-export function callBack({ run, span, language }: Invocation, fn: Value | undefined, ...values: Value[]): Value {
-  return fn ? run.engine.invoke(run, fn, positional(span, ...values), { span, language }) : nothing(span);
+export function callBack(
+  { run, span, language }: Invocation,
+  fn: Value | undefined,
+  ...values: Value[]
+): Value {
+  return fn
+    ? run.engine.invoke(run, fn, positional(span, ...values), { span, language })
+    : nothing(span);
 }
 
 export const firstArgument: Builtin = ({ values }) => values[0];

@@ -14,11 +14,23 @@ export function dataValue(data: Data): Value {
   const { span, scalar } = data;
   if (data.kind === 'list') return listOf(data.items.map(dataValue), span);
   if (data.kind === 'map') {
-    const slots = data.entries.map(({ key, keySpan, value }) => [key, { value: dataValue(value), span: { ...keySpan, end: Math.max(keySpan.end, value.span.end) } }] as const);
+    const slots = data.entries.map(
+      ({ key, keySpan, value }) =>
+        [
+          key,
+          {
+            value: dataValue(value),
+            span: { ...keySpan, end: Math.max(keySpan.end, value.span.end) },
+          },
+        ] as const,
+    );
     return recordValue(span, slots);
   }
   if (typeof scalar !== 'string') return literalValue(scalar, span);
-  const pieces = data.text()?.pieces.map((piece) => ({ text: scalar.slice(piece.offset, piece.offset + piece.length), span: piece.span }));
+  const pieces = data.text()?.pieces.map((piece) => ({
+    text: scalar.slice(piece.offset, piece.offset + piece.length),
+    span: piece.span,
+  }));
   const isWhole = pieces?.map((piece) => piece.text).join('') === scalar;
   return isWhole ? { kind: 'string', pieces, span } : stringValue(scalar, span);
 }
@@ -30,8 +42,13 @@ function textOfFile(files: Files, file: string, span: Span): Value {
 }
 
 export function dataOfFile(files: Files, file: string, span: Span): Value {
-  const { documents: [document], problem } = readData(files, file);
-  return document ? dataValue(document) : unknown(problem ? `${file} is not valid` : `${file} is empty`, span);
+  const {
+    documents: [document],
+    problem,
+  } = readData(files, file);
+  return document
+    ? dataValue(document)
+    : unknown(problem ? `${file} is not valid` : `${file} is empty`, span);
 }
 
 /** An import of a file that is not code. */
@@ -48,7 +65,11 @@ function read(path: Value | undefined, { run, span }: Invocation): Value | undef
 }
 
 /** An open file is kept as its text. */
-function open(path: Value | undefined, mode: Value | undefined, call: Invocation): Value | undefined {
+function open(
+  path: Value | undefined,
+  mode: Value | undefined,
+  call: Invocation,
+): Value | undefined {
   const written = mode ?? fieldOf(call.keywords, 'mode');
   return !written || /^r[bt]?$/.test(stringOf(written) ?? '') ? read(path, call) : undefined;
 }
@@ -65,17 +86,29 @@ const parse: Builtin = ({ run, values: [source], span }) => {
 
 /** Data parsed from a string in code has no finer place than that string. */
 function placedAt(data: Data, span: Span): Value {
-  if (data.kind === 'list') return listOf(data.items.map((item) => placedAt(item, span)), span);
-  if (data.kind === 'map') return recordValue(span, data.entries.map(({ key, value }) => [key, { value: placedAt(value, span), span }]));
-  return typeof data.scalar === 'string' ? stringValue(data.scalar, span) : literalValue(data.scalar, span);
+  if (data.kind === 'list')
+    return listOf(
+      data.items.map((item) => placedAt(item, span)),
+      span,
+    );
+  if (data.kind === 'map')
+    return recordValue(
+      span,
+      data.entries.map(({ key, value }) => [key, { value: placedAt(value, span), span }]),
+    );
+  return typeof data.scalar === 'string'
+    ? stringValue(data.scalar, span)
+    : literalValue(data.scalar, span);
 }
 
 export const FILE_FUNCTIONS = table<Builtin>({
   'fs.readFileSync fs.promises.readFile fs/promises.readFile fs-extra.readFile fs-extra.readFileSync Deno.readTextFile Deno.readTextFileSync Bun.file':
     (call) => read(call.values[0], call),
   'open io.open codecs.open aiofiles.open': (call) => open(call.values[0], call.values[1], call),
-  'JSON.parse json.load json.loads yaml.parse yaml.load yaml.safe_load yaml.full_load js-yaml.load': parse,
-  'fs.existsSync os.path.exists os.path.isfile': (call) => read(call.values[0], call) && literalValue(true, call.span),
+  'JSON.parse json.load json.loads yaml.parse yaml.load yaml.safe_load yaml.full_load js-yaml.load':
+    parse,
+  'fs.existsSync os.path.exists os.path.isfile': (call) =>
+    read(call.values[0], call) && literalValue(true, call.span),
 });
 
 export const FILE_METHODS = table<Method<StringValue>>({

@@ -1,5 +1,13 @@
 import { conditionOf } from '../../logic.js';
-import { anyOfValues, computed, listOf, listValue, literalValue, nothing, recordValue } from '../../make.js';
+import {
+  anyOfValues,
+  computed,
+  listOf,
+  listValue,
+  literalValue,
+  nothing,
+  recordValue,
+} from '../../make.js';
 import { numberOf, stringOf } from '../../read.js';
 import { cleanDoc, dedent, piecesOf, stringFrom } from '../../strings.js';
 import type { FunctionValue, Value } from '../../value.js';
@@ -10,40 +18,68 @@ import { callBack, firstArgument, table, type Builtin, type Invocation } from '.
 import { filterItems, findItem, mapItems, testItems } from './lists.js';
 import { assignFields, getField, listView, recordFrom, setKey } from './records.js';
 
-const toList: Builtin = ({ run, values: [source], span }) => listValue(source ? iterated(run, source) : [], span);
+const toList: Builtin = ({ run, values: [source], span }) =>
+  listValue(source ? iterated(run, source) : [], span);
 
 function withRole(role: FunctionValue['role']): Builtin {
   return ({ values: [fn] }) => (fn?.kind === 'function' ? { ...fn, role } : fn);
 }
 
-export function bindArguments(fn: Value | undefined, { args, keywords }: Invocation): FunctionValue | undefined {
+export function bindArguments(
+  fn: Value | undefined,
+  { args, keywords }: Invocation,
+): FunctionValue | undefined {
   if (fn?.kind !== 'function') return undefined;
-  const merged = recordValue(keywords.span, [...(fn.bound?.keywords.fields ?? []), ...keywords.fields]);
-  return { ...fn, bound: { args: [...(fn.bound?.args ?? []), ...args.slice(1)], keywords: merged } };
+  const merged = recordValue(keywords.span, [
+    ...(fn.bound?.keywords.fields ?? []),
+    ...keywords.fields,
+  ]);
+  return {
+    ...fn,
+    bound: { args: [...(fn.bound?.args ?? []), ...args.slice(1)], keywords: merged },
+  };
 }
 
 /** Calls the argument at `position` with those after it, as `asyncio.to_thread` does. */
 export function forwardFrom(position: number): Builtin {
   return ({ run, values, args, keywords, span, language }) => {
     const fn = values[position];
-    return fn && run.engine.invoke(run, fn, { args: args.slice(position + 1), keywords }, { span, language });
+    return (
+      fn &&
+      run.engine.invoke(run, fn, { args: args.slice(position + 1), keywords }, { span, language })
+    );
   };
 }
 
 function zip(lists: readonly Value[], { span }: Invocation): Value | undefined {
-  const columns = lists.map((list) => (list.kind === 'list' && isExact(list) ? list.items : undefined));
+  const columns = lists.map((list) =>
+    list.kind === 'list' && isExact(list) ? list.items : undefined,
+  );
   if (!columns.every((items) => items !== undefined)) return undefined;
   const length = Math.min(...columns.map((items) => items.length));
-  const rows = columns[0]?.slice(0, length).map((item, row) => ({ ...item, value: listValue(columns.flatMap((items) => items.slice(row, row + 1)), span) }));
+  const rows = columns[0]?.slice(0, length).map((item, row) => ({
+    ...item,
+    value: listValue(
+      columns.flatMap((items) => items.slice(row, row + 1)),
+      span,
+    ),
+  }));
   return listValue(rows ?? [], span);
 }
 
 const enumerate: Builtin = (call) => {
-  const { values: [list, start], span } = call;
+  const {
+    values: [list, start],
+    span,
+  } = call;
   if (!list) return undefined;
   const { items } = mapItems(list, call, undefined);
   const pairs = items.map((item, index) => {
-    if (!item.spread) return { ...item, value: listOf([literalValue(index + (numberOf(start) ?? 0), span), item.value], span) };
+    if (!item.spread)
+      return {
+        ...item,
+        value: listOf([literalValue(index + (numberOf(start) ?? 0), span), item.value], span),
+      };
     return manyLike(listOf([computed(span), anyElementOf(item.value)], span), item.value, span);
   });
   return listValue(pairs, span);
@@ -51,9 +87,19 @@ const enumerate: Builtin = (call) => {
 
 /** `new Promise((resolve) => ...)` comes to whatever `resolve` is given. */
 const promise: Builtin = (call) => {
-  const { run, span, values: [executor] } = call;
+  const {
+    run,
+    span,
+    values: [executor],
+  } = call;
   if (executor?.kind !== 'function') return undefined;
-  const settle = (name: string): Value => ({ kind: 'external', module: '', path: ['Promise', name], language: 'typescript', span });
+  const settle = (name: string): Value => ({
+    kind: 'external',
+    module: '',
+    path: ['Promise', name],
+    language: 'typescript',
+    span,
+  });
   const resolve = settle('resolve');
   const given: Value[] = [];
   settlements.set(resolve, given);
@@ -80,29 +126,45 @@ export const FUNCTIONS = table<Builtin>({
   'Object.keys': (call) => listView(call.values[0], 'keys', call),
   'Object.values': (call) => listView(call.values[0], 'values', call),
   'Object.entries': (call) => listView(call.values[0], 'entries', call),
-  'Object.assign': (call) => call.values[0] && assignFields(call.values[0], call.values.slice(1), call),
+  'Object.assign': (call) =>
+    call.values[0] && assignFields(call.values[0], call.values.slice(1), call),
   'Object.fromEntries Map dict collections.OrderedDict types.SimpleNamespace': recordFrom,
   'Object.hasOwn hasattr': (call) => {
     const [object, key] = call.values;
     if (!object || !key) return undefined;
-    return object.kind === 'record' ? contains(call.run, object, key, call.span) : getField(object, key, undefined, call);
+    return object.kind === 'record'
+      ? contains(call.run, object, key, call.span)
+      : getField(object, key, undefined, call);
   },
-  getattr: (call) => call.values[0] && call.values[1] && getField(call.values[0], call.values[1], call.values[2], call),
-  setattr: (call) => call.values[0] && setKey(call.values[0], { ...call, values: call.values.slice(1) }),
+  getattr: (call) =>
+    call.values[0] &&
+    call.values[1] &&
+    getField(call.values[0], call.values[1], call.values[2], call),
+  setattr: (call) =>
+    call.values[0] && setKey(call.values[0], { ...call, values: call.values.slice(1) }),
   'list tuple set frozenset sorted reversed iter Set': toList,
   'Array.from': (call) => call.values[0] && mapItems(call.values[0], call, call.values[1]),
-  'Array.isArray': ({ values: [value], span }) => (value && isConcrete(value) ? literalValue(value.kind === 'list', span) : undefined),
+  'Array.isArray': ({ values: [value], span }) =>
+    value && isConcrete(value) ? literalValue(value.kind === 'list', span) : undefined,
   map: (call) => call.values[1] && mapItems(call.values[1], call, call.values[0]),
   filter: (call) => call.values[1] && filterItems(call.values[1], call, call.values[0]),
   any: (call) => call.values[0] && testItems('some', call.values[0], call),
   all: (call) => call.values[0] && testItems('every', call.values[0], call),
-  next: (call) => (call.values[0]?.kind === 'list' ? findItem(call.values[0], call, undefined, call.values[1]) : undefined),
+  next: (call) =>
+    call.values[0]?.kind === 'list'
+      ? findItem(call.values[0], call, undefined, call.values[1])
+      : undefined,
   zip: (call) => zip(call.values, call),
   enumerate,
-  len: ({ run, values: [value], span }) => (value?.kind === 'record' ? undefined : value && readMember(run, value, { name: 'length', span })),
+  len: ({ run, values: [value], span }) =>
+    value?.kind === 'record'
+      ? undefined
+      : value && readMember(run, value, { name: 'length', span }),
   isinstance: ({ values: [value, type], span }) => value && type && isInstance(value, type, span),
-  'Boolean bool': ({ values: [value], language }) => value && (occupancyOf(value) ?? conditionOf(value, language)),
-  'String str': ({ values: [value], span }) => (value && isConcrete(value) ? stringFrom(piecesOf(value), span) : value),
+  'Boolean bool': ({ values: [value], language }) =>
+    value && (occupancyOf(value) ?? conditionOf(value, language)),
+  'String str': ({ values: [value], span }) =>
+    value && isConcrete(value) ? stringFrom(piecesOf(value), span) : value,
   'Number float int parseFloat decimal.Decimal': ({ values: [value], span }) => {
     const text = stringOf(value);
     return text === undefined ? value : literalValue(Number(text), span);
@@ -120,7 +182,9 @@ export const FUNCTIONS = table<Builtin>({
   },
   'importlib.import_module': ({ run, values: [name], span, language }) => {
     const specifier = stringOf(name);
-    return specifier === undefined ? undefined : run.engine.modules.import(specifier, '*', { file: span.file, language }, span);
+    return specifier === undefined
+      ? undefined
+      : run.engine.modules.import(specifier, '*', { file: span.file, language }, span);
   },
 });
 

@@ -15,10 +15,21 @@ import { assignFields, getField, RECORD_METHODS, setKey } from './records.js';
 import { STRING_METHODS } from './strings.js';
 
 function invocation(run: Run, args: Arguments, site: Site): Invocation {
-  return { run, ...site, args: args.args, keywords: args.keywords, values: args.args.map(({ value }) => value) };
+  return {
+    run,
+    ...site,
+    args: args.args,
+    keywords: args.keywords,
+    values: args.args.map(({ value }) => value),
+  };
 }
 
-export function callBuiltin(run: Run, callee: Value, args: Arguments, site: Site): Value | undefined {
+export function callBuiltin(
+  run: Run,
+  callee: Value,
+  args: Arguments,
+  site: Site,
+): Value | undefined {
   const first = args.args[0]?.value;
   if (callee.kind === 'call') {
     const wrapped = nameOf(callee.callee) === 'functools.wraps' ? callee.args[0]?.value : undefined;
@@ -32,25 +43,35 @@ export function callBuiltin(run: Run, callee: Value, args: Arguments, site: Site
 }
 
 function nameOf(callee: Value): string | undefined {
-  return callee.kind === 'external' ? [callee.module, ...callee.path].filter(Boolean).join('.') : undefined;
+  return callee.kind === 'external'
+    ? [callee.module, ...callee.path].filter(Boolean).join('.')
+    : undefined;
 }
 
 const FUNCTION_METHODS = table<Method<FunctionValue>>({
   bind: (fn, call) => bindArguments({ ...fn, self: fn.self ?? call.values[0] }, call),
-  call: (fn, call) => callBack(call, { ...fn, self: fn.self ?? call.values[0] }, ...call.values.slice(1)),
+  call: (fn, call) =>
+    callBack(call, { ...fn, self: fn.self ?? call.values[0] }, ...call.values.slice(1)),
 });
 
 /** Since `await` is left out, a promise is the value that it resolves to. */
 const PROMISE_METHODS = table<Method<Value>>({
-  then: (value, call) => (call.values[0]?.kind === 'function' ? callBack(call, call.values[0], value) : undefined),
+  then: (value, call) =>
+    call.values[0]?.kind === 'function' ? callBack(call, call.values[0], value) : undefined,
   'catch finally': (value, { values: [fn], run }) =>
-    (fn?.kind === 'function' || fn?.kind === 'external') && !run.engine.isFramework(originOf(value).root) ? value : undefined,
+    (fn?.kind === 'function' || fn?.kind === 'external') &&
+    !run.engine.isFramework(originOf(value).root)
+      ? value
+      : undefined,
   run_in_executor: (_loop, call) => forwardFrom(1)(call),
 });
 
 /** Whether it is data that came from elsewhere, and not a client or other object with methods of its own. */
 function isData(value: Value): boolean {
-  if (value.kind === 'parameter') return !/^(?!Dict|Mapping|Any|Optional)[A-Z].*(Client|Session|Redis)$/.test(originOf(value).path.at(-2) ?? '');
+  if (value.kind === 'parameter')
+    return !/^(?!Dict|Mapping|Any|Optional)[A-Z].*(Client|Session|Redis)$/.test(
+      originOf(value).path.at(-2) ?? '',
+    );
   return value.kind === 'call' ? !value.construct : value.kind !== 'external';
 }
 
@@ -66,14 +87,23 @@ function isPartOfArgument(value: Value): boolean {
 const SYMBOLIC_METHODS = table<Method<Value>>({
   get: (object, call) => {
     const [key, fallback] = call.values;
-    return isData(object) && isName(key) && fallback?.kind !== 'function' ? getField(object, key, fallback, call) : undefined;
+    return isData(object) && isName(key) && fallback?.kind !== 'function'
+      ? getField(object, key, fallback, call)
+      : undefined;
   },
-  set: (object, call) => (isPartOfArgument(object) && isData(object) && isName(call.values[0]) ? setKey(object, call) : undefined),
+  set: (object, call) =>
+    isPartOfArgument(object) && isData(object) && isName(call.values[0])
+      ? setKey(object, call)
+      : undefined,
   update: (object, call) =>
-    object.kind === 'member' && object.name === 'state' ? assignFields(object, [...call.values, call.keywords], call) : undefined,
+    object.kind === 'member' && object.name === 'state'
+      ? assignFields(object, [...call.values, call.keywords], call)
+      : undefined,
   at: (list, { run, values: [index], span }) => index && readMember(run, list, byKey(index, span)),
   'includes has': (list, { run, values: [wanted], span }) =>
-    wanted && list.kind !== 'call' && list.kind !== 'external' ? contains(run, list, wanted, span) : undefined,
+    wanted && list.kind !== 'call' && list.kind !== 'external'
+      ? contains(run, list, wanted, span)
+      : undefined,
   'append push add': (list, call) => {
     const [key] = call.values;
     if (list.kind !== 'state' || !key) return undefined;
@@ -85,23 +115,42 @@ const SYMBOLIC_METHODS = table<Method<Value>>({
 function specificMethod(receiver: Value, name: string, call: Invocation): Value | undefined {
   switch (receiver.kind) {
     case 'string':
-      return (STRING_METHODS.get(name) ?? PATH_METHODS.get(name) ?? FILE_METHODS.get(name))?.(receiver, call);
+      return (STRING_METHODS.get(name) ?? PATH_METHODS.get(name) ?? FILE_METHODS.get(name))?.(
+        receiver,
+        call,
+      );
     case 'list':
-      return (LIST_METHODS.get(name) ?? CALLBACK_METHODS.get(name) ?? SYMBOLIC_METHODS.get(name))?.(receiver, call);
+      return (LIST_METHODS.get(name) ?? CALLBACK_METHODS.get(name) ?? SYMBOLIC_METHODS.get(name))?.(
+        receiver,
+        call,
+      );
     case 'record':
       return receiver.instanceOf ? undefined : RECORD_METHODS.get(name)?.(receiver, call);
     case 'function':
       return FUNCTION_METHODS.get(name)?.(receiver, call);
     default: {
       // A framework's own `map` and `filter` build something, and must stay calls.
-      const isBuilder = receiver.kind === 'call' && call.run.engine.isFramework(originOf(receiver).root) && name === 'map';
-      const iterates = (call.values[0]?.kind === 'function' || receiver.kind === 'union') && !isBuilder;
-      return ((iterates ? CALLBACK_METHODS.get(name) : undefined) ?? SYMBOLIC_METHODS.get(name))?.(receiver, call);
+      const isBuilder =
+        receiver.kind === 'call' &&
+        call.run.engine.isFramework(originOf(receiver).root) &&
+        name === 'map';
+      const iterates =
+        (call.values[0]?.kind === 'function' || receiver.kind === 'union') && !isBuilder;
+      return ((iterates ? CALLBACK_METHODS.get(name) : undefined) ?? SYMBOLIC_METHODS.get(name))?.(
+        receiver,
+        call,
+      );
     }
   }
 }
 
-export function callBuiltinMethod(run: Run, receiver: Value, name: string, args: Arguments, site: Site): Value | undefined {
+export function callBuiltinMethod(
+  run: Run,
+  receiver: Value,
+  name: string,
+  args: Arguments,
+  site: Site,
+): Value | undefined {
   const call = invocation(run, args, site);
   return specificMethod(receiver, name, call) ?? PROMISE_METHODS.get(name)?.(receiver, call);
 }

@@ -1,6 +1,14 @@
 import type { Span } from '../../../model/span.js';
 import { choose, conditionOf, conjunction, disjunction } from '../../logic.js';
-import { computed, isSame, listValue, literalValue, memberValue, nothing, stringValue } from '../../make.js';
+import {
+  computed,
+  isSame,
+  listValue,
+  literalValue,
+  memberValue,
+  nothing,
+  stringValue,
+} from '../../make.js';
 import { booleanOf, itemsOf, numberOf, optionsOf } from '../../read.js';
 import { cutter, flatten, HOLE, piecesOf, stringFrom } from '../../strings.js';
 import type { Item, ListValue, Value } from '../../value.js';
@@ -9,10 +17,18 @@ import { boundedList, contains } from '../operators.js';
 import { noteWrite, stateValue } from '../state.js';
 import { callBack, table, type Invocation, type Method } from './builtin.js';
 
-export function sliceOf(whole: Value, from: Value | undefined, to: Value | undefined, span: Span): Value {
+export function sliceOf(
+  whole: Value,
+  from: Value | undefined,
+  to: Value | undefined,
+  span: Span,
+): Value {
   const [start, end] = [from ? numberOf(from) : 0, to ? numberOf(to) : Infinity];
   if (start === undefined || end === undefined) return computed(span, whole);
-  if (whole.kind === 'list' && (whole.items.every((item) => !item.spread && !item.maybe) || (!from && !to))) {
+  if (
+    whole.kind === 'list' &&
+    (whole.items.every((item) => !item.spread && !item.maybe) || (!from && !to))
+  ) {
     return listValue(whole.items.slice(start, end), span);
   }
   if (whole.kind !== 'string' || flatten(whole).includes(HOLE)) return computed(span, whole);
@@ -53,40 +69,63 @@ export function mapItems(list: Value, call: Invocation, fn: Value | undefined): 
 }
 
 export function filterItems(list: Value, call: Invocation, fn: Value | undefined): ListValue {
-  const keepsTruthy = !fn || fn.kind === 'literal' || (fn.kind === 'external' && fn.path[0] === 'Boolean');
-  const items = outcomesOf(list, call, keepsTruthy ? undefined : fn).flatMap(({ item, value, result }) => {
-    const test = conditionOf(result, call.language);
-    if (item.spread) return [keepsTruthy ? item : manyLike(value, item.value, call.span, test)];
-    const kept = booleanOf(test);
-    if (kept !== undefined) return kept ? [item] : [];
-    // Of `a && tool`, only the tool can pass.
-    const last = keepsTruthy ? optionsOf(value).filter(({ kind }) => kind !== 'literal') : [value];
-    return last.map((option) => ({ ...item, value: option, maybe: true }));
-  });
+  const keepsTruthy =
+    !fn || fn.kind === 'literal' || (fn.kind === 'external' && fn.path[0] === 'Boolean');
+  const items = outcomesOf(list, call, keepsTruthy ? undefined : fn).flatMap(
+    ({ item, value, result }) => {
+      const test = conditionOf(result, call.language);
+      if (item.spread) return [keepsTruthy ? item : manyLike(value, item.value, call.span, test)];
+      const kept = booleanOf(test);
+      if (kept !== undefined) return kept ? [item] : [];
+      // Of `a && tool`, only the tool can pass.
+      const last = keepsTruthy
+        ? optionsOf(value).filter(({ kind }) => kind !== 'literal')
+        : [value];
+      return last.map((option) => ({ ...item, value: option, maybe: true }));
+    },
+  );
   return listValue(items, call.span);
 }
 
-export function testItems(quantifier: 'some' | 'every', list: Value, call: Invocation, fn?: Value): Value {
+export function testItems(
+  quantifier: 'some' | 'every',
+  list: Value,
+  call: Invocation,
+  fn?: Value,
+): Value {
   const { span, language } = call;
   const tests = outcomesOf(list, call, fn).map(({ item, result }) => {
     const test = conditionOf(result, language);
     if (item.spread) return quantify(quantifier, item.value, test, span);
-    return item.maybe ? (quantifier === 'some' ? conjunction : disjunction)([test, computed(span)], span) : test;
+    return item.maybe
+      ? (quantifier === 'some' ? conjunction : disjunction)([test, computed(span)], span)
+      : test;
   });
   return (quantifier === 'some' ? disjunction : conjunction)(tests, span);
 }
 
-export function findItem(list: Value, call: Invocation, fn?: Value, fallback: Value = nothing(call.span)): Value {
+export function findItem(
+  list: Value,
+  call: Invocation,
+  fn?: Value,
+  fallback: Value = nothing(call.span),
+): Value {
   return outcomesOf(list, call, fn).reduceRight((rest, { item, value, result }) => {
     const test = fn ? conditionOf(result, call.language) : literalValue(true, call.span);
     if (item.spread) return choose(quantify('some', item.value, test, call.span), value, rest);
-    return choose(item.maybe ? conjunction([test, computed(call.span)], call.span) : test, value, rest);
+    return choose(
+      item.maybe ? conjunction([test, computed(call.span)], call.span) : test,
+      value,
+      rest,
+    );
   }, fallback);
 }
 
 function flattenItems({ items, span }: ListValue): Value {
   const flat = items.flatMap((item) =>
-    !item.spread && optionsOf(item.value).some(({ kind }) => kind === 'list') ? itemsOf(item.value) : [item],
+    !item.spread && optionsOf(item.value).some(({ kind }) => kind === 'list')
+      ? itemsOf(item.value)
+      : [item],
   );
   return boundedList(flat, span);
 }
@@ -110,13 +149,21 @@ export const CALLBACK_METHODS = table<Method<Value>>({
   },
 });
 
-function noteChange(list: ListValue, key: Value | undefined, present: boolean, { run, span }: Invocation): void {
+function noteChange(
+  list: ListValue,
+  key: Value | undefined,
+  present: boolean,
+  { run, span }: Invocation,
+): void {
   if (!run.isShared(list)) return;
   const state = stateValue(list.name ?? '', list, span);
   noteWrite(run, key ? memberValue(state, key, span) : state, literalValue(present, span), span);
 }
 
-function adding(itemsFor: (call: Invocation) => readonly Item[], at?: (call: Invocation) => number | undefined): Method<ListValue> {
+function adding(
+  itemsFor: (call: Invocation) => readonly Item[],
+  at?: (call: Invocation) => number | undefined,
+): Method<ListValue> {
   return (list, call) => {
     const items = itemsFor(call);
     call.run.add(list, items, at?.(call));
@@ -132,13 +179,25 @@ const takeAny: Method<ListValue> = (list, call) => {
 
 export const LIST_METHODS = table<Method<ListValue>>({
   'push append add': adding(({ args }) => args),
-  unshift: adding(({ args }) => args, () => 0),
-  insert: adding(({ args }) => args.slice(1), ({ values }) => numberOf(values[0])),
-  'extend update': adding(({ run, args }) => args.flatMap(({ value, span }) => iterated(run, value, span))),
+  unshift: adding(
+    ({ args }) => args,
+    () => 0,
+  ),
+  insert: adding(
+    ({ args }) => args.slice(1),
+    ({ values }) => numberOf(values[0]),
+  ),
+  'extend update': adding(({ run, args }) =>
+    args.flatMap(({ value, span }) => iterated(run, value, span)),
+  ),
   'remove discard delete': (list, call) => {
     const [wanted] = call.values;
     const isListed = list.items.some(({ value }) => wanted && isSame(value, wanted));
-    call.run.remove(list, ({ value }) => !isListed || (wanted !== undefined && isSame(value, wanted)), isListed);
+    call.run.remove(
+      list,
+      ({ value }) => !isListed || (wanted !== undefined && isSame(value, wanted)),
+      isListed,
+    );
     noteChange(list, wanted, false, call);
     return nothing(call.span);
   },
@@ -149,11 +208,26 @@ export const LIST_METHODS = table<Method<ListValue>>({
   },
   'pop shift splice': takeAny,
   'concat union': (list, { values, span }) =>
-    flattenItems(listValue([...list.items, ...values.flatMap((value) => itemsOf(value.kind === 'call' || value.kind === 'string' ? listValue([{ value, span: value.span }], span) : value))], span)),
+    flattenItems(
+      listValue(
+        [
+          ...list.items,
+          ...values.flatMap((value) =>
+            itemsOf(
+              value.kind === 'call' || value.kind === 'string'
+                ? listValue([{ value, span: value.span }], span)
+                : value,
+            ),
+          ),
+        ],
+        span,
+      ),
+    ),
   flat: flattenItems,
   'copy values toSorted toReversed': (list, { span }) => listValue([...list.items], span),
   'sort reverse': (list) => list,
   slice: (list, { values: [from, to], span }) => sliceOf(list, from, to, span),
-  'includes has': (list, { run, values: [wanted], span }) => wanted && contains(run, list, wanted, span),
+  'includes has': (list, { run, values: [wanted], span }) =>
+    wanted && contains(run, list, wanted, span),
   join: (list, call) => joinItems(list, call.values[0] ?? stringValue(',', call.span), call),
 });

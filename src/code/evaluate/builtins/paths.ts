@@ -18,10 +18,18 @@ function absolute(file: string): string {
 /** `__dirname` and its kin. */
 export function ownLocation(name: string, file: string, span: Span): Value | undefined {
   if (!['__file__', '__filename', '__dirname', 'import.meta'].includes(name)) return undefined;
-  const [path, folder] = [absolute(file), posix.dirname(absolute(file))].map((text) => stringValue(text, span));
+  const [path, folder] = [absolute(file), posix.dirname(absolute(file))].map((text) =>
+    stringValue(text, span),
+  );
   if (name !== 'import.meta' || !path || !folder) return name === '__dirname' ? folder : path;
-  const record = recordValue(span, [['url', slotFor(path)], ['filename', slotFor(path)], ['dirname', slotFor(folder)]]);
-  record.rest.push(slotFor({ kind: 'external', module: '', path: [name], language: 'typescript', span }));
+  const record = recordValue(span, [
+    ['url', slotFor(path)],
+    ['filename', slotFor(path)],
+    ['dirname', slotFor(folder)],
+  ]);
+  record.rest.push(
+    slotFor({ kind: 'external', module: '', path: [name], language: 'typescript', span }),
+  );
   return record;
 }
 
@@ -30,11 +38,17 @@ export function fileAt(files: Files, path: Value | undefined, reader: string): s
   const written = stringOf(path)?.replaceAll(sep, '/');
   if (written === undefined) return undefined;
   const folders = [];
-  for (let folder = posix.dirname(reader); folder !== '.' && !folder.endsWith('..'); folder = posix.dirname(folder)) {
+  for (
+    let folder = posix.dirname(reader);
+    folder !== '.' && !folder.endsWith('..');
+    folder = posix.dirname(folder)
+  ) {
     folders.push(folder);
   }
   const candidates = posix.isAbsolute(written)
-    ? written.startsWith('/⟨') ? [posix.relative(ROOT, written)] : []
+    ? written.startsWith('/⟨')
+      ? [posix.relative(ROOT, written)]
+      : []
     : [...folders, '.'].map((folder) => pathWithin(files.root, posix.join(folder, written)));
   return candidates.find((candidate) => files.has(candidate));
 }
@@ -46,7 +60,10 @@ export function pathMember(object: StringValue, name: string, span: Span): Value
   if (name === 'value' || name === 'pathname' || name === 'href') return object;
   if (name === 'parent') return stringValue(posix.join(path, '..'), span);
   if (name !== 'parents') return undefined;
-  return listOf([1, 2, 3, 4, 5, 6].map((up) => stringValue(posix.join(path, '../'.repeat(up)), span)), span);
+  return listOf(
+    [1, 2, 3, 4, 5, 6].map((up) => stringValue(posix.join(path, '../'.repeat(up)), span)),
+    span,
+  );
 }
 
 function joinPaths(parts: readonly Value[], span: Span): Value | undefined {
@@ -55,7 +72,13 @@ function joinPaths(parts: readonly Value[], span: Span): Value | undefined {
     const start = texts.findLastIndex((text) => text.startsWith('/⟨'));
     return stringValue(posix.join(...texts.slice(Math.max(start, 0))), span);
   }
-  return stringFrom(parts.flatMap((part, index) => [...(index > 0 ? [{ text: '/', span }] : []), ...piecesOf(part)]), span);
+  return stringFrom(
+    parts.flatMap((part, index) => [
+      ...(index > 0 ? [{ text: '/', span }] : []),
+      ...piecesOf(part),
+    ]),
+    span,
+  );
 }
 
 const ifString: Builtin = ({ values: [path] }) => (path?.kind === 'string' ? path : undefined);
@@ -65,7 +88,8 @@ function parentOf({ values: [path], span }: Invocation): Value | undefined {
 }
 
 export const PATH_FUNCTIONS = table<Builtin>({
-  'path.join path.resolve path.posix.join os.path.join': ({ values, span }) => joinPaths(values, span),
+  'path.join path.resolve path.posix.join os.path.join': ({ values, span }) =>
+    joinPaths(values, span),
   'pathlib.Path pathlib.PurePath': ({ values, span }) =>
     values.every((value) => stringOf(value) !== undefined) ? joinPaths(values, span) : undefined,
   'path.dirname os.path.dirname': parentOf,
@@ -73,12 +97,15 @@ export const PATH_FUNCTIONS = table<Builtin>({
   'process.cwd os.getcwd pathlib.Path.cwd': ({ span }) => stringValue('.', span),
   'URL url.URL': ({ values: [relative, base], span }) => {
     const file = stringOf(base);
-    return relative && file?.startsWith('/⟨') ? joinPaths([stringValue(posix.dirname(file), span), relative], span) : undefined;
+    return relative && file?.startsWith('/⟨')
+      ? joinPaths([stringValue(posix.dirname(file), span), relative], span)
+      : undefined;
   },
 });
 
 export const PATH_METHODS = table<Method<StringValue>>({
   'resolve absolute expanduser as_posix': (path) => path,
   joinpath: (path, { values, span }) => joinPaths([path, ...values], span),
-  with_name: (path, { values, span }) => joinPaths([path, stringValue('..', span), ...values], span),
+  with_name: (path, { values, span }) =>
+    joinPaths([path, stringValue('..', span), ...values], span),
 });

@@ -1,4 +1,14 @@
-import { computed, keyOf, listValue, literalValue, memberValue, nothing, recordValue, stringValue, union } from '../../make.js';
+import {
+  computed,
+  keyOf,
+  listValue,
+  literalValue,
+  memberValue,
+  nothing,
+  recordValue,
+  stringValue,
+  union,
+} from '../../make.js';
 import { isNothing, optionsOf } from '../../read.js';
 import type { RecordValue, Value } from '../../value.js';
 import { iterated, setField, spreadInto, viewOf, type View } from '../collections.js';
@@ -7,8 +17,14 @@ import { contains } from '../operators.js';
 import { noteWrite, stateValue } from '../state.js';
 import { table, type Invocation, type Method } from './builtin.js';
 
-export function listView(value: Value | undefined, view: View, { run, span }: Invocation): Value | undefined {
-  const lists = optionsOf(value).filter((option) => !isNothing(option)).map((option) => viewOf(run, option, view));
+export function listView(
+  value: Value | undefined,
+  view: View,
+  { run, span }: Invocation,
+): Value | undefined {
+  const lists = optionsOf(value)
+    .filter((option) => !isNothing(option))
+    .map((option) => viewOf(run, option, view));
   return lists.every((items) => items !== undefined) ? listValue(lists.flat(), span) : undefined;
 }
 
@@ -27,7 +43,11 @@ export function recordFrom({ run, values: [source], keywords, span }: Invocation
 }
 
 /** `Object.assign` and `dict.update`. */
-export function assignFields(target: Value, sources: readonly Value[], { run, span }: Invocation): Value {
+export function assignFields(
+  target: Value,
+  sources: readonly Value[],
+  { run, span }: Invocation,
+): Value {
   const merged = recordValue(span);
   for (const source of sources) spreadInto(run, merged, source, span);
   for (const [name, slot] of merged.fields) writeMember(run, target, { name, span }, slot);
@@ -36,34 +56,59 @@ export function assignFields(target: Value, sources: readonly Value[], { run, sp
 }
 
 /** `a.get(key, fallback)` and `getattr`. */
-export function getField(object: Value, key: Value, fallback: Value | undefined, { run, span }: Invocation): Value {
+export function getField(
+  object: Value,
+  key: Value,
+  fallback: Value | undefined,
+  { run, span }: Invocation,
+): Value {
   const isAttribute = object.kind === 'external' || object.kind === 'function';
   const access = isAttribute ? { name: keyOf(key), span } : byKey(key, span, true);
   const value = readMember(run, object, access);
   if (!fallback || !optionsOf(value).some(isNothing)) return value;
   if (value.kind !== 'union') return fallback;
-  return union(value.options.map((option) => (isNothing(option.value) ? { ...option, value: fallback } : option)), span);
+  return union(
+    value.options.map((option) =>
+      isNothing(option.value) ? { ...option, value: fallback } : option,
+    ),
+    span,
+  );
 }
 
-export function setKey(object: Value, { run, values: [key, value], span }: Invocation): Value | undefined {
+export function setKey(
+  object: Value,
+  { run, values: [key, value], span }: Invocation,
+): Value | undefined {
   if (!key || !value) return undefined;
   writeMember(run, object, byKey(key, span), { value, span });
   return object;
 }
 
 const removeKey: Method<RecordValue> = (record, call) => {
-  const { run, span, values: [key, fallback] } = call;
+  const {
+    run,
+    span,
+    values: [key, fallback],
+  } = call;
   if (!key) return undefined;
   const [value, name] = [getField(record, key, fallback, call), keyOf(key)];
   if (run.isShared(record.fields)) {
     const state = stateValue(name ?? record.name ?? '', record, span);
-    noteWrite(run, name === undefined ? memberValue(state, key, span) : state, literalValue(false, span), span);
+    noteWrite(
+      run,
+      name === undefined ? memberValue(state, key, span) : state,
+      literalValue(false, span),
+      span,
+    );
   }
   if (name !== undefined) run.write(record.fields, name, undefined);
   return value;
 };
 
-const copy: Method<RecordValue> = (record, { span }) => ({ ...recordValue(span, record.fields), rest: [...record.rest] });
+const copy: Method<RecordValue> = (record, { span }) => ({
+  ...recordValue(span, record.fields),
+  rest: [...record.rest],
+});
 
 export const RECORD_METHODS = table<Method<RecordValue>>({
   get: (record, call) => call.values[0] && getField(record, call.values[0], call.values[1], call),
@@ -73,7 +118,8 @@ export const RECORD_METHODS = table<Method<RecordValue>>({
     if (!record.fields.has(keyOf(key) ?? '')) setKey(record, call);
     return getField(record, key, call.values[1], call);
   },
-  'has hasOwnProperty': (record, { run, values: [key], span }) => key && contains(run, record, key, span),
+  'has hasOwnProperty': (record, { run, values: [key], span }) =>
+    key && contains(run, record, key, span),
   keys: (record, call) => listView(record, 'keys', call),
   values: (record, call) => listView(record, 'values', call),
   'items entries': (record, call) => listView(record, 'entries', call),

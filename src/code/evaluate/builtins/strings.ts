@@ -14,7 +14,8 @@ function escaped(text: string): string {
 /** The project's own patterns are run only if they cannot backtrack much. */
 function patternOf(value: Value | undefined, all: boolean): RegExp | undefined {
   const text = stringOf(value);
-  if (text !== undefined) return text === '' ? undefined : new RegExp(escaped(text), all ? 'g' : '');
+  if (text !== undefined)
+    return text === '' ? undefined : new RegExp(escaped(text), all ? 'g' : '');
   if (value?.kind !== 'regex') return undefined;
   const bare = value.source.replace(/\\.|\[[^\]]*\]/g, 'x');
   if (/\)[*+{]/.test(bare) || (bare.match(/[*+?]|\{\d/g) ?? []).length > 3) return undefined;
@@ -38,7 +39,10 @@ function replace(text: StringValue, call: Invocation, all: boolean): Value | und
   return rewrite(text, matchesOf(pattern, flatten(text)), (match, matched) => {
     const span = matched[0]?.span ?? call.span;
     if (replacement.kind !== 'function') return piecesOf(replacement, span);
-    return piecesOf(callBack(call, replacement, ...[...match].map((group) => stringValue(group, span))), span);
+    return piecesOf(
+      callBack(call, replacement, ...[...match].map((group) => stringValue(group, span))),
+      span,
+    );
   });
 }
 
@@ -49,13 +53,18 @@ function spanOver(pieces: readonly Piece[], text: StringValue): StringValue['spa
 /** Python's `str.format`. A slot that is not supplied stays as it is written. */
 function format(text: StringValue, call: Invocation, keywords: RecordValue): Value {
   let next = 0;
-  const slots = flatten(text).matchAll(/\{\{|\}\}|\{(\w*)((?:\.\w+)*)(?:\[\w+\])?(?:[!:][^{}\n]{0,20})?\}/g);
+  const slots = flatten(text).matchAll(
+    /\{\{|\}\}|\{(\w*)((?:\.\w+)*)(?:\[\w+\])?(?:[!:][^{}\n]{0,20})?\}/g,
+  );
   return rewrite(text, slots, ([whole, name, path = ''], matched) => {
     const span = spanOver(matched, text);
     if (name === undefined) return [{ text: whole.charAt(0), span }];
-    let value = /^\d*$/.test(name) ? call.values[name === '' ? next++ : Number(name)] : fieldOf(keywords, name);
+    let value = /^\d*$/.test(name)
+      ? call.values[name === '' ? next++ : Number(name)]
+      : fieldOf(keywords, name);
     if (!value && keywords.rest.length > 0) value = readMember(call.run, keywords, { name, span });
-    for (const part of path.split('.').slice(1)) value &&= readMember(call.run, value, { name: part, span });
+    for (const part of path.split('.').slice(1))
+      value &&= readMember(call.run, value, { name: part, span });
     return value ? piecesOf(value, span) : matched;
   });
 }
@@ -71,18 +80,26 @@ const substitute: Method<StringValue> = (text, { keywords, values }) =>
 function mapText(change: (text: string) => string): Method<StringValue> {
   return (text) => ({
     ...text,
-    pieces: text.pieces.map((piece) => (piece.hole ? piece : { ...piece, text: change(piece.text) })),
+    pieces: text.pieces.map((piece) =>
+      piece.hole ? piece : { ...piece, text: change(piece.text) },
+    ),
   });
 }
 
 function testText(test: (text: string, part: string) => boolean): Method<StringValue> {
   return (text, { values, span }) => {
     const [whole, part] = [stringOf(text), stringOf(values[0])];
-    return whole === undefined || part === undefined ? undefined : literalValue(test(whole, part), span);
+    return whole === undefined || part === undefined
+      ? undefined
+      : literalValue(test(whole, part), span);
   };
 }
 
-function split(text: StringValue, separator: Value | undefined, { span }: Invocation): Value | undefined {
+function split(
+  text: StringValue,
+  separator: Value | undefined,
+  { span }: Invocation,
+): Value | undefined {
   const flat = flatten(text);
   const pattern = patternOf(separator, true);
   if (!pattern?.global || flat.includes(HOLE)) return undefined;
@@ -93,7 +110,10 @@ function split(text: StringValue, separator: Value | undefined, { span }: Invoca
     at = match.index + match[0].length;
     return part;
   });
-  return listOf([...parts, cut(at, flat.length)].map((pieces) => stringFrom(pieces, spanOver(pieces, text))), span);
+  return listOf(
+    [...parts, cut(at, flat.length)].map((pieces) => stringFrom(pieces, spanOver(pieces, text))),
+    span,
+  );
 }
 
 export const STRING_METHODS = table<Method<StringValue>>({
@@ -106,12 +126,18 @@ export const STRING_METHODS = table<Method<StringValue>>({
   'startsWith startswith': testText((text, part) => text.startsWith(part)),
   'endsWith endswith': testText((text, part) => text.endsWith(part)),
   includes: (text, { run, values: [part], span }) => part && contains(run, text, part, span),
-  replace: (text, call) => replace(text, call, call.language === 'python' && call.values.length < 3),
+  replace: (text, call) =>
+    replace(text, call, call.language === 'python' && call.values.length < 3),
   replaceAll: (text, call) => replace(text, call, true),
   format: (text, call) => format(text, call, call.keywords),
-  format_map: (text, call) => (call.values[0]?.kind === 'record' ? format(text, call, call.values[0]) : undefined),
+  format_map: (text, call) =>
+    call.values[0]?.kind === 'record' ? format(text, call, call.values[0]) : undefined,
   'substitute safe_substitute': substitute,
-  concat: (text, { values, span }) => stringFrom([text, ...values].flatMap((value) => piecesOf(value)), span),
+  concat: (text, { values, span }) =>
+    stringFrom(
+      [text, ...values].flatMap((value) => piecesOf(value)),
+      span,
+    ),
   join: (text, call) => call.values[0] && joinItems(call.values[0], text, call),
   split: (text, call) => (call.values.length === 1 ? split(text, call.values[0], call) : undefined),
   splitlines: (text, call) => split(text, stringValue('\n', call.span), call),

@@ -1,0 +1,71 @@
+import { classifyCall } from '../known-calls/index.js';
+import { conjunction, disjunction, negate } from '../logic.js';
+import { literalValue } from '../make.js';
+import { methodOf } from '../origin.js';
+import { booleanOf, isNothing, stringOf } from '../read.js';
+import type { Value } from '../value.js';
+import { dependsOn } from './flow.js';
+
+export type IsAnswer = (value: Value) => boolean;
+
+/** The result of `input()`, `readline.question()` and the like. */
+export function asksPerson(value: Value): boolean {
+  return value.kind === 'call' && classifyCall(value)?.asksPerson === true;
+}
+
+/** Gives a test with each of its atoms replaced where `replace` says so, and simplified. */
+export function substitute(test: Value, replace: (atom: Value) => Value | undefined, done = new Map<Value, Value>()): Value {
+  let result = done.get(test);
+  if (result) return result;
+  if (test.kind === 'operation' && ['&&', '||', 'not'].includes(test.operator)) {
+    const parts = test.operands.map((operand) => substitute(operand, replace, done));
+    if (test.operator === 'not') result = negate(parts[0] ?? test);
+    else result = (test.operator === '&&' ? conjunction : disjunction)(parts, test.span);
+  } else result = replace(test) ?? test;
+  done.set(test, result);
+  return result;
+}
+
+/** The separate conditions that all hold when the guards do. */
+export function conjunctsOf(guards: readonly Value[]): Value[] {
+  const all = new Set(guards);
+  for (const guard of all) {
+    const [inner] = guard.kind === 'operation' && guard.operator === 'not' ? guard.operands : [];
+    let parts: readonly Value[] = [];
+    if (guard.kind === 'operation' && guard.operator === '&&') parts = guard.operands;
+    else if (inner?.kind === 'operation' && inner.operator === '||') parts = inner.operands.map(negate);
+    if (parts.length > 0) all.delete(guard);
+    for (const part of parts) all.add(part);
+  }
+  return [...all];
+}
+
+const REFUSAL = /^(n|no|false|(den(y|ied)|reject(ed)?|declined?|cancell?(ed)?|abort(ed)?|ignored?|skip(ped)?|refused?))$/i;
+const FREE_TEXT = /^(input|question|prompt|readline)$/;
+
+/** What a test of the answer comes to when the person says no. */
+function onRefusal(atom: Value): boolean | undefined {
+  if (atom.kind === 'operation' && atom.operator === '==') {
+    if (atom.operands.some(isNothing)) return false;
+    const word = atom.operands.map((operand) => stringOf(operand) ?? booleanOf(operand)).find((one) => one !== undefined);
+    return word === undefined ? false : REFUSAL.test(String(word));
+  }
+  if (atom.kind === 'member') return REFUSAL.test(atom.name ?? '');
+  if (atom.kind === 'operation') return atom.operator === 'in' ? REFUSAL.test(stringOf(atom.operands[0]) ?? '') : undefined;
+  if (atom.kind !== 'call') return false;
+  const method = methodOf(atom) ?? '';
+  if (/^(startsWith|startswith|includes)$/.test(method)) return REFUSAL.test(stringOf(atom.args[0]?.value) ?? '');
+  // "no" is as truthy as "yes".
+  return FREE_TEXT.test(method) || /^(trim|strip|lower|toLowerCase)$/.test(method);
+}
+
+/**
+ * The condition under which the guards hold although the person said no.
+ * A literal `false` means that only a yes gets past them.
+ */
+export function despiteRefusal(guards: readonly Value[], isAnswer: IsAnswer, at: Value['span']): Value {
+  return substitute(conjunction(guards, at), (atom) => {
+    const outcome = dependsOn(atom, isAnswer) ? onRefusal(atom) : undefined;
+    return outcome === undefined ? undefined : literalValue(outcome, atom.span);
+  });
+}

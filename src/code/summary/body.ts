@@ -1,0 +1,60 @@
+import type { Body, BodyEffect } from '../../model/body.js';
+import type { Destination } from '../../model/effect.js';
+import { spanKey, type Span } from '../../model/span.js';
+import type { KnownCall } from '../frontend.js';
+import { classifyCall } from '../known-calls/index.js';
+import { callsIn, type Summary } from '../trace.js';
+import type { CallValue, Value } from '../value.js';
+import { argumentsIn, dependsOn, sourcesOf, type Roles } from './flow.js';
+
+/** A call that nothing says is harmless. Building an object, or applying a decorator, is taken to be. */
+export function isUnrecognised(call: CallValue): boolean {
+  return !call.construct && !call.decorates && classifyCall(call) === undefined;
+}
+
+/** A URL whose host is written out goes to that host, whatever its path holds. */
+function hasFixedHost(value: Value): boolean {
+  if (value.kind !== 'string') return false;
+  const [first] = value.pieces;
+  const start = value.pieces.slice(0, Math.max(value.pieces.findIndex((piece) => piece.hole), 0)).map((piece) => piece.text).join('');
+  const isConfigured = first?.hole !== undefined && !dependsOn(first.hole, ({ kind }) => kind === 'parameter');
+  return /^[a-z]+:\/\/[^/?#]+[/?#]/i.test(start) || (isConfigured && value.pieces[1]?.text?.startsWith('/') === true);
+}
+
+function destinationOf({ destination, recipients = [] }: KnownCall, roles: Roles): Destination | undefined {
+  if (destination ?? recipients.length === 0) return destination;
+  const open = recipients.filter((recipient) => !hasFixedHost(recipient));
+  if (open.some((recipient) => argumentsIn(recipient, roles).length > 0)) return 'chosen';
+  const sources = open.flatMap((recipient) => sourcesOf(recipient));
+  if (sources.some(({ kind }) => kind === 'unknown' || kind === 'state')) return undefined;
+  return sources.some((source) => source.kind === 'parameter' && roles(source) === 'context') ? 'requester' : 'fixed';
+}
+
+/** What a function does to the world. `names` are all of the tool's parameters, for when they are passed on whole. */
+export function bodyOf(summary: Summary, span: Span, roles: Roles, names: readonly string[] = []): Body {
+  const calls = callsIn(summary);
+  const effects = new Map<string, BodyEffect>();
+  for (const call of calls) {
+    const known = classifyCall(call);
+    if (!known?.effect) continue;
+    const flowing = argumentsIn(call, roles).flatMap((name) => (name === '*' ? names : [name]));
+    const { effect, name, sandboxed } = known;
+    const destination = destinationOf(known, roles);
+    const parameters = [...new Set(flowing)];
+    effects.set(`${spanKey(call.span)} ${name} ${String(destination)} ${parameters.join()}`, {
+      effect,
+      call: name,
+      span: call.span,
+      parameters,
+      destination,
+      sandboxed,
+    });
+  }
+  const labels = sourcesOf(summary.result).flatMap((source) => (source.kind === 'call' ? (classifyCall(source)?.returns ?? []) : []));
+  return {
+    span,
+    resolved: summary.gaps.length === 0 && !calls.some(isUnrecognised),
+    effects: [...effects.values()],
+    returns: [...new Set(labels)],
+  };
+}

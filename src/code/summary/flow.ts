@@ -1,0 +1,71 @@
+import { valuesIn } from '../make.js';
+import type { ParameterValue, Value } from '../value.js';
+
+/** The values that it is directly made from. */
+export function partsOf(value: Value): readonly Value[] {
+  switch (value.kind) {
+    case 'string':
+      return value.pieces.flatMap((piece) => piece.hole ?? []);
+    case 'list':
+      return value.items.map((item) => item.value);
+    case 'record':
+      return [...value.fields.values(), ...value.rest].map((slot) => slot.value);
+    case 'call':
+      return [value.callee, ...valuesIn(value), ...[...value.fields.values()].map((slot) => slot.value)];
+    case 'member':
+      return value.key ? [value.of, value.key] : [value.of];
+    case 'parameter':
+      return value.suppliedBy ? [value.suppliedBy] : [];
+    case 'operation':
+      return value.operands;
+    case 'union':
+      return value.options.map((option) => option.value);
+    case 'unknown':
+      return value.from;
+    default:
+      return [];
+  }
+}
+
+/** The value and all that flows into it. What `stopsAt` accepts is listed, and not looked into. */
+export function sourcesOf(value: Value, stopsAt?: (source: Value) => boolean): Value[] {
+  const sources = new Set([value]);
+  for (const source of sources) {
+    if (!stopsAt?.(source)) for (const part of partsOf(source)) sources.add(part);
+  }
+  return [...sources];
+}
+
+export function dependsOn(value: Value, matches: (source: Value) => boolean): boolean {
+  return sourcesOf(value, matches).some(matches);
+}
+
+/** For `a.b['c']`: `a`, and `b`, `c`. A key that is not known is `*`. */
+export function pathOf(value: Value): { readonly root: Value; readonly path: string[] } {
+  const path: string[] = [];
+  let root = value;
+  for (; root.kind === 'member'; root = root.of) path.unshift(root.name ?? '*');
+  return { root, path };
+}
+
+/**
+ * What a parameter of a tool's function is: the record of all the model's arguments, one of them,
+ * or something that the application supplies. Parameters of other functions have no role.
+ */
+export type Role = 'arguments' | 'argument' | 'context';
+export type Roles = (parameter: ParameterValue) => Role | undefined;
+
+/** Where a value lies in the model's arguments, if it is one of them or a part of one. */
+export function argumentPathOf(value: Value, roles: Roles): string[] | undefined {
+  const { root, path } = pathOf(value);
+  if (root.kind !== 'parameter') return undefined;
+  const role = roles(root);
+  if (role === 'argument') return [root.name ?? '*', ...path];
+  return role === 'arguments' ? path : undefined;
+}
+
+/** The names of the model's arguments that flow into a value. `*` is all of them. */
+export function argumentsIn(value: Value, roles: Roles): string[] {
+  const paths = sourcesOf(value, (source) => argumentPathOf(source, roles) !== undefined).map((source) => argumentPathOf(source, roles));
+  return [...new Set(paths.flatMap((path) => (path ? [path[0] ?? '*'] : [])))];
+}

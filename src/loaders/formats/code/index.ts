@@ -1,0 +1,45 @@
+import { prepareParsers } from '../../../code/parse.js';
+import { Code } from '../../../code/project.js';
+import { relevantFiles, scanSources, triggersIn, type Triggers } from '../../../code/relevance.js';
+import { createResolver } from '../../../code/resolve.js';
+import type { Files } from '../../../source/files.js';
+import { FRAMEWORK_LOADERS } from '../../frameworks.generated.js';
+import { finish } from '../../kit/finish.js';
+import { Kit } from '../../kit/kit.js';
+import type { FormatLoader } from '../../loader.js';
+
+const TRIGGERS: Triggers = {
+  typescript: FRAMEWORK_LOADERS.flatMap(({ packages }) => packages.typescript ?? []),
+  python: FRAMEWORK_LOADERS.flatMap(({ packages }) => packages.python ?? []),
+};
+
+/** To be awaited before loading. It starts Python's parser, if a Python file imports a framework. */
+export async function prepareCode(files: Files): Promise<void> {
+  if (!files.paths.some((path) => path.endsWith('.py'))) return;
+  const resolver = createResolver(files);
+  const seeds = scanSources(files).filter((source) => triggersIn(source, TRIGGERS, resolver).length > 0);
+  await prepareParsers(seeds.map(({ language }) => language));
+}
+
+export const loader: FormatLoader = {
+  name: 'code',
+  load(files, model) {
+    const sources = scanSources(files);
+    const resolver = createResolver(files);
+    const relevant = relevantFiles(sources, TRIGGERS, resolver);
+    if (relevant.size === 0) return;
+    const kit = new Kit(new Code(files, resolver, relevant, TRIGGERS), model);
+    for (const framework of FRAMEWORK_LOADERS) {
+      const user = sources.find((source) => triggersIn(source, framework.packages, resolver).length > 0);
+      if (!user) continue;
+      try {
+        framework.load(kit);
+      } catch (error) {
+        // One loader's failure must not cost the user what the others find.
+        const cause = error instanceof Error ? error.message : String(error);
+        kit.gap({ file: user.file, start: 0, end: 0 }, `the loader for ${framework.name} failed, so parts may be missing: ${cause}`);
+      }
+    }
+    finish(kit);
+  },
+};

@@ -1,0 +1,11 @@
+import type { Triggers } from '../code/relevance.js';
+import type { Kit } from './kit/kit.js';
+
+/** Reads one framework out of evaluated code, in every language that the framework has. */
+export interface FrameworkLoader {
+  readonly name: string;
+  /** Importing one of these, or a module inside one, makes a file worth evaluating. `@scope/*` is a prefix. */
+  readonly packages: Triggers;
+  /** Called only if some file imports one of the packages. It adds to `kit.model`. */
+  load(kit: Kit): void;
+}

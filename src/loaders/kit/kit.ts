@@ -1,0 +1,58 @@
+import { originOf } from '../../code/origin.js';
+import type { Code } from '../../code/project.js';
+import { presentOptionsOf } from '../../code/read.js';
+import type { Summary } from '../../code/trace.js';
+import type { Value } from '../../code/value.js';
+import type { Model } from '../../model/model.js';
+import type { Gap, Span } from '../../model/span.js';
+import type { Tool } from '../../model/tool.js';
+import type { Trap } from '../../model/trap.js';
+
+const MAX_QUOTE = 60;
+
+/** What is known of a tool that was read from code. */
+export interface Implementation {
+  readonly summary?: Summary;
+  /** They are reported if some agent holds the tool with no real approval. */
+  readonly traps: readonly Trap[];
+}
+
+/** What the framework loaders share during one run. */
+export class Kit {
+  /** Each tool under a key for all that it is, so that one definition is one tool for every loader. */
+  readonly tools = new Map<string, Tool>();
+  readonly implementations = new Map<Tool, Implementation>();
+
+  constructor(
+    readonly code: Code,
+    readonly model: Model,
+  ) {}
+
+  /** Adds a gap to the model, and gives it for the agent or workflow that it belongs to. */
+  gap(span: Span, reason: string): Gap {
+    const gap = { span, reason };
+    this.model.gaps.push(gap);
+    return gap;
+  }
+
+  /** The gap for a value that could not be read. `what` is a noun phrase: `a tool`, `the prompt`. */
+  unread(what: string, value: Value, span = value.span): Gap {
+    return this.gap(span, `${what} cannot be read: ${this.whyUnread(value)}`);
+  }
+
+  private whyUnread(value: Value): string {
+    const [option = value] = presentOptionsOf(value);
+    const { root } = originOf(option);
+    if (root.kind === 'unknown') return root.reason;
+    if (root.kind === 'parameter') return `\`${this.quote(option.span)}\` is passed in at run time`;
+    if (option.kind === 'external') return `it comes from ${option.module || 'the environment'}`;
+    return `\`${this.quote(option.span)}\` is known only at run time`;
+  }
+
+  /** The source at a span, on one line and cut short. */
+  quote({ file, start, end }: Span): string {
+    const written = this.code.files.read(file).text?.slice(start, Math.min(end, start + 10 * MAX_QUOTE)) ?? '';
+    const line = written.replace(/\s+/g, ' ').trim();
+    return line.length > MAX_QUOTE ? `${line.slice(0, MAX_QUOTE - 1)}…` : line;
+  }
+}

@@ -1,0 +1,43 @@
+import { isFlag } from '../../code/summary/flags.js';
+import { APPROVED, type Contract, type Fact, type Gate } from '../../model/contract.js';
+import { holdingsOf, type Model } from '../../model/model.js';
+
+/** `isVerified`, `is_verified` and `verified` are one fact. */
+function plain(name: string): string {
+  return name.replace(/^_*(is|has)(_|(?=[A-Z]))/, '').replaceAll('_', '').toLowerCase();
+}
+
+function factsOf({ requires, establishes, invalidates, gates }: Contract): Fact[] {
+  const gated = gates.flatMap((gate) => ('fact' in gate ? [gate.fact] : []));
+  return [...[...requires, ...establishes].map(({ fact }) => fact), ...invalidates, ...gated];
+}
+
+/**
+ * Runs after the policy is applied. Flags in code take the policy's spelling. A test of a flag stays a gate on a fact
+ * only if the policy names it or tools alone set it: otherwise the application may set it at any time.
+ */
+export function settleFlags(model: Model): void {
+  const contracts = new Set([...model.tools, ...holdingsOf(model).map(({ binding }) => binding)].map(({ contract }) => contract));
+  const facts = [...contracts].flatMap(factsOf);
+  if (!facts.some(isFlag)) return;
+  const declared = new Map(facts.filter((fact) => !isFlag(fact)).map((fact) => [plain(fact.name), fact]));
+  const established = new Set([...contracts].flatMap(({ establishes }) => establishes.map(({ fact }) => plain(fact.name))));
+  const spell = (fact: Fact): Fact => (isFlag(fact) ? { ...fact, name: spellingOf(fact, declared) } : fact);
+  const settle = (gate: Gate): Gate => {
+    if (gate.kind !== 'fact' || !isFlag(gate.fact)) return gate;
+    const { fact, span, claimed } = gate;
+    const isEvidence = declared.has(plain(fact.name)) || (fact.setBy === 'tools' && established.has(plain(fact.name)));
+    return isEvidence ? { ...gate, fact: spell(fact) } : { kind: 'other', description: `a check of \`${fact.name}\``, span, claimed };
+  };
+  for (const contract of contracts) {
+    contract.gates = contract.gates.map(settle);
+    contract.establishes = contract.establishes.map((one) => ({ ...one, fact: spell(one.fact) }));
+    contract.invalidates = contract.invalidates.map(spell);
+  }
+}
+
+/** A flag that happens to be called `approved` is not the built-in fact, which only a person grants. */
+function spellingOf({ name }: Fact, declared: ReadonlyMap<string, Fact>): string {
+  const spelling = declared.get(plain(name))?.name ?? name;
+  return spelling === APPROVED ? `${name} flag` : spelling;
+}
