@@ -1,5 +1,6 @@
 import { analyzeModel } from '../analysis/index.js';
 import { infer } from '../infer/index.js';
+import { prepareCode } from '../loaders/formats/code/index.js';
 import { loadModel } from '../loaders/index.js';
 import type { Model } from '../model/model.js';
 import type { ModelView } from '../report/model/json.js';
@@ -33,7 +34,7 @@ function requireContent(model: Model, { files }: Project): void {
 
 /** `modelOf`, after whatever has to be awaited first. */
 export async function loadProject(project: Project): Promise<Model> {
-  await Promise.resolve();
+  await prepareCode(project.files);
   return modelOf(project);
 }
 

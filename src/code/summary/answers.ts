@@ -14,7 +14,11 @@ export function asksPerson(value: Value): boolean {
 }
 
 /** Gives a test with each of its atoms replaced where `replace` says so, and simplified. */
-export function substitute(test: Value, replace: (atom: Value) => Value | undefined, done = new Map<Value, Value>()): Value {
+export function substitute(
+  test: Value,
+  replace: (atom: Value) => Value | undefined,
+  done = new Map<Value, Value>(),
+): Value {
   let result = done.get(test);
   if (result) return result;
   if (test.kind === 'operation' && ['&&', '||', 'not'].includes(test.operator)) {
@@ -33,28 +37,34 @@ export function conjunctsOf(guards: readonly Value[]): Value[] {
     const [inner] = guard.kind === 'operation' && guard.operator === 'not' ? guard.operands : [];
     let parts: readonly Value[] = [];
     if (guard.kind === 'operation' && guard.operator === '&&') parts = guard.operands;
-    else if (inner?.kind === 'operation' && inner.operator === '||') parts = inner.operands.map(negate);
+    else if (inner?.kind === 'operation' && inner.operator === '||')
+      parts = inner.operands.map(negate);
     if (parts.length > 0) all.delete(guard);
     for (const part of parts) all.add(part);
   }
   return [...all];
 }
 
-const REFUSAL = /^(n|no|false|(den(y|ied)|reject(ed)?|declined?|cancell?(ed)?|abort(ed)?|ignored?|skip(ped)?|refused?))$/i;
+const REFUSAL =
+  /^(n|no|false|(den(y|ied)|reject(ed)?|declined?|cancell?(ed)?|abort(ed)?|ignored?|skip(ped)?|refused?))$/i;
 const FREE_TEXT = /^(input|question|prompt|readline)$/;
 
 /** What a test of the answer comes to when the person says no. */
 function onRefusal(atom: Value): boolean | undefined {
   if (atom.kind === 'operation' && atom.operator === '==') {
     if (atom.operands.some(isNothing)) return false;
-    const word = atom.operands.map((operand) => stringOf(operand) ?? booleanOf(operand)).find((one) => one !== undefined);
+    const word = atom.operands
+      .map((operand) => stringOf(operand) ?? booleanOf(operand))
+      .find((one) => one !== undefined);
     return word === undefined ? false : REFUSAL.test(String(word));
   }
   if (atom.kind === 'member') return REFUSAL.test(atom.name ?? '');
-  if (atom.kind === 'operation') return atom.operator === 'in' ? REFUSAL.test(stringOf(atom.operands[0]) ?? '') : undefined;
+  if (atom.kind === 'operation')
+    return atom.operator === 'in' ? REFUSAL.test(stringOf(atom.operands[0]) ?? '') : undefined;
   if (atom.kind !== 'call') return false;
   const method = methodOf(atom) ?? '';
-  if (/^(startsWith|startswith|includes)$/.test(method)) return REFUSAL.test(stringOf(atom.args[0]?.value) ?? '');
+  if (/^(startsWith|startswith|includes)$/.test(method))
+    return REFUSAL.test(stringOf(atom.args[0]?.value) ?? '');
   // "no" is as truthy as "yes".
   return FREE_TEXT.test(method) || /^(trim|strip|lower|toLowerCase)$/.test(method);
 }
@@ -63,7 +73,11 @@ function onRefusal(atom: Value): boolean | undefined {
  * The condition under which the guards hold although the person said no.
  * A literal `false` means that only a yes gets past them.
  */
-export function despiteRefusal(guards: readonly Value[], isAnswer: IsAnswer, at: Value['span']): Value {
+export function despiteRefusal(
+  guards: readonly Value[],
+  isAnswer: IsAnswer,
+  at: Value['span'],
+): Value {
   return substitute(conjunction(guards, at), (atom) => {
     const outcome = dependsOn(atom, isAnswer) ? onRefusal(atom) : undefined;
     return outcome === undefined ? undefined : literalValue(outcome, atom.span);

@@ -1,4 +1,5 @@
 import type { Body, BodyEffect } from '../../model/body.js';
+import type { Contract } from '../../model/contract.js';
 import type { Destination } from '../../model/effect.js';
 import { spanKey, type Span } from '../../model/span.js';
 import type { KnownCall } from '../frontend.js';
@@ -16,22 +17,45 @@ export function isUnrecognised(call: CallValue): boolean {
 function hasFixedHost(value: Value): boolean {
   if (value.kind !== 'string') return false;
   const [first] = value.pieces;
-  const start = value.pieces.slice(0, Math.max(value.pieces.findIndex((piece) => piece.hole), 0)).map((piece) => piece.text).join('');
-  const isConfigured = first?.hole !== undefined && !dependsOn(first.hole, ({ kind }) => kind === 'parameter');
-  return /^[a-z]+:\/\/[^/?#]+[/?#]/i.test(start) || (isConfigured && value.pieces[1]?.text?.startsWith('/') === true);
+  const start = value.pieces
+    .slice(
+      0,
+      Math.max(
+        value.pieces.findIndex((piece) => piece.hole),
+        0,
+      ),
+    )
+    .map((piece) => piece.text)
+    .join('');
+  const isConfigured =
+    first?.hole !== undefined && !dependsOn(first.hole, ({ kind }) => kind === 'parameter');
+  return (
+    /^[a-z]+:\/\/[^/?#]+[/?#]/i.test(start) ||
+    (isConfigured && value.pieces[1]?.text?.startsWith('/') === true)
+  );
 }
 
-function destinationOf({ destination, recipients = [] }: KnownCall, roles: Roles): Destination | undefined {
+function destinationOf(
+  { destination, recipients = [] }: KnownCall,
+  roles: Roles,
+): Destination | undefined {
   if (destination ?? recipients.length === 0) return destination;
   const open = recipients.filter((recipient) => !hasFixedHost(recipient));
   if (open.some((recipient) => argumentsIn(recipient, roles).length > 0)) return 'chosen';
   const sources = open.flatMap((recipient) => sourcesOf(recipient));
   if (sources.some(({ kind }) => kind === 'unknown' || kind === 'state')) return undefined;
-  return sources.some((source) => source.kind === 'parameter' && roles(source) === 'context') ? 'requester' : 'fixed';
+  return sources.some((source) => source.kind === 'parameter' && roles(source) === 'context')
+    ? 'requester'
+    : 'fixed';
 }
 
 /** What a function does to the world. `names` are all of the tool's parameters, for when they are passed on whole. */
-export function bodyOf(summary: Summary, span: Span, roles: Roles, names: readonly string[] = []): Body {
+export function bodyOf(
+  summary: Summary,
+  span: Span,
+  roles: Roles,
+  names: readonly string[] = [],
+): Body {
   const calls = callsIn(summary);
   const effects = new Map<string, BodyEffect>();
   for (const call of calls) {
@@ -50,11 +74,23 @@ export function bodyOf(summary: Summary, span: Span, roles: Roles, names: readon
       sandboxed,
     });
   }
-  const labels = sourcesOf(summary.result).flatMap((source) => (source.kind === 'call' ? (classifyCall(source)?.returns ?? []) : []));
+  const labels = sourcesOf(summary.result).flatMap((source) =>
+    source.kind === 'call' ? (classifyCall(source)?.returns ?? []) : [],
+  );
   return {
     span,
     resolved: summary.gaps.length === 0 && !calls.some(isUnrecognised),
     effects: [...effects.values()],
     returns: [...new Set(labels)],
   };
+}
+
+/** The memory and retrieval stores that a function reads and writes. */
+export function storesOf(summary: Summary): Pick<Contract, 'reads' | 'writes'> {
+  const [reads, writes] = [new Set<string>(), new Set<string>()];
+  for (const call of callsIn(summary)) {
+    const { store, effect } = classifyCall(call) ?? {};
+    if (store !== undefined) (effect === 'read' ? reads : writes).add(store);
+  }
+  return { reads: [...reads], writes: [...writes] };
 }

@@ -1,4 +1,12 @@
-import { allOf, anyOf, binary, literal, not, type Expression, type Reference } from '../../model/expression.js';
+import {
+  allOf,
+  anyOf,
+  binary,
+  literal,
+  not,
+  type Expression,
+  type Reference,
+} from '../../model/expression.js';
 import { conditionOf } from '../logic.js';
 import { stringOf } from '../read.js';
 import type { OperationValue, Value } from '../value.js';
@@ -24,13 +32,18 @@ export function toExpression(value: Value, meanings: Meanings): Expression {
     const text = stringOf(part);
     if (text !== undefined) return literal(text);
     if (--budget < 0) return { kind: 'derived', from: [] };
-    return (part.kind === 'operation' ? convertOperation(part, convert) : undefined) ?? derived(part);
+    return (
+      (part.kind === 'operation' ? convertOperation(part, convert) : undefined) ?? derived(part)
+    );
   };
   const expression = convert(value);
   return budget < 0 ? derived(value) : expression;
 }
 
-function convertOperation({ operator, operands }: OperationValue, convert: (part: Value) => Expression): Expression | undefined {
+function convertOperation(
+  { operator, operands }: OperationValue,
+  convert: (part: Value) => Expression,
+): Expression | undefined {
   const [left, right] = operands;
   switch (operator) {
     case '&&':
@@ -57,10 +70,20 @@ export function toCondition(tests: readonly Value[], meanings: Meanings): Expres
 }
 
 /** A reference to a place in the model, with the value's position and whether it copes with absence. */
-export function referenceTo(root: Reference['root'], path: readonly string[], value: Value): Expression {
+export function referenceTo(
+  root: Reference['root'],
+  path: readonly string[],
+  value: Value,
+): Expression {
   const known = path.includes('*') ? path.slice(0, path.indexOf('*')) : path;
   const optional = value.kind === 'member' && value.optional ? { optional: true } : {};
-  const reference: Reference = { kind: 'reference', root, path: known, span: value.span, ...optional };
+  const reference: Reference = {
+    kind: 'reference',
+    root,
+    path: known,
+    span: value.span,
+    ...optional,
+  };
   return known === path ? reference : { kind: 'derived', from: [reference] };
 }
 

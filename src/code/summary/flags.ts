@@ -19,24 +19,34 @@ export function isFlag(fact: Fact): fact is Flag {
 export function flagOf(value: Value, roles: Roles): Flag | undefined {
   let [holder, key]: (Value | undefined)[] = [value];
   if (value.kind === 'operation' && value.operator === 'in') [key, holder] = value.operands;
-  else if (value.kind === 'member' && value.name === undefined) [key, holder] = [value.key, value.of];
+  else if (value.kind === 'member' && value.name === undefined)
+    [key, holder] = [value.key, value.of];
   if (!holder) return undefined;
   const { root, path } = pathOf(holder);
   const isKept = root.kind === 'state' || (root.kind === 'parameter' && roles(root) === 'context');
   const keys = key ? [toExpression(key, argumentMeanings(roles))] : [];
   const [first] = keys;
-  const named = first?.kind === 'literal' && typeof first.value === 'string' ? first.value : undefined;
+  const named =
+    first?.kind === 'literal' && typeof first.value === 'string' ? first.value : undefined;
   const name = named ?? path.at(-1) ?? (root.kind === 'state' ? root.name : undefined);
   if (!isKept || !name || name === '*' || name === 'length') return undefined;
-  if (root.kind === 'state' && path.length === 0 && !key && booleanOf(conditionOf(root.initial, 'python'))) return undefined;
+  if (
+    root.kind === 'state' &&
+    path.length === 0 &&
+    !key &&
+    booleanOf(conditionOf(root.initial, 'python'))
+  )
+    return undefined;
   const references = keys.filter(({ kind }) => kind === 'reference');
   return { name, keys: references, span: value.span, setBy: 'tools' };
 }
 
 /** The flag that must be set for a test to pass: `flag`, `flag == true`, `flag != null`. */
 export function flagRequiredBy(test: Value, roles: Roles, wanted = true): Flag | undefined {
-  if (test.kind === 'operation' && test.operator === 'not') return flagRequiredBy(negate(test), roles, !wanted);
-  if (test.kind !== 'operation' || test.operator !== '==') return wanted ? flagOf(test, roles) : undefined;
+  if (test.kind === 'operation' && test.operator === 'not')
+    return flagRequiredBy(negate(test), roles, !wanted);
+  if (test.kind !== 'operation' || test.operator !== '==')
+    return wanted ? flagOf(test, roles) : undefined;
   const constant = test.operands.find(({ kind }) => kind === 'literal');
   const subject = test.operands.find((operand) => operand !== constant);
   const isSet = booleanOf(constant) ?? (constant && isNothing(constant) ? false : undefined);
@@ -49,8 +59,15 @@ export function outcomeOf({ value }: WriteEvent): boolean | undefined {
 }
 
 /** The flags that a function sets and clears. `passed` are the guards that every successful call has met. */
-export function flagChanges(summary: Summary, roles: Roles, passed: (guard: Value) => boolean): Pick<Contract, 'establishes' | 'invalidates'> {
-  const changes: Pick<Contract, 'establishes' | 'invalidates'> = { establishes: [], invalidates: [] };
+export function flagChanges(
+  summary: Summary,
+  roles: Roles,
+  passed: (guard: Value) => boolean,
+): Pick<Contract, 'establishes' | 'invalidates'> {
+  const changes: Pick<Contract, 'establishes' | 'invalidates'> = {
+    establishes: [],
+    invalidates: [],
+  };
   const writes = summary.events.filter((event) => event.kind === 'write');
   for (const write of writes) {
     const flag = flagOf(write.target, roles);
@@ -61,10 +78,12 @@ export function flagChanges(summary: Summary, roles: Roles, passed: (guard: Valu
     if (outcome === false || isTest) changes.invalidates.push(fact);
     if (outcome === false) {
       // Facts are removed before they are added, so an earlier write must not undo this one.
-      if (write.moment.guards.every(passed)) changes.establishes = changes.establishes.filter((one) => one.fact.name !== fact.name);
+      if (write.moment.guards.every(passed))
+        changes.establishes = changes.establishes.filter((one) => one.fact.name !== fact.name);
       continue;
     }
-    const isCertain = outcome === true && write.moment.guards.every(passed) && write.moment.loops.length === 0;
+    const isCertain =
+      outcome === true && write.moment.guards.every(passed) && write.moment.loops.length === 0;
     changes.establishes.push(isCertain ? { fact } : { fact, when: { kind: 'derived', from: [] } });
   }
   return changes;

@@ -11,7 +11,11 @@ export function partsOf(value: Value): readonly Value[] {
     case 'record':
       return [...value.fields.values(), ...value.rest].map((slot) => slot.value);
     case 'call':
-      return [value.callee, ...valuesIn(value), ...[...value.fields.values()].map((slot) => slot.value)];
+      return [
+        value.callee,
+        ...valuesIn(value),
+        ...[...value.fields.values()].map((slot) => slot.value),
+      ];
     case 'member':
       return value.key ? [value.of, value.key] : [value.of];
     case 'parameter':
@@ -66,6 +70,8 @@ export function argumentPathOf(value: Value, roles: Roles): string[] | undefined
 
 /** The names of the model's arguments that flow into a value. `*` is all of them. */
 export function argumentsIn(value: Value, roles: Roles): string[] {
-  const paths = sourcesOf(value, (source) => argumentPathOf(source, roles) !== undefined).map((source) => argumentPathOf(source, roles));
+  const paths = sourcesOf(value, (source) => argumentPathOf(source, roles) !== undefined).map(
+    (source) => argumentPathOf(source, roles),
+  );
   return [...new Set(paths.flatMap((path) => (path ? [path[0] ?? '*'] : [])))];
 }

@@ -22,13 +22,20 @@ export interface Reading {
 
 /** The events that a gate would have to stand before: the gravest that the function has. */
 export function actionsOf({ events }: Summary, reading: Reading): Event[] {
-  const effectOf = (event: Event): ReturnType<typeof classifyCall> => (event.kind === 'call' ? classifyCall(event.call) : undefined);
+  const effectOf = (event: Event): ReturnType<typeof classifyCall> =>
+    event.kind === 'call' ? classifyCall(event.call) : undefined;
   const changes = events.filter((event) => (effectOf(event)?.effect ?? 'read') !== 'read');
   const grave = changes.filter((event) => isHighImpact(effectOf(event)?.effect ?? 'read'));
   if (changes.length > 0) return grave.length > 0 ? grave : changes;
   // An unknown client or a mock: the action is what lies behind the most checks, or else the last thing done.
-  const deeds = events.filter((event) => event.kind === 'write' || (event.kind === 'call' && isUnrecognised(event.call) && !reading.isAnswer(event.call)));
-  const candidates = (deeds.length > 0 ? deeds : events.filter(({ kind }) => kind === 'return')).slice(-MAX_CANDIDATES);
+  const deeds = events.filter(
+    (event) =>
+      event.kind === 'write' ||
+      (event.kind === 'call' && isUnrecognised(event.call) && !reading.isAnswer(event.call)),
+  );
+  const candidates = (
+    deeds.length > 0 ? deeds : events.filter(({ kind }) => kind === 'return')
+  ).slice(-MAX_CANDIDATES);
   const scores = candidates.map((event) => firmnessOf(event, reading));
   const best = candidates[scores.lastIndexOf(Math.max(...scores))];
   return best ? [best] : [];
@@ -40,19 +47,29 @@ function firmnessOf({ moment: { guards }, span }: Event, { roles, isAnswer }: Re
   const tests = conjunctsOf(guards);
   const isAsked = booleanOf(despiteRefusal(guards, isAnswer, span)) === false;
   const isHandler = tests.some((test) => test.kind === 'unknown' && test.from.length === 0);
-  const firm = tests.filter((test) => flagRequiredBy(test, roles) ?? confirmingArgumentOf(test, roles));
+  const firm = tests.filter(
+    (test) => flagRequiredBy(test, roles) ?? confirmingArgumentOf(test, roles),
+  );
   return firm.length + (isAsked ? 1 : 0) - (isHandler ? 0.5 : 0);
 }
 
 /** The conditions that hold before every one of the events. */
 export function sharedGuards(events: readonly Event[]): Value[] {
   const [first, ...others] = events.map(({ moment }) => moment.guards);
-  return conjunctsOf((first ?? []).filter((guard) => others.every((guards) => guards.includes(guard))));
+  return conjunctsOf(
+    (first ?? []).filter((guard) => others.every((guards) => guards.includes(guard))),
+  );
 }
 
 /** The gate, if a person's no keeps the events from happening, always or under some condition. */
-export function approvalBefore(events: readonly Event[], question: Span, { roles, isAnswer }: Reading): Gate | undefined {
-  const isTested = events.some(({ moment }) => moment.guards.some((guard) => dependsOn(guard, isAnswer)));
+export function approvalBefore(
+  events: readonly Event[],
+  question: Span,
+  { roles, isAnswer }: Reading,
+): Gate | undefined {
+  const isTested = events.some(({ moment }) =>
+    moment.guards.some((guard) => dependsOn(guard, isAnswer)),
+  );
   if (!isTested) return undefined;
   const unasked = events.map(({ moment, span }) => despiteRefusal(moment.guards, isAnswer, span));
   const anyway = disjunction(unasked, question);
@@ -64,11 +81,20 @@ export function approvalBefore(events: readonly Event[], question: Span, { roles
   });
   if (!stops || booleanOf(anyway) === true) return undefined;
   const passed = sharedGuards(events).filter((guard) => !dependsOn(guard, isAnswer));
-  const open = unasked.map((test) => conjunction(conjunctsOf([test]).filter((part) => !passed.includes(part)), question));
-  return { ...gate, when: toExpression(negate(disjunction(open, question)), argumentMeanings(roles)) };
+  const open = unasked.map((test) =>
+    conjunction(
+      conjunctsOf([test]).filter((part) => !passed.includes(part)),
+      question,
+    ),
+  );
+  return {
+    ...gate,
+    when: toExpression(negate(disjunction(open, question)), argumentMeanings(roles)),
+  };
 }
 
-const CONFIRMING = /^(confirm(ed|ation)?|approved?|approval|consent(ed)?|acknowledged?|authori[sz]ed|sure)$/;
+const CONFIRMING =
+  /^(confirm(ed|ation)?|approved?|approval|consent(ed)?|acknowledged?|authori[sz]ed|sure)$/;
 
 function wordsOf(name: string): string[] {
   return name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
@@ -76,8 +102,12 @@ function wordsOf(name: string): string[] {
 
 /** The argument, if the test is only that the model says it has a confirmation. */
 export function confirmingArgumentOf(test: Value, roles: Roles): string | undefined {
-  const isYes = (value: Value): boolean => booleanOf(value) === true || /^(y|yes|true|confirm(ed)?)$/i.test(stringOf(value) ?? '');
-  const compared = test.kind === 'operation' && test.operator === '==' && test.operands.some(isYes) ? test.operands : [test];
+  const isYes = (value: Value): boolean =>
+    booleanOf(value) === true || /^(y|yes|true|confirm(ed)?)$/i.test(stringOf(value) ?? '');
+  const compared =
+    test.kind === 'operation' && test.operator === '==' && test.operands.some(isYes)
+      ? test.operands
+      : [test];
   const name = compared.map((value) => argumentPathOf(value, roles)?.at(-1)).find(Boolean);
   const words = wordsOf(name ?? '');
   const isCode = words.some((word) => /^(number|code|id|token|handle|no)$/.test(word));
@@ -87,10 +117,15 @@ export function confirmingArgumentOf(test: Value, roles: Roles): string | undefi
 /** `if (!to) throw`: the argument is merely there. */
 function isPresenceTest(test: Value, roles: Roles): boolean {
   if (test.kind !== 'operation') return argumentPathOf(test, roles) !== undefined;
-  const isNullTest = test.operator === '==' && test.operands.some((operand) => isNothing(operand) || stringOf(operand) === '');
+  const isNullTest =
+    test.operator === '==' &&
+    test.operands.some((operand) => isNothing(operand) || stringOf(operand) === '');
   if (test.operator === 'instanceof') return true;
   if (isNullTest) return test.operands.some((operand) => argumentPathOf(operand, roles));
-  return ['not', '&&', '||'].includes(test.operator) && test.operands.every((operand) => isPresenceTest(operand, roles));
+  return (
+    ['not', '&&', '||'].includes(test.operator) &&
+    test.operands.every((operand) => isPresenceTest(operand, roles))
+  );
 }
 
 /** The gates that conditions amount to, when a call goes ahead only if they all hold. */
@@ -100,11 +135,23 @@ export function gatesFrom(tests: readonly Value[], { roles, isAnswer, quote }: R
     const { span } = test;
     const fact = flagRequiredBy(test, roles);
     if (fact) gates.push({ kind: 'fact', fact, span, claimed: false });
-    if (fact ?? (dependsOn(test, isAnswer) || isPresenceTest(test, roles) || confirmingArgumentOf(test, roles))) continue;
+    if (
+      fact ??
+      (dependsOn(test, isAnswer) ||
+        isPresenceTest(test, roles) ||
+        confirmingArgumentOf(test, roles))
+    )
+      continue;
     const condition = toExpression(test, argumentMeanings(roles));
-    if (partsOf(condition).every(({ kind }) => kind !== 'derived')) gates.push({ kind: 'condition', condition, span, claimed: false });
+    if (partsOf(condition).every(({ kind }) => kind !== 'derived'))
+      gates.push({ kind: 'condition', condition, span, claimed: false });
     else if (dependsOn(test, ({ kind }) => kind === 'parameter' || kind === 'state')) {
-      gates.push({ kind: 'other', description: `a check of \`${quote(span)}\``, span, claimed: false });
+      gates.push({
+        kind: 'other',
+        description: `a check of \`${quote(span)}\``,
+        span,
+        claimed: false,
+      });
     }
   }
   return gates;

@@ -7,14 +7,22 @@ type IsBatch = (value: Value) => boolean;
 
 /** A message's `tool_calls`, with or without an empty default. */
 export function isToolCalls(value: Value): boolean {
-  const options = presentOptionsOf(value).filter((option) => option.kind !== 'list' || option.items.length > 0);
-  return options.length > 0 && options.every((option) => option.kind === 'member' && /^tool_?[cC]alls$/.test(option.name ?? ''));
+  const options = presentOptionsOf(value).filter(
+    (option) => option.kind !== 'list' || option.items.length > 0,
+  );
+  return (
+    options.length > 0 &&
+    options.every(
+      (option) => option.kind === 'member' && /^tool_?[cC]alls$/.test(option.name ?? ''),
+    )
+  );
 }
 
 /** Whether it is the name of the first call of the batch, or of whichever one a loop has come to. */
 function calledName(value: Value, isBatch: IsBatch): 'first' | 'any' | undefined {
   const [name] = presentOptionsOf(value);
-  if (name?.kind !== 'member' || (name.name !== 'name' && name.name !== 'toolName')) return undefined;
+  if (name?.kind !== 'member' || (name.name !== 'name' && name.name !== 'toolName'))
+    return undefined;
   const call = name.of.kind === 'member' && name.of.name === 'function' ? name.of.of : name.of;
   if (call.kind !== 'member' || !isBatch(call.of)) return undefined;
   if (call.name === '0') return 'first';
@@ -34,7 +42,10 @@ function complement({ names, except }: Names): Names {
 function either(a: Names, b: Names): Names {
   if (!a.except && !b.except) return { names: [...a.names, ...b.names], except: false };
   const [wide, other] = a.except ? [a, b] : [b, a];
-  return { names: wide.names.filter((name) => other.names.includes(name) === other.except), except: true };
+  return {
+    names: wide.names.filter((name) => other.names.includes(name) === other.except),
+    except: true,
+  };
 }
 
 /** The names of the calls that pass a test of one call. */
@@ -56,12 +67,19 @@ function passing(test: Value, isBatch: IsBatch): Names | undefined {
 const ANY: Expression = { kind: 'pending', which: 'any' };
 
 function somePending({ names, except }: Names): Expression {
-  if (!except) return names.length > 0 ? { kind: 'pending', which: 'any', tools: names } : literal(false);
-  return names.length > 0 ? allOf([ANY, not({ kind: 'pending', which: 'all', tools: names })]) : ANY;
+  if (!except)
+    return names.length > 0 ? { kind: 'pending', which: 'any', tools: names } : literal(false);
+  return names.length > 0
+    ? allOf([ANY, not({ kind: 'pending', which: 'all', tools: names })])
+    : ANY;
 }
 
-function countTest({ operator, operands: [left, right] }: OperationValue, isBatch: IsBatch): Expression | undefined {
-  if (!left || !right || !presentOptionsOf(left).some((option) => isCount(option, isBatch))) return undefined;
+function countTest(
+  { operator, operands: [left, right] }: OperationValue,
+  isBatch: IsBatch,
+): Expression | undefined {
+  if (!left || !right || !presentOptionsOf(left).some((option) => isCount(option, isBatch)))
+    return undefined;
   const test = `${operator}${String(numberOf(right))}`;
   if (test === '>0' || test === '>=1') return ANY;
   return ['==0', '<1', '<=0'].includes(test) ? not(ANY) : undefined;
@@ -83,7 +101,10 @@ export function pendingMeanings(isBatch: IsBatch = isToolCalls): Meanings {
       if (!names) return undefined;
       return value.operator === 'some' ? somePending(names) : not(somePending(complement(names)));
     }
-    const which = value.operator === '==' ? (calledName(left, isBatch) ?? calledName(right, isBatch)) : undefined;
+    const which =
+      value.operator === '=='
+        ? (calledName(left, isBatch) ?? calledName(right, isBatch))
+        : undefined;
     const name = stringOf(left) ?? stringOf(right);
     if (which && name !== undefined) return { kind: 'pending', which, tools: [name] };
     return countTest(value, isBatch);

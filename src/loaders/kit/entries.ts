@@ -19,10 +19,13 @@ export function entriesOf(kit: Kit, slot: Slot | undefined): { entries: Entry[];
   const add = ({ value, span }: Slot, key?: string): void => {
     for (const option of presentOptionsOf(value)) {
       const isRepeat = entries.some((entry) => entry.value === option && entry.key === key);
-      if (option.kind !== 'literal' && !isRepeat && !isFailedTest(value, option)) entries.push({ value: option, span, key });
+      if (option.kind !== 'literal' && !isRepeat && !isFailedTest(value, option))
+        entries.push({ value: option, span, key });
     }
   };
-  for (const whole of presentOptionsOf(slot?.value).flatMap((option) => presentOptionsOf(kit.code.resultOf(option)))) {
+  for (const whole of presentOptionsOf(slot?.value).flatMap((option) =>
+    presentOptionsOf(kit.code.resultOf(option)),
+  )) {
     if (whole.kind === 'record' && !whole.instanceOf) {
       for (const [key, field] of whole.fields) add(field, key);
       unread.push(...whole.rest);
@@ -31,33 +34,55 @@ export function entriesOf(kit: Kit, slot: Slot | undefined): { entries: Entry[];
         if (item.spread) unread.push(item);
         else add(item);
       }
-    } else if (whole.kind !== 'literal') unread.push({ value: whole, span: slot?.span ?? whole.span });
+    } else if (whole.kind !== 'literal')
+      unread.push({ value: whole, span: slot?.span ?? whole.span });
   }
   return { entries, unread };
 }
 
 /** In `enabled && tool`, `enabled` is the value only when it is falsy. */
 function isFailedTest(whole: Value, part: Value): boolean {
-  const option = whole.kind === 'union' ? whole.options.find(({ value }) => value === part) : undefined;
-  return option?.when.some((test) => test.kind === 'operation' && test.operator === 'not' && test.operands[0] === part) ?? false;
+  const option =
+    whole.kind === 'union' ? whole.options.find(({ value }) => value === part) : undefined;
+  return (
+    option?.when.some(
+      (test) => test.kind === 'operation' && test.operator === 'not' && test.operands[0] === part,
+    ) ?? false
+  );
 }
 
 /** Gives the tools or bindings that an entry stands for, none if it is something else, or `undefined` if it is unknown. */
 export type ReadTool = (entry: Entry) => Tool | Binding | readonly (Tool | Binding)[] | undefined;
 
 /** The bindings for a list or record of tools, and a gap for each part that cannot be read. */
-export function bindingsOf(kit: Kit, slot: Slot | undefined, read: ReadTool): { bindings: Binding[]; gaps: Gap[] } {
+export function bindingsOf(
+  kit: Kit,
+  slot: Slot | undefined,
+  read: ReadTool,
+): { bindings: Binding[]; gaps: Gap[] } {
   const { entries, unread } = entriesOf(kit, slot);
   const gaps = unread.map(({ value, span }) => kit.unread('the list of tools', value, span));
   const bindings: Binding[] = [];
   const places = new Map<Binding, Entry>();
   for (const entry of entries) {
     const found = read(entry);
-    if (!found) gaps.push(kit.unread(entry.key === undefined ? 'a tool' : `the tool ${entry.key}`, entry.value, entry.span));
+    if (!found)
+      gaps.push(
+        kit.unread(
+          entry.key === undefined ? 'a tool' : `the tool ${entry.key}`,
+          entry.value,
+          entry.span,
+        ),
+      );
     for (const one of [found ?? []].flat()) {
       const binding = 'tool' in one ? one : createBinding(one, { span: entry.span });
       // Two values for one place are alternatives, and the same tool twice there is no duplicate.
-      if (bindings.some((other) => other.tool === binding.tool && places.get(other)?.span === entry.span)) continue;
+      if (
+        bindings.some(
+          (other) => other.tool === binding.tool && places.get(other)?.span === entry.span,
+        )
+      )
+        continue;
       places.set(binding, entry);
       bindings.push(binding);
     }

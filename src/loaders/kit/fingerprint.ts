@@ -36,13 +36,17 @@ export function fingerprint(...values: readonly Value[]): string {
   for (const value of seen) {
     labels.push(labelOf(value));
     if (seen.size > MAX_PARTS || isUnknown(value)) continue;
-    for (const part of value.kind === 'function' ? capturedBy(value) : partsOf(value)) seen.add(part);
+    for (const part of value.kind === 'function' ? capturedBy(value) : partsOf(value))
+      seen.add(part);
   }
   return labels.join('\n');
 }
 
 /** Builds one thing for each distinct value. `fill` runs after it is stored, so values may refer to each other. */
-export function oncePerValue<V extends Value, T>(create: (value: V) => T, fill?: (made: T, value: V) => void): (value: V) => T {
+export function oncePerValue<V extends Value, T>(
+  create: (value: V) => T,
+  fill?: (made: T, value: V) => void,
+): (value: V) => T {
   const made = new Map<V | string, T>();
   return (value) => {
     const key = made.has(value) ? value : fingerprint(value);

@@ -14,21 +14,31 @@ export function finish(kit: Kit): void {
 }
 
 function reportTraps({ implementations, model }: Kit, bindings: readonly Binding[]): void {
-  const open = bindings.filter(({ tool, contract }) => ![...tool.contract.gates, ...contract.gates].some(({ kind }) => kind === 'approval'));
-  for (const tool of new Set(open.map((binding) => binding.tool))) model.traps.push(...(implementations.get(tool)?.traps ?? []));
+  const open = bindings.filter(
+    ({ tool, contract }) =>
+      ![...tool.contract.gates, ...contract.gates].some(({ kind }) => kind === 'approval'),
+  );
+  for (const tool of new Set(open.map((binding) => binding.tool)))
+    model.traps.push(...(implementations.get(tool)?.traps ?? []));
 }
 
 /** A flag that code outside the tools also sets says nothing about which tools have run. */
 function markForeignFlags({ code, model }: Kit, bindings: readonly Binding[]): void {
   const contracts = [...model.tools, ...bindings].map(({ contract }) => contract);
-  const byTools = new Set(contracts.flatMap(({ establishes }) => establishes.map(({ fact }) => spanKey(fact.span))));
+  const byTools = new Set(
+    contracts.flatMap(({ establishes }) => establishes.map(({ fact }) => spanKey(fact.span))),
+  );
   const foreign = new Set<string | undefined>();
   for (const event of code.runs.flatMap(({ events }) => events)) {
-    if (event.kind !== 'write' || outcomeOf(event) === false || byTools.has(spanKey(event.span))) continue;
+    if (event.kind !== 'write' || outcomeOf(event) === false || byTools.has(spanKey(event.span)))
+      continue;
     const { root, path } = pathOf(event.target);
-    foreign.add(path.findLast((name) => name !== '*') ?? (root.kind === 'state' ? root.name : undefined));
+    foreign.add(
+      path.findLast((name) => name !== '*') ?? (root.kind === 'state' ? root.name : undefined),
+    );
   }
   for (const gate of contracts.flatMap(({ gates }) => gates)) {
-    if (gate.kind === 'fact' && isFlag(gate.fact) && foreign.has(gate.fact.name)) gate.fact.setBy = 'anything';
+    if (gate.kind === 'fact' && isFlag(gate.fact) && foreign.has(gate.fact.name))
+      gate.fact.setBy = 'anything';
   }
 }

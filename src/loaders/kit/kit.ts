@@ -51,7 +51,8 @@ export class Kit {
 
   /** The source at a span, on one line and cut short. */
   quote({ file, start, end }: Span): string {
-    const written = this.code.files.read(file).text?.slice(start, Math.min(end, start + 10 * MAX_QUOTE)) ?? '';
+    const written =
+      this.code.files.read(file).text?.slice(start, Math.min(end, start + 10 * MAX_QUOTE)) ?? '';
     const line = written.replace(/\s+/g, ' ').trim();
     return line.length > MAX_QUOTE ? `${line.slice(0, MAX_QUOTE - 1)}…` : line;
   }

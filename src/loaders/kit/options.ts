@@ -13,8 +13,10 @@ function holdersOf(source: Value): Value[] {
   if (source.kind === 'record') return source.base ? [source, ...holdersOf(source.base)] : [source];
   if (source.kind !== 'call') return [source];
   const given = source.language === 'python' ? [] : source.args.map(({ value }) => value);
-  const decorator = source.decorates && source.callee.kind === 'call' ? holdersOf(source.callee) : [];
-  const isOptions = (value: Value): boolean => presentOptionsOf(value).some((option) => option.kind === 'record' && !option.instanceOf);
+  const decorator =
+    source.decorates && source.callee.kind === 'call' ? holdersOf(source.callee) : [];
+  const isOptions = (value: Value): boolean =>
+    presentOptionsOf(value).some((option) => option.kind === 'record' && !option.instanceOf);
   return [source, source.keywords, ...given.filter(isOptions), ...decorator];
 }
 
@@ -22,7 +24,10 @@ function slotIn(holder: Value, name: string): Slot | undefined {
   const slots = presentOptionsOf(holder).flatMap((option) => slotOf(option, name) ?? []);
   const [first] = slots;
   if (!first || holder.kind !== 'union') return first;
-  const value = anyOfValues(slots.map((slot) => slot.value), first.span);
+  const value = anyOfValues(
+    slots.map((slot) => slot.value),
+    first.span,
+  );
   return { ...first, value, only: slots.length < holder.options.length ? holder : first.only };
 }
 
@@ -30,9 +35,14 @@ function slotIn(holder: Value, name: string): Slot | undefined {
  * An option under any of its names, each in camel or snake case: a field assigned later, a keyword argument,
  * a field of an options object, or an argument of the decorator. `null` and `None` count as given.
  */
-export function optionSlot(source: Value | undefined, ...names: readonly string[]): Slot | undefined {
+export function optionSlot(
+  source: Value | undefined,
+  ...names: readonly string[]
+): Slot | undefined {
   const spellings = names.flatMap((name) => [name, snakeCase(name)]);
-  const slots = (source ? holdersOf(source) : []).flatMap((holder) => spellings.flatMap((name) => slotIn(holder, name) ?? []));
+  const slots = (source ? holdersOf(source) : []).flatMap((holder) =>
+    spellings.flatMap((name) => slotIn(holder, name) ?? []),
+  );
   return slots.find(({ value }) => value.kind !== 'literal' || value.value !== undefined);
 }
 
@@ -44,9 +54,14 @@ export function option(source: Value | undefined, ...names: readonly string[]): 
 
 /** A spread or `**kwargs` that could not be read, or options that are unknown as a whole. It may hold any option. */
 export function unreadOptions(source: Value, position = 0): Slot | undefined {
-  const rest = holdersOf(source).flatMap(presentOptionsOf).flatMap((holder) => (holder.kind === 'record' ? holder.rest : []));
-  const whole = source.kind === 'call' && source.language !== 'python' ? source.args[position] : undefined;
-  const isUnknown = presentOptionsOf(whole?.value).some(({ kind }) => ['parameter', 'member', 'unknown', 'call'].includes(kind));
+  const rest = holdersOf(source)
+    .flatMap(presentOptionsOf)
+    .flatMap((holder) => (holder.kind === 'record' ? holder.rest : []));
+  const whole =
+    source.kind === 'call' && source.language !== 'python' ? source.args[position] : undefined;
+  const isUnknown = presentOptionsOf(whole?.value).some(({ kind }) =>
+    ['parameter', 'member', 'unknown', 'call'].includes(kind),
+  );
   return rest[0] ?? (isUnknown ? whole : undefined);
 }
 
@@ -54,15 +69,30 @@ export function unreadOptions(source: Value, position = 0): Slot | undefined {
 export function addOption({ code }: Kit, source: Value, text: string): Edit | undefined {
   const read = (file: string): string | undefined => code.files.read(file).text;
   const description = `Add ${text}`;
-  const call = source.kind === 'call' && source.decorates && source.callee.kind === 'call' ? source.callee : source;
-  if (call.kind === 'call' && call.language === 'python') return addKeyword(call, text, read(call.span.file) ?? '');
-  const span = holdersOf(source).find((holder) => holder.kind === 'record' && read(holder.span.file)?.[holder.span.start] === '{')?.span;
+  const call =
+    source.kind === 'call' && source.decorates && source.callee.kind === 'call'
+      ? source.callee
+      : source;
+  if (call.kind === 'call' && call.language === 'python')
+    return addKeyword(call, text, read(call.span.file) ?? '');
+  const span = holdersOf(source).find(
+    (holder) => holder.kind === 'record' && read(holder.span.file)?.[holder.span.start] === '{',
+  )?.span;
   if (!span) return undefined;
-  const [space = ' '] = /^\s+/.exec(read(span.file)?.slice(span.start + 1, span.start + 200) ?? '') ?? [];
-  return { span: { file: span.file, start: span.start + 1, end: span.start + 1 }, text: `${space}${text},`, description };
+  const [space = ' '] =
+    /^\s+/.exec(read(span.file)?.slice(span.start + 1, span.start + 200) ?? '') ?? [];
+  return {
+    span: { file: span.file, start: span.start + 1, end: span.start + 1 },
+    text: `${space}${text},`,
+    description,
+  };
 }
 
-function addKeyword({ span, decorates }: CallValue, text: string, source: string): Edit | undefined {
+function addKeyword(
+  { span, decorates }: CallValue,
+  text: string,
+  source: string,
+): Edit | undefined {
   const description = `Add ${text}`;
   const at = (offset: number): Edit['span'] => ({ file: span.file, start: offset, end: offset });
   if (decorates) return { span: at(span.end), text: `(${text})`, description };

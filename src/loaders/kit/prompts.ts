@@ -12,7 +12,12 @@ import type { Kit } from './kit.js';
 const MAX_NESTED_CHOICES = 8;
 
 /** A string as text, with `⟨source⟩` for each hole. `meanings` gives holes their place in the model. */
-export function textOf(kit: Kit, value: Value | undefined, meanings?: Meanings, depth = 0): Text | undefined {
+export function textOf(
+  kit: Kit,
+  value: Value | undefined,
+  meanings?: Meanings,
+  depth = 0,
+): Text | undefined {
   const [text] = presentOptionsOf(value).filter((option) => option.kind === 'string');
   if (!text) return undefined;
   const partOf = ({ text: written, hole, span }: Piece): Text => {
@@ -33,7 +38,8 @@ function holeName(kit: Kit, span: Span): string {
 
 /** A docstring, without its indentation. */
 export function docOf(definition: FunctionValue | ClassValue): Value | undefined {
-  const { node, evaluate } = definition.kind === 'function' ? (definition.wraps ?? definition) : definition;
+  const { node, evaluate } =
+    definition.kind === 'function' ? (definition.wraps ?? definition) : definition;
   const doc = node.doc && evaluate(node.doc);
   return doc?.kind === 'string' ? cleanDoc(doc) : undefined;
 }
@@ -45,19 +51,36 @@ export interface PromptOptions extends Partial<Pick<Prompt, 'role' | 'template'>
 }
 
 /** Adds a prompt for each string that the value may be, holds as a list, or returns as a function. The rest is a gap. */
-export function addPrompts(kit: Kit, agent: Agent, value: Value | undefined, options: PromptOptions = {}): void {
+export function addPrompts(
+  kit: Kit,
+  agent: Agent,
+  value: Value | undefined,
+  options: PromptOptions = {},
+): void {
   const { role = 'system', template, meanings, span } = options;
   const found = presentOptionsOf(value)
     .flatMap((option) => presentOptionsOf(kit.code.resultOf(option)))
-    .flatMap((option) => (option.kind === 'list' ? itemsOf(option).flatMap((item) => presentOptionsOf(item.value)) : [option]));
+    .flatMap((option) =>
+      option.kind === 'list'
+        ? itemsOf(option).flatMap((item) => presentOptionsOf(item.value))
+        : [option],
+    );
   for (const part of new Set(found)) {
     const text = textOf(kit, part, meanings);
     if (!text) agent.gaps.prompt.push(kit.unread('the prompt', part, span));
-    else if (text.value !== '' && !agent.prompts.some((prompt) => prompt.text.value === text.value)) {
+    else if (
+      text.value !== '' &&
+      !agent.prompts.some((prompt) => prompt.text.value === text.value)
+    ) {
       agent.prompts.push({ text, role, template });
     }
     // A missing module or a budget hides prose, where an ordinary hole hides only data.
-    const lost = part.kind === 'string' ? part.pieces.find(({ hole }) => hole?.kind === 'unknown' && /not found|too (many|long)/.test(hole.reason)) : undefined;
+    const lost =
+      part.kind === 'string'
+        ? part.pieces.find(
+            ({ hole }) => hole?.kind === 'unknown' && /not found|too (many|long)/.test(hole.reason),
+          )
+        : undefined;
     if (lost?.hole) agent.gaps.prompt.push(kit.unread('part of the prompt', lost.hole, lost.span));
   }
 }

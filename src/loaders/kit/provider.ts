@@ -5,7 +5,10 @@ import type { Provider } from '../../model/tool.js';
 
 const BY_PACKAGE: readonly (readonly [RegExp, Provider])[] = [
   [/^(@ai-sdk\/openai|@langchain\/openai|langchain_openai|openai)$/, 'openai'],
-  [/^(@ai-sdk\/anthropic|@langchain\/anthropic|langchain_anthropic|@anthropic-ai\/sdk|anthropic)$/, 'anthropic'],
+  [
+    /^(@ai-sdk\/anthropic|@langchain\/anthropic|langchain_anthropic|@anthropic-ai\/sdk|anthropic)$/,
+    'anthropic',
+  ],
   [/^(@ai-sdk\/google|@langchain\/google-genai|langchain_google_genai|@google\/genai)$/, 'gemini'],
 ];
 
@@ -19,10 +22,17 @@ const BY_MODEL: readonly (readonly [RegExp, Provider])[] = [
 export function providerOf(model: Value | undefined): Provider | undefined {
   const sources = model ? sourcesOf(model) : [];
   // A client with its own address may be talking to any provider.
-  const isRedirected = sources.some((source) => source.kind === 'record' && [...source.fields.keys()].some((key) => /^(base_?url|(openai_)?api_base)$/i.test(key)));
+  const isRedirected = sources.some(
+    (source) =>
+      source.kind === 'record' &&
+      [...source.fields.keys()].some((key) => /^(base_?url|(openai_)?api_base)$/i.test(key)),
+  );
   const found = new Set(
     sources.flatMap((source) => {
-      const [table, text] = source.kind === 'external' ? [BY_PACKAGE, source.module] : [BY_MODEL, stringOf(source) ?? ''];
+      const [table, text] =
+        source.kind === 'external'
+          ? [BY_PACKAGE, source.module]
+          : [BY_MODEL, stringOf(source) ?? ''];
       return table.flatMap(([pattern, provider]) => (pattern.test(text) ? [provider] : []));
     }),
   );

@@ -4,7 +4,10 @@ import { holdingsOf, type Model } from '../../model/model.js';
 
 /** `isVerified`, `is_verified` and `verified` are one fact. */
 function plain(name: string): string {
-  return name.replace(/^_*(is|has)(_|(?=[A-Z]))/, '').replaceAll('_', '').toLowerCase();
+  return name
+    .replace(/^_*(is|has)(_|(?=[A-Z]))/, '')
+    .replaceAll('_', '')
+    .toLowerCase();
 }
 
 function factsOf({ requires, establishes, invalidates, gates }: Contract): Fact[] {
@@ -17,17 +20,30 @@ function factsOf({ requires, establishes, invalidates, gates }: Contract): Fact[
  * only if the policy names it or tools alone set it: otherwise the application may set it at any time.
  */
 export function settleFlags(model: Model): void {
-  const contracts = new Set([...model.tools, ...holdingsOf(model).map(({ binding }) => binding)].map(({ contract }) => contract));
+  const contracts = new Set(
+    [...model.tools, ...holdingsOf(model).map(({ binding }) => binding)].map(
+      ({ contract }) => contract,
+    ),
+  );
   const facts = [...contracts].flatMap(factsOf);
   if (!facts.some(isFlag)) return;
-  const declared = new Map(facts.filter((fact) => !isFlag(fact)).map((fact) => [plain(fact.name), fact]));
-  const established = new Set([...contracts].flatMap(({ establishes }) => establishes.map(({ fact }) => plain(fact.name))));
-  const spell = (fact: Fact): Fact => (isFlag(fact) ? { ...fact, name: spellingOf(fact, declared) } : fact);
+  const declared = new Map(
+    facts.filter((fact) => !isFlag(fact)).map((fact) => [plain(fact.name), fact]),
+  );
+  const established = new Set(
+    [...contracts].flatMap(({ establishes }) => establishes.map(({ fact }) => plain(fact.name))),
+  );
+  const spell = (fact: Fact): Fact =>
+    isFlag(fact) ? { ...fact, name: spellingOf(fact, declared) } : fact;
   const settle = (gate: Gate): Gate => {
     if (gate.kind !== 'fact' || !isFlag(gate.fact)) return gate;
     const { fact, span, claimed } = gate;
-    const isEvidence = declared.has(plain(fact.name)) || (fact.setBy === 'tools' && established.has(plain(fact.name)));
-    return isEvidence ? { ...gate, fact: spell(fact) } : { kind: 'other', description: `a check of \`${fact.name}\``, span, claimed };
+    const isEvidence =
+      declared.has(plain(fact.name)) ||
+      (fact.setBy === 'tools' && established.has(plain(fact.name)));
+    return isEvidence
+      ? { ...gate, fact: spell(fact) }
+      : { kind: 'other', description: `a check of \`${fact.name}\``, span, claimed };
   };
   for (const contract of contracts) {
     contract.gates = contract.gates.map(settle);

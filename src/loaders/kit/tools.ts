@@ -2,7 +2,7 @@ import { originOf } from '../../code/origin.js';
 import { presentOptionsOf } from '../../code/read.js';
 import { schemaOf, schemaOfParameters } from '../../code/schema/index.js';
 import type { IsAnswer } from '../../code/summary/answers.js';
-import { bodyOf } from '../../code/summary/body.js';
+import { bodyOf, storesOf } from '../../code/summary/body.js';
 import { sourcesOf } from '../../code/summary/flow.js';
 import type { Summary } from '../../code/trace.js';
 import type { FunctionValue, Value } from '../../code/value.js';
@@ -35,12 +35,15 @@ export interface ToolDefinition {
   readonly parts?: Partial<Tool>;
 }
 
-const CONTEXT_TYPE = /^(RunContext(Wrapper)?|(Tool|Callback|Readonly)?Context|RunnableConfig|ToolRuntime|Injected\w+)$/;
+const CONTEXT_TYPE =
+  /^(RunContext(Wrapper)?|(Tool|Callback|Readonly)?Context|RunnableConfig|ToolRuntime|Injected\w+)$/;
 
 /** Whether a Python parameter is filled in by the framework, by its type or its customary name. */
 export function isContextParameter(name: string | undefined, type: Value | undefined): boolean {
   if (name === 'tool_context' || (!type && (name === 'ctx' || name === 'self'))) return true;
-  return (type ? sourcesOf(type) : []).some((part) => part.kind === 'external' && CONTEXT_TYPE.test(originOf(part).path.at(-1) ?? ''));
+  return (type ? sourcesOf(type) : []).some(
+    (part) => part.kind === 'external' && CONTEXT_TYPE.test(originOf(part).path.at(-1) ?? ''),
+  );
 }
 
 function defaultSignature({ language }: FunctionValue): Signature {
@@ -48,11 +51,21 @@ function defaultSignature({ language }: FunctionValue): Signature {
   return ({ name, type }) => (isContextParameter(name, type()) ? 'context' : 'argument');
 }
 
-function inputOf({ input }: ToolDefinition, fn: FunctionValue | undefined, signature: Signature): Schema | undefined {
-  if (input) return schemaOf(input) ?? { json: { type: 'object' }, span: input.span, partial: true };
+function inputOf(
+  { input }: ToolDefinition,
+  fn: FunctionValue | undefined,
+  signature: Signature,
+): Schema | undefined {
+  if (input)
+    return schemaOf(input) ?? { json: { type: 'object' }, span: input.span, partial: true };
   if (fn?.language !== 'python') return undefined;
   const roles = rolesOf(fn, signature);
-  return schemaOfParameters(fn, (name, type, index) => roles({ kind: 'parameter', name, index, of: fn, span: fn.span, type: () => type }) === 'context');
+  return schemaOfParameters(
+    fn,
+    (name, type, index) =>
+      roles({ kind: 'parameter', name, index, of: fn, span: fn.span, type: () => type }) ===
+      'context',
+  );
 }
 
 /** A function that is one of several, as a table or a setting picks it, may do what any of them does. */
@@ -73,9 +86,13 @@ export function defineTool(kit: Kit, definition: ToolDefinition): Tool {
   const roles = owner ? rolesOf(owner, signature) : () => undefined;
   const names = [...propertiesOf(input?.json).keys()];
   let body = summary && bodyOf(summary, owner?.span ?? span, roles, names);
-  const checks = summary && functions.length < 2 ? readChecks(name, summary, readingOf(kit, roles, asks)) : undefined;
+  const checks =
+    summary && functions.length < 2
+      ? readChecks(name, summary, readingOf(kit, roles, asks))
+      : undefined;
   for (const other of functions.filter((one) => one !== fn)) {
-    const more = other && bodyOf(kit.code.summarise(other), other.span, rolesOf(other, signature), names);
+    const more =
+      other && bodyOf(kit.code.summarise(other), other.span, rolesOf(other, signature), names);
     body &&= {
       span: body.span,
       resolved: body.resolved && more?.resolved === true,
@@ -84,9 +101,25 @@ export function defineTool(kit: Kit, definition: ToolDefinition): Tool {
     };
   }
   const contract = checks?.contract ?? createContract();
+  if (summary) Object.assign(contract, storesOf(summary));
   contract.gates.unshift(...(definition.gates ?? []).filter((gate) => gate !== undefined));
-  const tool = createTool({ name, span, origin: 'code', description, input, body, contract, ...parts });
-  const key = JSON.stringify([spanKey(span), name, description?.value, contract.gates, body?.effects]);
+  const tool = createTool({
+    name,
+    span,
+    origin: 'code',
+    description,
+    input,
+    body,
+    contract,
+    ...parts,
+  });
+  const key = JSON.stringify([
+    spanKey(span),
+    name,
+    description?.value,
+    contract.gates,
+    body?.effects,
+  ]);
   const known = kit.tools.get(key);
   if (known) return known;
   kit.tools.set(key, tool);

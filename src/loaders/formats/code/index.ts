@@ -17,7 +17,9 @@ const TRIGGERS: Triggers = {
 export async function prepareCode(files: Files): Promise<void> {
   if (!files.paths.some((path) => path.endsWith('.py'))) return;
   const resolver = createResolver(files);
-  const seeds = scanSources(files).filter((source) => triggersIn(source, TRIGGERS, resolver).length > 0);
+  const seeds = scanSources(files).filter(
+    (source) => triggersIn(source, TRIGGERS, resolver).length > 0,
+  );
   await prepareParsers(seeds.map(({ language }) => language));
 }
 
@@ -30,14 +32,19 @@ export const loader: FormatLoader = {
     if (relevant.size === 0) return;
     const kit = new Kit(new Code(files, resolver, relevant, TRIGGERS), model);
     for (const framework of FRAMEWORK_LOADERS) {
-      const user = sources.find((source) => triggersIn(source, framework.packages, resolver).length > 0);
+      const user = sources.find(
+        (source) => triggersIn(source, framework.packages, resolver).length > 0,
+      );
       if (!user) continue;
       try {
         framework.load(kit);
       } catch (error) {
         // One loader's failure must not cost the user what the others find.
         const cause = error instanceof Error ? error.message : String(error);
-        kit.gap({ file: user.file, start: 0, end: 0 }, `the loader for ${framework.name} failed, so parts may be missing: ${cause}`);
+        kit.gap(
+          { file: user.file, start: 0, end: 0 },
+          `the loader for ${framework.name} failed, so parts may be missing: ${cause}`,
+        );
       }
     }
     finish(kit);
