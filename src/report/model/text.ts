@@ -1,5 +1,6 @@
 import type { Agent, AgentLink } from '../../model/agent.js';
 import type { Contract } from '../../model/contract.js';
+import type { Directive, Guard } from '../../model/directive.js';
 import type { Impact } from '../../model/effect.js';
 import type { Limit } from '../../model/remedies.js';
 import type { Span } from '../../model/span.js';
@@ -25,7 +26,14 @@ interface Entry {
 
 type Row = readonly [label: string, text: string];
 
-const PROMPT_SHOWN = 90;
+const TEXT_SHOWN = 90;
+const CONDITIONS: Record<Guard['kind'], string> = {
+  confirmation: 'a confirmation',
+  identity: 'an authenticated user',
+  step: 'an earlier step',
+  condition: 'a condition to hold',
+  count: 'a limit on calls',
+};
 
 export function renderModelText(view: ModelView, canvas: Canvas): string {
   const { model, approvals, files } = view;
@@ -56,6 +64,7 @@ export function renderModelText(view: ModelView, canvas: Canvas): string {
       'Tools',
       tools.flatMap((tool) => lines(toolEntry(tool, approvals.get(tool)))),
     ),
+    ...section('Conditions read from prose', conditionEntries(model.directives).flatMap(lines)),
     ...section('Invariants', invariants.flatMap(lines)),
     ...section(
       'Gaps',
@@ -71,8 +80,6 @@ function indented(line: string): string {
 
 function agentEntry({ name, span, prompts, tools, handoffs, delegates, limit }: Agent): Entry {
   const names = (links: readonly AgentLink[]): string => links.map((link) => link.name).join(', ');
-  const opening = (text: string): string =>
-    shortened(text.trim().replace(/\s+/g, ' '), PROMPT_SHOWN);
   const rows: Row[] = [
     ...prompts.map(({ text }): Row => ['prompt', opening(text.value)]),
     ...tools.map((binding): Row => ['tool', describeBinding(binding)]),
@@ -111,6 +118,22 @@ function toolEntry({ name, span, impact, contract }: Tool, approval?: Approval):
     ['contract', describeContract(contract).join(', ')],
   ];
   return { name, span, rows };
+}
+
+function conditionEntries(directives: readonly Directive[]): Entry[] {
+  return directives.flatMap(({ agent, sentence, span, guard }) => {
+    if (!guard) return [];
+    const rows: Row[] = [
+      ['sentence', opening(sentence)],
+      ['asks for', CONDITIONS[guard.kind]],
+      ['tools', guard.tools.map(({ name }) => name).join(', ')],
+    ];
+    return [{ name: agent.name, span, rows }];
+  });
+}
+
+function opening(text: string): string {
+  return shortened(text.trim().replace(/\s+/g, ' '), TEXT_SHOWN);
 }
 
 function describeImpact({ effect, reason, confidence }: Impact): string {
