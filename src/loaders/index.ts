@@ -63,8 +63,8 @@ export function loadModel(
   noteUnreadable(files, model);
   for (const loader of [...FORMAT_LOADERS, ...more]) run(loader, files, model);
   loadTarget(files, model);
-  dropRepeatedTools(model);
   applyPolicy(policy ?? policyFromObject({}), files, model);
+  dropRepeatedTools(model);
   assignToolIds(model);
   dropRepeatedGaps(model);
   return model;

@@ -17,6 +17,14 @@ function isFullyRead({ binding, agent, workflows }: Place, policyFile: string): 
   return workflows.length === 0 && agent.gaps.tools.length === 0;
 }
 
+/** The code has the very gate that is claimed, so nothing needs to be assumed. */
+function shows(seen: Gate, claim: Gate): boolean {
+  if (seen.claimed) return false;
+  if (seen.kind === 'approval') return claim.kind === 'approval' && !seen.when;
+  if (seen.kind !== 'fact' || claim.kind !== 'fact') return false;
+  return seen.fact.name === claim.fact.name && seen.fact.keys.length + claim.fact.keys.length === 0;
+}
+
 /** Whether the code has any gate that the claim could be about. */
 function isPlausible(claim: Gate, { contract }: Binding): boolean {
   return contract.gates.some(({ claimed, kind }) => {
@@ -60,12 +68,9 @@ export function weighClaims(places: readonly Place[], { policy, files, model }: 
   for (const place of places) {
     const { binding, agent } = place;
     const { gates } = binding.contract;
-    const alwaysAsks = gates.some(
-      (gate) => gate.kind === 'approval' && !gate.claimed && !gate.when,
-    );
     binding.contract.gates = gates.filter((gate) => {
       if (!gate.claimed) return true;
-      if (gate.kind === 'approval' && alwaysAsks) return false;
+      if (gates.some((seen) => shows(seen, gate))) return false;
       if (isPlausible(gate, binding) || !isRefutable(place)) return true;
       refute(place, gate.span, wordingOf(gate, binding.name), binding.name);
       return false;

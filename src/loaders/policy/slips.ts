@@ -6,7 +6,7 @@ import type { Span } from '../../model/span.js';
 import type { Tool } from '../../model/tool.js';
 import { isGlob, matchesName } from '../../policy/selectors.js';
 import { didYouMean } from '../../source/suggest.js';
-import type { Context } from './context.js';
+import { groupBy, type Context } from './context.js';
 import type { Matches } from './contracts.js';
 
 /** The facts that a contract gives or asks for. */
@@ -72,15 +72,16 @@ export function checkParameters(matches: Matches, { problems }: Context): void {
 
 /** To sum or count by an argument that no call has would prove the invariant for nothing. */
 export function checkInvariantArguments({ policy, model, problems }: Context): void {
+  const byName = groupBy(model.tools, ({ name }) => name);
+  const toolsMatching = (pattern: string): Tool[] =>
+    byName.get(pattern) ?? model.tools.filter(({ name }) => matchesName(pattern, name));
   for (const invariant of policy.invariants) {
     const summed = invariant.form === 'sum' ? invariant.argument[0] : undefined;
     const used = [summed, invariant.per?.split('.')[0]].filter((name) => name !== undefined);
     const selectors = used.length > 0 ? selectorsOf(invariant) : [];
     if (selectors.some(({ effects, except }) => except || effects.length > 0)) continue;
     const patterns = selectors.flatMap((selector) => selector.patterns);
-    const parameters = parametersOf(
-      model.tools.filter(({ name }) => patterns.some((pattern) => matchesName(pattern, name))),
-    );
+    const parameters = parametersOf(patterns.flatMap(toolsMatching));
     for (const name of used) {
       if (!parameters || parameters.has(name)) continue;
       const message = `No tool of the invariant "${invariant.name}" has a parameter "${name}".`;
