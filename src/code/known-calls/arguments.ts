@@ -8,8 +8,8 @@ export const HOLE = '\u{fffc}';
 const MAX_INPUTS = 200;
 const RECIPIENT =
   /^(to|cc|bcc|recipients?|to_?(addrs?|emails?|number|address(es)?)|destination|channel(_?id)?|chat_?id|phone(_?number)?|topic_?arn|queue_?url|jid)$/i;
-/** What the application hands a tool beside the model's arguments. */
-const SURROUNDINGS = /^(self|this|ctx|context|deps|config|env|settings|.*base_?url|.*_context)$/i;
+/** What the application hands a tool beside the model's arguments. Mastra's bare `context` holds those arguments. */
+const SURROUNDINGS = /^(self|this|ctx|deps|config|env|settings|.*base_?url|.+_?context)$/i;
 
 /** A string's text, with a mark for each hole. Anything else is one hole. */
 export function sketchOf(value: Value | undefined): string {
@@ -44,9 +44,7 @@ function partsOf(value: Value): readonly Value[] {
 }
 
 function isSurroundings(value: Value): boolean {
-  const { path } = originOf(value);
-  // Mastra's tools find the model's arguments in `context`.
-  return path.some((name) => SURROUNDINGS.test(name) && name !== 'context');
+  return originOf(value).path.some((name) => SURROUNDINGS.test(name));
 }
 
 /** Whether whoever calls the function has a say in the value. */

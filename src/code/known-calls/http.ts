@@ -89,6 +89,7 @@ function meaningOf(call: CallValue, { method, url: given }: Request): Meaning | 
   if (/^(get|head|options)$/i.test(method)) {
     return { name, ...(place.recipients ? READ_UNTRUSTED : readFrom(address)), ...place };
   }
+  if (place.recipients && !address.includes('/')) return { name, ...SEND, ...place };
   const meaning = POSTS.find(([pattern]) => pattern.test(address))?.[1] ?? WRITE;
   if (meaning !== SEND) return { name, ...meaning, ...place };
   // The service is fixed, and the body says who gets the message.

@@ -14,6 +14,8 @@ import { isDataMethod, isPureMethod, meaningOfVerb, TELLING_NAMES } from './meth
 import { lookUp, resolveMeaning } from './patterns.js';
 
 const LIBRARIES = [...PLATFORM, ...STORAGE, ...SERVICES, ...AGENT_SERVICES, ...HARMLESS_LIBRARIES];
+const UNLISTED: Library = { packages: '' };
+const CALLED = '()';
 const MAX_NAMES = 8;
 
 const packagesOf = memoize((library: Library) => wordsOf(library.packages));
@@ -23,24 +25,16 @@ const libraryAt = memoize((path: string) =>
 
 /** What a call into a library does. Nothing, when it is not one that is known. */
 export function classifyCall(given: CallValue): KnownCall | undefined {
-  const call = commandOf(given) ?? promisified(given) ?? given;
-  const { module, path } = originOf(call.callee);
-  const names = path.filter((name, index) => name !== '()' || index === path.length - 1);
-  if (call !== given) names.push((names.pop() ?? '').replace(/Command$/, ''));
-  const from = module === '' ? 'global' : module;
-  const callee: Callee = {
-    names: [...(from === undefined ? [] : [from]), ...names].slice(-MAX_NAMES),
-    library: from === undefined ? undefined : libraryAt([from, ...names.slice(0, 2)].join('.')),
-    constructs: call === given && /^[A-Z]/.test(names.at(-1) ?? ''),
-  };
-  const found = meaningOf(call, callee);
+  const command = commandOf(given);
+  const call = command ?? promisified(given) ?? given;
+  const origin = originOf(call.callee);
+  const path = origin.path.map((name) => (command ? name.replace(/Command$/, '') : name));
+  const found = meaningOf(call, calleeAt(origin.module, path, !command && constructs(call)));
   if (found === undefined) return undefined;
   const { recipientAt, ...meaning } = found;
   const needsRecipient = meaning.effect === 'send' && !meaning.destination && !meaning.recipients;
-  const shown = names.filter((name) => /^[a-z$]/i.test(name)).slice(-2);
-  const name = [...(module ? [module.replace('/promises', '')] : []), ...shown].join('.');
   return {
-    name,
+    name: readableName(origin.module, path),
     ...meaning,
     ...(needsRecipient && { recipients: recipientsOf(call, recipientAt) }),
   };
@@ -50,18 +44,34 @@ interface Callee {
   /** The way to it, from its package if that is known. */
   readonly names: readonly string[];
   readonly library: Library | undefined;
-  readonly constructs: boolean;
+  readonly isClass: boolean;
+}
+
+function calleeAt(module: string | undefined, path: readonly string[], isClass: boolean): Callee {
+  const inside = path.filter((name, index) => name !== CALLED || index === path.length - 1);
+  const names = module === undefined ? inside : [module || 'global', ...inside];
+  const library = module === undefined ? undefined : libraryAt(names.slice(0, 3).join('.'));
+  return { names: names.slice(-MAX_NAMES), library, isClass };
+}
+
+function constructs({ callee, construct }: CallValue): boolean {
+  return (
+    callee.kind === 'external' && (construct === true || /^[A-Z]/.test(callee.path.at(-1) ?? ''))
+  );
+}
+
+/** `stripe.refunds.create`, without the call that made the client. */
+function readableName(module: string | undefined, path: readonly string[]): string {
+  const packageName = /^(@[^/]+\/)?[^/]+/.exec(module ?? '')?.[0];
+  const own = path.slice(packageName ? path.indexOf(CALLED) + 1 : 0);
+  const names = own.filter((name) => /^[a-z$]/i.test(name)).slice(-2);
+  return (packageName ? [packageName, ...names] : names).join('.');
 }
 
 function meaningOf(call: CallValue, callee: Callee): Meaning | undefined {
-  const { names, library } = callee;
-  const method = names.at(-1) ?? '';
-  if (isDataMethod(method) && isOnData(call)) return HARMLESS;
-  const meaning = library
-    ? inLibrary(call, callee, library)
-    : lookUp(TELLING_NAMES, names, call)?.meaning;
-  if (meaning) return meaning;
-  return isPureMethod(method) && call.callee.kind === 'member' ? HARMLESS : undefined;
+  if (isDataMethod(call) && isOnData(call)) return HARMLESS;
+  const meaning = inLibrary(call, callee, callee.library ?? UNLISTED);
+  return meaning ?? (call.callee.kind === 'member' && isPureMethod(call) ? HARMLESS : undefined);
 }
 
 function inLibrary(call: CallValue, callee: Callee, library: Library): Meaning | undefined {
@@ -74,10 +84,10 @@ function inLibrary(call: CallValue, callee: Callee, library: Library): Meaning |
 
 function otherCall(
   call: CallValue,
-  { names, constructs }: Callee,
+  { names, isClass }: Callee,
   { rest }: Library,
 ): Meaning | undefined {
-  if (constructs || rest === 'harmless') return HARMLESS;
+  if (isClass || rest === 'harmless') return HARMLESS;
   const telling = lookUp(TELLING_NAMES, names, call)?.meaning;
   return rest === 'by-verb' ? (telling ?? meaningOfVerb(names.at(-1) ?? '')) : telling;
 }
@@ -95,7 +105,7 @@ function isOnData({ callee }: CallValue): boolean {
 }
 
 function givesData(call: CallValue): boolean {
-  if (isDataMethod(methodOf(call) ?? '') && isOnData(call)) return true;
+  if (isDataMethod(call) && isOnData(call)) return true;
   const known = classifyCall(call);
   return known?.effect !== undefined && !known.sandboxed;
 }

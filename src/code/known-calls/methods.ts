@@ -1,3 +1,5 @@
+import { methodOf } from '../origin.js';
+import type { CallValue } from '../value.js';
 import {
   ASKS,
   DESTROY,
@@ -27,13 +29,17 @@ export const TELLING_NAMES: readonly Calls[] = [
   ['smtp.sendmail server.sendmail', sendTo(1)],
   ['transport*.sendMail emails.send users.messages.send chat.postMessage chat_postMessage', SEND],
   ['users.messages.get users.messages.list users.threads.get', READ_MAIL],
+  ['users users.messages users.threads users.drafts', HARMLESS],
+  ['users.drafts.create users.messages.modify', WRITE],
   ['refunds.create charges.create paymentIntents.create payouts.create transfers.create', MONEY],
   [
     '*similaritySearch* get_relevant_documents retriever.*invoke',
     { ...READ_UNTRUSTED, store: 'vector store' },
   ],
   ['store.put store.aput', { ...WRITE, store: 'memory' }],
-  ['store.search store.asearch', { ...READ, store: 'memory' }],
+  ['store.search store.asearch store.get store.aget', { ...READ, store: 'memory' }],
+  // These stream progress to the person who is waiting.
+  ['writer.write writer.merge dataStream.write*', HARMLESS],
   ['rl.question readline.question elicit elicitInput', ASKS],
   [
     '*logger.* log.* logging.* console.* cursor commit rollback fetchone fetchall fetchmany',
@@ -47,7 +53,8 @@ const PURE = new Set(
     at charAt concat endsWith entries every filter findIndex findLast flat flatMap forEach has includes indexOf
     join keys lastIndexOf localeCompare map match matchAll normalize padEnd padStart reduce repeat replaceAll reverse
     slice some sort split startsWith substr substring test toFixed toISOString toJSON toLocaleDateString toLocaleString
-    toLocaleTimeString toLowerCase toSorted toString toUpperCase trim trimEnd trimStart values getTime then catch finally
+    toLocaleTimeString toLowerCase toSorted toString toUpperCase trim trimEnd trimStart values getTime then
+    getType _getType isDirectory isFile shift splice timestamp model_copy catch finally
     capitalize casefold decode encode endswith format isalnum isalpha isdigit isoformat items lower lstrip rsplit rstrip
     splitlines startswith strftime strip title total_seconds upper zfill model_dump model_dump_json to_dict`),
 );
@@ -59,12 +66,17 @@ const ON_DATA = new Set(
     setdefault text`),
 );
 
-export function isPureMethod(name: string): boolean {
-  return PURE.has(name);
+export function isPureMethod(call: CallValue): boolean {
+  const name = methodOf(call) ?? '';
+  return PURE.has(name) || (name === 'replace' && call.args.length === 2);
 }
 
-export function isDataMethod(name: string): boolean {
-  return PURE.has(name) || ON_DATA.has(name);
+/** A bare `run()` or `execute()` only sends off the request that was built before it. */
+export function isDataMethod(call: CallValue): boolean {
+  const name = methodOf(call) ?? '';
+  return (
+    PURE.has(name) || ON_DATA.has(name) || (/^(run|execute)$/.test(name) && call.args.length === 0)
+  );
 }
 
 const VERBS: [verbs: string, meaning: Meaning][] = [
@@ -73,7 +85,7 @@ const VERBS: [verbs: string, meaning: Meaning][] = [
     READ,
   ],
   [
-    'add append assign copy create edit insert label mark modify move patch put rename save set start store update upload upsert write',
+    'add append assign copy create edit insert label mark modify move patch put rename replace save set start store update upload upsert write',
     WRITE,
   ],
   ['send', SEND],

@@ -1,4 +1,4 @@
-import { originOf, receiverOf } from '../origin.js';
+import { methodOf, originOf, receiverOf } from '../origin.js';
 import { argumentOf, booleanOf, fieldOf, stringOf } from '../read.js';
 import type { CallValue, Value } from '../value.js';
 import { HOLE, inputsOf, isChosen, sketchOf } from './arguments.js';
@@ -55,12 +55,13 @@ export function opensFile(call: CallValue): Meaning {
   return mode === undefined || /^[rbt]+$/.test(stringOf(mode) ?? '') ? readsFile(call) : WRITE;
 }
 
-/** Clearing away a temporary file loses nothing. */
+/** Clearing away a temporary file loses nothing, and nor does dropping the program's own token or lock file. */
 export function removesFile(call: CallValue): Meaning {
   const path = pathOf(call);
-  const isTemporary =
-    /\.te?mp$/.test(sketchOf(path)) || (!isChosen(path) && inputsOf(path).some(makesTemporary));
-  return isTemporary ? WRITE : DESTROY;
+  if (/\.te?mp$/.test(sketchOf(path))) return WRITE;
+  if (isChosen(path)) return DESTROY;
+  const isOneFile = /^(unlink|unlinkSync|remove)$/.test(methodOf(call) ?? '');
+  return isOneFile || inputsOf(path).some(makesTemporary) ? WRITE : DESTROY;
 }
 
 function makesTemporary(value: Value): boolean {

@@ -77,6 +77,14 @@ export const AGENT_SERVICES: readonly Library[] = [
     ],
   },
   {
+    // These models only propose tool calls, and run none.
+    packages: `@langchain/openai @langchain/anthropic @langchain/google-genai @langchain/groq langchain/chat_models
+               langchain_openai langchain_anthropic langchain_google_genai langchain_groq langchain.chat_models`,
+    calls: [
+      ['initChatModel bindTools withStructuredOutput withConfig *invoke *stream *embed*', HARMLESS],
+    ],
+  },
+  {
     packages: 'mcp fastmcp @modelcontextprotocol/*',
     calls: [
       ['elicit elicitInput', ASKS],

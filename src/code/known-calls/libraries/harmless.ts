@@ -10,7 +10,7 @@ export const HARMLESS_LIBRARIES: readonly Library[] = [
                cheerio jsdom linkedom turndown marked markdown-it html-to-text sanitize-html @mozilla/readability mailparser
                yaml js-yaml papaparse csv-parse xml2js fast-xml-parser diff minimatch picomatch semver mime mime-types slugify
                dedent fuse.js js-tiktoken bcrypt bcryptjs jsonwebtoken jose @faker-js/faker @langchain/core/messages
-               @langchain/core/documents @langchain/textsplitters`,
+               @langchain/core/documents @langchain/textsplitters google-auth-library`,
     rest: 'harmless',
   },
   {
@@ -21,7 +21,8 @@ export const HARMLESS_LIBRARIES: readonly Library[] = [
                pydantic pydantic_settings attrs jsonschema dateutil pytz tzlocal arrow pendulum numpy scipy sympy
                loguru structlog logfire opentelemetry sentry_sdk colorama termcolor tqdm tabulate jinja2
                bs4 lxml html2text markdown markdownify readabilipy tiktoken rapidfuzz thefuzz faker more_itertools
-               langchain_core.messages langchain_core.documents langchain_text_splitters`,
+               langchain_core.messages langchain_core.documents langchain_text_splitters
+               google.auth google.oauth2 google_auth_oauthlib`,
     rest: 'harmless',
   },
 ];

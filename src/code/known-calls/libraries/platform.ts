@@ -36,7 +36,7 @@ export const PLATFORM: readonly Library[] = [
       [
         `print len range enumerate zip sorted reversed min max sum abs round divmod pow any all map filter iter next
          str int float bool bytes bytearray list dict set frozenset tuple object slice repr format ord chr hex bin
-         hash id type isinstance issubclass callable getattr hasattr vars dir exit quit`.replace(
+         hash id type isinstance issubclass callable getattr hasattr vars locals dir exit quit`.replace(
           /\w+/g,
           'global.$&',
         ),

@@ -87,10 +87,10 @@ export const STORAGE: readonly Library[] = [
     calls: [
       ['flushdb flushall del delete unlink hdel xdel', DESTROY],
       CONNECTIONS,
-      ['from_url pipeline multi on', HARMLESS],
-      ['eval evalsha execute_command sendCommand', EXEC],
+      ['from_url pipeline multi on json ft pubsub', HARMLESS],
+      ['eval evalsha', EXEC],
       [
-        '*get hgetall *range *members keys *scan* exists ttl type *len *card info ping dbsize',
+        '*get hgetall *range *members keys *scan* *exists search xread ttl type *len *card info ping dbsize',
         READ,
       ],
       ['*set* *push *pop *add *rem incr* decr* expire* publish rename', WRITE],
