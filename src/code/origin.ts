@@ -2,7 +2,7 @@ import { birthOf } from './evaluate/cells.js';
 import type { CallValue, Value } from './value.js';
 
 /** Stands in a path for a call, and for an instance of a type. */
-const CALLED = '()';
+export const CALLED = '()';
 
 /** How a value was reached: `new Stripe(key).refunds.create` is `stripe` and `()`, `refunds`, `create`. */
 export interface Origin {

@@ -109,6 +109,11 @@ describe('Python imports', () => {
       'external',
     ],
     ['a module of a package', { 'app/agents.py': '', 'app/__init__.py': '' }, 'external'],
+    [
+      'a script beside another framework',
+      { 'app/agents.py': '', 'app/__init__.py': '', 'requirements.txt': 'crewai' },
+      'app/agents.py',
+    ],
     ['a bare folder', { 'agents/triage.py': '' }, 'external'],
     [
       'a package beside the installed one',

@@ -1,6 +1,6 @@
 import type { KnownCall } from '../frontend.js';
 import { memoize } from '../memoize.js';
-import { isInPackage, methodOf, originOf } from '../origin.js';
+import { CALLED, isInPackage, methodOf, originOf } from '../origin.js';
 import { argumentOf } from '../read.js';
 import type { CallValue, Value } from '../value.js';
 import { recipientsOf } from './arguments.js';
@@ -15,7 +15,6 @@ import { lookUp, resolveMeaning } from './patterns.js';
 
 const LIBRARIES = [...PLATFORM, ...STORAGE, ...SERVICES, ...AGENT_SERVICES, ...HARMLESS_LIBRARIES];
 const UNLISTED: Library = { packages: '' };
-const CALLED = '()';
 const MAX_NAMES = 8;
 
 const packagesOf = memoize((library: Library) => wordsOf(library.packages));
@@ -29,7 +28,7 @@ export function classifyCall(given: CallValue): KnownCall | undefined {
   const call = command ?? promisified(given) ?? given;
   const origin = originOf(call.callee);
   const path = origin.path.map((name) => (command ? name.replace(/Command$/, '') : name));
-  const found = meaningOf(call, calleeAt(origin.module, path, !command && constructs(call)));
+  const found = meaningOf(call, calleeAt(origin.module, path, !command && call.construct === true));
   if (found === undefined) return undefined;
   const { recipientAt, ...meaning } = found;
   const needsRecipient = meaning.effect === 'send' && !meaning.destination && !meaning.recipients;
@@ -52,12 +51,6 @@ function calleeAt(module: string | undefined, path: readonly string[], isClass: 
   const names = module === undefined ? inside : [module || 'global', ...inside];
   const library = module === undefined ? undefined : libraryAt(names.slice(0, 3).join('.'));
   return { names: names.slice(-MAX_NAMES), library, isClass };
-}
-
-function constructs({ callee, construct }: CallValue): boolean {
-  return (
-    callee.kind === 'external' && (construct === true || /^[A-Z]/.test(callee.path.at(-1) ?? ''))
-  );
 }
 
 /** `stripe.refunds.create`, without the call that made the client. */

@@ -60,7 +60,7 @@ export class PythonResolver {
 
   private resolveAbsolute(specifier: string, names: string[], importer: string): Resolution {
     const [top = ''] = names;
-    const isFramework = this.isFramework(specifier);
+    const isFramework = this.isFramework(specifier) && !this.isLeftOut(top, importer);
     if (STANDARD.has(top) || (isFramework && this.isInstalled(top, importer))) return EXTERNAL;
     const { likely, unlikely } = this.rootsOf(importer);
     let fallback = EXTERNAL;
@@ -84,6 +84,13 @@ export class PythonResolver {
     return this.around(posix.dirname(importer)).some((folder) =>
       this.wordsOfManifestsIn(folder).has(name),
     );
+  }
+
+  /** No other package brings in one of these, so a manifest that does not list it rules it out. */
+  private isLeftOut(top: string, importer: string): boolean {
+    const folders = this.around(posix.dirname(importer));
+    const hasManifest = folders.some((folder) => this.wordsOfManifestsIn(folder).size > 0);
+    return DISTRIBUTIONS.has(top) && hasManifest && !this.isInstalled(top, importer);
   }
 
   /** An `agents.py` that imports `agents` shows that the name means a library. */

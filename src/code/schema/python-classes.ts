@@ -6,7 +6,7 @@ import { docstringText, parameterDescriptions } from './docstring.js';
 import { aliasOf, documented, withFallback } from './python-fields.js';
 import { ANYTHING, enumOf, objectOf, type Property, type Reading, type Shape } from './shape.js';
 
-export interface Hints {
+interface Hints {
   readonly reading: Reading;
   readonly shape: (type: Value | undefined) => Shape;
 }

@@ -8,7 +8,7 @@ import { targetsFor } from './specifier-table.js';
 const CONFIGS = ['tsconfig.json', 'jsconfig.json'];
 
 /** The `paths` and `baseUrl` of one tsconfig, with what it extends. */
-export interface Aliases {
+interface Aliases {
   readonly paths?: { readonly table: Json; readonly folder: string };
   readonly baseUrl?: string;
 }
