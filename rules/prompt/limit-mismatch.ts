@@ -70,8 +70,9 @@ function checkBound(bound: Bound, { force }: Directive, model: Model): Mismatch 
 }
 
 function checkChoice(choice: Choice, directive: Directive, box: Toolbox): Mismatch[] {
+  const nearest = choice.subject.split(/ and |, (?=\w+ \w)/).at(-1) ?? '';
   const subject = termsOf(
-    choice.subject.replace(/\b(?:one of|must|valid|allowed|following)\b/gi, ''),
+    nearest.replace(/\b(?:one of|must|valid|allowed|following)\b/gi, ''),
   ).slice(-SUBJECT_WORDS);
   const { describes, scope, wording } = directive;
   const named = box.named(wording);

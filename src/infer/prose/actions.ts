@@ -57,7 +57,7 @@ const CLASSES: readonly (readonly [RegExp, (box: Toolbox) => readonly Binding[]]
 
 /** A phrase that names no action of its own: "proceeding", "this tool", "taking the action". */
 const POINTER =
-  /^(?:(?:you|the agent|do|does|must|should|can|cannot|may|never|not|only|always|to|so|be|is)\b ?|(?:proceed|continu|go|mov|call|us|run|tak|do|invok|execut|perform|mak|finaliz|submit)\w*(?: ahead| on| forward| further)?\b ?|(?:with|it|them|they|are|done|this|that|the|these|following|action|tool|function|call|api|operation|request)s?\b ?)*$/i;
+  /^(?:(?:you|the agent|do|does|must|should|can|cannot|may|never|not|only|always|to|so|be|is)\b ?|(?:proceed|continu|go|mov|call|us|run|tak|do|invok|execut|perform|mak|finaliz|submit)(?:e|es|s|ed|ing|ning|ting)?(?: ahead| on| forward| further)?\b ?|(?:with|it|them|they|are|done|this|that|the|these|following|action|tool|function|call|api|operation|request)s?\b ?)*$/i;
 
 export function pointsElsewhere(phrase: string): boolean {
   const words = phrase.toLowerCase().match(/[a-z_]+/g) ?? [];
