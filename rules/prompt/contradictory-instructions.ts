@@ -15,7 +15,7 @@ interface Stance {
 
 /** Words that give a sentence its force, or that it could do without. */
 const DISPENSABLE = wordSet(`
-  a always an any avoid be cannot circumstance do ensure ever important make must need never no not
+  a always an any avoid be cannot circumstances do ensure ever important make must need never no not
   please remember shall should sure the to tool you your call use issue`);
 const GENERAL_HEADING = wordSet(`
   additional behavior behaviour constraint core critical do don final general guideline important
@@ -47,7 +47,7 @@ function stancesOf(directive: Directive): Stance[] {
   const [opening = ''] = wording.split(',', 1);
   const general =
     !isConditional(wording) &&
-    !/\bfor\b/i.test(bounds.length > 0 ? wording : opening) &&
+    !/(?<!\b(?:ask|wait)\w* )\bfor\b/i.test(bounds.length > 0 ? wording : opening) &&
     !scope.some((title) => CASE.test(title));
   if (general) {
     for (const { binding, parameter, side, value } of bounds)
@@ -85,8 +85,8 @@ function stancesOf(directive: Directive): Stance[] {
 function gist(wording: string): string {
   const words = splitWords(wording.replace(/^\w+: /, ''));
   return words
+    .filter((word) => !DISPENSABLE.has(word))
     .map(termOf)
-    .filter((term) => !DISPENSABLE.has(term))
     .join(' ');
 }
 

@@ -30,13 +30,14 @@ export function directivesByAgent(model: Model): Map<Agent, Directive[]> {
   return groups;
 }
 
-/** The high-impact tools that an agent may use with nobody asked. */
+/** The high-impact tools that an agent may use with nobody asked. A harness explains its built-in ones itself. */
 export function unwatchedTools(agent: Agent): Binding[] {
   return agent.tools.filter(
-    ({ impact, contract }) =>
+    ({ tool, impact, contract }) =>
+      tool.origin !== 'builtin' &&
       isHighImpact(impact.effect) &&
       impact.contained === undefined &&
-      !contract.gates.some((gate) => gate.kind === 'approval' && gate.when === undefined),
+      !contract.gates.some((gate) => gate.kind === 'approval'),
   );
 }
 

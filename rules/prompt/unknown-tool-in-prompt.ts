@@ -25,6 +25,7 @@ interface Reach {
   /** It writes code or commands, in which any name may be called. */
   readonly executes: boolean;
   readonly handsOver: boolean;
+  readonly harnessed: boolean;
 }
 
 interface Project {
@@ -68,7 +69,8 @@ function checkAgent(
 
 function lacksTool({ name, as }: Mention, reach: Reach, project: Project): boolean {
   const { agent, spellings, tokens, topics, executes } = reach;
-  if (agent.gaps.tools.length > 0) return false;
+  // A harness has more built-in tools than any loader lists.
+  if (agent.gaps.tools.length > 0 || (reach.harnessed && /^[A-Z][^_]*$/.test(name))) return false;
   // A name in plain words is a description, which the model matches to its tools without trouble.
   if (!isIdentifier(name) || name.includes(' '))
     return (
@@ -77,6 +79,8 @@ function lacksTool({ name, as }: Mention, reach: Reach, project: Project): boole
       !spellings.has(nameKey(name)) &&
       !topicsOf(name).some((topic) => topics.has(topic))
     );
+  const title = /^[A-Z][^_]*$/.test(name) && !spellings.has(nameKey(name));
+  if (title && topicsOf(name).every((topic) => topics.has(topic))) return false;
   if (as === 'tool') return true;
   if (tokens.has(name) || agent.tools.length === 0) return false;
   if (spellings.has(nameKey(name)) || project.tools.has(name)) return true;
@@ -158,6 +162,7 @@ function reachOf(agent: Agent): Reach {
     ),
     executes: agent.tools.some(({ impact }) => impact.effect === 'exec'),
     handsOver: agent.tools.some(reachesPerson),
+    harnessed: agent.tools.some(({ tool }) => tool.origin === 'builtin'),
   };
 }
 

@@ -55,6 +55,10 @@ export const rule: Rule = {
 
 function isVague({ wording, sentence, force, describes }: Directive): boolean {
   if (describes || force === 'never' || sentence.endsWith(':') || STYLE.test(wording)) return false;
-  const vague = OPEN_MANDATE.test(wording) || (DISCRETION.test(wording) && ACTING.test(wording));
+  const mandate = OPEN_MANDATE.exec(wording);
+  const addressed =
+    mandate !== null &&
+    (force === 'must' || /^$|\b(?:your?|just|and)\b/i.test(wording.slice(0, mandate.index)));
+  const vague = addressed || (DISCRETION.test(wording) && ACTING.test(wording));
   return vague && !CRITERIA.test(wording.replace(DISCRETION, ''));
 }

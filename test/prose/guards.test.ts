@@ -12,8 +12,14 @@ describe('a sentence that states a guard', () => {
     ['Cancellations must be confirmed by the customer.', 'confirmation: cancel_order'],
     ['Only after the user agrees may you call `delete_file`.', 'confirmation: delete_file'],
     ['If the customer wants to cancel, confirm with them first.', 'confirmation: cancel_order'],
-    ['Do not proceed with a cancellation until the customer says yes.', 'confirmation: cancel_order'],
-    ['Get consent before you cancel an order or issue a refund.', 'confirmation: cancel_order, issue_refund'],
+    [
+      'Do not proceed with a cancellation until the customer says yes.',
+      'confirmation: cancel_order',
+    ],
+    [
+      'Get consent before you cancel an order or issue a refund.',
+      'confirmation: cancel_order, issue_refund',
+    ],
     ['Any destructive action needs approval.', 'confirmation: cancel_order, delete_file'],
     ['Before any action that changes our records, get a clear yes.', `confirmation: ${ALL}`],
     ['Confirm actions with the user before performing them.', `confirmation: ${ALL}`],
@@ -65,7 +71,10 @@ describe('layout', () => {
     ['a list of prohibitions', 'Never:\n- refund without approval\n- swear'],
     ['a list of actions', 'These need approval:\n- refunds\n- long answers'],
     ['the next step', '1. Ask the user for approval\n2. Issue the refund'],
-    ['indented, wrapped lines', '        Always get approval from the customer before\r\n        you issue a refund.'],
+    [
+      'indented, wrapped lines',
+      '        Always get approval from the customer before\r\n        you issue a refund.',
+    ],
   ])('takes the tool from %s', async (_, prompt) => {
     expect(await guardsIn(prompt)).toEqual(['confirmation: issue_refund']);
   });
@@ -85,7 +94,9 @@ describe('layout', () => {
   it('gives each sentence its exact span', async () => {
     const prompt = '# Rules\n\n  - Be kind, e.g. say hello. Ask before deleting a file. Bye!';
     const { directives } = await loadModel(project(prompt));
-    const written = directives.filter(({ describes }) => !describes).map(({ span }) => prompt.slice(span.start, span.end));
+    const written = directives
+      .filter(({ describes }) => !describes)
+      .map(({ span }) => prompt.slice(span.start, span.end));
     expect(written).toEqual(['Be kind, e.g. say hello.', 'Ask before deleting a file.', 'Bye!']);
   });
 });
@@ -96,9 +107,14 @@ describe('prose that is not English', () => {
     'Du bist ein Assistent und hilfst den Kunden mit der Bestellung.',
     '你是客服助手。退款之前必须得到用户的同意。',
   ])('is a gap, and nothing is argued from it: %s', async (prompt) => {
-    const tools = { issue_refund: { effect: 'money' }, read_page: { effect: 'read', returns: ['untrusted'] } };
+    const tools = {
+      issue_refund: { effect: 'money' },
+      read_page: { effect: 'read', returns: ['untrusted'] },
+    };
     const { gaps, findings } = await check(project(prompt, tools), { pedantic: true });
-    expect(gaps.map(({ file, reason }) => [file, reason.includes('not in English')])).toEqual([['prompt.md', true]]);
+    expect(gaps.map(({ file, reason }) => [file, reason.includes('not in English')])).toEqual([
+      ['prompt.md', true],
+    ]);
     expect(findings.filter(({ file }) => file === 'prompt.md')).toEqual([]);
   });
 

@@ -11,8 +11,16 @@ import { filesInMemory } from '../../src/source/memory.js';
 import { check } from '../support/project.js';
 
 function toolList(...names: string[]) {
-  const parameters = { type: 'object', properties: { order_id: { type: 'string' }, amount: { type: 'number', minimum: 1, maximum: 900 } } };
-  return JSON.stringify(names.map((name) => ({ type: 'function', function: { name, parameters } })));
+  const parameters = {
+    type: 'object',
+    properties: {
+      order_id: { type: 'string' },
+      amount: { type: 'number', minimum: 1, maximum: 900 },
+    },
+  };
+  return JSON.stringify(
+    names.map((name) => ({ type: 'function', function: { name, parameters } })),
+  );
 }
 
 async function starter(contents: Record<string, string>) {
@@ -23,7 +31,8 @@ async function starter(contents: Record<string, string>) {
 const FILES = {
   'README.md': 'A shop.',
   'tools.json': toolList('verify_return', 'issue_refund'),
-  'support.md': 'Call verify_return before you refund.\nRefunds over $50 need approval.\nRefund each order only once.\n',
+  'support.md':
+    'Call verify_return before you refund.\nRefunds over $50 need approval.\nRefund each order only once.\n',
 };
 
 describe('init', () => {
@@ -34,9 +43,17 @@ describe('init', () => {
       agents: { agent: { prompt: { file: 'support.md' }, tools: [{ file: 'tools.json' }] } },
       tools: {
         verify_return: { effect: 'read', establishes: ['ran_verify_return(order_id)'] },
-        issue_refund: { effect: 'money', requires: ['ran_verify_return(order_id)', { fact: 'approved', when: '$args.amount > 50' }] },
+        issue_refund: {
+          effect: 'money',
+          requires: [
+            'ran_verify_return(order_id)',
+            { fact: 'approved', when: '$args.amount > 50' },
+          ],
+        },
       },
-      invariants: [{ name: 'issue_refund-at-most-1', call: 'issue_refund', atMost: 1, per: 'order_id' }],
+      invariants: [
+        { name: 'issue_refund-at-most-1', call: 'issue_refund', atMost: 1, per: 'order_id' },
+      ],
     });
     expect(text).toContain('# "Refunds over $50 need approval." (support.md:2)');
   });
@@ -66,7 +83,8 @@ describe('init', () => {
     const folder = mkdtempSync(join(tmpdir(), 'antecede-init-'));
     onTestFinished(() => rmSync(folder, { recursive: true }));
     for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text);
-    const init = () => spawnSync(process.execPath, ['bin/antecede.js', 'init', folder], { encoding: 'utf8' });
+    const init = () =>
+      spawnSync(process.execPath, ['bin/antecede.js', 'init', folder], { encoding: 'utf8' });
     const policy = join(folder, 'antecede.yaml');
 
     expect(init().status).toBe(0);

@@ -15,14 +15,20 @@ function refundWith(contract: object, verify: object = {}) {
 describe('prompt-only-guard', () => {
   it('reports a sentence once, however many tools it covers, with a run', async () => {
     const findings = await guardFindings(project('Be kind.\nGet approval before any action.'));
-    expect(findings).toMatchObject([{ file: 'prompt.md', line: 2, column: 1, severity: 'warning' }]);
+    expect(findings).toMatchObject([
+      { file: 'prompt.md', line: 2, column: 1, severity: 'warning' },
+    ]);
     expect(findings[0]?.witness.at(-1)?.tool).toBe(findings[0]?.subject.tool);
   });
 
   it('lists a repetition under the sentence that covers most', async () => {
-    const findings = await guardFindings(project('Ask before deleting a file.\nGet approval before any action.'));
+    const findings = await guardFindings(
+      project('Ask before deleting a file.\nGet approval before any action.'),
+    );
     expect(findings).toMatchObject([{ line: 2 }]);
-    expect(findings[0]?.related).toContainEqual(expect.objectContaining({ file: 'prompt.md', line: 1 }));
+    expect(findings[0]?.related).toContainEqual(
+      expect.objectContaining({ file: 'prompt.md', line: 1 }),
+    );
   });
 
   it('reads a description', async () => {
@@ -40,7 +46,9 @@ describe('prompt-only-guard', () => {
   it('proves a confirmation that the runtime asks for', async () => {
     const files = project('Ask before refunding.', refundWith({ needsApproval: true }));
     const { obligations } = await check(files);
-    expect(obligations.filter(({ kind }) => kind === 'requires')).toMatchObject([{ fact: 'approved', verdict: 'proved' }]);
+    expect(obligations.filter(({ kind }) => kind === 'requires')).toMatchObject([
+      { fact: 'approved', verdict: 'proved' },
+    ]);
     expect(await guardFindings(files)).toEqual([]);
   });
 
@@ -62,20 +70,34 @@ describe('prompt-only-guard', () => {
   });
 
   it('is not silenced by a gate on something else, or by a guard that does not know the sentence', async () => {
-    expect(await guardFindings(project(AFTER_RETURN, refundWith({ checks: ['authenticated'] })))).toHaveLength(1);
-    expect(await guardFindings(project(AFTER_RETURN, refundWith({}), { guarded: true }))).toHaveLength(1);
+    expect(
+      await guardFindings(project(AFTER_RETURN, refundWith({ checks: ['authenticated'] }))),
+    ).toHaveLength(1);
+    expect(
+      await guardFindings(project(AFTER_RETURN, refundWith({}), { guarded: true })),
+    ).toHaveLength(1);
   });
 
   it('is cleared by the fact that it names', async () => {
     const prompt = 'Refund only if the parcel is unopened.';
     const [finding] = await guardFindings(project(prompt, refundWith({})));
-    expect(await guardFindings(project(prompt, refundWith({ checks: [finding?.subject.fact] })))).toEqual([]);
+    expect(
+      await guardFindings(project(prompt, refundWith({ checks: [finding?.subject.fact] }))),
+    ).toEqual([]);
   });
 
   it('proves a step that a workflow takes before the agent', async () => {
-    const nodes = { verify: { tool: 'verify_return', args: { order_id: 'A' }, next: 'talk' }, talk: { agent: 'support', next: 'end' } };
+    const nodes = {
+      verify: { tool: 'verify_return', args: { order_id: 'A' }, next: 'talk' },
+      talk: { agent: 'support', next: 'end' },
+    };
     const from = (start: string) =>
-      project('Verify the return before refunding.', refundWith({}), { tools: ['issue_refund'] }, { workflows: { returns: { start, nodes } } });
+      project(
+        'Verify the return before refunding.',
+        refundWith({}),
+        { tools: ['issue_refund'] },
+        { workflows: { returns: { start, nodes } } },
+      );
     expect(await guardFindings(from('verify'))).toEqual([]);
     expect(await guardFindings(from('talk'))).toHaveLength(1);
   });
@@ -93,8 +115,16 @@ describe('prompt-only-guard', () => {
       update_address: { effect: 'write' },
       issue_refund: { effect: 'money', requires: ['authenticated'] },
     };
-    const nodes = { login: { tool: 'verify_identity', next: 'talk' }, talk: { agent: 'support', next: 'end' } };
-    const files = project('Always authenticate the user first.', tools, {}, { workflows: { desk: { start: 'login', nodes } } });
+    const nodes = {
+      login: { tool: 'verify_identity', next: 'talk' },
+      talk: { agent: 'support', next: 'end' },
+    };
+    const files = project(
+      'Always authenticate the user first.',
+      tools,
+      {},
+      { workflows: { desk: { start: 'login', nodes } } },
+    );
     const required = (await check(files)).obligations.filter(({ kind }) => kind === 'requires');
     expect(Object.fromEntries(required.map(({ tool, verdict }) => [tool, verdict]))).toEqual({
       issue_refund: 'violated',

@@ -10,7 +10,11 @@ const text = { type: 'string' };
 const number = { type: 'number' };
 
 export const SHOP: Record<string, Entry> = {
-  get_order: { effect: 'read', description: 'Get the status of an order.', ...takes({ order_id: text }) },
+  get_order: {
+    effect: 'read',
+    description: 'Get the status of an order.',
+    ...takes({ order_id: text }),
+  },
   get_balance: { effect: 'read' },
   search_articles: { effect: 'read' },
   verify_identity: { effect: 'read' },

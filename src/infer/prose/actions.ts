@@ -1,4 +1,5 @@
 import type { Binding } from '../../model/tool.js';
+import { splitWords, wordSet } from '../words.js';
 import { paraphrased } from './paraphrase.js';
 import { acts } from './roles.js';
 import { topicsOf } from './terms.js';
@@ -45,7 +46,7 @@ const CLASSES: readonly (readonly [RegExp, (box: Toolbox) => readonly Binding[]]
         `\\b${DEED} (?:that|which) (?:\\w+ )?(?:update|modif|change|write|alter|affect|mutate|ha(?:s|ve) side)`,
         `\\b(?:write|mutating|state-changing|consequential|account[- ]\\w+|account) ${DEED}`,
         '\\b(?:any|every|all|each) (?:actions?|operations?|changes?|modifications?|writes?|tools?|tool calls?)\\b(?! (?:to|of) (?:the|a|an) (?!account|database|system))',
-        '^(?:all |your )?(?:actions|changes)$|\\b(?:tak|perform|execut)\\w+ (?:an )?actions?\\b|\\bmak\\w+ (?:a )?changes?$',
+        '\\b(?:tak|perform|execut)\\w+ (?:an )?actions?\\b|\\bmak\\w+ (?:a )?changes?$',
         '\\b(?:do|doing|chang\\w+|modify\\w*) anything\\b|(?:^|\\b(?:not|never) )act(?:ing)?$',
         '\\b(?:updat|modify|chang|writ)\\w* (?:to )?(?:the |any )?(?:database|data)$',
       ].join('|'),
@@ -55,13 +56,16 @@ const CLASSES: readonly (readonly [RegExp, (box: Toolbox) => readonly Binding[]]
   ],
 ];
 
-/** A phrase that names no action of its own: "proceeding", "this tool", "taking the action". */
-const POINTER =
-  /^(?:(?:you|the agent|do|does|must|should|can|cannot|may|never|not|only|always|to|so|be|is)\b ?|(?:proceed|continu|go|mov|call|us|run|tak|do|invok|execut|perform|mak|finaliz|submit)(?:e|es|s|ed|ing|ning|ting)?(?: ahead| on| forward| further)?\b ?|(?:with|it|them|they|are|done|this|that|the|these|following|action|tool|function|call|api|operation|request)s?\b ?)*$/i;
+const POINTING_WORDS = wordSet(`
+  action actions agent ahead always api are be can cannot do does done following forward function
+  further is it may must never not on only operation request should so that the them these they this
+  to tool tools with you`);
+const POINTING_VERB =
+  /^(?:call|continu|do|execut|finaliz|go|invok|mak|mov|perform|proceed|run|submit|tak|us)(?:e|es|s|ed|[nt]?ing)?$/;
 
+/** Whether a phrase names no action of its own: "proceeding", "this tool", "taking the action". */
 export function pointsElsewhere(phrase: string): boolean {
-  const words = phrase.toLowerCase().match(/[a-z_]+/g) ?? [];
-  return words.every((word) => POINTER.test(word));
+  return splitWords(phrase).every((word) => POINTING_WORDS.has(word) || POINTING_VERB.test(word));
 }
 
 /** The tools that a phrase is about: by name, by class, by paraphrase, or by pointing at its surroundings. */

@@ -29,7 +29,7 @@ const CONFIRMATION = new RegExp(
 
 const IDENTITY = new RegExp(
   [
-    '\\bauthenticat(?:e|ed|es|ing|ion)\\b(?! (?:token|header|method|error))',
+    '\\bauthenticat(?:(?:e|ed|es|ing)\\b(?! (?:route|request|endpoint))|ion(?= (?:is|has|first|succeeds|flow|process|step)|$|,))',
     `\\b(?:verif|confirm|check|validat|establish)\\w* ${WORDS(3)}identity\\b`,
     `\\bidentity ${WORDS(3)}(?:verif|confirm|check)`,
     `\\b(?:verify(?:ing)?|identify(?:ing)?) (?:who )?(?:the |each |every )?${PERSON}(?: is)?(?: first| with | using | by | via |$|,)`,
@@ -57,6 +57,8 @@ const JUDGEMENT = new RegExp(
     '\\b(?:necessary|needed|required to|appropriate|relevant|possible|certain|confident|unsure|unclear|ambiguous|in doubt|(?:are|not|absolutely) sure|good reason|understand)',
     '\\byou (?:need|want|know|are|cannot|do not|have (?:all|enough|the|a|gathered|collected|finished|completed))\\b',
     '\\b(?:information|details|fields|parameters|data|items) (?:\\w+ ){0,4}(?:collected|gathered|provided|missing|present|complete)\\b',
+    '\\b(?:message|transcript|conversation|text|input|query|question|request|instruction)s? (?:\\w+ ){0,3}(?:contain|mention|say|state|ask|is about|indicate|include|require)',
+    '\\b(?:id|name|date|format)s? (?:exists?|(?:is|are) (?:valid|correct))',
     '^(?:first )?(?:collect|gather|ask|tell|explain|inform|think|know|hav)\\w*',
   ].join('|'),
   'i',
@@ -88,10 +90,13 @@ export function preconditionOf(
   )
     return { kind: 'confirmation', qualified: false };
   const checks = CHECKING.test(phrase);
-  if (bond === 'follows' && !checks) return undefined;
+  // Mere sequence is a guard only when what comes first is itself a check.
+  if (bond === 'follows' && !CHECKING.test(phrase.split(' ', 4).join(' '))) return undefined;
   if (named.length > 0 && bond !== 'excludes') return { kind: 'step', phrase, evidence: named };
   const strict = bond !== 'orders' && bond !== 'follows';
-  if (JUDGEMENT.test(phrase) || !(strict || checks)) return undefined;
+  // "Only when drafting a reply" says what a tool is for.
+  const purpose = bond === 'restricts' && /^\w+ing\b/i.test(phrase) && !checks;
+  if (purpose || JUDGEMENT.test(phrase) || !(strict || checks)) return undefined;
   const evidence = firstFound(boxes, (box) => evidenceFor(frame, guarded, box));
   const assured = ASSURING.test(phrase);
   if (checks && !assured && bond !== 'restricts' && bond !== 'excludes') {

@@ -31,7 +31,7 @@ function around(sentence: string, link: RegExp): [string, string, string] | unde
 /** Parts a leading clause from the main one. A comma inside brackets or a list does not end it. */
 function leadingClause(text: string): [string, string] {
   const masked = text.replace(/\([^()]*\)/g, (aside) => '_'.repeat(aside.length));
-  const comma = /[,:] (?!(?:or|and) |\w+ing\b|\w+(?: \w+)?, (?:or|and) )/i.exec(masked);
+  const comma = /[,:] (?!(?:\w+s )?(?:or|and) |\w+ing\b|\w+(?: \w+)?, (?:or|and) )/i.exec(masked);
   const cut = comma ?? CLAUSE_START.exec(masked);
   return cut ? [text.slice(0, cut.index), text.slice(cut.index + cut[0].length)] : [text, ''];
 }
@@ -41,10 +41,15 @@ function mainClause(text: string): string {
   return /^(?:if|when|whenever)\b/i.test(text) ? leadingClause(text)[1] || text : text;
 }
 
+/** A condition, without whatever the sentence goes on to say. */
+function ownClause(text: string): string {
+  return text.split(/, (?:and|but|if|do not) /i, 1)[0] ?? text;
+}
+
 function firstClause(text: string): string {
   return (
     text.split(
-      /,? (?:and|but|so) (?:then )?(?=you |never |always |do not |only )|, (?=then|otherwise|even|with )| (?:because|so that|to (?:avoid|ensure|prevent)) | [-–—] /i,
+      /,? (?:and|but|so) (?:then )?(?=you |never |always |do not |only )|, (?=then|otherwise|even|with )| (?:because|until|unless|so that|to (?:avoid|ensure|prevent)) | [-–—] /i,
       1,
     )[0] ?? text
   );
@@ -57,7 +62,15 @@ const notUntil: Reader = (sentence) => {
       /\b(?:without|unless|until|before|prior to|except (?:after|with|when|if))\b/i,
     ) ?? [];
   if (left === undefined || right === undefined) return undefined;
-  const [condition, action] = left === '' ? leadingClause(right) : [right, mainClause(left)];
+  const [condition, action] =
+    left === ''
+      ? leadingClause(right)
+      : [
+          ownClause(right),
+          mainClause(left)
+            .split(/ [-–—] /)
+            .at(-1) ?? '',
+        ];
   if (!forbids(action) || (left === '' && /before|prior/.test(link ?? ''))) return undefined;
   const bond = /unless|except/.test(link ?? '') ? 'restricts' : 'bars';
   return {
@@ -80,7 +93,7 @@ const onlyIf: Reader = (sentence) => {
   if (left !== '' || middle !== '')
     return {
       action: `${mainClause(left)} ${middle}`.replace(/\bif and\b/, ''),
-      condition: right.split(/, (?:and|but) /, 1)[0] ?? right,
+      condition: ownClause(right),
       bond,
     };
   const [condition, action] =
@@ -91,7 +104,7 @@ const onlyIf: Reader = (sentence) => {
 const before: Reader = (sentence) => {
   const [left, , right] = around(sentence, /\b(?:before|prior to)\b/i) ?? [];
   if (left === undefined || right === undefined) return undefined;
-  const leads = left === '' || left.endsWith(',');
+  const leads = left === '' || (left.endsWith(',') && leadingClause(right)[1] !== '');
   const [action, condition] = leads ? leadingClause(right) : [firstClause(right), left];
   return forbids(mainClause(condition)) ? undefined : { action, condition, bond: 'orders' };
 };
@@ -123,7 +136,10 @@ const askFor: Reader = (sentence) => {
 
 const firstThen: Reader = (sentence) => {
   const [condition, link, action] =
-    around(sentence, /\b(?:(?:and )?(?:only )?then|and(?= (?:use|call) ))\b/i) ?? [];
+    around(
+      sentence,
+      /\b(?:(?:and )?(?:only )?then|and(?= (?:use|call) )|(?<=(?:confirmation|approval),? )and)\b/i,
+    ) ?? [];
   if (!condition || action === undefined || forbids(action)) return undefined;
   const main = mainClause(condition);
   if (forbids(main) || /^(?:if|when)\b/i.test(main)) return undefined;

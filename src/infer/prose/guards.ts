@@ -96,8 +96,16 @@ function toolsFor(
   // "Confirm changes with the user before making them".
   const antecedent = /\bconfirm (.+?)(?: with |$)/i.exec(condition)?.[1];
   const confirmed =
-    antecedent !== undefined && /\b(?:it|them)$/i.test(action) ? toolsOf(antecedent, around) : [];
-  return confirmed.length > 0 ? confirmed : toolsInScope(around);
+    antecedent !== undefined && /\b(?:it|them)$/i.test(action)
+      ? toolsOf(`any ${antecedent}`, around)
+      : [];
+  const nearby = confirmed.length > 0 ? confirmed : toolsInScope(around);
+  const blanket =
+    action !== '' &&
+    asksConfirmation(condition) &&
+    !isConditional(wording) &&
+    !/\bdetails\b.*proceed/i.test(wording);
+  return nearby.length === 0 && blanket ? around.box.acting : nearby;
 }
 
 /** Of the tools that a frame concerns, those for which its condition is a guard and not advice on use. */
@@ -112,6 +120,8 @@ function guarded(
   const personal = kind === 'identity' || kind === 'confirmation';
   const barsReads = (bond === 'bars' && kind !== 'condition') || (personal && bond !== 'follows');
   return tools.filter((tool) => {
+    // A harness has its own rules for the order of its built-in tools.
+    if (kind === 'step' && tool.tool.origin === 'builtin') return false;
     if (!acts(tool)) return barsReads && !reachesPerson(tool);
     return bond !== 'excludes' || isHighImpact(tool.impact.effect);
   });

@@ -1,8 +1,9 @@
 import type { Agent } from '../../model/agent.js';
 import type { Directive } from '../../model/directive.js';
-import { holdingsOf, type Model } from '../../model/model.js';
+import { bindingsOfNode, type Model } from '../../model/model.js';
 import { spanInText, type Text } from '../../model/text.js';
 import type { Binding } from '../../model/tool.js';
+import type { Workflow } from '../../model/workflow.js';
 import { boundsIn } from './bounds.js';
 import { choiceIn } from './choices.js';
 import { forceOf } from './force.js';
@@ -28,16 +29,11 @@ const MAX_LIST_ITEMS = 40;
 export function inferFromProse(model: Model): void {
   const ledger = new Ledger(model);
   const placements = placementsIn(model);
-  const linked = new Set(
-    model.agents.flatMap(({ handoffs }) => handoffs.map(({ agent }) => agent)),
-  );
-  let everything: Toolbox | undefined;
+  const neighbours = neighbourFinder(model);
   for (const agent of model.agents) {
     const placement = placements.get(agent);
     const box = new Toolbox(agent.tools);
-    const boxes = [box];
-    if (agent.tools.length > 0 && (placement || linked.has(agent)))
-      boxes.push((everything ??= new Toolbox(distinctTools(model))));
+    const boxes = agent.tools.length > 0 ? [box, ...neighbours(agent, placement)] : [];
     const reader = { agent, box, boxes, ledger, placement };
     for (const { text } of agent.prompts) readText(model, text, reader);
     for (const binding of agent.tools)
@@ -46,8 +42,29 @@ export function inferFromProse(model: Model): void {
   reportForeignProse(model);
 }
 
-function distinctTools(model: Model): Binding[] {
-  return [...new Map(holdingsOf(model).map(({ binding }) => [binding.name, binding])).values()];
+/** Finds the tools that may run before an agent does: those of its workflows, and of agents that hand off. */
+function neighbourFinder({ agents }: Model): (agent: Agent, placement?: Placement) => Toolbox[] {
+  const handedTo = new Set(agents.flatMap(({ handoffs }) => handoffs.map(({ agent }) => agent)));
+  const handing = new Toolbox(
+    agents.flatMap(({ handoffs, tools }) => (handoffs.length > 0 ? tools : [])),
+  );
+  const boxes = new Map<Workflow, Toolbox>();
+  const boxOf = (workflow: Workflow): Toolbox => {
+    const box = boxes.get(workflow) ?? new Toolbox(toolsOfWorkflow(workflow));
+    boxes.set(workflow, box);
+    return box;
+  };
+  return (agent, placement) => [
+    ...[...(placement?.workflows ?? [])].map(boxOf),
+    ...(handedTo.has(agent) ? [handing] : []),
+  ];
+}
+
+function toolsOfWorkflow({ nodes }: Workflow): Binding[] {
+  const tools = nodes.flatMap((node) =>
+    'agent' in node.action ? node.action.agent.tools : bindingsOfNode(node),
+  );
+  return [...new Map(tools.map((binding) => [binding.name, binding])).values()];
 }
 
 function readText(model: Model, text: Text, reader: Reader, describes?: Binding): void {

@@ -82,6 +82,8 @@ function isName(name: string, as: Mention['as'], quoted: boolean): boolean {
     return as === 'agent' && /_/.test(name);
   if (as === 'agent') return true;
   if (as === 'tool') return quoted || isCode(name) || /^[A-Z][a-z]/.test(name);
+  // "OpenAI" and "order-related" are shaped like identifiers too.
+  if (as === 'use' && !quoted && /^[A-Z][A-Za-z]*$|-[a-z]+(?:ed|ing)$/.test(name)) return false;
   return (as === 'call' && quoted) || isIdentifier(name);
 }
 

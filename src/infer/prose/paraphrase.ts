@@ -60,8 +60,9 @@ function fit(
 
   const light = LIGHT.has(verb);
   const performs = verb === act.verb || (light && nouns.includes(act.verb));
-  const sameObject = act.object !== undefined && nouns.includes(act.object);
-  if (!performs && !(LIGHT.has(act.verb) && light && sameObject && act.object === head)) return 0;
+
+  const makes = LIGHT.has(act.verb) || act.verb === 'book' || act.verb === 'schedule';
+  if (!performs && !(makes && light && act.object !== undefined && act.object === head)) return 0;
 
   const hinted = [...topics].filter((topic) => entry.hints.has(topic)).length;
   const bare = [...topics].every((topic) => EMPTY_OBJECTS.has(topic));

@@ -11,7 +11,7 @@ const SYNONYMS = `
   pay payment
   book reserve reservation
   buy purchase
-  email mail
+  email mail gmail
   execute run exec execution
   deploy deployment
   submit submission
