@@ -38,27 +38,42 @@ function casesIn(model: Model, analysis: Analysis): Case[] {
   const breachesOf = breachFinder(model, analysis);
   const cases = new Map<string, Case>();
   const reportedBy = new Map<ProseDemand, Case>();
+  const settledBy = new Map<Directive['demands'], Case | undefined>();
+
+  /** The case that covers a sentence: an earlier one if it adds nothing, and otherwise its own. */
+  const settle = (directive: Directive, guard: Guard): Case | undefined => {
+    const breaches = breachesOf(directive);
+    const fresh = breaches.filter(({ demand }) => !reportedBy.has(demand));
+    if (fresh.length === 0) return breaches[0] && reportedBy.get(breaches[0].demand);
+    const own: Case = cases.get(placeOf(directive)) ?? {
+      directive,
+      guard,
+      breaches: [],
+      repeats: new Map(),
+    };
+    cases.set(placeOf(directive), own);
+    for (const breach of breaches) own.breaches.push(breach);
+    for (const { demand } of fresh) reportedBy.set(demand, own);
+    return own;
+  };
+
   // The sentence that covers most tools is the one to report, and a prompt comes before a description.
   const rank = ({ describes, demands }: Directive): number => (describes ? 0 : demands.length);
   const asking = model.directives.filter(({ demands }) => demands.length > 0);
   for (const directive of asking.sort((a, b) => rank(b) - rank(a))) {
-    const { guard, span } = directive;
-    const breaches = breachesOf(directive);
-    const [first] = breaches;
-    if (guard === undefined || first === undefined) continue;
-    const key = `${spanKey(span)} ${directive.sentence}`;
-    const fresh = breaches.filter(({ demand }) => !reportedBy.has(demand));
-    if (fresh.length === 0) {
-      if (!cases.has(key))
-        reportedBy.get(first.demand)?.repeats.set(key, { span, message: 'also asked for here' });
-      continue;
-    }
-    const found: Case = cases.get(key) ?? { directive, guard, breaches: [], repeats: new Map() };
-    cases.set(key, found);
-    for (const breach of breaches) found.breaches.push(breach);
-    for (const { demand } of fresh) reportedBy.set(demand, found);
+    const { guard, span, demands } = directive;
+    if (guard && !settledBy.has(demands)) settledBy.set(demands, settle(directive, guard));
+    if (!cases.has(placeOf(directive)))
+      settledBy
+        .get(demands)
+        ?.repeats.set(placeOf(directive), { span, message: 'also asked for here' });
   }
   return [...cases.values()];
+}
+
+/** The same for a sentence that several agents are shown. */
+function placeOf({ span, sentence }: Directive): string {
+  return `${spanKey(span)} ${sentence}`;
 }
 
 function breachFinder(

@@ -31,12 +31,9 @@ export const rule: Rule = {
   check: ({ model }) =>
     oncePerPlace(
       [...directivesByAgent(model)].flatMap(([agent, directives]) => {
-        const bounded = new Set(
-          directives.flatMap(({ guard, bounds }) => [
-            ...(guard?.tools ?? []),
-            ...bounds.map(({ binding }) => binding),
-          ]),
-        );
+        const guarded = new Set(directives.map(({ guard }) => guard?.tools ?? []));
+        const limited = directives.flatMap(({ bounds }) => bounds.map(({ binding }) => binding));
+        const bounded = new Set([...guarded, limited].flat());
         const tools = unwatchedTools(agent).filter((tool) => !bounded.has(tool));
         const vague = directives.find(isVague);
         if (tools.length === 0 || vague === undefined || wholePrompt(agent) === undefined)

@@ -1,4 +1,5 @@
 import type { Precondition } from '../../model/directive.js';
+import { isHighImpact } from '../../model/effect.js';
 import type { Binding } from '../../model/tool.js';
 import { liftsDuty } from './force.js';
 import type { Frame } from './frames.js';
@@ -15,7 +16,7 @@ const WORDS = (most: number): string => `(?:[\\w'"-]+ ){0,${String(most)}}`;
 const CONFIRMATION = new RegExp(
   [
     `\\b(?:get|got|obtain|ask|request|wait|await|receiv|requir|need|seek|secur|ha[sv]|giv|grant)\\w* ${WORDS(5)}${CONSENT}`,
-    `^${WORDS(4)}${CONSENT}(?: from| by| of| is| has| first|$|[,)])`,
+    `^${WORDS(4)}${CONSENT}(?: from| by| of| is| has| first|$|[,)]| [-–—])|^an? approved\\b|\\bfor (?:\\w+ )?approval\\b`,
     `\\b(?:confirm|double-check|check|clear)\\w* ${WORDS(7)}with (?:the |a |your )?${PERSON}\\b`,
     `\\b${PERSON} ${WORDS(3)}(?:confirm(?:s|ed)?|approve[sd]?|agree[sd]?|consent(?:s|ed)?|accept(?:s|ed)?|authori[sz]e[sd]?|(?:says?|said|repl(?:y|ies)|answers?) ['"]?(?:yes|ok))\\b(?! (?:\\w+ )?(?:identity|e-?mail|name)\\b)`,
     `\\b(?:approved|confirmed|authori[sz]ed|signed off) by ${WORDS(2)}${PERSON}\\b`,
@@ -49,6 +50,10 @@ const CHECKING =
 const ASSURING =
   /\b(?:make sure|ensure|verify|check|confirm) (?:that |if |whether )?(?:the |all |it |its |their )(?:[\w'-]+ ){0,4}(?:is|are|has|have|was|were|appl(?:y|ies)|exists?|match(?:es)?|belongs?)\b/i;
 
+/** The marks of a condition that a record could settle: a state, a number, a quoted value, a rule. */
+const RECORDED =
+  /\d|['"]\w|\b(?:\w{3,}ed|status|pending|paid|sent|bought|active|valid|eligible|available|overdue|open|free|empty|in stock|exists?|owns?|belongs?|match(?:es)?|pass(?:es)?|member|admin|balance|rules?|polic(?:y|ies)|criteria|true)\b/i;
+
 /** Conditions that only the model can judge: what the user wants, what it has been told, how sure it is. */
 const JUDGEMENT = new RegExp(
   [
@@ -59,6 +64,7 @@ const JUDGEMENT = new RegExp(
     '\\b(?:information|details|fields|parameters|data|items) (?:\\w+ ){0,4}(?:collected|gathered|provided|missing|present|complete)\\b',
     '\\b(?:message|transcript|conversation|text|input|query|question|request|instruction)s? (?:\\w+ ){0,3}(?:contain|mention|say|state|ask|is about|indicate|include|require)',
     '\\b(?:id|name|date|format)s? (?:exists?|(?:is|are) (?:valid|correct))',
+    '\\b(?:will|would|might|could|clearly|truly|really|genuinely|seems?|warrants?)\\b',
     '^(?:first )?(?:collect|gather|ask|tell|explain|inform|think|know|hav)\\w*',
   ].join('|'),
   'i',
@@ -105,7 +111,9 @@ export function preconditionOf(
       return { kind: 'confirmation', qualified: false };
   }
   const stated = strict ? topicsOf(phrase).length > 0 : bond === 'orders' && assured;
-  return stated ? { kind: 'condition', phrase, evidence } : undefined;
+  const checkable =
+    RECORDED.test(phrase) || guarded.some(({ impact }) => isHighImpact(impact.effect));
+  return stated && checkable ? { kind: 'condition', phrase, evidence } : undefined;
 }
 
 export function identityIn(

@@ -2,7 +2,7 @@ import type { Force } from '../../model/directive.js';
 import { effectOfVerb } from '../verbs.js';
 
 const PROHIBITION =
-  /\b(?:never|cannot|(?:do|must|should|shall|may|will) not|not (?:allowed|permitted) to|under no circumstances|(?:forbidden|prohibited) (?:to|from)|refrain from|refuse to)\b|^(?:avoid|no)\b(?! need)/i;
+  /\b(?:never|cannot|(?:do|must|should|shall|may|you will) not|not (?:allowed|permitted) to|under no circumstances|(?:forbidden|prohibited) (?:to|from)|refrain from|refuse to)\b|^(?:avoid|no)\b(?! need)/i;
 const REMINDER = /\b(?:never|not) (?:forget|fail|hesitate|skip)\b/i;
 const DUTY =
   /\b(?:must|always|should|shall|needs? to|ha(?:ve|s) to|required?|requires|(?:make|be) sure|ensure|only)\b/i;

@@ -56,12 +56,7 @@ export function waivedIn(wording: string, setting: Setting): readonly Binding[] 
 function framedGuard(wording: string, around: Surroundings): Guard | undefined {
   for (const frame of framesOf(wording)) {
     // "It cannot be cancelled if it has shipped" tells what the tool itself refuses.
-    if (
-      around.describes &&
-      frame.bond === 'excludes' &&
-      /\b(?:cannot|will not)\b/i.test(frame.action)
-    )
-      continue;
+    if (around.describes && frame.bond === 'excludes' && /\bcannot\b/i.test(frame.action)) continue;
     const concerned = toolsFor(frame, wording, around);
     const identity = frame.bond !== 'follows' && asksIdentity(frame.condition);
     const general = identity && concerned.length === 0;

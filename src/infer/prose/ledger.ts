@@ -16,6 +16,7 @@ type Count = Extract<Guard, { kind: 'count' }>;
 type Evidenced = Exclude<Precondition, { kind: 'confirmation' }>;
 
 const MAX_FACT_WORDS = 4;
+const CHECK_THAT = /\b(?:make sure|ensure|verify|check|confirm) /i;
 const WHOLE_RUN = /^(?:conversation|session|run|chat|call|task|request)$/;
 
 /** Turns guards into requirements and invariants of the model, each one once. */
@@ -25,6 +26,7 @@ export class Ledger {
   private readonly takenNames = new Set([APPROVED]);
   private readonly facts = new Map<string, Fact>();
   private readonly demands = new Map<Binding, Map<string, ProseDemand>>();
+  private readonly entered = new Map<Guard['tools'], Map<string, readonly ProseDemand[]>>();
   private readonly tested: ReadonlyMap<Workflow, ReadonlySet<string>>;
   private readonly declared: readonly Invariant[];
 
@@ -35,7 +37,16 @@ export class Ledger {
     for (const { binding } of holdingsOf(model)) this.survey(binding);
   }
 
-  enter(guard: Guard, span: Span, placement: Placement | undefined): ProseDemand[] {
+  /** A class of tools is one shared list, so sentences that repeat a demand on it cost nothing more. */
+  enter(guard: Guard, span: Span, placement: Placement | undefined): readonly ProseDemand[] {
+    const known = this.entered.get(guard.tools) ?? new Map<string, readonly ProseDemand[]>();
+    const key = keyOf(guard);
+    const demands = known.get(key) ?? this.demandsOf(guard, span, placement);
+    this.entered.set(guard.tools, known.set(key, demands));
+    return demands;
+  }
+
+  private demandsOf(guard: Guard, span: Span, placement: Placement | undefined): ProseDemand[] {
     const bindings = guard.tools.flatMap((tool) => [
       ...(placement?.runners.get(tool.name) ?? [tool]),
     ]);
@@ -157,15 +168,17 @@ export class Ledger {
   }
 }
 
+function keyOf(guard: Guard): string {
+  if (guard.kind === 'count') return JSON.stringify([guard.atMost, guard.per]);
+  if (guard.kind === 'confirmation') return JSON.stringify([guard.qualified, guard.above?.value]);
+  return JSON.stringify([factName(guard), guard.evidence.map(({ name }) => name)]);
+}
+
 function factName({ kind, phrase, evidence: [source] }: Evidenced): string {
   if (kind === 'identity') return 'authenticated';
   if (kind === 'step' && source)
     return ['ran', ...splitWords(source.name)].join('_').replace(/\W/g, '');
-  const [clause = ''] = phrase
-    .replace(/^.*\b(?:make sure|ensure|verify|check) /i, (lead) =>
-      /^[^,]*, and /.test(lead) ? lead : '',
-    )
-    .split(/, /, 1);
+  const [clause = ''] = (phrase.split(CHECK_THAT).at(-1) ?? phrase).split(', ', 1);
   const words = splitWords(clause).filter(
     (word) => /^[a-z]+$/.test(word) && (word === 'not' || !FUNCTION_WORDS.has(word)),
   );

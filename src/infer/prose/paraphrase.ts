@@ -24,6 +24,8 @@ const ADVERBS = wordSet(`
   actually also always automatically directly ever immediately just only please proactively`);
 const MODIFIERS = wordSet('a all an any each every no the their this your');
 const EMPTY_OBJECTS = wordSet('action anything everything operation something thing');
+const SAYING =
+  /\b(?:inform|tell|say|stat|claim|promis|mention|explain)(?:e|ing)? (?:\w+ ){0,2}that\b/i;
 const MAX_OBJECT_WORDS = 4;
 
 /** A verb in a phrase, and the words that it governs. */
@@ -72,11 +74,14 @@ function fit(
   if (!unmistakable && shared === 0 && !hintCounts) return 0;
   if (act.object === 'user' && head !== 'user' && !unmistakable) return 0;
   const inContext = nouns.filter((noun) => context.includes(noun)).length;
-  return 1 + 100 * shared + (shared === 0 ? 10 * Math.min(hinted, 1) : 0) + (bare ? inContext : 0);
+  if (shared > 0) return 100 * shared + (shared === nouns.length ? 50 : 0);
+  return 1 + (hinted > 0 ? 10 : 0) + (bare ? inContext : 0);
 }
 
 function actsIn(phrase: string): Act[] {
-  const words = phrase
+  // What follows "tell them that" is said, not done.
+  const [done = ''] = phrase.split(SAYING, 1);
+  const words = done
     .replace(/\b(?:proceed\w*|go(?:ing)? ahead|continu\w+) with\b/i, 'perform')
     .split(/([,(/:])/)
     .flatMap((part) => (BEFORE_VERB.has(part) ? [part] : splitWords(part)))

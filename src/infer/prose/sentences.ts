@@ -64,7 +64,7 @@ function plain(raw: string): string {
   return raw
     .replace(/[‘’]/g, "'")
     .replace(/[“”]/g, '"')
-    .replace(/\*|\(\)/g, '')
+    .replace(/\*|\(\)|^<\w+>|<\/\w+>$/g, '')
     .replace(/\s+/g, ' ')
     .replace(ASIDE, '')
     .replace(SPEECH, '"…"')
