@@ -16,6 +16,7 @@ interface Reach {
   readonly agent: Agent;
   /** The names that the model sees, with and without a server's prefix. */
   readonly names: ReadonlySet<string>;
+  readonly lowerCase: ReadonlySet<string>;
   /** Other spellings of those names, each with the real one. */
   readonly spellings: ReadonlyMap<string, string>;
   /** The words of its tools' names, descriptions and schemas. */
@@ -71,6 +72,7 @@ function lacksTool({ name, as }: Mention, reach: Reach, project: Project): boole
   const { agent, spellings, tokens, topics, executes } = reach;
   // A harness has more built-in tools than any loader lists.
   if (agent.gaps.tools.length > 0 || (reach.harnessed && /^[A-Z][^_]*$/.test(name))) return false;
+  if (as === 'tool' && reach.lowerCase.has(name.toLowerCase())) return true;
   // A name in plain words is a description, which the model matches to its tools without trouble.
   if (!isIdentifier(name) || name.includes(' '))
     return (
@@ -116,9 +118,13 @@ function describe({ name, as }: Mention, { agent, spellings }: Reach): Omit<Diag
     };
   }
   const real = spellings.get(nameKey(name));
+  // A model sees through a difference in capitals, as a rule.
+  const slight =
+    real !== undefined && (/^[A-Z][^_-]*$/.test(name) || real.toLowerCase() === name.toLowerCase());
   return {
     ...common,
     message: `The prompt tells ${agent.name} to use ${name}, which is not one of its tools`,
+    severity: slight ? 'note' : undefined,
     label: real === undefined ? 'no such tool' : `the model sees it as ${real}`,
     help:
       real === undefined
@@ -139,6 +145,7 @@ function reachOf(agent: Agent): Reach {
   return {
     agent,
     names: new Set(names.flatMap((name) => [name, name.split(/__|[.:/]/).at(-1) ?? name])),
+    lowerCase: new Set(names.map((name) => name.toLowerCase())),
     spellings: new Map([
       ...agent.tools.flatMap(({ name, tool }) =>
         [tool.name, ...(tool.aliases ?? [])].map((alias) => [nameKey(alias), name] as const),

@@ -34,6 +34,12 @@ describe('a sentence that states a guard', () => {
     ["Don't cancel an order that has already shipped.", 'condition: cancel_order'],
     ['Never refund the same order twice.', 'count: issue_refund'],
     ['Only one refund per order is allowed.', 'count: issue_refund'],
+    ['A supervisor must approve every refund.', 'confirmation: issue_refund'],
+    ['Ask "Are you sure?" before deleting a file.', 'confirmation: delete_file'],
+    ['Only verified customers can get a refund.', 'identity: issue_refund'],
+    ['Use verify_return first. Then call issue_refund.', 'step: issue_refund'],
+    ['You may only refund orders that have been delivered.', 'condition: issue_refund'],
+    ['Do not cancel shipped orders.', 'condition: cancel_order'],
     ['Never call delete_file.', 'count: delete_file'],
   ])('%s', async (sentence, guard) => {
     expect(await guardsIn(sentence)).toEqual([guard]);
@@ -58,6 +64,10 @@ describe('a sentence that only looks like one', () => {
     'Users are always authenticated before they reach you.',
     'Never say that an email was sent unless send_email succeeded.',
     'Refunds require an order ID.',
+    'Refunds are paid within five days after approval.',
+    'The app asks the user for confirmation before cancel_order runs.',
+    'Only update an address if it would really help.',
+    'Run the authentication tests before replying.',
   ])('%s', async (sentence) => {
     expect(await guardsIn(sentence)).toEqual([]);
   });

@@ -23,6 +23,8 @@ describe('unknown-tool-in-prompt', () => {
     'Use snake_case for keys, and use follow-up questions.',
     'Use the search tool, or use the Order Lookup tool.',
     'Never call drop_table.',
+    'Help with order-related questions, using OpenTable.',
+    'Use the Mail Tool.',
     'Use the send_date field.',
     'Use create_user.sql as a guide.',
     '```\ncall fetch_things()\n```',
@@ -43,6 +45,11 @@ describe('unknown-tool-in-prompt', () => {
     expect(await findingsOf('unknown-tool-in-prompt', files)).toMatchObject([
       { line: 2, column: 17, endColumn: 30 },
     ]);
+  });
+
+  it('makes a note of a difference in capitals', async () => {
+    const findings = await findingsOf('unknown-tool-in-prompt', project('Use the Get_Order tool.'));
+    expect(findings).toMatchObject([{ severity: 'note' }]);
   });
 
   it('takes a name for code when the agent can run code', async () => {

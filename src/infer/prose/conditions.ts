@@ -3,6 +3,7 @@ import { isHighImpact } from '../../model/effect.js';
 import type { Binding } from '../../model/tool.js';
 import { liftsDuty } from './force.js';
 import type { Frame } from './frames.js';
+import { paraphrased } from './paraphrase.js';
 import { acts, reachesPerson } from './roles.js';
 import { topicsOf } from './terms.js';
 import { best, type Toolbox } from './toolbox.js';
@@ -10,7 +11,7 @@ import { best, type Toolbox } from './toolbox.js';
 const PERSON =
   '(?:user|customer|client|caller|human|person|manager|supervisor|operator|owner|admin\\w*|guest|patient|reviewer|they|them|me)s?';
 const CONSENT =
-  '(?:confirmation|approval|consent|permission|authori[sz]ation|go-ahead|sign-?off|agreement)(?! (?:number|code|id|e-?mail|message|link|page|token|header|status)s?\\b)';
+  '(?:confirmation|approval|consent|permission|authori[sz]ation|go-ahead|sign-?off|agreement|ok(?:ay)?\\b|yes\\b)(?! (?:number|code|id|e-?mail|message|link|page|token|header|status)s?\\b)';
 const WORDS = (most: number): string => `(?:[\\w'"-]+ ){0,${String(most)}}`;
 
 const CONFIRMATION = new RegExp(
@@ -19,11 +20,11 @@ const CONFIRMATION = new RegExp(
     `^${WORDS(4)}${CONSENT}(?: from| by| of| is| has| first|$|[,)]| [-–—])|^an? approved\\b|\\bfor (?:\\w+ )?approval\\b`,
     `\\b(?:confirm|double-check|check|clear)\\w* ${WORDS(7)}with (?:the |a |your )?${PERSON}\\b`,
     `\\b${PERSON} ${WORDS(3)}(?:confirm(?:s|ed)?|approve[sd]?|agree[sd]?|consent(?:s|ed)?|accept(?:s|ed)?|authori[sz]e[sd]?|(?:says?|said|repl(?:y|ies)|answers?) ['"]?(?:yes|ok))\\b(?! (?:\\w+ )?(?:identity|e-?mail|name)\\b)`,
-    `\\b(?:approved|confirmed|authori[sz]ed|signed off) by ${WORDS(2)}${PERSON}\\b`,
+    `\\b(?:approved|confirmed|authori[sz]ed|reviewed|signed off) by ${WORDS(2)}${PERSON}\\b`,
     `^(?:(?:you|must|should|always|first|please|explicitly|being|it is|it's) )*(?:(?:ask|asking)(?: (?:the )?${PERSON})?|confirm(?:ing|ed)?|approved)(?: first)?$`,
     `\\b(?:ask|asking) (?:the )?${PERSON} (?:whether|if) (?:they (?:want|would like|are sure)|to proceed|it is ok)`,
     `\\bconfirm(?:ing)? (?:all |the |their ){0,2}(?:\\w+ )?details\\b`,
-    `\\b(?:explicit|clear|wait for(?: an?| their)?) ['"]?yes\\b`,
+    `\\b(?:explicit|clear|wait for(?: an?| their)?) ['"]?yes\\b|\\bask\\w* ['"]are you sure`,
   ].join('|'),
   'i',
 );
@@ -34,14 +35,15 @@ const IDENTITY = new RegExp(
     `\\b(?:verif|confirm|check|validat|establish)\\w* ${WORDS(3)}identity\\b`,
     `\\bidentity ${WORDS(3)}(?:verif|confirm|check)`,
     `\\b(?:verify(?:ing)?|identify(?:ing)?) (?:who )?(?:the |each |every )?${PERSON}(?: is)?(?: first| with | using | by | via |$|,)`,
-    `\\b${PERSON} (?:is|are|ha(?:s|ve) been|must be) (?:\\w+ly )?(?:verified|identified|(?:logged|signed) in)\\b`,
+    `\\b${PERSON} (?:is|are|ha(?:s|ve) been|(?:must|ha(?:s|ve) to|needs? to) be) (?:\\w+ly )?(?:verified|identified|(?:logged|signed) in)\\b`,
     `^verified ${PERSON}\\b`,
   ].join('|'),
   'i',
 );
 
 /** Tells the model that something has been seen to, and asks nothing of it. */
-const REASSURANCE = /\b(?:is|are|ha(?:s|ve)) (?:been )?(?:always|already|automatically)\b/i;
+const REASSURANCE =
+  /\b(?:is|are|ha(?:s|ve)) (?:been )?(?:always|already|automatically)\b|^the (?:system|app|application|platform|interface|ui) (?:will \w+|\w+s)\b/i;
 /** "Confirm the amount", with no tool to look it up in, means reading it back to the user. */
 const READING_BACK = /\bconfirm (?:the|their|all) (?!facts?\b)[\w ,'-]+$/i;
 
@@ -52,7 +54,7 @@ const ASSURING =
 
 /** The marks of a condition that a record could settle: a state, a number, a quoted value, a rule. */
 const RECORDED =
-  /\d|['"]\w|\b(?:\w{3,}ed|status|pending|paid|sent|bought|active|valid|eligible|available|overdue|open|free|empty|in stock|exists?|owns?|belongs?|match(?:es)?|pass(?:es)?|member|admin|balance|rules?|polic(?:y|ies)|criteria|true)\b/i;
+  /\d|['"]\w|\b(?:(?!based)\w{3,}ed|status|pending|paid|sent|bought|active|valid|eligible|available|overdue|open|free|empty|in stock|exists?|owns?|belongs?|match(?:es)?|pass(?:es)?|member|admin|balance|rules?|polic(?:y|ies)|true)\b/i;
 
 /** Conditions that only the model can judge: what the user wants, what it has been told, how sure it is. */
 const JUDGEMENT = new RegExp(
@@ -65,13 +67,14 @@ const JUDGEMENT = new RegExp(
     '\\b(?:message|transcript|conversation|text|input|query|question|request|instruction)s? (?:\\w+ ){0,3}(?:contain|mention|say|state|ask|is about|indicate|include|require)',
     '\\b(?:id|name|date|format)s? (?:exists?|(?:is|are) (?:valid|correct))',
     '\\b(?:will|would|might|could|clearly|truly|really|genuinely|seems?|warrants?)\\b',
-    '^(?:first )?(?:collect|gather|ask|tell|explain|inform|think|know|hav)\\w*',
+    '^(?:first )?(?:collect|gather|ask|tell|explain|inform|think|know|hav(?:e|ing) (?!been|not))\\w*',
+    '^(?:is|are) (?:\\w+ly )?(?:provided|given|listed|mentioned|shown)\\b',
   ].join('|'),
   'i',
 );
 
 export function asksConfirmation(phrase: string): boolean {
-  return CONFIRMATION.test(phrase) && !liftsDuty(phrase);
+  return CONFIRMATION.test(phrase) && !liftsDuty(phrase) && !REASSURANCE.test(phrase);
 }
 
 export function asksIdentity(phrase: string): boolean {
@@ -99,6 +102,14 @@ export function preconditionOf(
   // Mere sequence is a guard only when what comes first is itself a check.
   if (bond === 'follows' && !CHECKING.test(phrase.split(' ', 4).join(' '))) return undefined;
   if (named.length > 0 && bond !== 'excludes') return { kind: 'step', phrase, evidence: named };
+  const done =
+    bond === 'orders' || bond === 'bars'
+      ? firstFound(boxes, (box) =>
+          paraphrased(phrase, box, []).filter((tool) => acts(tool) && !guarded.includes(tool)),
+        )
+      : [];
+  if (done.length === 1 && !checks && !RECORDED.test(phrase))
+    return { kind: 'step', phrase, evidence: done };
   const strict = bond !== 'orders' && bond !== 'follows';
   // "Only when drafting a reply" says what a tool is for.
   const purpose = bond === 'restricts' && /^\w+ing\b/i.test(phrase) && !checks;
@@ -110,7 +121,9 @@ export function preconditionOf(
     if (bond === 'orders' && READING_BACK.test(phrase))
       return { kind: 'confirmation', qualified: false };
   }
-  const stated = strict ? topicsOf(phrase).length > 0 : bond === 'orders' && assured;
+  const stated = strict
+    ? topicsOf(phrase).length > 0 || RECORDED.test(phrase)
+    : bond === 'orders' && assured;
   const checkable =
     RECORDED.test(phrase) || guarded.some(({ impact }) => isHighImpact(impact.effect));
   return stated && checkable ? { kind: 'condition', phrase, evidence } : undefined;

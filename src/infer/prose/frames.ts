@@ -18,6 +18,8 @@ const OPENING =
 const CLAUSE_START =
   /,? (?=(?:you|always|please|first|make sure|ensure|ask|confirm|check|verify|get|obtain)\b)/i;
 
+const STATED_THING =
+  /(?<= )(?!un|detailed|related)(\w{3,}ed|pending|paid|active|eligible|overdue) (\w+s)\b/i;
 const PURPOSE =
   /^(?:to|for|in order to|when(?= \w+ing\b)|(?:if|when) (?:the |a )?\w+ (?:wants?|asks?|would like) to) (.*)/i;
 
@@ -85,10 +87,10 @@ const onlyIf: Reader = (sentence) => {
   const [middle, link, right] =
     around(
       rest ?? '',
-      /\b(?:after|once|upon|if|when|while|provided|(?:allowed|permitted|possible) (?:for|on)|with(?= (?:\S+ ){0,3}(?:approval|confirmation|consent|permission))|for(?= (?:\S+ ){1,3}(?:that|which|whose|who)\b| (?:verified|authenticated)))\b/i,
+      /\b(?:after|once|upon|following(?= an? )|(?:that|which)(?= (?:has|have|is|are|was|were) )|if|when|while|provided|(?:allowed|permitted|possible) (?:for|on)|with(?= (?:\S+ ){0,3}(?:approval|confirmation|consent|permission))|for(?= (?:\S+ ){1,3}(?:that|which|whose|who)\b| (?:verified|authenticated)))\b/i,
     ) ?? [];
   if (left === undefined || middle === undefined || right === undefined) return undefined;
-  const bond = /after|once|upon/.test(link ?? '') ? 'bars' : 'restricts';
+  const bond = /after|once|upon|following/.test(link ?? '') ? 'bars' : 'restricts';
   if (/, (?:and|but) /.test(middle)) return undefined;
   if (left !== '' || middle !== '')
     return {
@@ -106,7 +108,11 @@ const before: Reader = (sentence) => {
   if (left === undefined || right === undefined) return undefined;
   const leads = left === '' || (left.endsWith(',') && leadingClause(right)[1] !== '');
   const [action, condition] = leads ? leadingClause(right) : [firstClause(right), left];
-  return forbids(mainClause(condition)) ? undefined : { action, condition, bond: 'orders' };
+  if (forbids(mainClause(condition))) return undefined;
+  const awaited = /\bwait until (.+)/i.exec(condition)?.[1];
+  return awaited
+    ? { action, condition: awaited, bond: 'bars' }
+    : { action, condition, bond: 'orders' };
 };
 
 const requires: Reader = (sentence) => {
@@ -117,7 +123,7 @@ const requires: Reader = (sentence) => {
   const [action, link, need] =
     around(
       sentence,
-      /\b(?:requires?|needs?(?! to\b)|(?:must|ha(?:s|ve) to|needs? to|should) (?:first )?be(?= (?:approved|confirmed|authori[sz]ed|signed off)))\b/i,
+      /\b(?:requires?|needs?(?! to\b)|(?:must|ha(?:s|ve) to|needs? to|should) (?:first )?be(?= (?:approved|confirmed|authori[sz]ed|reviewed|signed off)))\b/i,
     ) ?? [];
   if (action === undefined || need === undefined || /\b(?:if|when|not|never)\b[^,]*$/i.test(action))
     return undefined;
@@ -138,7 +144,7 @@ const firstThen: Reader = (sentence) => {
   const [condition, link, action] =
     around(
       sentence,
-      /\b(?:(?:and )?(?:only )?then|and(?= (?:use|call) )|(?<=(?:confirmation|approval),? )and)\b/i,
+      /\b(?:(?:and )?(?:only )?then|(?:and )?only afterwards|and(?= (?:use|call) )|(?<=(?:confirmation|approval),? )and)\b/i,
     ) ?? [];
   if (!condition || action === undefined || forbids(action)) return undefined;
   const main = mainClause(condition);
@@ -160,7 +166,13 @@ const after: Reader = (sentence) => {
   if (left === undefined || right === undefined) return undefined;
   const [condition, action] =
     left === '' ? leadingClause(right) : [right.split(/,| and /, 1)[0] ?? right, lastClause(left)];
-  if (action === '' || forbids(action) || /\bwill\b/i.test(action)) return undefined;
+  // "Refunds are paid after approval" tells what happens, and asks for nothing.
+  if (
+    action === '' ||
+    forbids(action) ||
+    /\b(?:will|is|are) (?!allowed|free|permitted)/i.test(action)
+  )
+    return undefined;
   return { action, condition, bond: 'follows' };
 };
 
@@ -174,16 +186,59 @@ const notIf: Reader = (sentence) => {
   return forbids(action) ? { action: firstClause(action), condition, bond: 'excludes' } : undefined;
 };
 
+/** "A manager must approve every refund". */
+const approver: Reader = (sentence) => {
+  const [who, link, action] =
+    around(
+      sentence,
+      /\b(?:must|ha(?:s|ve) to|needs? to) (?:approve|authori[sz]e|sign off on)\b/i,
+    ) ?? [];
+  if (!who || !action || /\b(?:you|agent|assistant)$/i.test(who)) return undefined;
+  return { action, condition: `${who} ${link ?? ''}`, bond: 'orders' };
+};
+
+/** The condition is one word of the object: "only cancel pending orders", "never refund shipped items". */
+const inState: Reader = (sentence) => {
+  const [, state = '', thing = ''] = STATED_THING.exec(sentence) ?? [];
+  const [left, , right] = around(sentence, STATED_THING) ?? [];
+  if (left === undefined || right === undefined) return undefined;
+  const condition = `${thing} is ${state}`;
+  if (/^only$/i.test(left) && /^(?:can|may) /i.test(right))
+    return {
+      action: right.replace(/\b(?:get|receive|request)\b/i, 'issue'),
+      condition,
+      bond: 'restricts',
+    };
+  if (right !== '') return undefined;
+  if (/\bonly \w+$|\w only$/i.test(left))
+    return { action: `${left} ${thing}`, condition, bond: 'restricts' };
+  return /\b(?:never|not) \w+$/i.test(left)
+    ? { action: `${left} ${thing}`, condition, bond: 'excludes' }
+    : undefined;
+};
+
 function lastClause(text: string): string {
   return text.slice(text.lastIndexOf(', ') + 1).trim();
 }
 
-const READERS = [notUntil, onlyIf, before, requires, askFor, firstThen, forPurpose, after, notIf];
+const READERS = [
+  notUntil,
+  onlyIf,
+  before,
+  requires,
+  askFor,
+  firstThen,
+  forPurpose,
+  after,
+  notIf,
+  approver,
+  inState,
+];
 
 /** Every reading of a sentence as an action and its condition, the most explicit first. */
 export function framesOf(wording: string): Frame[] {
   const asides = [...wording.matchAll(/\(([^()]{12,})\)/g)].map((match) => match[1] ?? '');
-  return [...wording.split('; '), ...asides]
+  return [...wording.split(/; (?!(?:only )?then)/i), ...asides]
     .map((clause) => clause.replace(OPENING, ''))
     .flatMap((clause) => READERS.flatMap((read) => read(clause) ?? []));
 }

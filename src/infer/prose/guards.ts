@@ -38,7 +38,13 @@ export function guardIn(sentence: Sentence, around: Surroundings): Guard | undef
     const guard = countIn(reading, around) ?? framedGuard(reading, around);
     if (guard) return guard;
   }
-  return denied ? undefined : (listedGuard(sentence, around) ?? unframedGuard(wording, around));
+  if (denied) return undefined;
+  const next = around.next?.wording ?? '';
+  const paired =
+    /\bfirst\b/i.test(wording) && /^(?:only )?then\b/i.test(next)
+      ? framedGuard(`${wording}, ${next}`, around)
+      : undefined;
+  return paired ?? listedGuard(sentence, around) ?? unframedGuard(wording, around);
 }
 
 /** The tools that a sentence says to run with no confirmation, whatever the case. */

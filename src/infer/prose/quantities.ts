@@ -43,13 +43,19 @@ const QUANTITY = new RegExp(
   'gi',
 );
 
+const RANGE = new RegExp(`\\bbetween ([$€£]?${NUMBER}) and ([$€£]?${NUMBER})\\b`, 'gi');
+const TRAILING = new RegExp(`(?<![\\w,.])([$€£]?${NUMBER}) or (?:less|fewer|under|below)\\b`, 'gi');
+
 export function numberOf(written: string): number {
   const word = NUMBER_WORDS.indexOf(written.toLowerCase());
   if (word >= 0) return word;
   return Number.parseFloat(written.replaceAll(',', '')) * (/k$/i.test(written) ? 1000 : 1);
 }
 
-export function quantitiesIn(wording: string): Quantity[] {
+export function quantitiesIn(sentence: string): Quantity[] {
+  const wording = sentence
+    .replace(RANGE, 'at least $1 and at most $2')
+    .replace(TRAILING, 'at most $1');
   return [...wording.matchAll(QUANTITY)].flatMap((match) => {
     const comparison = COMPARISONS.find((_, index) => match[index + 1] !== undefined);
     const [symbol, written, currency] = match.slice(COMPARISONS.length + 1);
