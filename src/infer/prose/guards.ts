@@ -21,6 +21,7 @@ export interface Surroundings extends Setting {
 }
 
 const AT_THE_OUTSET = /\b(?:first|always|must|ha(?:ve|s) to|(?:start|begin)\w*|before)\b/i;
+const GOING_AHEAD = /\b(?:proceed|continu|finaliz|execut|ahead|tak|call|us)(?:e|ing)?\b/i;
 const DISCLOSURE = /\b(?:shar|provid|disclos|giv|reveal|discuss|access|show|look)\w* /i;
 const UNASKED =
   /\b(?:without (?:\w+ ){0,3}(?:confirm|approval|asking|permission)\w*|(?:never|not) (?:need to )?(?:ask|wait)\w* (?:the user )?for (?:\w+ )?(?:confirmation|approval|permission))/i;
@@ -102,7 +103,7 @@ function toolsFor(
       : [];
   const nearby = confirmed.length > 0 ? confirmed : toolsInScope(around);
   const blanket =
-    action !== '' &&
+    GOING_AHEAD.test(action) &&
     asksConfirmation(condition) &&
     !isConditional(wording) &&
     !/\bdetails\b.*proceed/i.test(wording);
