@@ -50,7 +50,7 @@ export interface Slot {
   readonly value: Value;
   /** The item, or the whole `key: value`. */
   readonly span: Span;
-  /** The field is there only when this holds. */
+  /** It is there only when this holds. */
   readonly only?: Value;
 }
 

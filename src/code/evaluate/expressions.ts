@@ -1,5 +1,5 @@
 import type { Span } from '../../model/span.js';
-import { conditionOf, conjunction, disjunction, negate, withTest } from '../logic.js';
+import { conditionOf, conjunction, disjunction, isObjectCall, negate, withTest } from '../logic.js';
 import {
   computed,
   keyOf,
@@ -165,7 +165,7 @@ function evaluateEntries(
     const value = evaluate(run, entry.value, scope);
     if (key) setField(record, key, { value, span: entry.span });
     else spreadInto(run, record, value, entry.span);
-    if (key && value.kind === 'list') christen(value, keyOf(key) ?? '');
+    if (key && (value.kind === 'list' || isObjectCall(value))) christen(value, keyOf(key) ?? '');
   }
   return record;
 }

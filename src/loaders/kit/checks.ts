@@ -17,6 +17,8 @@ import {
 import { callsIn, stepsOf, type Event, type Summary } from '../../code/trace.js';
 import type { FunctionValue, ParameterValue, Slot, Value } from '../../code/value.js';
 import { createContract, type Contract, type Gate } from '../../model/contract.js';
+import { literal } from '../../model/expression.js';
+import type { Span } from '../../model/span.js';
 import type { Trap } from '../../model/trap.js';
 import type { Kit } from './kit.js';
 
@@ -156,18 +158,16 @@ export function approvalGate(
   return always ? gate : { ...gate, when: toExpression(test, argumentMeanings(roles)) };
 }
 
-/** The gates for an option like `isEnabled`: the call goes ahead only if it is true. */
+/** The gates of a call that goes ahead only if the test holds. */
+export function gatesWhen(kit: Kit, test: Value, roles: Roles, span: Span): Gate[] {
+  const decided = booleanOf(test);
+  if (decided === undefined) return gatesFrom([test], readingOf(kit, roles));
+  return decided ? [] : [{ kind: 'condition', condition: literal(false), span, claimed: false }];
+}
+
+/** The gates for an option like `isEnabled`: a flag, or a predicate whose parameters have the given roles. */
 export function enablingGates(kit: Kit, slot: Slot | undefined, signature: Signature): Gate[] {
   if (!slot || isNothing(slot.value)) return [];
   const { test, roles } = testOf(kit, slot.value, signature);
-  if (booleanOf(test) === false)
-    return [
-      {
-        kind: 'condition',
-        condition: { kind: 'literal', value: false },
-        span: slot.span,
-        claimed: false,
-      },
-    ];
-  return booleanOf(test) ? [] : gatesFrom([test], readingOf(kit, roles));
+  return gatesWhen(kit, test, roles, slot.span);
 }

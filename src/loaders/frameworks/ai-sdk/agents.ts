@@ -1,0 +1,101 @@
+import { posix } from 'node:path';
+import { fieldOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
+import { methodOf, symbolOf } from '../../../code/origin.js';
+import { schemaOf } from '../../../code/schema/index.js';
+import type { CallValue, Value } from '../../../code/value.js';
+import { createAgent, type Agent } from '../../../model/agent.js';
+import type { Schema } from '../../../model/schema.js';
+import { spanKey } from '../../../model/span.js';
+import { createBinding } from '../../../model/tool.js';
+import { bindingsOf } from '../../kit/entries.js';
+import type { Kit } from '../../kit/kit.js';
+import { option, optionSlot, unreadOptions } from '../../kit/options.js';
+import { addPrompts } from '../../kit/prompts.js';
+import { providerOf } from '../../kit/provider.js';
+import { applyActiveTools } from './active-tools.js';
+import { applyApproval, checkPolicyNames } from './approval.js';
+import { dialectAt, PACKAGES, remediesFor } from './dialect.js';
+import { limitOf } from './limit.js';
+import { checkResumption } from './resume.js';
+import type { Setting } from './setting.js';
+import { definitionOf, readTool } from './tools.js';
+
+/** Names that every route handler or script has, and so tell no agent from another. */
+const GENERIC_NAME = /^(GET|POST|PUT|PATCH|default|main|handler|execute|run|fetch|index|route|src|\.|\[.*\])$/;
+
+/** The SDK's agents have no names, so each takes that of its `id`, variable, function, class or file. */
+function nameOf(call: CallValue): string {
+  const callers = [call.within.of, ...call.moment.helpers.map(({ callee }) => callee)].reverse();
+  const { dir, name: stem } = posix.parse(call.span.file);
+  const candidates = [
+    ...(call.construct ? [stringOf(option(call, 'id')), call.name] : []),
+    ...callers.filter((fn) => fn?.span.file === call.span.file).slice(0, 1).map((fn) => fn?.owner?.name ?? fn?.name),
+    stem,
+    ...dir.split('/').reverse(),
+  ];
+  return candidates.find((name) => name && !GENERIC_NAME.test(name)) ?? stem;
+}
+
+function readPrompts({ kit, call, agent }: Setting): void {
+  const system = optionSlot(call, 'instructions', 'system');
+  const messages = [system?.value, option(call, 'messages', 'prompt')].flatMap(presentOptionsOf);
+  const listed = messages.flatMap((value) => (value.kind === 'list' ? itemsOf(value).map((item) => item.value) : [value]));
+  for (const message of listed) {
+    if (stringOf(fieldOf(message, 'role')) === 'system') addPrompts(kit, agent, fieldOf(message, 'content'));
+  }
+  for (const value of presentOptionsOf(system?.value)) {
+    if (value.kind !== 'record' && value.kind !== 'list') addPrompts(kit, agent, value, { span: system?.span });
+  }
+  for (const value of presentOptionsOf(option(call, 'prompt'))) {
+    if (value.kind === 'string') addPrompts(kit, agent, value, { role: 'user' });
+  }
+}
+
+function readTools(setting: Setting, used: Set<string>): void {
+  const { kit, call, agent } = setting;
+  const names: string[] = [];
+  const { bindings, gaps } = bindingsOf(kit, optionSlot(call, 'tools'), ({ key, value, span }) => {
+    const definition = definitionOf(value);
+    if (!definition || key === undefined) return undefined;
+    names.push(key);
+    used.add(spanKey(definition.span));
+    const binding = createBinding(readTool(kit, definition, key), { span });
+    applyApproval(setting, binding, definition);
+    return applyActiveTools(setting, binding) ? binding : [];
+  });
+  agent.tools = bindings;
+  agent.gaps.tools.push(...gaps);
+  checkPolicyNames(setting, names);
+}
+
+function outputOf(call: CallValue): Schema | undefined {
+  const output = option(call, 'output', 'experimental_output');
+  const isObject = !output || stringOf(output) === 'object' || (output.kind === 'call' && methodOf(output) === 'object');
+  const schema: Value | undefined = option(call, 'schema') ?? option(output, 'schema');
+  return schema && isObject ? schemaOf(schema) : undefined;
+}
+
+/** `used` collects the places of the tool definitions that it holds. */
+export function readAgent(kit: Kit, call: CallValue, used: Set<string>): Agent {
+  const dialect = dialectAt(kit, call.span);
+  const agent = createAgent({
+    name: nameOf(call),
+    span: call.span,
+    provider: providerOf(option(call, 'model')),
+    output: outputOf(call),
+    limit: limitOf(call, dialect),
+    remedies: remediesFor(dialect),
+  });
+  const setting = { kit, call, dialect, agent };
+  const hidden = symbolOf(call.callee, PACKAGES)?.endsWith('Object') ? undefined : unreadOptions(call);
+  if (hidden) {
+    const gap = kit.unread('some of the options', hidden.value, hidden.span);
+    if (!option(call, 'tools')) agent.gaps.tools.push(gap);
+    if (!option(call, 'instructions', 'system')) agent.gaps.prompt.push(gap);
+  }
+  readPrompts(setting);
+  readTools(setting, used);
+  checkResumption(setting);
+  kit.model.agents.push(agent);
+  return agent;
+}

@@ -1,0 +1,48 @@
+import { versionOf } from '../../../code/versions.js';
+import type { Remedies } from '../../../model/remedies.js';
+import type { Span } from '../../../model/span.js';
+import type { Kit } from '../../kit/kit.js';
+
+export const PACKAGES = ['ai', '@ai-sdk/rsc', '@ai-sdk/provider-utils'];
+
+/** What the version in use does. With no version to go by, every spelling is taken to work. */
+export interface Dialect {
+  readonly major?: number;
+  /** For messages: `ai 5.0.60`. */
+  readonly name: string;
+  readonly hasNeedsApproval: boolean;
+  readonly hasToolApproval: boolean;
+  /** A tool that `activeTools` leaves out is refused, and not only hidden. */
+  readonly refusesInactive: boolean;
+}
+
+/** The first patch of each major version that refuses a tool which is not active. */
+const FIRST_REFUSING_PATCH = new Map([
+  [5, 217],
+  [6, 231],
+]);
+
+export function dialectAt({ code }: Kit, { file }: Span): Dialect {
+  const version = versionOf(code.files, 'ai', file, 'typescript');
+  if (version === undefined) return { name: 'ai', hasNeedsApproval: true, hasToolApproval: true, refusesInactive: true };
+  const [major = 0, minor = 0, patch = 0] = version.split('.').map((part) => Number.parseInt(part));
+  return {
+    major,
+    name: `ai ${version}`,
+    hasNeedsApproval: major >= 6,
+    hasToolApproval: major >= 7,
+    refusesInactive: major >= 7 || (major >= 5 && (minor > 0 || patch >= (FIRST_REFUSING_PATCH.get(major) ?? 0))),
+  };
+}
+
+export function remediesFor({ major = 7, hasNeedsApproval }: Dialect): Remedies {
+  const stepCount = major >= 7 ? 'isStepCount' : 'stepCountIs';
+  return {
+    approval: hasNeedsApproval
+      ? 'add `needsApproval: true` to {tool}'
+      : 'leave `execute` out of {tool} and run it once a person has agreed, or move to ai 6 and add `needsApproval: true`',
+    gate: "return early from {tool}'s `execute` unless a flag `{fact}` is set, and set it in the tool that checks it",
+    limit: major >= 5 ? `add \`${stepCount}(20)\` to \`stopWhen\`` : 'set `maxSteps: 20`',
+    fixDestination: "take the destination out of {tool}'s schema and set it in `execute`",
+  };
+}
