@@ -11,9 +11,12 @@ import type { Setting } from './setting.js';
 /** The condition that a list of names, or the lack of one, lets a tool through. */
 function lists(names: Value, name: string): Value {
   return testEach(names, (list) => {
-    if (list.kind !== 'list') return isNothing(list) ? literalValue(true, list.span) : computed(list.span);
+    if (list.kind !== 'list')
+      return isNothing(list) ? literalValue(true, list.span) : computed(list.span);
     const tests = list.items.map(({ value, span, maybe, only }) => {
-      const matches = testEach(value, (one) => (stringOf(one) === undefined ? computed(span) : literalValue(stringOf(one) === name, span)));
+      const matches = testEach(value, (one) =>
+        stringOf(one) === undefined ? computed(span) : literalValue(stringOf(one) === name, span),
+      );
       return conjunction([matches, ...(maybe ? [only ?? computed(span)] : [])], span);
     });
     return disjunction(tests, list.span);
@@ -26,9 +29,19 @@ function activeList({ dialect }: Setting, source: Value): Slot | undefined {
   return optionSlot(source, ...names.filter((name) => name !== false));
 }
 
-function reportHidden(setting: Setting, { name, tool, contract }: Binding, slot: Slot, cause: string, remedy: string): void {
+function reportHidden(
+  setting: Setting,
+  { name, tool, contract }: Binding,
+  slot: Slot,
+  cause: string,
+  remedy: string,
+): void {
   const isGrave = tool.body?.effects.some(({ effect }) => isHighImpact(effect));
-  if (!isGrave || [...contract.gates, ...tool.contract.gates].some(({ kind }) => kind === 'approval')) return;
+  if (
+    !isGrave ||
+    [...contract.gates, ...tool.contract.gates].some(({ kind }) => kind === 'approval')
+  )
+    return;
   const subject = { agent: setting.agent.name, tool: name };
   setting.kit.model.traps.push({ kind: 'ineffective', span: slot.span, cause, remedy, subject });
 }
@@ -41,16 +54,33 @@ export function applyActiveTools(setting: Setting, binding: Binding): boolean {
   const ignored = outer ? undefined : optionSlot(call, 'experimental_activeTools', 'activeTools');
   if (ignored && booleanOf(lists(ignored.value, name)) === false) {
     const spelling = dialect.major === 4 ? 'experimental_activeTools' : 'activeTools';
-    reportHidden(setting, binding, ignored, `${dialect.name} ignores this option, so ${name} stays callable`, `spell it \`${spelling}\``);
+    reportHidden(
+      setting,
+      binding,
+      ignored,
+      `${dialect.name} ignores this option, so ${name} stays callable`,
+      `spell it \`${spelling}\``,
+    );
   }
   const byDefault = outer ? lists(outer.value, name) : literalValue(true, call.span);
   const step = optionSlot(call, 'prepareStep', 'experimental_prepareStep');
   const prepare = kit.code.functionOf(step?.value);
   const perStep = (settings: Value): Value => {
     const own = activeList(setting, settings);
-    if (!own) return settings.kind === 'record' || isNothing(settings) ? byDefault : computed(settings.span);
+    if (!own)
+      return settings.kind === 'record' || isNothing(settings)
+        ? byDefault
+        : computed(settings.span);
     const listed = lists(own.value, name);
-    return own.only ? disjunction([conjunction([own.only, listed], own.span), conjunction([negate(own.only), byDefault], own.span)], own.span) : listed;
+    return own.only
+      ? disjunction(
+          [
+            conjunction([own.only, listed], own.span),
+            conjunction([negate(own.only), byDefault], own.span),
+          ],
+          own.span,
+        )
+      : listed;
   };
   let active = prepare ? testEach(kit.code.summarise(prepare).result, perStep) : byDefault;
   if (step && !prepare && booleanOf(active) === false) active = computed(step.span);
@@ -58,9 +88,16 @@ export function applyActiveTools(setting: Setting, binding: Binding): boolean {
   if (!slot || booleanOf(active) === true) return true;
   if (!dialect.refusesInactive) {
     const cause = `in ${dialect.name} an inactive tool is only hidden, so ${name} still runs if the model names it`;
-    reportHidden(setting, binding, slot, cause, `move to ai 5.0.217, 6.0.231 or later, or leave ${name} out of \`tools\``);
+    reportHidden(
+      setting,
+      binding,
+      slot,
+      cause,
+      `move to ai 5.0.217, 6.0.231 or later, or leave ${name} out of \`tools\``,
+    );
     return true;
   }
-  if (prepare) binding.contract.gates.push(...gatesWhen(kit, active, rolesOf(prepare, []), slot.span));
+  if (prepare)
+    binding.contract.gates.push(...gatesWhen(kit, active, rolesOf(prepare, []), slot.span));
   return booleanOf(active) !== false;
 }

@@ -21,7 +21,8 @@ import type { Setting } from './setting.js';
 import { definitionOf, readTool } from './tools.js';
 
 /** Names that every route handler or script has, and so tell no agent from another. */
-const GENERIC_NAME = /^(GET|POST|PUT|PATCH|default|main|handler|execute|run|fetch|index|route|src|\.|\[.*\])$/;
+const GENERIC_NAME =
+  /^(GET|POST|PUT|PATCH|default|main|handler|execute|run|fetch|index|route|src|\.|\[.*\])$/;
 
 /** The SDK's agents have no names, so each takes that of its `id`, variable, function, class or file. */
 function nameOf(call: CallValue): string {
@@ -29,7 +30,10 @@ function nameOf(call: CallValue): string {
   const { dir, name: stem } = posix.parse(call.span.file);
   const candidates = [
     ...(call.construct ? [stringOf(option(call, 'id')), call.name] : []),
-    ...callers.filter((fn) => fn?.span.file === call.span.file).slice(0, 1).map((fn) => fn?.owner?.name ?? fn?.name),
+    ...callers
+      .filter((fn) => fn?.span.file === call.span.file)
+      .slice(0, 1)
+      .map((fn) => fn?.owner?.name ?? fn?.name),
     stem,
     ...dir.split('/').reverse(),
   ];
@@ -39,12 +43,16 @@ function nameOf(call: CallValue): string {
 function readPrompts({ kit, call, agent }: Setting): void {
   const system = optionSlot(call, 'instructions', 'system');
   const messages = [system?.value, option(call, 'messages', 'prompt')].flatMap(presentOptionsOf);
-  const listed = messages.flatMap((value) => (value.kind === 'list' ? itemsOf(value).map((item) => item.value) : [value]));
+  const listed = messages.flatMap((value) =>
+    value.kind === 'list' ? itemsOf(value).map((item) => item.value) : [value],
+  );
   for (const message of listed) {
-    if (stringOf(fieldOf(message, 'role')) === 'system') addPrompts(kit, agent, fieldOf(message, 'content'));
+    if (stringOf(fieldOf(message, 'role')) === 'system')
+      addPrompts(kit, agent, fieldOf(message, 'content'));
   }
   for (const value of presentOptionsOf(system?.value)) {
-    if (value.kind !== 'record' && value.kind !== 'list') addPrompts(kit, agent, value, { span: system?.span });
+    if (value.kind !== 'record' && value.kind !== 'list')
+      addPrompts(kit, agent, value, { span: system?.span });
   }
   for (const value of presentOptionsOf(option(call, 'prompt'))) {
     if (value.kind === 'string') addPrompts(kit, agent, value, { role: 'user' });
@@ -70,7 +78,10 @@ function readTools(setting: Setting, used: Set<string>): void {
 
 function outputOf(call: CallValue): Schema | undefined {
   const output = option(call, 'output', 'experimental_output');
-  const isObject = !output || stringOf(output) === 'object' || (output.kind === 'call' && methodOf(output) === 'object');
+  const isObject =
+    !output ||
+    stringOf(output) === 'object' ||
+    (output.kind === 'call' && methodOf(output) === 'object');
   const schema: Value | undefined = option(call, 'schema') ?? option(output, 'schema');
   return schema && isObject ? schemaOf(schema) : undefined;
 }
@@ -87,7 +98,9 @@ export function readAgent(kit: Kit, call: CallValue, used: Set<string>): Agent {
     remedies: remediesFor(dialect),
   });
   const setting = { kit, call, dialect, agent };
-  const hidden = symbolOf(call.callee, PACKAGES)?.endsWith('Object') ? undefined : unreadOptions(call);
+  const hidden = symbolOf(call.callee, PACKAGES)?.endsWith('Object')
+    ? undefined
+    : unreadOptions(call);
   if (hidden) {
     const gap = kit.unread('some of the options', hidden.value, hidden.span);
     if (!option(call, 'tools')) agent.gaps.tools.push(gap);

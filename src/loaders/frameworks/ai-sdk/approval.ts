@@ -20,12 +20,22 @@ function whenStatusIs(result: Value, ...statuses: readonly string[]): Value {
   const options = result.kind === 'union' ? result.options : [{ value: result, when: [] }];
   const matching = options.filter(({ value }) => statuses.includes(statusOf(value) ?? ''));
   if (matching.length === options.length) return literalValue(true, result.span);
-  return disjunction(matching.map(({ when }) => conjunction(when, result.span)), result.span);
+  return disjunction(
+    matching.map(({ when }) => conjunction(when, result.span)),
+    result.span,
+  );
 }
 
 function gatesOfStatus({ kit }: Setting, result: Value, roles: Roles, { span }: Slot): Gate[] {
   if (optionsOf(result).some((option) => statusOf(option) === undefined)) {
-    return [{ kind: 'unread', reason: 'what `toolApproval` decides cannot be read', span, claimed: false }];
+    return [
+      {
+        kind: 'unread',
+        reason: 'what `toolApproval` decides cannot be read',
+        span,
+        claimed: false,
+      },
+    ];
   }
   const allowed = gatesWhen(kit, negate(whenStatusIs(result, 'denied')), roles, span);
   if (booleanOf(whenStatusIs(result, 'user-approval')) === false) return allowed;
@@ -37,10 +47,22 @@ function gatesOfStatus({ kit }: Setting, result: Value, roles: Roles, { span }: 
 /** A function for all tools is asked about this one's name, so that it folds to the answer for it. */
 function askPolicy(setting: Setting, policy: FunctionValue, name: string, slot: Slot): Gate[] {
   const { span } = policy;
-  const input: ParameterValue = { kind: 'parameter', index: -1, of: policy, span, type: () => undefined };
+  const input: ParameterValue = {
+    kind: 'parameter',
+    index: -1,
+    of: policy,
+    span,
+    type: () => undefined,
+  };
   const context: ParameterValue = { ...input, index: 0 };
-  const toolCall = recordValue(span, [['toolName', slotFor(stringValue(name, span))], ['input', slotFor(input)]]);
-  const options = { ...recordValue(span, [['toolCall', slotFor(toolCall)]]), rest: [slotFor(context)] };
+  const toolCall = recordValue(span, [
+    ['toolName', slotFor(stringValue(name, span))],
+    ['input', slotFor(input)],
+  ]);
+  const options = {
+    ...recordValue(span, [['toolCall', slotFor(toolCall)]]),
+    rest: [slotFor(context)],
+  };
   toolCall.rest.push(slotFor(context));
   const roles: Roles = (parameter) => (parameter === input ? 'arguments' : 'context');
   return gatesOfStatus(setting, setting.kit.code.summarise(policy, [options]).result, roles, slot);
@@ -51,7 +73,8 @@ function policyGates(setting: Setting, name: string): { gates: Gate[]; slot: Slo
   const { kit, call, dialect } = setting;
   const whole = dialect.hasToolApproval ? optionSlot(call, 'toolApproval') : undefined;
   if (!whole || isNothing(whole.value)) return undefined;
-  if (whole.value.kind === 'function') return { gates: askPolicy(setting, whole.value, name, whole), slot: whole };
+  if (whole.value.kind === 'function')
+    return { gates: askPolicy(setting, whole.value, name, whole), slot: whole };
   const isKnown = whole.value.kind === 'record' && whole.value.rest.length === 0;
   const slot = slotOf(whole.value, name) ?? (isKnown ? undefined : whole);
   if (!slot || isNothing(slot.value)) return undefined;
@@ -62,8 +85,20 @@ function policyGates(setting: Setting, name: string): { gates: Gate[]; slot: Slo
   return { gates: gatesOfStatus(setting, result, roles, slot), slot };
 }
 
-function ineffective({ kit, agent }: Setting, { span }: Slot, tool: string | undefined, cause: string, remedy: string): void {
-  kit.model.traps.push({ kind: 'ineffective', span, cause, remedy, subject: { agent: agent.name, tool } });
+function ineffective(
+  { kit, agent }: Setting,
+  { span }: Slot,
+  tool: string | undefined,
+  cause: string,
+  remedy: string,
+): void {
+  kit.model.traps.push({
+    kind: 'ineffective',
+    span,
+    cause,
+    remedy,
+    subject: { agent: agent.name, tool },
+  });
 }
 
 /** Adds the framework's approval to a binding, or says why the one that was meant does not apply. */
@@ -77,13 +112,31 @@ export function applyApproval(setting: Setting, binding: Binding, definition: Va
     contract.gates.push(...policy.gates);
     if (asked && policy.gates.length === 0) {
       const cause = `toolApproval lets ${name} run, and overrides its needsApproval`;
-      ineffective(setting, policy.slot, name, cause, `make toolApproval give 'user-approval' for ${name}`);
+      ineffective(
+        setting,
+        policy.slot,
+        name,
+        cause,
+        `make toolApproval give 'user-approval' for ${name}`,
+      );
     }
   } else if (!dialect.hasNeedsApproval) {
-    if (flag && asked) ineffective(setting, flag, name, `${dialect.name} ignores needsApproval, so ${name} runs without asking`, 'move to ai 6 or later');
+    if (flag && asked)
+      ineffective(
+        setting,
+        flag,
+        name,
+        `${dialect.name} ignores needsApproval, so ${name} runs without asking`,
+        'move to ai 6 or later',
+      );
   } else if (asked) contract.gates.push(asked);
   else if (!flag) binding.approvalEdit = addOption(kit, definition, 'needsApproval: true');
-  else binding.approvalEdit = { span: flag.span, text: 'needsApproval: true', description: 'Set needsApproval: true' };
+  else
+    binding.approvalEdit = {
+      span: flag.span,
+      text: 'needsApproval: true',
+      description: 'Set needsApproval: true',
+    };
 }
 
 /** A `toolApproval` that this version ignores, or an entry of it that names no tool. */
@@ -94,13 +147,28 @@ export function checkPolicyNames(setting: Setting, names: readonly string[]): vo
   const entries = policy.value.kind === 'record' ? [...policy.value.fields] : [];
   if (!dialect.hasToolApproval) {
     const cause = `${dialect.name} ignores toolApproval`;
-    const remedy = dialect.hasNeedsApproval ? 'set `needsApproval` on the tool, or move to ai 7' : 'move to ai 7';
+    const remedy = dialect.hasNeedsApproval
+      ? 'set `needsApproval` on the tool, or move to ai 7'
+      : 'move to ai 7';
     if (entries.length === 0) ineffective(setting, policy, undefined, cause, remedy);
-    for (const [name, slot] of entries) ineffective(setting, slot, name, `${cause}, so ${name} runs without asking`, remedy);
+    for (const [name, slot] of entries)
+      ineffective(setting, slot, name, `${cause}, so ${name} runs without asking`, remedy);
     return;
   }
   for (const [name, slot] of agent.gaps.tools.length === 0 ? entries : []) {
-    const meant = names.includes(name) ? undefined : nearestName(name, names.filter((other) => !slotOf(policy.value, other)));
-    if (meant !== undefined) ineffective(setting, slot, meant, `toolApproval names ${name}, but the tool is called ${meant}`, `rename the key to ${meant}`);
+    const meant = names.includes(name)
+      ? undefined
+      : nearestName(
+          name,
+          names.filter((other) => !slotOf(policy.value, other)),
+        );
+    if (meant !== undefined)
+      ineffective(
+        setting,
+        slot,
+        meant,
+        `toolApproval names ${name}, but the tool is called ${meant}`,
+        `rename the key to ${meant}`,
+      );
   }
 }

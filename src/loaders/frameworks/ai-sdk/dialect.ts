@@ -24,14 +24,16 @@ const FIRST_REFUSING_PATCH = new Map([
 
 export function dialectAt({ code }: Kit, { file }: Span): Dialect {
   const version = versionOf(code.files, 'ai', file, 'typescript');
-  if (version === undefined) return { name: 'ai', hasNeedsApproval: true, hasToolApproval: true, refusesInactive: true };
+  if (version === undefined)
+    return { name: 'ai', hasNeedsApproval: true, hasToolApproval: true, refusesInactive: true };
   const [major = 0, minor = 0, patch = 0] = version.split('.').map((part) => Number.parseInt(part));
   return {
     major,
     name: `ai ${version}`,
     hasNeedsApproval: major >= 6,
     hasToolApproval: major >= 7,
-    refusesInactive: major >= 7 || (major >= 5 && (minor > 0 || patch >= (FIRST_REFUSING_PATCH.get(major) ?? 0))),
+    refusesInactive:
+      major >= 7 || (major >= 5 && (minor > 0 || patch >= (FIRST_REFUSING_PATCH.get(major) ?? 0))),
   };
 }
 

@@ -13,17 +13,24 @@ function conditionName(condition: Value): string | undefined {
 
 /** `stopWhen` replaces the default, and the loop ends when any of its conditions holds. */
 function stopLimit(stopWhen: Value): Limit {
-  const conditions = presentOptionsOf(stopWhen).flatMap((one) => (one.kind === 'list' ? itemsOf(one).map(({ value }) => value) : [one]));
-  const count = conditions.find((one) => ['stepCountIs', 'isStepCount'].includes(conditionName(one) ?? ''));
+  const conditions = presentOptionsOf(stopWhen).flatMap((one) =>
+    one.kind === 'list' ? itemsOf(one).map(({ value }) => value) : [one],
+  );
+  const count = conditions.find((one) =>
+    ['stepCountIs', 'isStepCount'].includes(conditionName(one) ?? ''),
+  );
   if (count?.kind === 'call') return { kind: 'set', steps: numberOf(count.args[0]?.value) };
-  const leftToModel = conditions.every((one) => ['hasToolCall', 'isLoopFinished'].includes(conditionName(one) ?? ''));
+  const leftToModel = conditions.every((one) =>
+    ['hasToolCall', 'isLoopFinished'].includes(conditionName(one) ?? ''),
+  );
   return { kind: leftToModel ? 'none' : 'unknown' };
 }
 
 export function limitOf(call: CallValue, { major }: Dialect): Limit {
   const stopWhen = major === undefined || major >= 5 ? option(call, 'stopWhen') : undefined;
   if (stopWhen) return stopLimit(stopWhen);
-  const maxSteps = major === undefined || major < 5 ? option(call, 'maxSteps', 'maxToolRoundtrips') : undefined;
+  const maxSteps =
+    major === undefined || major < 5 ? option(call, 'maxSteps', 'maxToolRoundtrips') : undefined;
   if (maxSteps) {
     const isEndless = maxSteps.kind === 'external' && maxSteps.path.at(-1) === 'Infinity';
     return isEndless ? { kind: 'none' } : { kind: 'set', steps: numberOf(maxSteps) };

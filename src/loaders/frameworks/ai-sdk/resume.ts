@@ -11,7 +11,9 @@ function rubberStamp({ call }: Setting): Value | undefined {
   const runs = call.construct ? call.uses : [call];
   for (const run of runs) {
     const calls = callsIn(run.within);
-    const messages = calls.flatMap((other) => (other.moment.loops.length > 0 || other !== run ? (option(other, 'messages') ?? []) : []));
+    const messages = calls.flatMap((other) =>
+      other.moment.loops.length > 0 || other !== run ? (option(other, 'messages') ?? []) : [],
+    );
     const responses = messages
       .flatMap((value) => sourcesOf(value))
       .filter((value) => stringOf(fieldOf(value, 'type')) === 'tool-approval-response')
@@ -25,7 +27,9 @@ function rubberStamp({ call }: Setting): Value | undefined {
 /** A request for approval is no gate when the code that resumes the run always grants it. */
 export function checkResumption(setting: Setting): void {
   const { kit, agent } = setting;
-  const gated = agent.tools.filter(({ contract }) => contract.gates.some(({ kind }) => kind === 'approval'));
+  const gated = agent.tools.filter(({ contract }) =>
+    contract.gates.some(({ kind }) => kind === 'approval'),
+  );
   const stamp = gated.length > 0 ? rubberStamp(setting) : undefined;
   if (!stamp) return;
   for (const { name, contract } of gated) {

@@ -15,9 +15,18 @@ const HOSTED = "it runs in the provider's sandbox";
 
 /** The tools of `openai.tools`, `anthropic.tools` and their kin, by the start of their factory's name. */
 const PROVIDER_TOOLS: readonly (readonly [RegExp, CatalogueEntry])[] = [
-  [/^(webSearch|googleSearch|enterpriseWebSearch|xSearch|\w+Search(?<!fileSearch|toolSearch))/, { effect: 'read', reason: 'it searches the web', returns: ['untrusted'] }],
-  [/^(webFetch|urlContext)/, { effect: 'read', reason: 'it fetches a page', returns: ['untrusted'], destination: 'chosen' }],
-  [/^(fileSearch|toolSearch|imageGeneration|googleMaps)/, { effect: 'read', reason: 'it only looks up or generates content' }],
+  [
+    /^(webSearch|googleSearch|enterpriseWebSearch|xSearch|\w+Search(?<!fileSearch|toolSearch))/,
+    { effect: 'read', reason: 'it searches the web', returns: ['untrusted'] },
+  ],
+  [
+    /^(webFetch|urlContext)/,
+    { effect: 'read', reason: 'it fetches a page', returns: ['untrusted'], destination: 'chosen' },
+  ],
+  [
+    /^(fileSearch|toolSearch|imageGeneration|googleMaps)/,
+    { effect: 'read', reason: 'it only looks up or generates content' },
+  ],
   [/^code(Interpreter|Execution)/, { effect: 'exec', reason: 'it runs code', contained: HOSTED }],
   [/^(bash|shell|localShell|computer)/, { effect: 'exec', reason: 'it runs commands' }],
   [/^(textEditor|applyPatch|memory)/, { effect: 'write', reason: 'it edits files' }],
@@ -26,14 +35,18 @@ const PROVIDER_TOOLS: readonly (readonly [RegExp, CatalogueEntry])[] = [
 function catalogueEntryOf(value: Value): CatalogueEntry | undefined {
   if (value.kind !== 'call') return undefined;
   const { module = '', path } = originOf(value.callee);
-  if (path.at(-2) !== 'tools' || !(module === 'ai' || module.startsWith('@ai-sdk/'))) return undefined;
+  if (path.at(-2) !== 'tools' || !(module === 'ai' || module.startsWith('@ai-sdk/')))
+    return undefined;
   return PROVIDER_TOOLS.find(([pattern]) => pattern.test(methodOf(value) ?? ''))?.[1];
 }
 
 /** `tool()` only adds types, so a plain object with the same fields is a tool too, and so is a spread copy of one. */
 export function definitionOf(value: Value): Value | undefined {
   if (isCallOf(value, PACKAGES, ...TOOL_FACTORIES) || catalogueEntryOf(value)) return value;
-  return value.kind === 'record' && option(value, 'inputSchema', 'parameters', 'execute', 'generate') ? value : undefined;
+  return value.kind === 'record' &&
+    option(value, 'inputSchema', 'parameters', 'execute', 'generate')
+    ? value
+    : undefined;
 }
 
 /** Without `execute` the call goes back to the application, which may or may not ask a person. */
@@ -57,7 +70,11 @@ export function readTool(kit: Kit, definition: Value, name: string): Tool {
     description: option(definition, 'description'),
     input: catalogue ? undefined : option(definition, 'inputSchema', 'parameters'),
     run,
-    gates: [isHandedBack || (!catalogue && unreadOptions(definition)) ? callerGate(definition, span) : undefined],
+    gates: [
+      isHandedBack || (!catalogue && unreadOptions(definition))
+        ? callerGate(definition, span)
+        : undefined,
+    ],
     parts: {
       origin: catalogue ? 'builtin' : 'code',
       catalogue,
