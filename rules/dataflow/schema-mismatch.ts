@@ -4,7 +4,7 @@ import type { Expression, Reference } from '../../src/model/expression.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { JsonObject } from '../../src/model/json.js';
 import { propertiesOf, requiredOf, type Schema } from '../../src/model/schema.js';
-import { visibleId, type Arguments, type WorkflowNode } from '../../src/model/workflow.js';
+import { titleOf, visibleId, type Arguments, type WorkflowNode } from '../../src/model/workflow.js';
 import { nearestName } from '../../src/source/suggest.js';
 import type { Rule } from '../rule.js';
 import { referenceText, shapesIn, type Shape } from './shapes.js';
@@ -64,13 +64,13 @@ function* nameFaults({ node, callee, schema, args }: Call): Iterable<Fault> {
     );
     const replacesRequired = meant !== undefined && missing.delete(meant);
     if (!replacesRequired && !refusesOthers(schema.json)) continue;
-    const message = `${visibleId(node)} passes ${name}, which ${callee} does not take`;
+    const message = `${titleOf(node)} passes ${name}, which ${callee} does not take`;
     yield { message, span, help: meant ? `did you mean ${meant}?` : `remove ${name}` };
   }
   if (missing.size === 0) return;
   const names = [...missing].join(', ');
   yield {
-    message: `${visibleId(node)} calls ${callee} without ${names}, which it requires`,
+    message: `${titleOf(node)} calls ${callee} without ${names}, which it requires`,
     span: node.span,
     help: `pass ${names}`,
     related: [{ span: spanInSchema(schema, ['properties', ...missing]), message: 'required here' }],
@@ -88,7 +88,7 @@ function* valueFaults(
     if (!misfit) continue;
     const given = value.kind === 'reference' ? referenceText(value) : 'a value';
     yield {
-      message: `${visibleId(node)} passes ${given} as ${name} to ${callee}, but it ${misfit}`,
+      message: `${titleOf(node)} passes ${given} as ${name} to ${callee}, but it ${misfit}`,
       span,
       help: `pass a value that fits ${name}, or change the schema`,
       related: [

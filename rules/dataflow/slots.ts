@@ -39,7 +39,7 @@ export function isLookedUp({ braces }: Slot, syntax: Template['syntax']): boolea
 
 /** Words that introduce something for the model to copy and complete. */
 const SHOWS_A_FORM =
-  /\b(?:e\.g|examples?|form|format(?:s|ted|ting)?|like (?:this|so)|output|patterns?|placeholders?|(?:answer|reply|respond) (?:only )?(?:as|with)|say|structure|such as|syntax|templates?)\b|格式|示例|例如|模板|输出/i;
+  /\b(?:e\.?g|examples?|form|format(?:s|ted|ting)?|like (?:this|so)|output|patterns?|placeholders?|(?:answer|reply|respond) (?:only )?(?:as|with)|say|structure|such as|syntax|templates?)\b|格式|示例|例如|模板|输出/i;
 const FENCE = /^\s*(?:`{3,}|~{3,}) ?([^`]*)$/;
 const HEADING = /^\s*(?:#+ |<[^/<>][^<>]*>\s*$|\*\*[^*]+\*\*:?\s*$)/;
 const SECTION_END = /^\s*<\/[^<>]*>\s*$/;
@@ -51,9 +51,11 @@ export type Setting = 'code' | 'form' | 'prose' | 'alone';
 export function settingsOf(text: string, slots: readonly Slot[]): Map<Slot, Setting> {
   const settings = new Map<Slot, Setting>();
   let [offset, next, fences] = [0, 0, 0];
-  let [inSection, inParagraph, introduces] = [false, false, false];
+  let [inDocument, inSection, inParagraph, introduces] = [false, false, false, false];
   for (const line of text.split('\n')) {
     const cue = SHOWS_A_FORM.test(line.replace(SLOT, ''));
+    // A form that opens with a heading is a whole document, whose own headings do not end it.
+    inDocument = !SECTION_END.test(line) && (inDocument || (introduces && /^\s*#+ /.test(line)));
     const fence = FENCE.exec(line.trimEnd());
     // A fence that names a language always opens a block, even inside another.
     if (fence) fences += fences === 0 || fence[1] ? 1 : -1;
@@ -66,7 +68,8 @@ export function settingsOf(text: string, slots: readonly Slot[]): Map<Slot, Sett
     for (let slot = slots[next]; slot && slot.start <= offset + line.length; slot = slots[++next]) {
       const column = slot.start - offset;
       if (fences > 0) settings.set(slot, 'code');
-      else if (cue || inSection || inParagraph || quoted.has(column)) settings.set(slot, 'form');
+      else if (cue || inDocument || inSection || inParagraph || quoted.has(column))
+        settings.set(slot, 'form');
       else settings.set(slot, settingInLine(line, column, slot.written.length));
     }
     offset += line.length + 1;

@@ -2,8 +2,8 @@ import type { Agent } from '../../src/model/agent.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';
 import type { Prompt, Template } from '../../src/model/prompt.js';
-import { spanKey } from '../../src/model/span.js';
-import { spanInText } from '../../src/model/text.js';
+import { spanKey, type Span } from '../../src/model/span.js';
+import { spanInText, type Text } from '../../src/model/text.js';
 import { nearestName } from '../../src/source/suggest.js';
 import type { Rule } from '../rule.js';
 import { precedenceIn } from './precedence.js';
@@ -28,7 +28,7 @@ export const rule: Rule = {
           ? templateFaults(text.value, template, (field) => isSet(agent, field))
           : plainTextFaults(prompt);
         for (const { slot, ...fault } of firstOfEachName(faults)) {
-          const span = spanInText(text, slot.start, slot.start + slot.written.length);
+          const span = spanOf(text, slot);
           const key = spanKey(span) + slot.name;
           if (!reported.has(key))
             yield { ...fault, span, subject: { agent: agent.name, name: slot.name } };
@@ -39,39 +39,56 @@ export const rule: Rule = {
   },
 };
 
-function firstOfEachName(faults: Iterable<Fault>): Iterable<Fault> {
-  const firsts = new Map<string, Fault>();
-  for (const fault of faults) if (!firsts.has(fault.slot.name)) firsts.set(fault.slot.name, fault);
-  return firsts.values();
+function firstOfEachName<T extends { readonly slot: Slot }>(items: Iterable<T>): T[] {
+  const firsts = new Map<string, T>();
+  for (const item of items) if (!firsts.has(item.slot.name)) firsts.set(item.slot.name, item);
+  return [...firsts.values()];
 }
 
-function* plainTextFaults({ text, senderUnseen }: Prompt): Iterable<Fault> {
-  const expressions = new Set(expressionsIn(text.value));
-  const slots = [...slotsIn(text.value), ...expressions].sort((a, b) => a.start - b.start);
-  for (const [slot, setting] of settingsOf(text.value, slots)) {
-    const isExpression = expressions.has(slot);
+function spanOf(text: Text, { start, written }: Slot): Span {
+  return spanInText(text, start, start + written.length);
+}
+
+/** The slots that were written to be filled, each with whether its place leaves no doubt of that. */
+function openSlotsIn(text: string): { slot: Slot; sure: boolean }[] {
+  const expressions = new Set(expressionsIn(text));
+  const slots = [...slotsIn(text), ...expressions].sort((a, b) => a.start - b.start);
+  return [...settingsOf(text, slots)].flatMap(([slot, setting]) => {
+    if (setting === 'code') return [];
+    if (expressions.has(slot)) return { slot, sure: true };
     // A single letter is more often mathematics.
-    if (
-      isExpression
-        ? setting === 'code'
-        : setting === 'code' || setting === 'form' || slot.name.length < 2
-    )
-      continue;
-    const fault = {
-      slot,
-      label: 'nothing fills this in',
-      help: `fill it in before the prompt is sent, or put it in backticks if the model is meant to see it`,
-      confidence: isExpression || setting === 'alone' ? 'high' : 'medium',
-    } as const;
-    yield senderUnseen
-      ? {
-          ...fault,
-          message: `${slot.written} reaches the model as written, unless the application fills it in`,
-          severity: 'note',
-          confidence: 'low',
-        }
-      : { ...fault, message: `${slot.written} reaches the model unfilled` };
+    return setting === 'form' || slot.name.length < 2 ? [] : { slot, sure: setting === 'alone' };
+  });
+}
+
+const MOST_NAMED = 4;
+
+/** That nothing runs over the text is one cause, however many slots it has. */
+function plainTextFaults({ text, senderUnseen }: Prompt): Fault[] {
+  const open = firstOfEachName(openSlotsIn(text.value));
+  const [first, ...others] = open.map(({ slot }) => slot);
+  if (!first) return [];
+  const named = open
+    .slice(0, MOST_NAMED)
+    .map(({ slot }) => slot.written)
+    .join(', ');
+  const more = open.length > MOST_NAMED ? ` and ${String(open.length - MOST_NAMED)} more` : '';
+  const reach = `${named}${more} ${others.length > 0 ? 'reach' : 'reaches'} the model`;
+  const fault = {
+    slot: first,
+    label: 'nothing fills this in',
+    help: 'fill each slot before the prompt is sent, or put it in backticks if the model is meant to see it',
+    related: others.map((slot) => ({
+      span: spanOf(text, slot),
+      message: `${slot.written} is not filled in either`,
+    })),
+  };
+  if (senderUnseen) {
+    const message = `${reach} unfilled, unless the application fills the prompt in`;
+    return [{ ...fault, message, severity: 'note', confidence: 'low' }];
   }
+  const confidence = open.some(({ sure }) => sure) ? 'high' : 'medium';
+  return [{ ...fault, message: `${reach} unfilled`, confidence }];
 }
 
 /** Sections and loops bind names of their own. */

@@ -4,7 +4,7 @@ import { referencesIn, type Expression } from '../../src/model/expression.js';
 import type { Diagnostic, Subject } from '../../src/model/finding.js';
 import { holdingsOf, type Model } from '../../src/model/model.js';
 import { spanKey, type Located } from '../../src/model/span.js';
-import { visibleId, type Workflow, type WorkflowNode } from '../../src/model/workflow.js';
+import { titleOf, visibleId, type Workflow, type WorkflowNode } from '../../src/model/workflow.js';
 import { nearestName } from '../../src/source/suggest.js';
 import type { Rule } from '../rule.js';
 import { precedenceIn, type Precedence } from './precedence.js';
@@ -69,7 +69,7 @@ function* checkWorkflow(
     const { root, path } = read.reference;
     const value = referenceText({ root, path: path.slice(0, 1) });
 
-    const reader = `${visibleId(read.node)} reads ${referenceText(read.reference)}`;
+    const reader = `${titleOf(read.node)} reads ${referenceText(read.reference)}`;
     const shape = shapeOf(read.reference);
     let fault = missingField(reader, shape);
     const unset = !shape.missing && !reported.has(value);
@@ -137,7 +137,7 @@ function lateValue(
   const witness = analysis.readsUnset(workflow, read.node, read.reference);
   if (!witness) return undefined;
   const [first] = producers;
-  const source = first && producers.length === 1 ? visibleId(first) : 'a step that sets it';
+  const source = first && producers.length === 1 ? titleOf(first) : 'a step that sets it';
   return {
     message: `${reader}, which some runs have not produced yet`,
     label: 'may be missing here',

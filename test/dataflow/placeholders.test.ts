@@ -25,6 +25,8 @@ describe('a prompt that nothing fills', () => {
     'Return {"total": 1} or {}.',
     '```\n{code}\n```',
     '```markdown\n```js\na\n```\nFile: {path}\n```',
+    'Use this structure:\n\n# Report\n\n## Team\n\n**Lead:** {lead}',
+    'Write a filter, eg. AND({start}>=900).',
     'Write `{name}` where it goes.',
     'Greet them with "Hello {name}".',
     'Call GET /orders/{id} first.',
@@ -32,6 +34,12 @@ describe('a prompt that nothing fills', () => {
     'Use \\frac{top}{bottom} for the set {x}.',
   ])('leaves %j alone', async (prompt) => {
     expect(await messages(prompt)).toEqual([]);
+  });
+
+  it('reports a prompt once', async () => {
+    expect(await messages('Name: {name}\nCity: {city}')).toEqual([
+      'error: {name}, {city} reach the model unfilled',
+    ]);
   });
 
   it('gives only a note for a file that the application may fill', async () => {
