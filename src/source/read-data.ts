@@ -20,7 +20,7 @@ export function dataSyntaxOf(path: string): DataSyntax | undefined {
 }
 
 /** Reads text as JSON if its file's name says so, and otherwise as YAML. */
-export function parseData(file: string, text: string): DataFile {
+function parseData(file: string, text: string): DataFile {
   return dataSyntaxOf(file) === 'json' ? parseJson(file, text) : parseYaml(file, text);
 }
 
