@@ -8,7 +8,7 @@ import { guardsOf } from '../model/guards.js';
 import { outlineOf, type OutlineNode } from '../model/outline.js';
 import type { Diagram, Edge, Vertex } from './diagram.js';
 
-type VertexParts = Pick<Vertex, 'kind' | 'name'> & Partial<Vertex>;
+type VertexParts = Pick<Vertex, 'kind' | 'title'> & Partial<Vertex>;
 
 /** An agent or tool that several diagrams use is drawn in each, so that every one can be read alone. */
 export function diagramsOf(model: Model): Diagram[] {
@@ -68,7 +68,7 @@ class Sheet {
 
   add(parts: VertexParts): Vertex {
     const id = `${this.prefix}v${String(this.vertices.length)}`;
-    const vertex = { id, title: parts.name, detail: '', guards: [], spans: [], ...parts };
+    const vertex = { id, names: {}, detail: '', guards: [], spans: [], ...parts };
     this.vertices.push(vertex);
     return vertex;
   }
@@ -81,15 +81,32 @@ class Sheet {
     const key = JSON.stringify([tool.id, name, effect, guards]);
     const vertex =
       this.#tools.get(key) ??
-      this.add({ kind: 'tool', name, detail: effect, effect, guards, spans: [tool.span, span] });
+      this.add({
+        kind: 'tool',
+        title: name,
+        names: { tool: name },
+        detail: effect,
+        effect,
+        guards,
+        spans: [tool.span, span],
+      });
     this.#tools.set(key, vertex);
     return vertex;
   }
 
-  agent(agent: Agent): Vertex {
+  /** `standIn` is a node that can be drawn as the agent, if the agent has no vertex yet. */
+  agent(agent: Agent, standIn?: Vertex): Vertex {
     const { name, span } = agent;
     const vertex =
-      this.#agents.get(agent) ?? this.add({ kind: 'agent', name, detail: 'agent', spans: [span] });
+      this.#agents.get(agent) ??
+      standIn ??
+      this.add({
+        kind: 'agent',
+        title: name,
+        names: { agent: name },
+        detail: 'agent',
+        spans: [span],
+      });
     this.#agents.set(agent, vertex);
     this.drawn.add(agent);
     return vertex;
@@ -109,11 +126,11 @@ class Sheet {
 
 function drawWorkflow(workflow: Workflow, sheet: Sheet): void {
   const { nodes, edges, starts, ends } = outlineOf(workflow);
-  const start = sheet.add({ kind: 'terminal', name: 'start' });
+  const start = sheet.add({ kind: 'terminal', title: 'start' });
   const vertices = new Map(nodes.map((node) => [node.id, drawNode(node, sheet)]));
   const vertexOf = (id: string): Vertex => {
     const vertex =
-      vertices.get(id) ?? sheet.add({ kind: 'node', name: id, detail: 'no such node' });
+      vertices.get(id) ?? sheet.add({ kind: 'node', title: id, detail: 'no such node' });
     vertices.set(id, vertex);
     return vertex;
   };
@@ -122,20 +139,21 @@ function drawWorkflow(workflow: Workflow, sheet: Sheet): void {
   };
   for (const id of starts) flow(start, vertexOf(id));
   for (const { from, to, label } of edges) flow(vertexOf(from), vertexOf(to), label);
-  if (ends.length === 0) return;
-  const end = sheet.add({ kind: 'terminal', name: 'end' });
-  for (const id of ends) flow(vertexOf(id), end);
+  // One end for all would draw long edges across everything else.
+  for (const id of ends) flow(vertexOf(id), sheet.add({ kind: 'terminal', title: 'end' }));
 }
 
 function drawNode({ id, title, head, steps }: OutlineNode, sheet: Sheet): Vertex {
   const actions = steps.map(({ action }) => action);
   const calls = actions.flatMap((action) => (action.kind === 'tool' ? [action.binding] : []));
-  // A node that makes one call is drawn as that call.
-  const only = calls.length === 1 ? calls[0] : undefined;
+  const agents = actions.flatMap((action) => (action.kind === 'agent' ? [action.agent] : []));
+  // A node that makes one call is drawn as that call, and one named after its agent as that agent.
+  const only = calls.length === 1 && agents.length === 0 ? calls[0] : undefined;
+  const namesake = agents.find(({ name }) => name === title);
   const asks = actions.some((action) => action.kind === 'approval');
   const from = sheet.add({
-    kind: 'node',
-    name: id,
+    kind: namesake ? 'agent' : 'node',
+    names: { node: id, agent: namesake?.name, tool: only?.name },
     title,
     detail: only
       ? describeCall(only, head.kind)
@@ -145,13 +163,14 @@ function drawNode({ id, title, head, steps }: OutlineNode, sheet: Sheet): Vertex
     spans: steps.map(({ span }) => span),
   });
   const used = actions.flatMap((action) => {
-    if (action.kind === 'agent') return [sheet.agent(action.agent)];
+    if (action.kind === 'agent')
+      return [sheet.agent(action.agent, action.agent === namesake ? from : undefined)];
     if (action.kind === 'dispatch') return action.tools.map((binding) => sheet.tool(binding));
     // What a proposing agent may call is drawn where the calls run, behind whatever gates them.
     if (action.kind === 'propose') sheet.drawn.add(action.agent);
     return action.kind === 'tool' && !only ? [sheet.tool(action.binding)] : [];
   });
-  for (const to of new Set(used)) sheet.edges.push({ from, to, kind: 'use' });
+  for (const to of new Set(used)) if (to !== from) sheet.edges.push({ from, to, kind: 'use' });
   return from;
 }
 

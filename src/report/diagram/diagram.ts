@@ -1,4 +1,5 @@
 import type { Effect } from '../../model/effect.js';
+import type { Subject } from '../../model/finding.js';
 import type { Span } from '../../model/span.js';
 
 /** One picture: a workflow, agents that hand work to each other, or tools that nothing holds. */
@@ -13,8 +14,8 @@ export interface Vertex {
   /** Unique across diagrams, and free of the user's text. */
   readonly id: string;
   readonly kind: 'agent' | 'tool' | 'node' | 'terminal';
-  /** As a witness names it. */
-  readonly name: string;
+  /** As a witness names it. A node may also stand for its agent or its one call. */
+  readonly names: Pick<Subject, 'node' | 'agent' | 'tool'>;
   readonly title: string;
   readonly detail: string;
   readonly effect?: Effect;

@@ -2,6 +2,7 @@ import type * as Dagre from '@dagrejs/dagre';
 import { lazyModule } from '../../source/lazy.js';
 import { groupBy } from '../collections.js';
 import type { Diagram, Edge, Vertex } from './diagram.js';
+import { ranksOf } from './ranks.js';
 
 export interface Point {
   readonly x: number;
@@ -27,16 +28,22 @@ const MARGIN = 16;
 const GAP = 20;
 const ROW_GAP = 40;
 const ROW_LENGTH = 4;
-// Layered layout takes more than linear time, above all on edges that skip many layers.
-const MAX_LAYERED_PARTS = 1200;
+// The library's time grows faster than the number of vertices and of layers that edges cross.
+const MAX_ROUTED_SIZE = 1500;
 
 export function layOut(diagram: Diagram, measure: Measure): Layout {
   const { vertices, edges } = diagram;
-  const layered = edges.length > 0 && vertices.length + edges.length <= MAX_LAYERED_PARTS;
-  return layered ? inLayers(diagram, measure) : inRows(diagram, measure);
+  const ranks = ranksOf(diagram);
+  const rankOf = (vertex: Vertex): number => ranks.get(vertex) ?? 0;
+  const size = edges.reduce(
+    (sum, { from, to }) => sum + Math.abs(rankOf(to) - rankOf(from)),
+    vertices.length,
+  );
+  const routed = edges.length > 0 && size <= MAX_ROUTED_SIZE;
+  return routed ? withRoutedEdges(diagram, measure) : inRows(diagram, measure, rankOf);
 }
 
-function inLayers({ kind, vertices, edges }: Diagram, measure: Measure): Layout {
+function withRoutedEdges({ kind, vertices, edges }: Diagram, measure: Measure): Layout {
   const graph = new (dagre().graphlib.Graph)<Dagre.GraphLabel, Dagre.NodeLabel, Dagre.EdgeLabel>({
     multigraph: true,
   });
@@ -60,26 +67,51 @@ function inLayers({ kind, vertices, edges }: Diagram, measure: Measure): Layout 
   return { width: label.width ?? 0, height: label.height ?? 0, boxes, lines };
 }
 
-/** A plain grid, in the order of the source, with straight edges. */
-function inRows({ vertices, edges }: Diagram, measure: Measure): Layout {
-  const sized = vertices.map((vertex, index) => ({ vertex, index, ...measure(vertex) }));
-  const cell = sized.reduce((widest, { width }) => Math.max(widest, width), 0) + GAP;
-  const boxes = new Map<Vertex, Layout['boxes'][number]>();
+/** Layer by layer, with no effort to keep edges from crossing. */
+function inRows(
+  { vertices, edges }: Diagram,
+  measure: Measure,
+  rankOf: (vertex: Vertex) => number,
+): Layout {
+  const boxes = new Map(
+    vertices.map((vertex) => [vertex, { vertex, x: 0, y: 0, ...measure(vertex) }]),
+  );
+  const all = [...boxes.values()];
+  const cell = all.reduce((widest, { width }) => Math.max(widest, width), 0) + GAP;
+  const layers = groupBy(
+    all.toSorted((a, b) => rankOf(a.vertex) - rankOf(b.vertex)),
+    ({ vertex }) => rankOf(vertex),
+  );
   const gap = edges.length > 0 ? ROW_GAP : GAP;
   let top = MARGIN;
-  for (const row of groupBy(sized, ({ index }) => Math.floor(index / ROW_LENGTH)).values()) {
+  let right = 0;
+  for (const row of [...layers.values()].flatMap(rowsOf)) {
     const height = Math.max(...row.map((box) => box.height));
-    row.forEach((box, column) => {
-      boxes.set(box.vertex, { ...box, x: MARGIN + cell * (column + 0.5), y: top + height / 2 });
-    });
+    row.forEach((box, column) =>
+      Object.assign(box, { x: MARGIN + cell * (column + 0.5), y: top + height / 2 }),
+    );
     top += height + gap;
+    right = Math.max(right, MARGIN + cell * row.length);
   }
   const lines = edges.flatMap((edge) => {
     const [from, to] = [boxes.get(edge.from), boxes.get(edge.to)];
-    return from && to ? [{ edge, points: [border(from, to), border(to, from)] }] : [];
+    if (!from || !to) return [];
+    // An edge that does not lead to the next layer goes round by the side, clear of the boxes between.
+    const direct = rankOf(edge.to) === rankOf(edge.from) + 1;
+    const bends = direct
+      ? []
+      : [from, to].map(({ y }, end) => ({ x: right + ROW_GAP, y: y + (end ? -GAP : GAP) / 2 }));
+    return [
+      { edge, points: [border(from, bends[0] ?? to), ...bends, border(to, bends[1] ?? from)] },
+    ];
   });
-  const width = 2 * MARGIN + cell * Math.min(ROW_LENGTH, vertices.length);
-  return { width, height: top - gap + MARGIN, boxes: [...boxes.values()], lines };
+  return { width: right + gap + MARGIN, height: top - gap + MARGIN, boxes: all, lines };
+}
+
+function rowsOf<T>(layer: readonly T[]): T[][] {
+  return Array.from({ length: Math.ceil(layer.length / ROW_LENGTH) }, (_, row) =>
+    layer.slice(row * ROW_LENGTH, (row + 1) * ROW_LENGTH),
+  );
 }
 
 /** Where the line from a box's centre towards a point leaves the box. */

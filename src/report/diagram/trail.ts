@@ -14,9 +14,11 @@ interface Candidate {
 
 type Mention = Subject & Partial<Region>;
 
+const ROLES = ['node', 'agent', 'tool'] as const;
+
 /** Finds the vertices that a run passes. Names can repeat, so place and company decide among them. */
 export class Trails {
-  readonly #candidates: ReadonlyMap<string, readonly Candidate[]>;
+  readonly #candidates: ReadonlyMap<string, ReadonlyMap<string | undefined, Candidate[]>>;
 
   constructor(diagrams: readonly Diagram[], files: Files) {
     const candidates = diagrams.flatMap((diagram) => {
@@ -25,10 +27,16 @@ export class Trails {
         vertex,
         diagram,
         places: vertex.spans.map((span) => files.locate(span)),
-        users: new Set(arriving.get(vertex)?.map(({ from }) => from.name)),
+        users: new Set(
+          (arriving.get(vertex) ?? [])
+            .filter(({ kind }) => kind === 'use')
+            .flatMap(({ from }) => Object.values(from.names)),
+        ),
       }));
     });
-    this.#candidates = groupBy(candidates, ({ vertex }) => `${vertex.kind} ${vertex.name}`);
+    this.#candidates = new Map(
+      ROLES.map((role) => [role, groupBy(candidates, ({ vertex }) => vertex.names[role])]),
+    );
   }
 
   /** For each step, the vertices that it concerns. With no steps, those of the subject. */
@@ -37,9 +45,9 @@ export class Trails {
     const title = subject.workflow ?? mentions[0]?.agent;
     let current: Diagram | undefined;
     return mentions.map((mention) =>
-      (['node', 'agent', 'tool'] as const).flatMap((kind) => {
+      ROLES.flatMap((kind) => {
         const name = mention[kind];
-        const named = name === undefined ? [] : (this.#candidates.get(`${kind} ${name}`) ?? []);
+        const named = name === undefined ? [] : (this.#candidates.get(kind)?.get(name) ?? []);
         // Only a node leads into another diagram. What it runs is drawn beside it, or not at all.
         const near =
           kind === 'node' || !current ? named : named.filter(({ diagram }) => diagram === current);
@@ -56,9 +64,11 @@ export class Trails {
   }
 }
 
-function fit({ places, users }: Candidate, { file, line, agent, node }: Mention): number {
+function fit({ vertex, places, users }: Candidate, { file, line, agent, node }: Mention): number {
   const inFile = places.filter((place) => place.file === file);
-  const used = [agent, node].some((user) => user !== undefined && users.has(user));
+  const used = [agent, node].some(
+    (user) => user !== undefined && (users.has(user) || vertex.names.node === user),
+  );
   return (
     4 * Number(used) +
     3 * Number(inFile.some((place) => place.line === line)) +
