@@ -1,3 +1,4 @@
+import { isBarePost } from '../../src/infer/effects/evidence.js';
 import type { BodyEffect } from '../../src/model/body.js';
 import type { Contract } from '../../src/model/contract.js';
 import { holdingsOf } from '../../src/model/model.js';
@@ -38,8 +39,9 @@ export const rule: Rule = {
 };
 
 /** A fixed command is often how a tool reads, as with `git status`. */
-function changesSomething({ effect, parameters }: BodyEffect): boolean {
-  return effect === 'exec' ? parameters.length > 0 : effect !== 'read';
+function changesSomething(call: BodyEffect): boolean {
+  if (call.effect === 'exec') return call.parameters.length > 0;
+  return call.effect !== 'read' && !isBarePost(call);
 }
 
 function claimOf(

@@ -87,12 +87,16 @@ describe('descriptions', () => {
 });
 
 describe('sources', () => {
+  const post = { effect: 'write', call: 'HTTP POST' };
   it.each([
     ['a grave body', 'get_report', body(false, { effect: 'destructive' }), 'destructive', 'body'],
     ['a stand-in body', 'issue_refund', body(true), 'money', 'name'],
     ['a body that writes', 'issue_refund', body(true, { effect: 'write' }), 'money', 'name'],
     ['a body that only reads', 'cancel_check', body(true, { effect: 'read' }), 'read', 'body'],
     ['a body read in part', 'cancel_order', body(false, { effect: 'read' }), 'destructive', 'name'],
+    ['a search by POST', 'search_orders', body(true, post), 'read', 'name'],
+    ['a POST beside a read', 'orders', body(true, { effect: 'read' }, post), 'write', 'body'],
+    ['execution by POST', 'run_code', body(true, post), 'exec', 'name'],
     ['an inert body', 'process_text', body(true), 'read', 'body'],
     ['a false hint', 'get_page', { annotations: { span, readOnly: false } }, 'write', 'annotation'],
     ['an absent hint', 'get_page', { annotations: { span } }, 'read', 'name'],

@@ -34,6 +34,7 @@ describe('effect-mismatch', () => {
 
   it('is silent on a fixed command, and where nothing is claimed', () => {
     expect(messages(effectMismatch, { effect: 'exec' }, hinted)).toEqual([]);
+    expect(messages(effectMismatch, { effect: 'write', call: 'HTTP POST' }, hinted)).toEqual([]);
     expect(messages(effectMismatch, { effect: 'write' })).toEqual([]);
   });
 });

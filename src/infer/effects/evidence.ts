@@ -1,4 +1,4 @@
-import type { Body } from '../../model/body.js';
+import type { Body, BodyEffect } from '../../model/body.js';
 import type { Impact, KnownEffect } from '../../model/effect.js';
 import type { Annotations } from '../../model/tool.js';
 
@@ -8,13 +8,18 @@ export interface Evidence extends Pick<Impact, 'source' | 'reason' | 'confidence
 }
 
 export function bodyEvidence(body: Body | undefined): Evidence[] {
-  return (body?.effects ?? []).map(({ effect, call }) => ({
-    effect,
+  return (body?.effects ?? []).map((call) => ({
+    effect: call.effect,
     source: 'body',
-    reason: `its body calls ${call}`,
+    reason: `its body calls ${call.call}`,
     // A part that was not read may do more than read.
-    confidence: effect === 'read' && !body?.resolved ? 'low' : 'high',
+    confidence: isBarePost(call) || (call.effect === 'read' && !body?.resolved) ? 'low' : 'high',
   }));
+}
+
+/** A POST to an address that says nothing more. Searches and GraphQL queries are sent that way too. */
+export function isBarePost({ effect, call }: BodyEffect): boolean {
+  return effect === 'write' && call === 'HTTP POST';
 }
 
 export function annotationEvidence(annotations: Annotations | undefined): Evidence | undefined {

@@ -1,7 +1,13 @@
 import type { Body } from '../../model/body.js';
 import { changesState, isHighImpact, type Effect, type Impact } from '../../model/effect.js';
 import type { Tool } from '../../model/tool.js';
-import { annotationEvidence, bodyEvidence, methodEvidence, type Evidence } from './evidence.js';
+import {
+  annotationEvidence,
+  bodyEvidence,
+  isBarePost,
+  methodEvidence,
+  type Evidence,
+} from './evidence.js';
 import { readName } from './name.js';
 import { mostSevere } from './phrase.js';
 import { readWording } from './wording.js';
@@ -50,7 +56,12 @@ export function judgeEffect(tool: Tool, name: string): Judgement {
     methodEvidence(tool.httpMethod),
     wording,
   ].filter((item) => item !== undefined);
-  const firm = evidence.filter(({ confidence }) => confidence !== 'low');
+  // A call that reads is no reason to think that another one, of doubtful effect, reads too.
+  const mayWrite = body?.effects.some(isBarePost);
+  const firm = evidence.filter(
+    ({ confidence, source, effect }) =>
+      confidence !== 'low' && !(mayWrite && source === 'body' && effect === 'read'),
+  );
   return mostSevere(firm) ?? inertBody(body, wording) ?? mostSevere(evidence) ?? UNKNOWN;
 }
 
@@ -60,7 +71,7 @@ export function judgeEffect(tool: Tool, name: string): Judgement {
  */
 function overrules(body: Body | undefined, { effect }: Evidence): boolean {
   const done = body?.resolved ? mostSevere(body.effects) : undefined;
-  return done !== undefined && (done.effect === 'read' || effect === 'exec');
+  return done !== undefined && (done.effect === 'read' || (effect === 'exec' && !isBarePost(done)));
 }
 
 /** `destructiveHint` says that a call cannot be undone. The words may say how: by paying or sending. */
@@ -71,6 +82,7 @@ function confirming(hint: Evidence | undefined, wording?: Evidence): Evidence | 
 }
 
 function inertBody(body: Body | undefined, wording?: Evidence): Evidence | undefined {
-  if (!body?.resolved || (wording && isHighImpact(wording.effect))) return undefined;
+  if (!body?.resolved || body.effects.length > 0) return undefined;
+  if (wording && isHighImpact(wording.effect)) return undefined;
   return { effect: 'read', source: 'body', reason: 'its body changes nothing', confidence: 'high' };
 }
