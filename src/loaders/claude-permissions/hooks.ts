@@ -1,4 +1,5 @@
 import type { Gate } from '../../model/contract.js';
+import type { Span } from '../../model/span.js';
 import type { Hook } from './permissions.js';
 import { commandPattern, concerns, matchesCommand, type Rule } from './rule.js';
 
@@ -15,6 +16,11 @@ function matchesTool(matcher: string, tool: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** Where a hook approves the tool's calls, so that no prompt follows. */
+export function hookApproval(hooks: readonly Hook[], tool: string): Span | undefined {
+  return hooks.flatMap((hook) => (matchesTool(hook.matcher, tool) && hook.approves?.(tool)) || [])[0];
 }
 
 /** The gates of the hooks that see every call of a tool, or every call that one of its rules allows. */

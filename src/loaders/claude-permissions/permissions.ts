@@ -17,6 +17,8 @@ export interface Permissions {
   readonly sandbox?: Located<'strict' | 'escapable'>;
   /** What stands before a call that no rule settles, or that an ask rule matches. */
   readonly prompt: (tool: string) => readonly Gate[];
+  /** Where the code that stands in for the prompt is given. */
+  readonly promptSpan?: Span;
 }
 
 /** Code that sees a call before the rules do, and may stop it. */
@@ -25,6 +27,8 @@ export interface Hook {
   /** It runs only for calls that match this rule. */
   readonly only?: Rule;
   readonly gates: (tool: string) => readonly Gate[];
+  /** Where it approves the calls of this tool that it does not stop, if it does. */
+  readonly approves?: (tool: string) => Span | undefined;
 }
 
 export function modeNamed(name: string): Mode | undefined {

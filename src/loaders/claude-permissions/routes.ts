@@ -4,7 +4,7 @@ import type { CatalogueEntry } from '../../model/tool.js';
 import { builtinNamed, isShell } from './builtins.js';
 import type { Opening } from './bypass.js';
 import { ANY_ARGUMENTS, commandEntry, riskOf } from './command-effect.js';
-import { hookGates } from './hooks.js';
+import { hookApproval, hookGates } from './hooks.js';
 import { approval, refusal, sometimes, type Permissions } from './permissions.js';
 import { commandPattern, concerns, coversWholly, matchesCommand, type Rule } from './rule.js';
 
@@ -34,17 +34,19 @@ export function routesOf(tool: string, permissions: Permissions): Route[] {
   if (builtinNamed(tool)?.kind === 'free') return [{ gates: hooks }];
   const grants = allow.filter((rule) => concerns(rule, tool));
   return [
-    { gates: [...hooks, ...remainderGates(tool, grants, permissions)] },
+    { span: permissions.promptSpan, gates: [...hooks, ...remainderGates(tool, grants, permissions)] },
     ...grants.flatMap((rule) => partRoute(rule, tool, permissions) ?? []),
   ];
 }
 
-function wholeOpening(tool: string, { allow, mode }: Permissions): Opening | undefined {
+function wholeOpening(tool: string, { allow, mode, hooks }: Permissions): Opening | undefined {
   const byMode = mode && { name: tool, cause: `the ${mode.value} mode`, span: mode.span };
   const kind = builtinNamed(tool)?.kind;
   const rule = allow.find((candidate) => coversWholly(candidate, tool));
   // The project's own rule is the earlier cause: it holds whatever mode an agent is in.
   if (rule) return { name: tool, cause: `the allow rule ${rule.text}`, span: rule.span };
+  const hook = hookApproval(hooks, tool);
+  if (hook) return { name: tool, cause: "the hook's approval", span: hook };
   if (mode?.value === 'bypassPermissions' && kind !== 'free') return byMode;
   return mode?.value === 'acceptEdits' && kind === 'edit' ? byMode : undefined;
 }

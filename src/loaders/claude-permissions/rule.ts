@@ -80,3 +80,10 @@ function matchesWildcards(pattern: string, text: string): boolean {
   }
   return text.length - last.length >= offset && text.endsWith(last);
 }
+
+/** The tools that deny rules take away whole. */
+export function deniedBy(deny: readonly Rule[]): Located<string>[] {
+  return deny.flatMap(({ tool, specifier, span }) =>
+    specifier === undefined ? [{ value: tool, span }] : [],
+  );
+}

@@ -8,13 +8,13 @@ import { readData } from '../../../source/read-data.js';
 import { fileText } from '../../../source/text.js';
 import { defaultOffers } from '../../claude-permissions/offers.js';
 import { approval, type Permissions } from '../../claude-permissions/permissions.js';
-import { coversWholly, namesTarget, serverOf } from '../../claude-permissions/rule.js';
+import { coversWholly, deniedBy, namesTarget, serverOf } from '../../claude-permissions/rule.js';
 import { readSettings, type Settings } from '../../claude-permissions/settings.js';
 import { bindTools } from '../../claude-permissions/toolbox.js';
 import type { FormatLoader } from '../../loader.js';
 import { readDefinition, type Definition } from './definition.js';
 import { findProjects, type Project } from './projects.js';
-import { deniedBy, REMEDIES, serverGaps, type Session } from './session.js';
+import { REMEDIES, serverGaps, type Session } from './session.js';
 import { readSkill } from './skill.js';
 import { readSubagent } from './subagent.js';
 

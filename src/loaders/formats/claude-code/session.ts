@@ -1,14 +1,13 @@
 import type { Agent } from '../../../model/agent.js';
 import type { Model } from '../../../model/model.js';
 import type { Remedies } from '../../../model/remedies.js';
-import type { Gap, Located } from '../../../model/span.js';
+import type { Gap } from '../../../model/span.js';
 import type { Data } from '../../../source/data.js';
 import type { Files } from '../../../source/files.js';
 import { readHooks } from '../../claude-permissions/configured-hooks.js';
 import { siftDefences } from '../../claude-permissions/ignored-rules.js';
 import type { Offer } from '../../claude-permissions/offers.js';
 import type { Permissions } from '../../claude-permissions/permissions.js';
-import type { Rule } from '../../claude-permissions/rule.js';
 import type { Settings } from '../../claude-permissions/settings.js';
 import { rulesOf, type Definition } from './definition.js';
 
@@ -59,8 +58,3 @@ export function serverGaps(servers: Data | undefined): [string, Gap][] {
   ]);
 }
 
-export function deniedBy(deny: readonly Rule[]): Located<string>[] {
-  return deny.flatMap(({ tool, specifier, span }) =>
-    specifier === undefined ? [{ value: tool, span }] : [],
-  );
-}

@@ -2,9 +2,10 @@ import { posix } from 'node:path';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import { siftGrants } from '../../claude-permissions/ignored-rules.js';
 import { withNamedTools } from '../../claude-permissions/offers.js';
+import { deniedBy } from '../../claude-permissions/rule.js';
 import { bindTools } from '../../claude-permissions/toolbox.js';
 import { rulesOf, stringOf, type Definition } from './definition.js';
-import { deniedBy, permissionsIn, REMEDIES, type Session } from './session.js';
+import { permissionsIn, REMEDIES, type Session } from './session.js';
 
 /** The main conversation while a skill or command runs. It is an `entry` when only a person can start it. */
 export function readSkill(definition: Definition, session: Session): Agent {

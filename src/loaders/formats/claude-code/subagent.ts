@@ -3,11 +3,11 @@ import type { Gap } from '../../../model/span.js';
 import type { Trap } from '../../../model/trap.js';
 import { narrowOffers } from '../../claude-permissions/offers.js';
 import { inheritMode } from '../../claude-permissions/permissions.js';
-import { coversWholly, serverOf, type Rule } from '../../claude-permissions/rule.js';
+import { coversWholly, deniedBy, serverOf, type Rule } from '../../claude-permissions/rule.js';
 import { readMode } from '../../claude-permissions/settings.js';
 import { bindTools } from '../../claude-permissions/toolbox.js';
 import { rulesOf, stringOf, type Definition } from './definition.js';
-import { deniedBy, permissionsIn, REMEDIES, serverGaps, type Session } from './session.js';
+import { permissionsIn, REMEDIES, serverGaps, type Session } from './session.js';
 
 export interface Subagent {
   readonly agent: Agent;

@@ -1,0 +1,137 @@
+import { methodOf } from '../../../code/origin.js';
+import { argumentOf, numberOf, presentOptionsOf } from '../../../code/read.js';
+import type { Language } from '../../../code/tree.js';
+import type { CallValue, Value } from '../../../code/value.js';
+import { createAgent, type Agent } from '../../../model/agent.js';
+import type { Limit, Remedies } from '../../../model/remedies.js';
+import { spanKey } from '../../../model/span.js';
+import { builtinNamed } from '../../claude-permissions/builtins.js';
+import { defaultOffers, narrowOffers, type Offer } from '../../claude-permissions/offers.js';
+import { inheritMode, type Permissions } from '../../claude-permissions/permissions.js';
+import { deniedBy, namesTarget } from '../../claude-permissions/rule.js';
+import { bindTools } from '../../claude-permissions/toolbox.js';
+import { callerName } from '../../dispatch/caller.js';
+import type { FrameworkLoader } from '../../framework-loader.js';
+import { entriesOf, type Entry } from '../../kit/entries.js';
+import { fingerprint } from '../../kit/fingerprint.js';
+import type { Kit } from '../../kit/kit.js';
+import { option, optionSlot } from '../../kit/options.js';
+import { addPrompts } from '../../kit/prompts.js';
+import { PACKAGES, SDK } from './packages.js';
+import { modeIn, permissionsOf, rulesIn } from './permissions.js';
+import { customTool, serverOffers } from './servers.js';
+import { trapsOf } from './traps.js';
+
+/** The calls that start an agent, and which argument the options are where they are not named. */
+const STARTERS = new Map<string, number | undefined>([
+  ['query', undefined],
+  ['ClaudeSDKClient', 0],
+  ['unstable_v2_createSession', 0],
+  ['unstable_v2_resumeSession', 1],
+  ['unstable_v2_prompt', 1],
+]);
+
+const REMEDIES: Record<Language, Remedies> = {
+  typescript: {
+    approval: "Keep {tool} out of allowedTools, set permissionMode: 'default', and ask a person in canUseTool; or list it in disallowedTools.",
+    gate: "Add a PreToolUse hook that answers permissionDecision: 'deny' for {tool} until {fact} holds.",
+    limit: 'Set maxTurns in the options.',
+  },
+  python: {
+    approval: 'Keep {tool} out of allowed_tools, set permission_mode="default", and ask a person in can_use_tool; or list it in disallowed_tools.',
+    gate: 'Add a PreToolUse hook that answers "permissionDecision": "deny" for {tool} until {fact} holds.',
+    limit: 'Set max_turns in the options.',
+  },
+};
+
+export const loader: FrameworkLoader = {
+  name: 'the Claude Agent SDK',
+  packages: PACKAGES,
+  load(kit) {
+    const seen = new Set<string>();
+    for (const call of kit.code.callsOf(SDK, ...STARTERS.keys())) {
+      const options = optionsOf(call);
+      const key = options ? fingerprint(options) + spanKey(options.span) : spanKey(call.span);
+      if (!seen.has(key)) loadQuery(kit, call, options);
+      seen.add(key);
+    }
+    const defined = new Set(kit.model.tools.map(({ span }) => spanKey(span)));
+    for (const call of kit.code.callsOf(SDK, 'tool', 'SdkMcpTool')) {
+      if (!defined.has(spanKey((argumentOf(call, 0, 'name') ?? call).span))) customTool(kit, call);
+    }
+  },
+};
+
+function optionsOf(call: CallValue): Value | undefined {
+  const position = STARTERS.get(methodOf(call) ?? '');
+  const given = option(call, 'options') ?? argumentOf(call, position);
+  const request = position === undefined ? argumentOf(call, 0) : undefined;
+  const found = given ?? (request?.kind === 'record' ? undefined : request);
+  const [only, ...others] = presentOptionsOf(found);
+  return others.length === 0 ? only : found;
+}
+
+function limitIn(source: Value | undefined): Limit {
+  const bound = option(source, 'maxTurns');
+  return bound ?? option(source, 'maxBudgetUsd') ? { kind: 'set', steps: numberOf(bound) } : { kind: 'unknown' };
+}
+
+function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): void {
+  const permissions = permissionsOf(kit, call, options);
+  const servers = serverOffers(kit, options);
+  const { gaps } = servers;
+  const named = defaultOffers(call.span, permissions.allow).filter(
+    ({ value }) => builtinNamed(value) ?? !servers.offers.some((offer) => offer.value === value),
+  );
+  // `tools` chooses among the built-in tools only. A preset, which is a record, keeps them all.
+  const listed = option(options, 'tools');
+  const usual = named.filter(({ value }) => builtinNamed(value));
+  const builtins = listed && listed.kind !== 'record' ? narrowOffers(usual, rulesIn(kit, optionSlot(options, 'tools'), gaps)) : usual;
+  const remote = gaps.length > 0 ? named.filter(({ value }) => !builtinNamed(value)) : [];
+  const offers = [...builtins, ...servers.offers, ...remote];
+  const agent = createAgent({
+    name: callerName(call),
+    span: call.span,
+    tools: bindTools(kit.model, offers, permissions),
+    gaps: { tools: gaps, handoffs: [], prompt: [] },
+    denied: deniedBy(permissions.deny),
+    limit: limitIn(options),
+    remedies: REMEDIES[call.language],
+  });
+  const system = option(options, 'systemPrompt', 'customSystemPrompt');
+  addPrompts(kit, agent, system?.kind === 'record' ? option(system, 'append') : system);
+  addPrompts(kit, agent, option(options, 'appendSystemPrompt'));
+  kit.model.agents.push(agent);
+  kit.model.traps.push(...trapsOf(kit, { options, permissions, offers, bindings: agent.tools }));
+
+  const { entries, unread } = entriesOf(kit, optionSlot(options, 'agents'));
+  agent.gaps.handoffs.push(...unread.map(({ value, span }) => kit.unread('the sub-agents', value, span)));
+  for (const entry of entries) {
+    const name = entry.key ?? '';
+    if (permissions.deny.some((rule) => namesTarget(rule, 'Agent', name))) continue;
+    const subagent = subagentOf(kit, entry, agent, offers, permissions);
+    agent.delegates.push({ name, span: subagent.span, agent: subagent });
+    kit.model.agents.push(subagent);
+  }
+}
+
+function subagentOf(kit: Kit, { key = '', value, span }: Entry, parent: Agent, offers: readonly Offer[], inherited: Permissions): Agent {
+  const gaps = [...parent.gaps.tools];
+  const permissions = {
+    ...inherited,
+    deny: [...inherited.deny, ...rulesIn(kit, optionSlot(value, 'disallowedTools'), gaps)],
+    mode: inheritMode(inherited.mode, modeIn(kit, value, gaps)),
+  };
+  const own = option(value, 'tools') ? narrowOffers(offers, rulesIn(kit, optionSlot(value, 'tools'), gaps)) : offers;
+  const agent = createAgent({
+    name: key,
+    span,
+    tools: bindTools(kit.model, own, permissions),
+    gaps: { tools: gaps, handoffs: [], prompt: [] },
+    denied: deniedBy(permissions.deny),
+    limit: limitIn(value),
+    remedies: parent.remedies,
+  });
+  addPrompts(kit, agent, option(value, 'prompt') ?? value);
+  return agent;
+}

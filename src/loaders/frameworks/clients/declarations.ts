@@ -1,0 +1,88 @@
+import { methodOf } from '../../../code/origin.js';
+import { argumentOf, booleanOf, stringOf } from '../../../code/read.js';
+import type { CallValue, Slot, Value } from '../../../code/value.js';
+import type { Gap, Span } from '../../../model/span.js';
+import type { Tool } from '../../../model/tool.js';
+import { entriesOf } from '../../kit/entries.js';
+import type { Kit } from '../../kit/kit.js';
+import { option, snakeCase } from '../../kit/options.js';
+import { docOf } from '../../kit/prompts.js';
+import type { ToolDefinition } from '../../kit/tools.js';
+import { hostedEntry } from './hosted.js';
+import { isFromClient } from './requests.js';
+
+/** A tool as the request describes it. It has `run` only where the library calls it. */
+export interface Declaration extends ToolDefinition {
+  /** Where the request lists it. */
+  readonly listed: Span;
+}
+
+type Parts = Omit<Declaration, 'listed'>;
+
+const SCHEMA_KEYS = ['parameters', 'inputSchema', 'parametersJsonSchema'];
+const GEMINI_TOOLS = ['googleSearch', 'googleSearchRetrieval', 'googleMaps', 'urlContext', 'codeExecution', 'fileSearch', 'computerUse'];
+
+export function declarationsIn(kit: Kit, slot: Slot | undefined): { declarations: Declaration[]; gaps: Gap[] } {
+  const { entries, unread } = entriesOf(kit, slot);
+  const gaps = unread.map(({ value, span }) => kit.unread('the list of tools', value, span));
+  const declarations: Declaration[] = [];
+  for (const { value, span } of entries) {
+    const group = option(value, 'functionDeclarations');
+    const server = stringOf(option(value, 'serverLabel', 'mcpServerName'));
+    const found = [...hostedIn(value), ...(group ? [] : [declared(kit, value) ?? []].flat())];
+    declarations.push(...found.map((parts) => ({ ...parts, listed: span })));
+    if (group) {
+      const inner = declarationsIn(kit, { value: group, span });
+      declarations.push(...inner.declarations);
+      gaps.push(...inner.gaps);
+    } else if (server !== undefined) {
+      gaps.push(kit.gap(span, `the MCP server ${server} lists its tools at run time`));
+    } else if (found.length === 0) gaps.push(kit.unread('a tool', option(value, 'name') ?? value, span));
+  }
+  return { declarations, gaps };
+}
+
+function hostedIn(value: Value): Parts[] {
+  const type = stringOf(option(value, 'type'));
+  const types = type === undefined ? GEMINI_TOOLS.filter((key) => option(value, key)).map(snakeCase) : [type];
+  const isInContainer = stringOf(option(option(value, 'environment'), 'type'))?.startsWith('container');
+  return types.flatMap((one) => {
+    const catalogue = hostedEntry(one, isInContainer);
+    const name = stringOf(option(value, 'name')) ?? one;
+    return catalogue ? [{ name, span: value.span, parts: { origin: 'builtin', catalogue } }] : [];
+  });
+}
+
+function declared(kit: Kit, value: Value): Parts | undefined {
+  if (hostedIn(value).length > 0) return undefined;
+  if (value.kind === 'function' || (value.kind === 'call' && value.decorates)) return pythonFunction(kit, value);
+  if (value.kind === 'call' && isFromClient(value) && methodOf(value) === 'pydantic_function_tool') {
+    return pydanticTool(value);
+  }
+  const inner = option(value, 'function', 'custom');
+  const spec = inner && (option(inner, 'name') ?? option(inner, 'function')) ? inner : value;
+  const run = option(spec, 'function', 'run');
+  const name = stringOf(option(spec, 'name')) ?? kit.code.functionOf(run)?.name;
+  if (name === undefined) return undefined;
+  // A helper such as `zodFunction` rewrites the schema before it is sent.
+  const parts: Partial<Tool> = spec.kind === 'record' ? { strict: booleanOf(option(spec, 'strict')) } : {};
+  const [description, input] = [option(spec, 'description'), option(spec, ...SCHEMA_KEYS)];
+  return { name, span: spec.span, description, input, run, parts };
+}
+
+/** A bare function for Gemini, or one under Anthropic's `@beta_tool`. */
+function pythonFunction(kit: Kit, value: Value): Parts | undefined {
+  const fn = kit.code.functionOf(value);
+  const { node } = fn?.wraps ?? fn ?? {};
+  const name = stringOf(option(value, 'name')) ?? node?.name;
+  if (!node || name === undefined) return undefined;
+  return { name, span: node.nameSpan ?? node.span, description: option(value, 'description'), run: fn };
+}
+
+function pydanticTool(call: CallValue): Parts | undefined {
+  const input = argumentOf(call, 0, 'model');
+  const model = input?.kind === 'class' ? input : undefined;
+  const name = stringOf(option(call, 'name')) ?? model?.name;
+  const description = option(call, 'description') ?? (model && docOf(model));
+  return name === undefined ? undefined : { name, span: call.span, description, input };
+}

@@ -1,0 +1,131 @@
+import { isNothing, numberOf, stringOf } from '../../../code/read.js';
+import { callsIn } from '../../../code/trace.js';
+import type { Language } from '../../../code/tree.js';
+import { createAgent } from '../../../model/agent.js';
+import type { Limit, Remedies } from '../../../model/remedies.js';
+import { spanKey } from '../../../model/span.js';
+import { createBinding, type Tool } from '../../../model/tool.js';
+import { callerName } from '../../dispatch/caller.js';
+import { misspelt } from '../../dispatch/misspelt.js';
+import type { FrameworkLoader } from '../../framework-loader.js';
+import { readChecks, readingOf, rolesOf } from '../../kit/checks.js';
+import { fingerprint } from '../../kit/fingerprint.js';
+import type { Kit } from '../../kit/kit.js';
+import { option, snakeCase, unreadOptions } from '../../kit/options.js';
+import { addPrompts } from '../../kit/prompts.js';
+import { providerOf } from '../../kit/provider.js';
+import { defineTool } from '../../kit/tools.js';
+import { limitOf } from './bound.js';
+import { declarationsIn, type Declaration } from './declarations.js';
+import { findLoop, isLookedUp, type ToolLoop } from './loop.js';
+import { isFromClient, PACKAGES, requestOf, settingSlot, systemPromptsOf, type Request } from './requests.js';
+
+const ASK: Record<Language, string> = {
+  typescript: "if ((await rl.question('Run {tool}?')) !== 'yes') return 'Declined.';",
+  python: 'if input("Run {tool}? ") != "yes": return "Declined."',
+};
+
+const COUNT: Record<Language, string> = {
+  typescript: 'for (let turn = 0; turn < 20; turn++)',
+  python: 'for turn in range(20):',
+};
+
+const GEMINI_CALLS = 10;
+
+export const loader: FrameworkLoader = {
+  name: 'the OpenAI, Anthropic and Gemini clients',
+  packages: PACKAGES,
+  load(kit) {
+    const seen = new Set<string>();
+    for (const request of kit.code.calls.flatMap((call) => requestOf(call) ?? [])) {
+      const { call, tools } = request;
+      if (!tools || isNothing(tools.value)) {
+        const hidden = isFromClient(call) ? unreadOptions(call) : undefined;
+        if (hidden) kit.unread('the request to the model', hidden.value, hidden.span);
+        continue;
+      }
+      // A loop often asks the model in two places, and one place is often reached from several.
+      const toolset = fingerprint(tools.value);
+      const keys = [call.span, call.within.of?.span ?? { ...call.span, start: 0, end: 0 }].map(
+        (span) => `${spanKey(span)} ${toolset}`,
+      );
+      if (!keys.some((key) => seen.has(key))) loadAgent(kit, request);
+      for (const key of keys) seen.add(key);
+    }
+  },
+};
+
+function loadAgent(kit: Kit, request: Request): void {
+  const { call, endpoint } = request;
+  const { declarations, gaps } = declarationsIn(kit, request.tools);
+  if (declarations.length + gaps.length === 0) return;
+  const names = [...new Set(declarations.map(({ name }) => name))];
+  const loop = endpoint.runner ? undefined : findLoop(kit, call, names);
+  const provider = providerOf(call.callee) ?? (isFromClient(call) ? undefined : providerOf(option(call, 'model')));
+  const agent = createAgent({
+    name: callerName(call),
+    span: call.span,
+    tools: declarations.map((declaration) =>
+      createBinding(toolOf(kit, declaration, request, loop), { span: declaration.listed }),
+    ),
+    gaps: { tools: gaps, handoffs: [], prompt: [] },
+    provider: provider === endpoint.format ? provider : undefined,
+    limit: libraryLimit(request, declarations) ?? (loop ? limitOf(loop) : { kind: 'unknown' }),
+    remedies: remediesFor(request),
+  });
+  for (const prompt of systemPromptsOf(call)) addPrompts(kit, agent, prompt);
+  kit.model.agents.push(agent);
+  if (!loop || gaps.length > 0) return;
+  const open = agent.tools.filter(({ tool }) => !isAsked(tool)).map(({ name }) => name);
+  for (const test of loop.tested.filter(({ value }) => !names.includes(value))) {
+    if (!loop.isAskedAbout(test.value)) continue;
+    kit.model.traps.push(...misspelt('the approval', test, open));
+  }
+}
+
+function isAsked({ contract }: Tool): boolean {
+  return contract.gates.some(({ kind }) => kind === 'approval');
+}
+
+function toolOf(kit: Kit, declaration: Declaration, { call }: Request, loop: ToolLoop | undefined): Tool {
+  const { name, run, parts } = declaration;
+  const arm = run ? undefined : loop?.arms.get(name);
+  if (!arm?.summary.of) return defineTool(kit, declaration);
+  const { summary, signature } = arm;
+  const calls = callsIn(summary);
+  const namesake = calls.some(isLookedUp) ? kit.code.runs.find(({ of }) => of?.name === name)?.of : undefined;
+  if (namesake) {
+    const { gates } = readChecks(name, summary, readingOf(kit, rolesOf(arm.summary.of, signature))).contract;
+    return defineTool(kit, { ...declaration, run: namesake, gates });
+  }
+  if (calls.length > 0 || loop?.tested.some(({ value }) => value === name)) {
+    return defineTool(kit, { ...declaration, summary, signature });
+  }
+  const choice = option(call, 'toolChoice');
+  if (stringOf(option(option(choice, 'function') ?? choice, 'name')) === name) {
+    const catalogue = { effect: 'read', reason: 'it only gives the answer a shape' } as const;
+    return defineTool(kit, { ...declaration, parts: { ...parts, catalogue } });
+  }
+  if (!parts?.catalogue) kit.gap(declaration.span, `the code that runs ${name} was not found`);
+  return defineTool(kit, declaration);
+}
+
+function libraryLimit({ call, endpoint: { runner } }: Request, declarations: readonly Declaration[]): Limit | undefined {
+  if (!runner) {
+    // Given Python functions, Gemini's client calls them itself.
+    const automatic = settingSlot(call, 'automaticFunctionCalling')?.value;
+    if (!declarations.some(({ run }) => run) || option(automatic, 'disable')) return undefined;
+    return { kind: 'default', steps: numberOf(option(automatic, 'maximumRemoteCalls')) ?? GEMINI_CALLS };
+  }
+  const bound = option(call, runner.bound);
+  if (bound) return { kind: 'set', steps: numberOf(bound) };
+  return unreadOptions(call) ? { kind: 'unknown' } : runner.otherwise;
+}
+
+function remediesFor({ call: { language }, endpoint: { runner } }: Request): Remedies {
+  return {
+    approval: `Ask a person before {tool} acts, and test the answer: ${ASK[language]}`,
+    gate: 'In the code that runs {tool}, return early unless {fact} has been recorded.',
+    limit: runner ? `Set ${snakeCase(runner.bound)} in the request.` : `Count the turns: ${COUNT[language]}`,
+  };
+}

@@ -1,0 +1,102 @@
+import { computed } from '../../../code/make.js';
+import { asksPerson } from '../../../code/summary/answers.js';
+import { dependsOn, pathOf, sourcesOf } from '../../../code/summary/flow.js';
+import { callsIn, type Event, type Summary } from '../../../code/trace.js';
+import type { CallValue, Value } from '../../../code/value.js';
+import { armOf, type Arm, type Dispatcher } from '../../dispatch/arms.js';
+import { looksLikeName, nameTestsIn, Selector, type NameTest } from '../../dispatch/selector.js';
+import type { Kit } from '../../kit/kit.js';
+import { requestOf } from './requests.js';
+
+/** The hand-written code that answers a model's tool calls. */
+export interface ToolLoop {
+  /** The requests that it makes, as they are in the arms' events. */
+  readonly requests: readonly CallValue[];
+  readonly arms: ReadonlyMap<string, Arm>;
+  /** Every name that it compares a call's name with. */
+  readonly tested: readonly NameTest[];
+  /** Whether a call of this name would lead to a question to a person. */
+  isAskedAbout(name: string): boolean;
+}
+
+const REQUEST_RESULTS = /^(tool_calls|function_calls?|functionCalls?|content|output|parts)$/;
+
+function isRequest(value: Value): value is CallValue {
+  return value.kind === 'call' && requestOf(value) !== undefined;
+}
+
+/** The names of calls whose arguments the code reads out of a reply, whether or not it tests them. */
+function namesBesideArguments(summary: Summary): Value[] {
+  const all = computed(callsIn(summary)[0]?.span ?? summary.result.span, ...callsIn(summary));
+  return sourcesOf(all).flatMap((value) => {
+    if (value.kind !== 'member' || !['arguments', 'input', 'args'].includes(value.name ?? '')) return [];
+    const { root, path } = pathOf(value);
+    const isCall = path.some((name) => REQUEST_RESULTS.test(name)) || isRequest(root);
+    return isCall ? [{ ...value, name: 'name' }] : [];
+  });
+}
+
+const indexes = new WeakMap<Summary, NameTest[]>();
+
+function testsOf(summary: Summary): NameTest[] {
+  let tests = indexes.get(summary);
+  if (!tests) indexes.set(summary, (tests = nameTestsIn(summary)));
+  return tests;
+}
+
+/** It is looked for where the request is made, and then, as with streams and callbacks, in the code that tests most of the names. */
+export function findLoop(kit: Kit, request: CallValue, names: readonly string[]): ToolLoop {
+  const choosing = (run: Summary): NameTest[] =>
+    testsOf(run).filter(
+      ({ value, subject }) => names.includes(value) && (looksLikeName(subject) || subject.kind === 'unknown'),
+    );
+  const own = request.within;
+  const isOwn = choosing(own).length > 0 || namesBesideArguments(own).length > 0;
+  const score = (run: Summary): number =>
+    callsIn(run).some(isRequest) ? 0 : new Set(choosing(run).map(({ value }) => value)).size;
+  const run = isOwn ? own : kit.code.runs.reduce((best, other) => (score(other) > score(best) ? other : best), own);
+  const summary = run.of ? kit.code.summarise(run.of) : run;
+  const subjects = choosing(summary).map(({ subject }) => subject);
+  const selector = new Selector([...subjects, ...namesBesideArguments(summary)]);
+  const requests = callsIn(summary).filter(isRequest);
+  const dispatcher = { summary, selector, span: request.span, requests };
+  const tested = testsOf(summary).filter(({ subject }) => selector.isName(subject));
+  const questions = (name: string): number => callsIn(armOf(dispatcher, name).summary).filter(asksPerson).length;
+  const isAskedAbout = (name: string): boolean => questions(name) > questions('');
+  return { requests, arms: ownArms(dispatcher, names), tested, isAskedAbout };
+}
+
+/** Keeps of each arm what is done for that tool: what another name does not lead to, or what uses the arguments. */
+function ownArms(dispatcher: Dispatcher, names: readonly string[]): Map<string, Arm> {
+  const arms = names.map((name) => [name, armOf(dispatcher, name)] as const);
+  const counts = new Map<Event, number>();
+  for (const origins of [...arms.map(([, arm]) => arm.origins), armOf(dispatcher, '').origins]) {
+    for (const event of origins.values()) counts.set(event, (counts.get(event) ?? 0) + 1);
+  }
+  // With several tools, what all of them lead to is the loop's own work, even if an unknown name skips it.
+  const shared = Math.max(names.length, 2);
+  const kept = arms.map(([name, arm]) => {
+    const isOwn = (event: Event): boolean => {
+      const count = counts.get(arm.origins.get(event) ?? event) ?? 0;
+      if (event.kind === 'throw' || event.kind === 'break') return false;
+      if (count < shared) return true;
+      if (event.kind !== 'call') return false;
+      return asksPerson(event.call) || usesArguments(event.call, arm, names.length);
+    };
+    const events = arm.summary.events.filter(isOwn);
+    const calls = events.flatMap((event) => (event.kind === 'call' && !asksPerson(event.call) ? [event.call] : []));
+    const summary = { ...arm.summary, trace: events, events, result: computed(dispatcher.span, ...calls) };
+    return [name, { ...arm, summary }] as const;
+  });
+  return new Map(kept);
+}
+
+/** A loop with one tool need not test the name, and one with several may look the function up by it. */
+function usesArguments(call: CallValue, arm: Arm, tools: number): boolean {
+  return (tools === 1 || isLookedUp(call)) && dependsOn(call, (part) => part === arm.arguments);
+}
+
+/** As `globals()[name](...)` and `getattr(tools, name)(...)` are. */
+export function isLookedUp({ callee }: CallValue): boolean {
+  return callee.kind === 'member' ? callee.name === undefined : callee.kind !== 'external';
+}

@@ -1,0 +1,104 @@
+import { memberValue, stringValue } from '../../../code/make.js';
+import { unseenArguments } from '../../../code/evaluate/functions.js';
+import { isCallOf, methodOf, originOf, receiverOf, symbolOf } from '../../../code/origin.js';
+import { argumentOf, presentOptionsOf, stringOf } from '../../../code/read.js';
+import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
+import type { Span } from '../../../model/span.js';
+import type { Tool } from '../../../model/tool.js';
+import { armOf, type Dispatcher } from '../../dispatch/arms.js';
+import { Selector } from '../../dispatch/selector.js';
+import { entriesOf } from '../../kit/entries.js';
+import type { Kit } from '../../kit/kit.js';
+import { option } from '../../kit/options.js';
+import { defineTool } from '../../kit/tools.js';
+import { annotationsOf } from './annotations.js';
+import { ALL_PACKAGES, isFromMcp } from './packages.js';
+
+interface Handler {
+  readonly answers: 'list' | 'call';
+  readonly server: Value | undefined;
+  readonly run: Value | undefined;
+  readonly span: Span;
+}
+
+const REQUESTS = new Map<string | undefined, Handler['answers']>([
+  ['ListToolsRequestSchema', 'list'],
+  ['tools/list', 'list'],
+  ['list_tools', 'list'],
+  ['CallToolRequestSchema', 'call'],
+  ['tools/call', 'call'],
+  ['call_tool', 'call'],
+]);
+
+function handlersIn(call: CallValue): Handler[] {
+  const { span, callee } = call;
+  const [first, last] = [argumentOf(call, 0), call.args.at(-1)?.value];
+  if (methodOf(call) === 'setRequestHandler') {
+    const answers = REQUESTS.get(symbolOf(first, ALL_PACKAGES) ?? stringOf(first));
+    return answers ? [{ answers, server: receiverOf(call), run: last, span }] : [];
+  }
+  if (callee.kind === 'call' && (isFromMcp(call) || originOf(call).module === undefined)) {
+    const answers = REQUESTS.get(methodOf(callee));
+    return answers ? [{ answers, server: receiverOf(callee), run: first, span }] : [];
+  }
+  if (!isCallOf(call, ALL_PACKAGES, 'Server')) return [];
+  return (['list', 'call'] as const).flatMap((answers) => {
+    const run = option(call, answers === 'list' ? 'on_list_tools' : 'on_call_tool');
+    return run ? [{ answers, server: call, run, span }] : [];
+  });
+}
+
+/** The tools of servers that answer `tools/list` and `tools/call` themselves. */
+export function listedTools(kit: Kit): Tool[] {
+  const handlers = kit.code.calls.flatMap(handlersIn);
+  const callers = handlers.filter(({ answers }) => answers === 'call');
+  return handlers
+    .filter(({ answers }) => answers === 'list')
+    .flatMap((list) => {
+      const caller =
+        callers.find(({ server }) => server === list.server) ??
+        callers.find(({ span }) => span.file === list.span.file);
+      const fn = kit.code.functionOf(caller?.run);
+      return toolsOf(kit, list, fn && dispatcherOf(kit, fn));
+    });
+}
+
+/** The handler takes the request, or in Python the name and arguments, or a context and then the request's `params`. */
+function dispatcherOf(kit: Kit, fn: FunctionValue): Dispatcher {
+  const parameters = unseenArguments(fn).args.map(({ value }) => value);
+  const [first, second] = parameters;
+  const field = (of: Value, name: string): Value => memberValue(of, stringValue(name, fn.span), fn.span);
+  const takesContext = first?.kind === 'parameter' && /^_*(ctx|context)?$/.test(first.name ?? '');
+  let name = first;
+  if (fn.language !== 'python') name = first && field(field(first, 'params'), 'name');
+  else if (takesContext) name = second && field(second, 'name');
+  const summary = kit.code.summarise(fn, parameters);
+  return { summary, selector: new Selector(name ? [name] : []), span: fn.span };
+}
+
+function toolsOf(kit: Kit, { run, span }: Handler, dispatcher: Dispatcher | undefined): Tool[] {
+  const fn = kit.code.functionOf(run);
+  const results = presentOptionsOf(fn ? kit.code.resultOf(fn) : run);
+  return results.flatMap((result) => {
+    const { entries, unread } = entriesOf(kit, { value: option(result, 'tools') ?? result, span });
+    for (const slot of unread) kit.unread("the MCP server's list of tools", slot.value, slot.span);
+    return entries.flatMap(({ value, span: listed }) => {
+      const given = option(value, 'name');
+      const name = stringOf(given);
+      if (!given || name === undefined) {
+        kit.unread('a tool of the MCP server', given ?? value, listed);
+        return [];
+      }
+      const arm = dispatcher && armOf(dispatcher, name);
+      return defineTool(kit, {
+        name,
+        span: value.span,
+        description: option(value, 'description'),
+        input: option(value, 'inputSchema'),
+        summary: arm?.summary,
+        signature: arm?.signature,
+        parts: { origin: 'server', annotations: annotationsOf(option(value, 'annotations')) },
+      });
+    });
+  });
+}

@@ -1,0 +1,14 @@
+import { isInPackage, originOf } from '../../../code/origin.js';
+import type { Value } from '../../../code/value.js';
+
+export const PACKAGES = {
+  typescript: ['@modelcontextprotocol/*', 'fastmcp', 'mcp-handler', '@vercel/mcp-adapter'],
+  python: ['mcp', 'fastmcp'],
+};
+
+export const ALL_PACKAGES = [...PACKAGES.typescript, ...PACKAGES.python];
+
+export function isFromMcp(value: Value): boolean {
+  const { module } = originOf(value);
+  return module !== undefined && ALL_PACKAGES.some((name) => isInPackage(module, name));
+}
