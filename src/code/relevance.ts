@@ -10,7 +10,9 @@ import type { Language } from './tree.js';
 export type Triggers = Readonly<Partial<Record<Language, readonly string[]>>>;
 
 /** How far up the chain of importers a caller is looked for. */
-const IMPORTER_LEVELS = 3;
+const IMPORTER_LEVELS = 4;
+
+const PASSES_ALL_ON = /\bexport\s*\*|\bimport\s+\*\s*$/m;
 
 export interface Source {
   readonly file: string;
@@ -53,24 +55,71 @@ export function triggersIn(
   );
 }
 
-/** A file that takes only types from a framework builds nothing that its importers could change. */
-function usesFramework({ file, text, language }: Source, triggers: Triggers): boolean {
+/** For each file, the sources that import it. */
+function importersOf(sources: readonly Source[], resolver: Resolver): Map<string, Set<Source>> {
+  const importers = new Map<string, Set<Source>>();
+  for (const source of sources) {
+    for (const specifier of source.specifiers) {
+      const found = resolver.resolve(specifier, source.file, source.language);
+      if (found.kind === 'file')
+        importers.set(found.path, (importers.get(found.path) ?? new Set()).add(source));
+    }
+  }
+  return importers;
+}
+
+/** The local names of what a file imports from a framework and calls. Types build nothing. */
+function frameworkNames({ file, text, language }: Source, triggers: Triggers): string[] {
+  const { imports, called } = surveyOf(parseModule(file, text));
+  const taken = imports.filter(({ specifier }) => isTrigger(specifier, language, triggers));
+  const isNamed = taken.length > 0 && taken.every(({ everything }) => !everything);
+  return isNamed
+    ? taken
+        .flatMap(({ names }) => names.map(({ local }) => local))
+        .filter((name) => called.has(name))
+    : [...called];
+}
+
+/** The names that a file offers whose values involve any of the given ones. */
+function namesBuiltOn({ file, text }: Source, given: ReadonlySet<string>): Set<string> {
   const tree = parseModule(file, text);
-  const { called } = surveyOf(tree);
-  const imports = tree.body.flatMap((statement) =>
-    statement.kind === 'import' && isTrigger(statement.specifier, language, triggers)
-      ? [statement]
-      : [],
-  );
+  const involved = new Set(given);
+  for (const { names } of surveyOf(tree).imports) {
+    for (const { imported, local } of names) if (given.has(imported)) involved.add(local);
+  }
+  const passesOn = file.endsWith('__init__.py') || PASSES_ALL_ON.test(text);
+  const offered = new Set(passesOn ? involved : []);
+  // Twice, for a function that uses one which is declared further down.
+  for (const statement of [...tree.body, ...tree.body]) {
+    if (statement.kind === 'export') {
+      for (const { local, exported } of statement.names)
+        if (involved.has(local)) offered.add(exported);
+      continue;
+    }
+    const { mentioned, assigned } = surveyOf(statement);
+    if (![...mentioned].some((name) => involved.has(name))) continue;
+    const names = statement.kind === 'declare' ? surveyOf(statement.target).mentioned : assigned;
+    for (const name of mentioned.has('exports') ? ['default'] : names) {
+      involved.add(name);
+      offered.add(name);
+    }
+  }
+  return offered;
+}
+
+function mayUse({ text }: Source, names: ReadonlySet<string>): boolean {
+  if (names.size === 0) return false;
   return (
-    imports.length === 0 ||
-    imports.some(
-      ({ names, everything }) => everything ?? names.some(({ local }) => called.has(local)),
-    )
+    names.has('default') ||
+    PASSES_ALL_ON.test(text) ||
+    [...names].some((name) => text.includes(name))
   );
 }
 
-/** The files that import a framework, and those that import them. Entry points come first, as they do at run time. */
+/**
+ * The files that import a framework, and those that use what they build, since callers decide limits and approvals.
+ * Entry points come first, as they do at run time.
+ */
 export function relevantFiles(
   sources: readonly Source[],
   triggers: Triggers,
@@ -78,25 +127,23 @@ export function relevantFiles(
 ): Set<string> {
   const seeds = sources.filter((source) => triggersIn(source, triggers, resolver).length > 0);
   if (seeds.length === 0) return new Set();
-  const importers = new Map<string, string[]>();
-  for (const { file, language, specifiers } of sources) {
-    for (const specifier of specifiers) {
-      const found = resolver.resolve(specifier, file, language);
-      if (found.kind !== 'file') continue;
-      const known = importers.get(found.path);
-      if (known) known.push(file);
-      else importers.set(found.path, [file]);
-    }
-  }
+  const importers = importersOf(sources, resolver);
   const relevant = new Set(seeds.map(({ file }) => file));
-  let level = seeds.filter((seed) => usesFramework(seed, triggers)).map(({ file }) => file);
-  const climbed = new Set(level);
+  let level = new Map(seeds.map((seed) => [seed, new Set(frameworkNames(seed, triggers))]));
   for (let depth = 0; depth < IMPORTER_LEVELS; depth++) {
-    level = [...new Set(level.flatMap((file) => importers.get(file) ?? []))].filter(
-      (file) => !climbed.has(file),
-    );
-    for (const file of level) climbed.add(file);
+    const next = new Map<Source, Set<string>>();
+    for (const [source, given] of level) {
+      const offered = namesBuiltOn(source, given);
+      for (const importer of importers.get(source.file) ?? []) {
+        if (!mayUse(importer, offered)) continue;
+        relevant.add(importer.file);
+        const names = next.get(importer) ?? new Set();
+        for (const name of offered) names.add(name);
+        next.set(importer, names);
+      }
+    }
+    level = next;
   }
-  const all = [...new Set([...relevant, ...climbed])].sort();
+  const all = [...relevant].sort();
   return new Set([...all.filter((file) => !importers.has(file)), ...all]);
 }

@@ -1,4 +1,4 @@
-import type { Expr, FunctionExpr, Pattern, Statement } from '../tree.js';
+import type { Expr, FunctionExpr, ImportStatement, Pattern, Statement } from '../tree.js';
 
 /** The names that some code mentions and changes, found without evaluating it. */
 export interface Survey {
@@ -7,6 +7,8 @@ export interface Survey {
   /** The names that its calls and decorators start from: `a` in `a.b()`. */
   readonly called: Set<string>;
   readonly assigned: Set<string>;
+  /** Its import statements, at any depth. */
+  readonly imports: ImportStatement[];
   /** What its functions change outside themselves: variables, fields, and lists or records by their holder's name. */
   readonly changed: {
     readonly variables: Set<string>;
@@ -45,10 +47,11 @@ function walk(root: object): Survey {
     fields: new Set<string>(),
     containers: new Set<string>(),
   };
-  const survey = {
+  const survey: Survey = {
     mentioned: new Set<string>(),
     called: new Set<string>(),
     assigned: new Set<string>(),
+    imports: [],
     changed,
   };
   const python = 'language' in root && root.language === 'python';
@@ -85,6 +88,9 @@ function note(survey: Survey, node: Node, within: Place['within'], python: boole
       return;
     case 'declare':
       if (node.target.kind === 'name') within?.locals.add(node.target.name);
+      return;
+    case 'import':
+      if ('names' in node) survey.imports.push(node);
       return;
     case 'outer':
       for (const name of node.names) survey.changed.variables.add(name);

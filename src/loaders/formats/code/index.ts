@@ -1,6 +1,13 @@
+import type { Resolver } from '../../../code/frontend.js';
 import { prepareParsers } from '../../../code/parse.js';
 import { Code } from '../../../code/project.js';
-import { relevantFiles, scanSources, triggersIn, type Triggers } from '../../../code/relevance.js';
+import {
+  isTrigger,
+  relevantFiles,
+  scanSources,
+  triggersIn,
+  type Triggers,
+} from '../../../code/relevance.js';
 import { createResolver } from '../../../code/resolve.js';
 import type { Files } from '../../../source/files.js';
 import { FRAMEWORK_LOADERS } from '../../frameworks.generated.js';
@@ -13,10 +20,15 @@ const TRIGGERS: Triggers = {
   python: FRAMEWORK_LOADERS.flatMap(({ packages }) => packages.python ?? []),
 };
 
+/** A framework's name always means the framework, even where the repository holds its source. */
+function resolverFor(files: Files): Resolver {
+  return createResolver(files, (specifier, language) => isTrigger(specifier, language, TRIGGERS));
+}
+
 /** To be awaited before loading. It starts Python's parser, if a Python file imports a framework. */
 export async function prepareCode(files: Files): Promise<void> {
   if (!files.paths.some((path) => path.endsWith('.py'))) return;
-  const resolver = createResolver(files);
+  const resolver = resolverFor(files);
   const seeds = scanSources(files).filter(
     (source) => triggersIn(source, TRIGGERS, resolver).length > 0,
   );
@@ -27,7 +39,7 @@ export const loader: FormatLoader = {
   name: 'code',
   load(files, model) {
     const sources = scanSources(files);
-    const resolver = createResolver(files);
+    const resolver = resolverFor(files);
     const relevant = relevantFiles(sources, TRIGGERS, resolver);
     if (relevant.size === 0) return;
     const kit = new Kit(new Code(files, resolver, relevant, TRIGGERS), model);
