@@ -5,7 +5,7 @@ import {
   type WorkflowNode,
   targetsOf,
 } from '../../src/model/workflow.js';
-import { dominatorsOf, type Dominators } from './dominators.js';
+import { dominatorsOf, type Dominators } from '../../src/analysis/dominators.js';
 
 /** A moment in a node: before its action, or after the action has succeeded. */
 export interface Moment {

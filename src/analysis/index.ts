@@ -1,12 +1,66 @@
 import type { Model } from '../model/model.js';
+import type { Workflow } from '../model/workflow.js';
 import type { Analysis } from './analysis.js';
+import { approvalsOf } from './approvals.js';
+import { ExploredRun } from './explored-run.js';
+import { labelsInStores, pathsOf } from './flows.js';
+import { brokenInvariant } from './goals.js';
+import { Influence } from './influence.js';
+import { obligationsOf } from './obligations.js';
+import { enteredNodes, readsUnset, unroutedValues } from './routes.js';
+import { runsOf } from './runs.js';
+import { Budget } from './search/budget.js';
+
+function once<T>(compute: () => T): () => T {
+  let result: { readonly value: T } | undefined;
+  return () => (result ??= { value: compute() }).value;
+}
+
+function hasRouter({ nodes }: Workflow): boolean {
+  return nodes.some(({ exit }) => exit.kind === 'route');
+}
 
 export function analyzeModel(model: Model): Analysis {
-  const runs = model.agents.map((agent) => ({
-    entry: { agent },
-    agents: [agent],
-    sites: agent.tools.map((binding) => ({ binding, agent })),
-    open: agent.gaps.tools.length > 0,
-  }));
-  return { obligations: [], runs, approvals: new Map(), readsUnset: () => undefined };
+  const runs = runsOf(model);
+  const budget = new Budget();
+  const explored = runs.map((run) => new ExploredRun(run, model, budget));
+  const routed = explored.filter(({ run }) =>
+    run.workflows.some((workflow) => workflow.needsExits && hasRouter(workflow)),
+  );
+  const influence = once(() => new Influence(model));
+  const stores = once(() => labelsInStores(explored));
+  const obligations = once(() =>
+    obligationsOf(explored, { invariants: model.invariants, influence, stores }),
+  );
+  const approvals = once(() => approvalsOf(explored));
+  const paths = once(() => pathsOf(explored, influence));
+  const unrouted = once(() => routed.flatMap(unroutedValues));
+  const entered = once(() => new Map(routed.map((run) => [run, enteredNodes(run)])));
+  return {
+    runs,
+    get obligations() {
+      return obligations();
+    },
+    get approvals() {
+      return approvals();
+    },
+    get paths() {
+      return paths();
+    },
+    get unrouted() {
+      return unrouted();
+    },
+    enteredIn(workflow) {
+      const found = explored
+        .filter(({ run }) => run.workflows.includes(workflow))
+        .map((run) => entered().get(run));
+      return found.includes(undefined) ? undefined : new Set(found.flatMap((nodes) => nodes ?? []));
+    },
+    breaks(run, invariant) {
+      const asked = explored.find((each) => each.run === run);
+      const answer = asked?.ask([{ goal: brokenInvariant(asked.system, invariant) }])[0]?.answer;
+      return answer?.verdict === 'violated' ? answer.witness : undefined;
+    },
+    readsUnset: (workflow, node, reference) => readsUnset(explored, workflow, node, reference),
+  };
 }

@@ -36,7 +36,13 @@ export interface Lapse {
 
 export type Verdict =
   | { readonly verdict: 'proved'; readonly assumes: readonly string[] }
-  | { readonly verdict: 'violated'; readonly witness: Witness; readonly lapse?: Lapse }
+  | {
+      readonly verdict: 'violated';
+      readonly witness: Witness;
+      readonly lapse?: Lapse;
+      /** Where each label at fault entered the run. */
+      readonly sources?: ReadonlyMap<Label, Note>;
+    }
   | { readonly verdict: 'unknown'; readonly reason: string; readonly cause?: Span };
 
 /** A place that can call a tool. For an agent inside a workflow, `node` is the node that runs it. */

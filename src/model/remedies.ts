@@ -23,8 +23,8 @@ export interface Remedies {
   readonly fixDestination?: string;
 }
 
-/** What stops a loop around a model. `default`: the framework's own bound applies. */
+/** What stops a loop around a model. `default`: the framework's own bound. `unstated`: only the policy describes the agent, and it gives no bound. */
 export type Limit =
   | { readonly kind: 'set' | 'default'; readonly steps?: number }
   | { readonly kind: 'none' }
-  | { readonly kind: 'unknown' };
+  | { readonly kind: 'unknown'; readonly unstated?: boolean };

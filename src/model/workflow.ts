@@ -192,3 +192,8 @@ export function visibleId(node: WorkflowNode): string {
 export function titleOf(node: WorkflowNode): string {
   return node.title ?? visibleId(node);
 }
+
+/** Whether a run can stop at the node for want of a way on. */
+export function mayStop({ exit }: WorkflowNode): boolean {
+  return exit.kind === 'none' || (exit.kind === 'route' && exit.routes.every(({ when }) => when));
+}

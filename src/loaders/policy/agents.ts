@@ -28,7 +28,12 @@ function declare(entry: AgentEntry, found: Iterable<string>, { model, problems }
   const parts = [...toolFiles, ...toolNames, ...handoffs, ...delegates];
   const near = (prompt ?? promptFile ?? parts[0]) ? '' : didYouMean(name, found);
   if (near) problems.add(span, `No agent is called "${name}".${near}`);
-  const agent = createAgent({ name, span, remedies: AGENT_REMEDIES });
+  const agent = createAgent({
+    name,
+    span,
+    limit: { kind: 'unknown', unstated: true },
+    remedies: AGENT_REMEDIES,
+  });
   model.agents.push(agent);
   return agent;
 }

@@ -1,0 +1,63 @@
+import type { Model } from '../model/model.js';
+import { MultiMap } from '../model/multi-map.js';
+import type { Site } from '../model/obligation.js';
+import type { Run } from './analysis.js';
+import { decide, type Answer } from './decide.js';
+import type { Budget } from './search/budget.js';
+import type { Goal } from './search/goal.js';
+import type { Invocation } from './system/graph.js';
+import { lowerEntry } from './system/lower.js';
+import type { System } from './system/system.js';
+
+const serials = new WeakMap<object, number>();
+let lastSerial = 0;
+
+/** Equal for the same objects, so that a place is recognised from one run to the next. */
+export function identityOf(...parts: (object | undefined)[]): string {
+  for (const part of parts) if (part && !serials.has(part)) serials.set(part, ++lastSerial);
+  return parts.map((part) => part && serials.get(part)).join();
+}
+
+export function keyOfSite({ binding, agent, node }: Site): string {
+  return identityOf(binding, agent, node);
+}
+
+/** A run with its transition system, which is built only if there is something to ask of it. */
+export class ExploredRun {
+  private lowered?: System;
+  private calls?: MultiMap<string, Invocation>;
+
+  constructor(
+    readonly run: Run,
+    private readonly model: Model,
+    readonly budget: Budget,
+  ) {}
+
+  get system(): System {
+    return (this.lowered ??= lowerEntry(this.model, this.run.entry));
+  }
+
+  callsAt(site: Site): readonly Invocation[] {
+    this.calls ??= MultiMap.groupBy(
+      [...this.system.calls.keys()].filter(({ echo }) => !echo),
+      (call) => keyOfSite(call.site),
+    );
+    return this.calls.of(keyOfSite(site));
+  }
+
+  /** Decides the questions together, so that those which need the same facts share their searches. */
+  ask<Question extends { readonly goal: Goal }>(
+    questions: readonly Question[],
+  ): (Question & { readonly answer: Answer })[] {
+    if (questions.length === 0) return [];
+    const answers = decide(
+      this.system,
+      questions.map(({ goal }) => goal),
+      this.budget,
+    );
+    return questions.flatMap((question) => {
+      const answer = answers.get(question.goal);
+      return answer ? [{ ...question, answer }] : [];
+    });
+  }
+}

@@ -1,0 +1,177 @@
+// Puts each kind of question as a goal for the search.
+import { APPROVED, type Requirement } from '../model/contract.js';
+import type { Label } from '../model/effect.js';
+import type { Expression } from '../model/expression.js';
+import type { Invariant } from '../model/invariant.js';
+import type { Located } from '../model/span.js';
+import { concerns } from '../policy/step/automata.js';
+import { negation, TRUE, type Term } from './logic/terms.js';
+import type { Check, Goal } from './search/goal.js';
+import { bindFact, claimOf } from './system/barriers.js';
+import {
+  ANY_APPROVAL,
+  approvalOf,
+  type Barrier,
+  type BoundFact,
+  type Conditional,
+  type Edge,
+  type Invocation,
+} from './system/graph.js';
+import type { System } from './system/system.js';
+
+/** A gate that settles a check by itself, and the claim that it is, if it is one. */
+type Excuse = Pick<Barrier, 'claim'>;
+
+function goalOf(
+  system: System,
+  calls: readonly Invocation[],
+  group: string,
+  checkOf: (call: Invocation) => Check,
+  excusesOf: (call: Invocation) => readonly Excuse[],
+): Goal {
+  const checks = new Map<Edge, Check>();
+  for (const call of calls) {
+    const check = checkOf(call);
+    for (const edge of system.calls.of(call)) checks.set(edge, check);
+  }
+  return { checks, group, excusedBy: claimsOf(calls.map(excusesOf)) };
+}
+
+/** Nothing unless every call has an excuse. */
+function claimsOf(excuses: readonly (readonly Excuse[])[]): string[] | undefined {
+  if (excuses.length === 0 || excuses.some((some) => some.length === 0)) return undefined;
+  const needed = excuses.filter((some) => some.every(({ claim }) => claim !== undefined));
+  return [...new Set(needed.flatMap((some) => some[0]?.claim ?? []))];
+}
+
+/** Facts that nothing establishes need no following, so all their goals share a search. */
+function groupOf(system: System, fact: string): string {
+  return system.obtainable.has(fact) ? `fact ${fact}` : 'no fact';
+}
+
+function isSameFact(one: BoundFact, other: BoundFact): boolean {
+  return (
+    one.name === other.name &&
+    one.keys.length === other.keys.length &&
+    one.keys.every((key, i) => key.key === other.keys[i]?.key)
+  );
+}
+
+function excusesFor(call: Invocation, { fact, when }: Conditional): Excuse[] {
+  const covers = (condition: Term): boolean =>
+    condition.key === TRUE.key || condition.key === when.key;
+  const checks = call.contract.gates.filter(
+    (gate) => gate.kind === 'check' && isSameFact(bindFact(gate.fact, call.tool, call.bind), fact),
+  );
+  const barriers = call.barriers.filter((barrier) => {
+    if (barrier.kind === 'approval')
+      return fact.name.startsWith(ANY_APPROVAL) && covers(barrier.when);
+    return barrier.kind === 'fact' && isSameFact(barrier.fact, fact) && covers(barrier.when);
+  });
+  return [...checks.map((gate) => ({ claim: claimOf(gate, call.tool) })), ...barriers];
+}
+
+function needOf(call: Invocation, requirement: Requirement): Conditional {
+  return (
+    call.requirements.get(requirement) ?? {
+      fact: bindFact(requirement.fact, call.tool, call.bind),
+      when: TRUE,
+    }
+  );
+}
+
+/** A call is made without a fact that it requires. */
+export function missingEvidence(
+  system: System,
+  calls: readonly Invocation[],
+  requirement: Requirement,
+): Goal {
+  const [first] = calls;
+  return goalOf(
+    system,
+    calls,
+    groupOf(system, first ? needOf(first, requirement).fact.name : ''),
+    (call) => {
+      const { fact, when } = needOf(call, requirement);
+      return { condition: when, missing: { fact, requirement } };
+    },
+    (call) => excusesFor(call, needOf(call, requirement)),
+  );
+}
+
+/** An approval that no policy asks for. It counts as prose so that the runtime guard does not enforce it. */
+function impliedApproval({ site }: Invocation): Requirement {
+  return {
+    fact: { name: APPROVED, keys: [], span: site.binding.span },
+    consumes: false,
+    origin: 'prose',
+  };
+}
+
+/** A call is made that no person approved. */
+export function missingApproval(system: System, calls: readonly Invocation[]): Goal {
+  const [first] = calls;
+  return first
+    ? missingEvidence(system, calls, impliedApproval(first))
+    : { checks: new Map(), group: '' };
+}
+
+/** A call's arguments break a `where`. */
+export function outOfRange(
+  system: System,
+  calls: readonly Invocation[],
+  where: Located<Expression>,
+): Goal {
+  return goalOf(
+    system,
+    calls,
+    `where ${calls[0]?.tool ?? ''}`,
+    (call) => ({ condition: negation(call.bind(where.value)) }),
+    (call) =>
+      call.barriers.filter(
+        (barrier) =>
+          barrier.kind === 'condition' && barrier.condition.key === call.bind(where.value).key,
+      ),
+  );
+}
+
+/** A call's arguments derive from all of the labels, and if `unapproved`, no person approved it. */
+export function labelledCall(
+  system: System,
+  calls: readonly Invocation[],
+  labels: readonly Label[],
+  { unapproved, stores }: { readonly unapproved?: boolean } & Pick<Goal, 'stores'>,
+): Goal {
+  const approval = (call: Invocation): Conditional => needOf(call, impliedApproval(call));
+  const goal = goalOf(
+    system,
+    calls,
+    [unapproved ? groupOf(system, approvalOf(calls[0]?.tool ?? '')) : '', ...labels].join('\n'),
+    (call) => ({
+      condition: TRUE,
+      labelled: { labels, inputs: call.inputs },
+      missing: unapproved
+        ? { fact: approval(call).fact, requirement: impliedApproval(call) }
+        : undefined,
+    }),
+    (call) => [
+      ...call.barriers.filter(({ origin }) =>
+        call.contract.forbids.some((label) => label === origin && labels.includes(label.value)),
+      ),
+      ...(unapproved ? excusesFor(call, approval(call)) : []),
+    ],
+  );
+  return { ...goal, stores };
+}
+
+export function brokenInvariant(system: System, invariant: Invariant): Goal {
+  const calls = [...system.calls.keys()].filter((call) => concerns(invariant, call));
+  const guards = calls.map(({ barriers }) => barriers.filter(({ origin }) => origin === invariant));
+  const group = `invariant ${String(system.model.invariants.indexOf(invariant))}`;
+  return { checks: new Map(), invariant, group, excusedBy: claimsOf(guards) };
+}
+
+/** A run takes one of the edges while the check is met. */
+export function reaching(group: string, checks: Iterable<readonly [Edge, Check]>): Goal {
+  return { group, checks: new Map(checks) };
+}

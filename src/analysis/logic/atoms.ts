@@ -1,0 +1,47 @@
+import type { Term, Variable } from './terms.js';
+
+/** A condition with no `!`, `&&` or `||` at its top, and whether it is true. */
+export interface Atom {
+  readonly term: Term;
+  readonly holds: boolean;
+}
+
+/**
+ * Every way in which a condition can come out as `wanted`, in JavaScript's order of evaluation.
+ * `assume` adds one atom to a case, or gives nothing if it cannot be so.
+ */
+export function casesOf<Case>(
+  start: Case,
+  term: Term,
+  wanted: boolean,
+  assume: (current: Case, atom: Atom) => Case | undefined,
+): Case[] {
+  if (term.kind === 'constant') return Boolean(term.value) === wanted ? [start] : [];
+  if (term.kind === 'not') return casesOf(start, term.operand, !wanted, assume);
+  if (term.kind === 'binary' && (term.operator === '&&' || term.operator === '||')) {
+    const goesOn = term.operator === '&&';
+    const settledEarly = wanted === goesOn ? [] : casesOf(start, term.left, wanted, assume);
+    const settledLate = casesOf(start, term.left, goesOn, assume).flatMap((current) =>
+      casesOf(current, term.right, wanted, assume),
+    );
+    return [...new Set([...settledEarly, ...settledLate])];
+  }
+  const next = assume(start, { term, holds: wanted });
+  return next === undefined ? [] : [next];
+}
+
+export function keyOfAtom({ term, holds }: Atom): string {
+  return holds ? term.key : `!${term.key}`;
+}
+
+/** The term that an atom says a variable is equal to. */
+export function aliasIn({ term, holds }: Atom, variable: Variable): Term | undefined {
+  if (!holds || term.kind !== 'binary' || term.operator !== '==') return undefined;
+  const other =
+    term.left === variable ? term.right : term.right === variable ? term.left : undefined;
+  return other?.kind === 'constant' || other?.kind === 'variable' ? other : undefined;
+}
+
+export function isOrdering(term: Term): boolean {
+  return term.kind === 'binary' && (term.operator === '<' || term.operator === '<=');
+}

@@ -1,0 +1,191 @@
+// Expressions with their references resolved to variables. Equal terms have equal keys.
+import type { Binary } from '../../model/expression.js';
+import type { JsonObject } from '../../model/json.js';
+import { keyOf, operate, valueAt, type Value } from '../../policy/evaluate.js';
+import { admits, shapeAt, type Shape } from './shapes.js';
+
+export type Term = Constant | Variable | Compound;
+
+interface TermBase {
+  readonly key: string;
+  readonly variables: readonly Variable[];
+}
+
+interface Constant extends TermBase {
+  readonly kind: 'constant';
+  readonly value: Value;
+}
+
+export interface Variable extends TermBase {
+  readonly kind: 'variable';
+  readonly holder: Holder;
+  readonly path: readonly string[];
+}
+
+type Compound = TermBase & { readonly operands: readonly Term[] } & (
+    | { readonly kind: 'not'; readonly operand: Term }
+    | {
+        readonly kind: 'binary';
+        readonly operator: Binary['operator'];
+        readonly left: Term;
+        readonly right: Term;
+      }
+    | { readonly kind: 'fits'; readonly operand: Term; readonly shape: Shape }
+    | { readonly kind: 'fact'; readonly name: string }
+  );
+
+/** Something that has fields and is written as a whole or by field: the input, the state, a node's result. */
+export class Holder {
+  private variables?: Map<string, Variable>;
+
+  constructor(
+    readonly key: string,
+    /** Whether it is missing until something writes it. Otherwise it starts as anything that fits its schema. */
+    readonly startsEmpty = false,
+    readonly schema?: JsonObject,
+  ) {}
+
+  at(path: readonly string[]): Variable {
+    const key = path.length === 0 ? this.key : `${this.key}${JSON.stringify(path)}`;
+    let variable = (this.variables ??= new Map<string, Variable>()).get(key);
+    if (variable === undefined) {
+      const variables: Variable[] = [];
+      variable = { kind: 'variable', key, holder: this, path, variables };
+      variables.push(variable);
+      this.variables.set(key, variable);
+    }
+    return variable;
+  }
+}
+
+/** Whether `inner` is `outer` or lies inside it. */
+export function contains(outer: Variable, inner: Variable): boolean {
+  return outer.holder === inner.holder && outer.path.every((name, i) => inner.path[i] === name);
+}
+
+export function overlaps(one: Variable, other: Variable): boolean {
+  return contains(one, other) || contains(other, one);
+}
+
+export function constant(value: Value): Term {
+  return { kind: 'constant', key: keyOf(value), value: value ?? undefined, variables: [] };
+}
+
+export const TRUE = constant(true);
+
+function variablesOf(operands: readonly Term[]): Variable[] {
+  return [...new Set(operands.flatMap((operand) => operand.variables))];
+}
+
+export function negation(operand: Term): Term {
+  if (operand.kind === 'constant') return constant(!operand.value);
+  return {
+    kind: 'not',
+    key: `!${operand.key}`,
+    operand,
+    operands: [operand],
+    variables: operand.variables,
+  };
+}
+
+/** Uses only `==`, `<` and `<=` to compare, so that one condition has one key however it was written. */
+export function operation(left: Term, operator: Binary['operator'], right: Term): Term {
+  if (left.kind === 'constant' && right.kind === 'constant') {
+    return constant(operate(left.value, operator, right.value));
+  }
+  if (operator === '!=') return negation(operation(left, '==', right));
+  if (operator === '>') return operation(right, '<', left);
+  if (operator === '>=') return operation(right, '<=', left);
+  if (operator === '==') {
+    if (left.key === right.key) return TRUE;
+    if (left.kind === 'constant' || (right.kind !== 'constant' && left.key > right.key)) {
+      return operation(right, '==', left);
+    }
+    if (isBoolean(left) && right.kind === 'constant' && typeof right.value === 'boolean') {
+      return right.value ? left : negation(left);
+    }
+  }
+  const key = `(${left.key}${operator}${right.key})`;
+  const operands = [left, right];
+  return { kind: 'binary', key, operator, left, right, operands, variables: variablesOf(operands) };
+}
+
+export function conjunction(terms: readonly Term[]): Term {
+  return terms.reduce((all, term) => (all === TRUE ? term : operation(all, '&&', term)), TRUE);
+}
+
+export function fits(operand: Term, shape: Shape): Term {
+  if (operand.kind === 'constant') return constant(admits(shape, operand.value));
+  const key = `(${operand.key}:${JSON.stringify(shape)})`;
+  return { kind: 'fits', key, operand, shape, operands: [operand], variables: operand.variables };
+}
+
+/** What its holder's schema says of a variable that has just been given an arbitrary value. */
+export function schemaCondition(variable: Variable, subject: Term = variable): Term {
+  const shape = shapeAt(variable.holder.schema, variable.path);
+  return shape ? fits(subject, shape) : TRUE;
+}
+
+export function factValue(name: string, keys: readonly Term[]): Term {
+  const key = `${name}(${keys.map((term) => term.key).join()})`;
+  return { kind: 'fact', key, name, operands: keys, variables: variablesOf(keys) };
+}
+
+export function isBoolean(term: Term): boolean {
+  if (term.kind === 'binary') return ['==', '<', '<='].includes(term.operator);
+  return term.kind === 'not' || term.kind === 'fits';
+}
+
+/** The term and everything inside it. */
+export function subtermsOf(term: Term): Term[] {
+  const all = [term];
+  for (const part of all) if ('operands' in part) all.push(...part.operands);
+  return all;
+}
+
+/** The field at a path inside a term's value, where that can be named. */
+export function fieldOf(term: Term, path: readonly string[]): Term | undefined {
+  if (path.length === 0) return term;
+  if (term.kind === 'constant') return constant(valueAt(term.value, path));
+  return term.kind === 'variable' ? term.holder.at([...term.path, ...path]) : undefined;
+}
+
+/** Rebuilds a term from the leaves up. `replace` may return nothing to keep a part. */
+export function substitute(term: Term, replace: (part: Term) => Term | undefined): Term {
+  const inner = (part: Term): Term => substitute(part, replace);
+  let rebuilt = term;
+  if (term.kind === 'not') rebuilt = negation(inner(term.operand));
+  else if (term.kind === 'binary')
+    rebuilt = operation(inner(term.left), term.operator, inner(term.right));
+  else if (term.kind === 'fits') rebuilt = fits(inner(term.operand), term.shape);
+  else if (term.kind === 'fact') rebuilt = factValue(term.name, term.operands.map(inner));
+  return replace(rebuilt) ?? rebuilt;
+}
+
+export function valueOf(
+  term: Term,
+  read: (variable: Variable) => Value,
+  readFact?: (name: string, keys: readonly Value[]) => Value,
+): Value {
+  switch (term.kind) {
+    case 'constant':
+      return term.value;
+    case 'variable':
+      return read(term);
+    case 'not':
+      return !valueOf(term.operand, read, readFact);
+    case 'binary':
+      return operate(
+        valueOf(term.left, read, readFact),
+        term.operator,
+        valueOf(term.right, read, readFact),
+      );
+    case 'fits':
+      return admits(term.shape, valueOf(term.operand, read, readFact));
+    case 'fact':
+      return readFact?.(
+        term.name,
+        term.operands.map((key) => valueOf(key, read, readFact)),
+      );
+  }
+}

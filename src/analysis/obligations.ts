@@ -1,0 +1,217 @@
+import type { Requirement } from '../model/contract.js';
+import { changesState, isHighImpact } from '../model/effect.js';
+import type { Subject } from '../model/finding.js';
+import { selectorsOf, type Invariant } from '../model/invariant.js';
+import type { Demand, Obligation, Site, Verdict } from '../model/obligation.js';
+import type { Gap } from '../model/span.js';
+import { visibleId, type Workflow } from '../model/workflow.js';
+import { isGlob } from '../policy/selectors.js';
+import { concerns } from '../policy/step/automata.js';
+import { isApproval } from '../policy/step/step.js';
+import type { Run } from './analysis.js';
+import { unreadGateAt } from './approvals.js';
+import type { Answer } from './decide.js';
+import { identityOf, keyOfSite, type ExploredRun } from './explored-run.js';
+import {
+  brokenInvariant,
+  labelledCall,
+  missingApproval,
+  missingEvidence,
+  outOfRange,
+} from './goals.js';
+import type { Influence } from './influence.js';
+import { gapsOf } from './runs.js';
+import type { Goal } from './search/goal.js';
+
+interface Question {
+  /** Equal for the same obligation in different runs. */
+  readonly key: string;
+  readonly demand: Demand;
+  readonly goal: Goal;
+}
+
+export interface Surroundings {
+  readonly invariants: readonly Invariant[];
+  readonly influence: () => Influence;
+  readonly stores: () => Goal['stores'];
+}
+
+/** One verdict per obligation: the worst over the runs that reach its place. */
+export function obligationsOf(
+  runs: readonly ExploredRun[],
+  surroundings: Surroundings,
+): Obligation[] {
+  const found = new Map<string, { demand: Demand; verdict: Verdict }>();
+  for (const explored of runs) {
+    const questions = [
+      ...explored.run.sites.flatMap((site) => questionsAt(explored, site, surroundings)),
+      ...surroundings.invariants.flatMap((invariant) => questionsOfInvariant(explored, invariant)),
+    ];
+    for (const { key, demand, answer } of explored.ask(questions)) {
+      const verdict = verdictOf(demand, answer, explored.run);
+      const earlier = found.get(key)?.verdict;
+      found.set(key, { demand, verdict: earlier ? worse(earlier, verdict) : verdict });
+    }
+  }
+  return [...found.values()].map(({ demand, verdict }) => ({
+    ...demand,
+    ...verdict,
+    subject: subjectOf(demand),
+  }));
+}
+
+function questionsAt(
+  explored: ExploredRun,
+  site: Site,
+  { influence, stores }: Surroundings,
+): Question[] {
+  const { contract } = site.binding;
+  const questions: Question[] = [];
+  const add = (demand: Demand, part: object | undefined, goal: Goal): void => {
+    questions.push({ key: `${keyOfSite(site)} ${identityOf(part)}`, demand, goal });
+  };
+  for (const requirement of distinct(contract.requires)) {
+    add(
+      { kind: 'requires', site, requirement },
+      requirement,
+      missingEvidence(explored.system, explored.callsAt(site), requirement),
+    );
+  }
+  if (needsApprovalByDefault(site, influence)) {
+    add(
+      { kind: 'approval', site },
+      undefined,
+      missingApproval(explored.system, explored.callsAt(site)),
+    );
+  }
+  for (const condition of contract.where) {
+    add(
+      { kind: 'where', site, condition },
+      condition,
+      outOfRange(explored.system, explored.callsAt(site), condition),
+    );
+  }
+  for (const label of contract.forbids) {
+    add(
+      { kind: 'flow', site, label },
+      label,
+      labelledCall(explored.system, explored.callsAt(site), [label.value], { stores: stores() }),
+    );
+  }
+  return questions;
+}
+
+/** Several entries of the policy may ask for the same thing. */
+function distinct(requirements: readonly Requirement[]): readonly Requirement[] {
+  if (requirements.length < 2) return requirements;
+  const keyOf = ({ fact, when, origin }: Requirement): string =>
+    JSON.stringify([fact, when, origin], (name, value: unknown) =>
+      name === 'span' ? undefined : value,
+    );
+  const keys = requirements.map(keyOf);
+  return requirements.filter(
+    (requirement, index) =>
+      requirement.origin === 'prose' || keys.indexOf(keyOf(requirement)) === index,
+  );
+}
+
+function needsApprovalByDefault(
+  { binding, workflow, node, agent }: Site,
+  influence: () => Influence,
+): boolean {
+  const { contract, impact, name } = binding;
+  if (contract.unattended || contract.requires.some(({ origin }) => origin === 'policy'))
+    return false;
+  // Whoever put an approval in front of a step wants it approved, whatever we would have thought of it.
+  if (workflow && changesState(impact.effect) && approvedIn(workflow).has(name)) return true;
+  if (!isHighImpact(impact.effect) || impact.contained !== undefined) return false;
+  return agent !== undefined || !workflow || !node || influence().reaches(workflow, node);
+}
+
+const approvedTools = new WeakMap<Workflow, Set<string>>();
+
+function approvedIn(workflow: Workflow): Set<string> {
+  const tools =
+    approvedTools.get(workflow) ??
+    new Set(
+      workflow.nodes.flatMap(({ action }) => (action.kind === 'approval' ? action.tools : [])),
+    );
+  approvedTools.set(workflow, tools);
+  return tools;
+}
+
+function questionsOfInvariant(explored: ExploredRun, invariant: Invariant): Question[] {
+  const { entry, sites } = explored.run;
+  const isConcerned = ({ binding }: Site): boolean =>
+    concerns(invariant, { tool: binding.name, effect: binding.impact.effect });
+  if (invariant.origin === 'prose' && !sites.some(isConcerned)) return [];
+  return [
+    {
+      key: identityOf(entry, invariant),
+      demand: { kind: 'invariant', entry, invariant },
+      goal: brokenInvariant(explored.system, invariant),
+    },
+  ];
+}
+
+function verdictOf(demand: Demand, answer: Answer, run: Run): Verdict {
+  let gap: Gap | undefined;
+  if (demand.kind === 'invariant') {
+    if (answer.verdict === 'proved') gap = gapHiding(demand.invariant, run);
+  } else if (answer.verdict === 'violated') {
+    gap = unreadGateAt(
+      demand.site,
+      demand.kind === 'approval' ||
+        (demand.kind === 'requires' && isApproval(demand.requirement.fact)),
+    );
+  }
+  if (gap) return { verdict: 'unknown', reason: gap.reason, cause: gap.span };
+  return answer;
+}
+
+/** A gap behind which the run may call a tool that the invariant is about. */
+function gapHiding(invariant: Invariant, { agents, workflows }: Run): Gap | undefined {
+  const selectors = selectorsOf(invariant);
+  const names = selectors.flatMap(({ patterns }) => patterns);
+  const byNameOnly =
+    !names.some(isGlob) &&
+    selectors.every(({ except, effects }) => !except && effects.length === 0);
+  const hiding = agents.filter(
+    ({ tools, gaps }) =>
+      gaps.handoffs.length > 0 ||
+      !byNameOnly ||
+      !names.every((name) => tools.some((tool) => tool.name === name)),
+  );
+  return [...hiding, ...workflows].flatMap(gapsOf)[0];
+}
+
+function worse(one: Verdict, other: Verdict): Verdict {
+  if (one.verdict === 'proved' && other.verdict === 'proved') {
+    return { verdict: 'proved', assumes: [...new Set([...one.assumes, ...other.assumes])] };
+  }
+  if (one.verdict === 'violated' && other.verdict === 'violated')
+    return other.witness.length < one.witness.length ? other : one;
+  return one.verdict === 'proved' || other.verdict === 'violated' ? other : one;
+}
+
+export function subjectOfSite({ workflow, node, agent, binding }: Site): Subject {
+  return {
+    ...(workflow && { workflow: workflow.name }),
+    ...(node && { node: visibleId(node) }),
+    ...(agent && { agent: agent.name }),
+    tool: binding.name,
+  };
+}
+
+function subjectOf(demand: Demand): Subject {
+  if (demand.kind === 'invariant') {
+    const { entry, invariant } = demand;
+    return {
+      ...(entry.agent ? { agent: entry.agent.name } : { workflow: entry.workflow.name }),
+      name: invariant.name,
+    };
+  }
+  const place = subjectOfSite(demand.site);
+  if (demand.kind === 'requires') return { ...place, fact: demand.requirement.fact.name };
+  return demand.kind === 'flow' ? { ...place, name: demand.label.value } : place;
+}

@@ -1,0 +1,86 @@
+// Who starts a run, and all that each run can lead to, by the model's links alone.
+import type { Agent } from '../model/agent.js';
+import type { Model } from '../model/model.js';
+import type { Entry, Site } from '../model/obligation.js';
+import type { Gap } from '../model/span.js';
+import { bindingsOfNode, type Holding } from '../model/model.js';
+import type { Workflow, WorkflowNode } from '../model/workflow.js';
+import type { Run } from './analysis.js';
+
+type Unit = Agent | Workflow;
+
+function isWorkflow(unit: Unit): unit is Workflow {
+  return 'nodes' in unit;
+}
+
+function linksOf(unit: Unit): Unit[] {
+  if (!isWorkflow(unit))
+    return [...unit.handoffs, ...unit.delegates].flatMap(({ agent }) => agent ?? []);
+  return unit.nodes.flatMap(({ action }): Unit[] => {
+    if (action.kind === 'workflow') return [action.workflow];
+    return action.kind === 'agent' || action.kind === 'propose' ? [action.agent] : [];
+  });
+}
+
+function reachedFrom(starts: readonly Unit[]): Set<Unit> {
+  const reached = new Set(starts);
+  for (const unit of reached) for (const next of linksOf(unit)) reached.add(next);
+  return reached;
+}
+
+/** The agent, and all that it can hand off or delegate to. */
+export function agentsReachedFrom(agent: Agent): Agent[] {
+  return [...reachedFrom([agent])].filter((unit): unit is Agent => !isWorkflow(unit));
+}
+
+/** Whatever is marked as an entry, whatever nothing leads to, and every member of a cycle that nothing else enters. */
+function entriesOf(model: Model): Entry[] {
+  const units: Unit[] = [...model.workflows, ...model.agents];
+  const linked = new Set(units.flatMap(linksOf));
+  const entries = new Set(units.filter((unit) => unit.entry || !linked.has(unit)));
+  const covered = reachedFrom([...entries]);
+  const rest = new Map(
+    units.filter((unit) => !covered.has(unit)).map((unit) => [unit, reachedFrom([unit])]),
+  );
+  for (const [unit, reached] of rest) {
+    if ([...rest].every(([other, fromOther]) => !fromOther.has(unit) || reached.has(other)))
+      entries.add(unit);
+  }
+  return units
+    .filter((unit) => entries.has(unit))
+    .map((unit) => (isWorkflow(unit) ? { workflow: unit } : { agent: unit }));
+}
+
+function sitesOfAgent(first: Agent, within: Pick<Holding, 'workflow' | 'node'> = {}): Site[] {
+  return agentsReachedFrom(first).flatMap((agent) =>
+    agent.tools.map((binding) => ({ ...within, agent, binding })),
+  );
+}
+
+function sitesOfNode(workflow: Workflow, node: WorkflowNode): Site[] {
+  if (node.action.kind === 'agent') return sitesOfAgent(node.action.agent, { workflow, node });
+  return bindingsOfNode(node).map((binding) => ({ binding, workflow, node }));
+}
+
+/** The gaps behind which a run may call tools that were not loaded. */
+export function gapsOf(unit: Unit): Gap[] {
+  if (!isWorkflow(unit)) return [...unit.gaps.tools, ...unit.gaps.handoffs];
+  return [
+    ...unit.gaps,
+    ...unit.nodes.flatMap(({ action }) => (action.kind === 'unread' ? [action.gap] : [])),
+  ];
+}
+
+export function runsOf(model: Model): Run[] {
+  return entriesOf(model).map((entry) => {
+    const units = [...reachedFrom([entry.agent ?? entry.workflow])];
+    const workflows = units.filter(isWorkflow);
+    const agents = units.filter((unit): unit is Agent => !isWorkflow(unit));
+    const sites = entry.agent
+      ? sitesOfAgent(entry.agent)
+      : workflows.flatMap((workflow) =>
+          workflow.nodes.flatMap((node) => sitesOfNode(workflow, node)),
+        );
+    return { entry, agents, workflows, sites, open: units.some((unit) => gapsOf(unit).length > 0) };
+  });
+}

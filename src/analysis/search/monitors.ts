@@ -1,0 +1,115 @@
+// Runs the invariants' automata. With `per`, only the calls about the followed entity move them.
+import type { Invariant } from '../../model/invariant.js';
+import { concerns, isOpen, onCall, onReturn } from '../../policy/step/automata.js';
+import { rangeOf } from '../logic/ranges.js';
+import { operation, TRUE, type Term } from '../logic/terms.js';
+import type { Invocation } from '../system/graph.js';
+import type { Context } from './context.js';
+import { ENTITY } from './slice.js';
+import type { World } from './state.js';
+
+/** How far below zero a total is followed, in multiples of its limit. Stopping early only overstates it. */
+const CREDIT_FOLLOWED = 4;
+
+function isAboutEntity({ per }: Invariant, call: Invocation): Term {
+  return per === undefined
+    ? TRUE
+    : operation(call.argument(per.split('.')), '==', ENTITY.at(['0']));
+}
+
+function moved(world: World, index: number, state: number): World {
+  return world.automata[index] === state
+    ? world
+    : { ...world, automata: world.automata.with(index, state) };
+}
+
+/** Reports a breach of the goal's invariant, after which that run has nothing more to show. */
+function breach(context: Context, world: World, invariant: Invariant): World[] {
+  const [goal] = context.slice.goals;
+  if (goal?.invariant !== invariant) return [world];
+  context.hit(goal, world);
+  return [];
+}
+
+export function countCall(context: Context, world: World, call: Invocation): World[] {
+  let worlds = [world];
+  for (const [index, invariant] of context.slice.invariants.entries()) {
+    if (!concerns(invariant, call)) continue;
+    const about = isAboutEntity(invariant, call);
+    worlds = worlds.flatMap((current) => [
+      ...context
+        .assume(current, about)
+        .flatMap((own) => countOwnCall(context, own, index, invariant, call)),
+      ...context.assume(current, about, false),
+    ]);
+  }
+  return worlds;
+}
+
+function countOwnCall(
+  context: Context,
+  world: World,
+  index: number,
+  invariant: Invariant,
+  call: Invocation,
+): World[] {
+  const before = world.automata[index] ?? 0;
+  const guarded = call.barriers.some(
+    (barrier) =>
+      barrier.kind === 'invariant' &&
+      barrier.invariant === invariant &&
+      context.slice.isActive(barrier),
+  );
+  if (invariant.form !== 'sum') {
+    const { state, broken } = onCall(invariant, before, call, 0);
+    if (!broken) return [moved(world, index, state)];
+    return guarded ? [] : breach(context, moved(world, index, state), invariant);
+  }
+  // The largest amount is the worst case, so a total is its upper bound.
+  const term = call.argument(invariant.argument);
+  const { high, only } = rangeOf(world.knowledge, term);
+  const room = invariant.atMost - before;
+  const largest = Math.min(only ? high : Math.max(high, 0), guarded ? room : Infinity);
+  const amount = largest === Infinity ? Math.max(Math.floor(room) + 1, 1) : largest;
+  const { state, broken } = onCall(invariant, before, call, amount);
+  const floor = -CREDIT_FOLLOWED * (Math.abs(invariant.atMost) + Math.abs(amount));
+  const spent = context.decide(moved(world, index, Math.max(state, floor)), {
+    kind: 'amount',
+    term,
+    atLeast: amount,
+  });
+  return broken ? breach(context, spent, invariant) : [spent];
+}
+
+export function countReturn(
+  context: Context,
+  world: World,
+  call: Invocation,
+  ok: boolean,
+): World[] {
+  let worlds = [world];
+  for (const [index, invariant] of context.slice.invariants.entries()) {
+    const advance = (current: World, success?: Invocation): World[] => {
+      const { state, broken } = onReturn(invariant, current.automata[index] ?? 0, success);
+      return broken
+        ? breach(context, moved(current, index, state), invariant)
+        : [moved(current, index, state)];
+    };
+    worlds = worlds.flatMap((current) => {
+      if (!ok || !concerns(invariant, call)) return advance(current);
+      const about = isAboutEntity(invariant, call);
+      return [
+        ...context.assume(current, about).flatMap((own) => advance(own, call)),
+        ...context.assume(current, about, false).flatMap((other) => advance(other)),
+      ];
+    });
+  }
+  return worlds;
+}
+
+export function finish(context: Context, world: World): World[] {
+  const open = context.slice.invariants.find((invariant, index) =>
+    isOpen(invariant, world.automata[index] ?? 0),
+  );
+  return open ? breach(context, world, open) : [world];
+}

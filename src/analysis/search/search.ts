@@ -1,0 +1,203 @@
+import { MultiMap } from '../../model/multi-map.js';
+import type { Gap } from '../../model/span.js';
+import type { Term } from '../logic/terms.js';
+import type { Edge, Point } from '../system/graph.js';
+import { OverBudget, type Budget } from './budget.js';
+import { Context } from './context.js';
+import { prune } from './forget.js';
+import type { Goal } from './goal.js';
+import { PLAIN, Schedule, type Control } from './schedule.js';
+import { ENTITY, type Slice } from './slice.js';
+import type { Decision, World } from './state.js';
+import { StateTable, type KnownState } from './states.js';
+import { initialState, takeEdge } from './transfer.js';
+
+/** A run, from its last edge back. */
+export interface Trace {
+  readonly parent?: Trace;
+  readonly edge?: Edge;
+  readonly decisions: readonly Decision[];
+  /** How many steps a witness would show. */
+  readonly length: number;
+  readonly doubt?: Gap;
+}
+
+interface Visit extends Trace {
+  readonly point: Point;
+  readonly control: Control;
+  readonly state: KnownState;
+}
+
+export interface SearchOptions {
+  /**
+   * `exact` keeps states apart and interleaves where order matters. `serial` never interleaves, so it finds
+   * real runs and proves nothing. `joined` merges states, so it proves and finds no real runs.
+   */
+  readonly mode: 'exact' | 'serial' | 'joined';
+  /** Goes on after each goal has been met, to find other runs that meet it. */
+  readonly patient?: boolean;
+  readonly frugal?: boolean;
+}
+
+export interface SearchResult {
+  /** The runs that meet each goal: shortest first, and those in doubt last. */
+  readonly hits: MultiMap<Goal, Trace>;
+  /** False if the budget ran out. */
+  readonly complete: boolean;
+}
+
+const NO_DECISIONS: readonly Decision[] = [];
+const HITS_KEPT = { hasty: 3, patient: 24 };
+
+/** Breadth first, so that the first run to meet a goal is a shortest one. */
+export function search(slice: Slice, budget: Budget, options: SearchOptions): SearchResult {
+  const explorer = new Explorer(slice, budget, options);
+  let complete = true;
+  try {
+    budget.startSearch(slice.system.points.length, options.frugal ?? false);
+    explorer.run();
+  } catch (error) {
+    if (!(error instanceof OverBudget)) throw error;
+    complete = false;
+  }
+  for (const traces of explorer.hits.values()) {
+    traces.sort(
+      (a, b) =>
+        Number(a.doubt !== undefined) - Number(b.doubt !== undefined) || a.length - b.length,
+    );
+  }
+  return { hits: explorer.hits, complete };
+}
+
+class Explorer {
+  readonly hits = new MultiMap<Goal, Trace>();
+  private readonly table: StateTable;
+  private readonly schedule: Schedule;
+  private readonly context: Context;
+  /** Runs as long as the one being extended, runs one step longer, and runs that took an edge in doubt. */
+  private level: Visit[] = [];
+  private nextLevel: Visit[] = [];
+  private doubtful: Visit[] = [];
+  private current: Visit;
+  private taking?: Edge;
+
+  constructor(
+    private readonly slice: Slice,
+    private readonly budget: Budget,
+    private readonly options: SearchOptions,
+  ) {
+    this.table = new StateTable(slice);
+    this.schedule = new Schedule(slice, options.mode === 'exact');
+    this.context = new Context(slice, budget, options.mode === 'joined', (goal, world) => {
+      this.recordHit(goal, world);
+    });
+    const state = this.table.intern(initialState(slice));
+    this.current = {
+      point: slice.system.start,
+      control: PLAIN,
+      state,
+      decisions: NO_DECISIONS,
+      length: 0,
+    };
+  }
+
+  run(): void {
+    const { table } = this;
+    this.level = [this.current];
+    while (this.level.length > 0) {
+      for (const visit of this.level) {
+        if (table.wasVisited(visit.point, visit.control, visit.state)) continue;
+        table.markVisited(visit.point, visit.control, visit.state);
+        this.budget.spend();
+        this.current = visit;
+        this.schedule.forEachMove(visit.point, visit.control, this.move);
+      }
+      if (
+        !this.options.patient &&
+        this.hits.size === this.slice.goals.length &&
+        this.allAreSettled()
+      )
+        return;
+      [this.level, this.nextLevel] = [this.nextLevel, []];
+      if (this.level.length === 0) [this.level, this.doubtful] = [this.doubtful, []];
+    }
+  }
+
+  private allAreSettled(): boolean {
+    const inDoubtAlready = this.current.doubt !== undefined;
+    return (
+      inDoubtAlready ||
+      [...this.hits.values()].every((traces) => traces.some(({ doubt }) => doubt === undefined))
+    );
+  }
+
+  private readonly move = (edge: Edge | undefined, to: Point, control: Control): void => {
+    const { state } = this.current;
+    const { threads } = control;
+    const matters = edge !== undefined && this.slice.relevant[edge.id] === 1;
+    if (
+      !matters &&
+      state.ranges.every((range) =>
+        threads ? threads.some((point) => range.has(point)) : range.has(to),
+      )
+    ) {
+      this.enqueue(edge, to, control, state, NO_DECISIONS);
+      return;
+    }
+    this.taking = edge;
+    const isLive = (term: Term): boolean => {
+      if (term.kind === 'variable' && term.holder === ENTITY) return true;
+      const range = this.slice.system.data.liveRange(term);
+      return (threads ?? [to]).some((point) => range.has(point));
+    };
+    const worlds = matters
+      ? takeEdge(this.context, state, edge)
+      : [{ ...state, decisions: NO_DECISIONS }];
+    this.context.position = edge?.steps.length ?? 0;
+    for (const world of worlds.flatMap((each) => prune(this.context, each, isLive))) {
+      this.enqueue(edge, to, control, this.table.intern(world), world.decisions);
+    }
+  };
+
+  private enqueue(
+    edge: Edge | undefined,
+    point: Point,
+    control: Control,
+    arrived: KnownState,
+    decisions: readonly Decision[],
+  ): void {
+    const state =
+      this.options.mode === 'joined' ? this.table.join(point, control, arrived) : arrived;
+    if (this.table.wasVisited(point, control, state)) return;
+    const parent = this.current;
+    const shown = edge?.shown !== undefined;
+    const visit = {
+      parent,
+      edge,
+      decisions,
+      length: parent.length + Number(shown),
+      doubt: parent.doubt ?? edge?.doubt,
+      point,
+      control,
+      state,
+    };
+    if (visit.doubt !== parent.doubt) this.doubtful.push(visit);
+    else (shown ? this.nextLevel : this.level).push(visit);
+  }
+
+  private recordHit(goal: Goal, { decisions }: World): void {
+    const { current: parent, taking: edge } = this;
+    const trace = {
+      parent,
+      edge,
+      decisions,
+      length: parent.length + Number(edge?.shown !== undefined),
+      doubt: parent.doubt ?? edge?.doubt,
+    };
+    const rivals = this.hits
+      .of(goal)
+      .filter(({ doubt }) => doubt === undefined || trace.doubt !== undefined);
+    const hasRoom = rivals.length < HITS_KEPT[this.options.patient ? 'patient' : 'hasty'];
+    if (hasRoom || rivals.every(({ length }) => length > trace.length)) this.hits.add(goal, trace);
+  }
+}

@@ -1,0 +1,194 @@
+// A free agent is a point at which any of its tools may be called, any number of times, in any order.
+import type { Agent } from '../../model/agent.js';
+import type { Site } from '../../model/obligation.js';
+import type { Gap } from '../../model/span.js';
+import { createBinding, createTool, type Binding } from '../../model/tool.js';
+import type { Variable } from '../logic/terms.js';
+import type { Model } from '../../model/model.js';
+import { agentsReachedFrom, gapsOf } from '../runs.js';
+import type { SystemBuilder } from './builder.js';
+import { CallLowering, describeCall, type CallPlace } from './calls.js';
+import type { Edge, Point, Step } from './graph.js';
+import { Binder, type Names } from './names.js';
+
+/** One conversation, which passes between agents by handoff. */
+export interface Conversation {
+  readonly names: Names;
+  /** The workflow node that it runs in. */
+  readonly within: Pick<Site, 'workflow' | 'node'>;
+  /** Carries the labels of all that its agents have read. */
+  readonly context: Variable;
+  readonly scope: number;
+  /** The agents that are waiting for a delegate to answer. */
+  readonly callers: readonly Agent[];
+  /** Where it goes when an agent answers. */
+  readonly answered: Point;
+  /** It talks to the user, so it goes on for further turns. */
+  readonly hasTurns?: boolean;
+}
+
+/** Returns the point at which the first agent is about to read its prompt. */
+export function lowerConversation(
+  builder: SystemBuilder,
+  first: Agent,
+  conversation: Conversation,
+): Point {
+  const entries = new Map<Agent, Point>();
+  const entryOf = (agent: Agent): Point => {
+    const known = entries.get(agent);
+    if (known) return known;
+    const entry = builder.point(conversation.answered.branch);
+    entries.set(agent, entry);
+    builder.later(() => {
+      const hub = readPrompts(builder, agent, entry, conversation).to;
+      lowerChoices(builder, agent, hub, conversation);
+      for (const { agent: target, span } of agent.handoffs) {
+        if (target === undefined) continue;
+        const shown = { agent: target.name, span, message: `hands off to ${target.name}` };
+        builder.edge(hub, entryOf(target), [], { shown });
+      }
+      if (!conversation.hasTurns) return;
+      const shown = { agent: agent.name, span: agent.span, message: 'the next turn starts' };
+      builder.edge(hub, first.startsEveryTurn ? entryOf(first) : hub, [{ kind: 'turn' }], {
+        shown,
+      });
+    });
+    return entry;
+  };
+  return entryOf(first);
+}
+
+/** The values in the agent's prompts, and what it is given to start with, enter its context. */
+export function readPrompts(
+  builder: SystemBuilder,
+  agent: Agent,
+  from: Point,
+  { names, context }: Pick<Conversation, 'names' | 'context'>,
+): Edge {
+  const binder = new Binder(builder, names);
+  const fills = agent.prompts.flatMap((prompt) =>
+    prompt.text.holes.flatMap((hole) =>
+      hole.source ? [{ prompt, hole, inputs: binder.inputsOf(hole.source) }] : [],
+    ),
+  );
+  const flow = {
+    to: context,
+    from: fills.flatMap(({ inputs }) => inputs),
+    adds: agent.inputLabels,
+    keeps: true,
+    source: { span: agent.span, message: `${agent.name} is given it` },
+  };
+  const edge = builder.edge(from, builder.point(from.branch), [{ kind: 'flow', flows: [flow] }]);
+  for (const fill of fills) builder.fills.push({ ...fill, agent, edge });
+  return edge;
+}
+
+function lowerChoices(
+  builder: SystemBuilder,
+  agent: Agent,
+  hub: Point,
+  conversation: Conversation,
+): void {
+  const [gap] = gapsOf(agent);
+  for (const binding of agent.tools) lowerFreeCall(builder, { agent, binding }, hub, conversation);
+  for (const binding of gap ? hiddenTools(builder.model, agent, gap) : [])
+    lowerFreeCall(builder, { agent, binding }, hub, conversation, gap);
+  lowerEvents(builder, hub, conversation.scope, agent);
+  for (const { agent: delegate, span } of agent.delegates) {
+    if (delegate === undefined) continue;
+    const callers = [...conversation.callers, agent];
+    if (callers.includes(delegate)) {
+      summariseRecursion(builder, delegate, hub, conversation, {
+        span,
+        reason: `${delegate.name} is delegated to recursively`,
+      });
+      continue;
+    }
+    const context = builder.holder().at([]);
+    const scope = builder.scope();
+    const answered = builder.point(hub.branch);
+    const entry = lowerConversation(builder, delegate, {
+      ...conversation,
+      context,
+      scope,
+      callers,
+      answered,
+      hasTurns: false,
+    });
+    const passed: Step = { kind: 'flow', flows: [{ to: context, from: [conversation.context] }] };
+    builder.edge(hub, entry, [passed], {
+      shown: { agent: delegate.name, span, message: `delegates to ${delegate.name}` },
+    });
+    const answer: Step = {
+      kind: 'flow',
+      flows: [{ to: conversation.context, from: [context], keeps: true }],
+    };
+    const shown = { agent: agent.name, span, message: `${delegate.name} answers ${agent.name}` };
+    builder.edge(answered, hub, [{ kind: 'leave', scope }, answer], { shown });
+  }
+  builder.edge(hub, conversation.answered);
+}
+
+export function lowerEvents(builder: SystemBuilder, at: Point, scope: number, agent: Agent): void {
+  for (const { fact, span } of builder.model.events) {
+    const shown = { agent: agent.name, span, message: `a message establishes ${fact}` };
+    builder.edge(at, at, [{ kind: 'event', fact, scope }], { shown });
+  }
+}
+
+function lowerFreeCall(
+  builder: SystemBuilder,
+  { agent, binding }: { readonly agent: Agent; readonly binding: Binding },
+  hub: Point,
+  { names, within, scope, context }: Conversation,
+  summaryOf?: Gap,
+): void {
+  const place: CallPlace = {
+    site: { ...within, agent, binding },
+    names,
+    scope,
+    caller: { context },
+    echo: summaryOf && 'summary',
+  };
+  // A refusal changes nothing and leaves the agent where it was, so no shortest run has one.
+  new CallLowering(builder, place).connect(
+    hub,
+    { ok: hub, failed: hub, refused: undefined },
+    (outcome) => ({
+      agent: agent.name,
+      tool: binding.name,
+      outcome,
+      span: binding.span,
+      message: describeCall(binding.name, outcome),
+    }),
+    summaryOf,
+  );
+}
+
+/** What a gap may hide: any loaded tool that changes the evidence, and others, whose calls at least age it. */
+function hiddenTools(model: Model, agent: Agent, { span }: Gap): Binding[] {
+  const listed = new Set(agent.tools.map(({ tool }) => tool));
+  const loaded = model.tools.filter(
+    (tool) =>
+      !listed.has(tool) && tool.contract.invalidates.length + tool.contract.establishes.length > 0,
+  );
+  const other = createTool({ name: 'a tool that is not listed', span, origin: 'builtin' });
+  return [...loaded, other].map((tool) =>
+    createBinding(tool, { contract: tool.contract, impact: tool.impact }),
+  );
+}
+
+// A delegate starts with no facts, so its own calls are judged where it was first entered. Here they only touch the caller.
+function summariseRecursion(
+  builder: SystemBuilder,
+  delegate: Agent,
+  hub: Point,
+  conversation: Conversation,
+  doubt: Gap,
+): void {
+  const scope = builder.scope();
+  for (const agent of agentsReachedFrom(delegate)) {
+    for (const binding of agent.tools)
+      lowerFreeCall(builder, { agent, binding }, hub, { ...conversation, scope }, doubt);
+  }
+}

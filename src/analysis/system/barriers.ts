@@ -1,0 +1,92 @@
+import type { Contract, Fact, Gate } from '../../model/contract.js';
+import type { Expression } from '../../model/expression.js';
+import type { Invariant } from '../../model/invariant.js';
+import type { Site } from '../../model/obligation.js';
+import { spanKey } from '../../model/span.js';
+import { concerns, isEnforceable } from '../../policy/step/automata.js';
+import { isApproval } from '../../policy/step/step.js';
+import { TRUE, type Term } from '../logic/terms.js';
+import { approvalOf, type Barrier, type BoundFact } from './graph.js';
+
+type Bind = (expression: Expression) => Term;
+
+export function bindFact(fact: Fact, tool: string, bind: Bind): BoundFact {
+  return isApproval(fact)
+    ? { name: approvalOf(tool), keys: [] }
+    : { name: fact.name, keys: fact.keys.map(bind) };
+}
+
+/** What a proof that rests on the gate assumes. */
+export function claimOf(gate: Gate, tool: string): string | undefined {
+  if (!gate.claimed) return undefined;
+  if (gate.kind === 'fact') return `${tool} is gatedOn ${gate.fact.name}`;
+  if (gate.kind === 'check') return `${tool} checks ${gate.fact.name}`;
+  return gate.kind === 'approval' ? `${tool} needsApproval` : `${tool} is gated`;
+}
+
+export function gateBarriers({ gates }: Contract, tool: string, bind: Bind): Barrier[] {
+  return gates.flatMap((gate): Barrier[] => {
+    const base = {
+      key: `${tool} ${gate.kind} ${spanKey(gate.span)}`,
+      claim: claimOf(gate, tool),
+      origin: gate,
+    };
+    switch (gate.kind) {
+      case 'check':
+        return [];
+      case 'fact':
+        return [{ ...base, kind: 'fact', fact: bindFact(gate.fact, tool, bind), when: TRUE }];
+      case 'approval':
+        return [{ ...base, kind: 'approval', when: gate.when ? bind(gate.when) : TRUE }];
+      case 'condition':
+        return [{ ...base, kind: 'condition', condition: bind(gate.condition) }];
+      default:
+        return [{ ...base, kind: 'opaque' }];
+    }
+  });
+}
+
+/** The runtime guard turns each of the policy's obligations into a gate. */
+export function guardBarriers(site: Site, invariants: readonly Invariant[], bind: Bind): Barrier[] {
+  const { guard, contract, name: tool, impact } = site.binding;
+  if (guard === undefined) return [];
+  const claim = guard.value === 'claimed' ? `${site.agent?.name ?? tool} is guarded` : undefined;
+  const barrier = (what: string, origin: object): Pick<Barrier, 'key' | 'claim' | 'origin'> => ({
+    key: `guard ${spanKey(guard.span)} ${what}`,
+    claim,
+    origin,
+  });
+  const checked = new Set(
+    contract.gates.flatMap((gate) => (gate.kind === 'check' ? [gate.fact.name] : [])),
+  );
+  const required = contract.requires.filter(
+    ({ origin, fact }) => origin === 'policy' && !checked.has(fact.name),
+  );
+  return [
+    ...required.map((requirement): Barrier => {
+      const base = barrier(`${tool} ${requirement.fact.name}`, requirement);
+      const when = requirement.when ? bind(requirement.when) : TRUE;
+      if (isApproval(requirement.fact)) return { ...base, kind: 'approval', when };
+      return { ...base, kind: 'fact', fact: bindFact(requirement.fact, tool, bind), when };
+    }),
+    ...contract.where.map((where): Barrier => ({
+      ...barrier(`${tool} where`, where),
+      kind: 'condition',
+      condition: bind(where.value),
+    })),
+    ...contract.forbids.map((label): Barrier => ({
+      ...barrier(`${tool} forbids`, label),
+      kind: 'opaque',
+    })),
+    ...invariants
+      .filter(
+        (invariant) =>
+          isEnforceable(invariant) && concerns(invariant, { tool, effect: impact.effect }),
+      )
+      .map((invariant): Barrier => ({
+        ...barrier(invariant.name, invariant),
+        kind: 'invariant',
+        invariant,
+      })),
+  ];
+}

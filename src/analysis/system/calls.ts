@@ -1,0 +1,195 @@
+import type { Contract, Fact, Gate } from '../../model/contract.js';
+import { holdingsOf, type Model } from '../../model/model.js';
+import type { Expression } from '../../model/expression.js';
+import type { Outcome, Site, WitnessStep } from '../../model/obligation.js';
+import type { Gap } from '../../model/span.js';
+import type { Arguments } from '../../model/workflow.js';
+import { isApproval } from '../../policy/step/step.js';
+import { TRUE, type Holder, type Term, type Variable } from '../logic/terms.js';
+import { bindFact, gateBarriers, guardBarriers } from './barriers.js';
+import type { SystemBuilder } from './builder.js';
+import {
+  ANY_APPROVAL,
+  NO_RESULT,
+  type Conditional,
+  type Edge,
+  type Flow,
+  type Invocation,
+  type Point,
+  type Step,
+  type Write,
+} from './graph.js';
+import { Binder, type Names } from './names.js';
+
+export interface CallPlace {
+  readonly site: Site;
+  readonly names: Names;
+  readonly scope: number;
+  /** A node gives the arguments and keeps the result, or a model picks them and reads it into its context. */
+  readonly caller:
+    | { readonly args: Arguments; readonly result: Holder; readonly context?: undefined }
+    | { readonly context: Variable };
+  /** `repeat`: the same call again. `summary`: a call somewhere in a recursion, whose gates are not known. */
+  readonly echo?: 'repeat' | 'summary';
+}
+
+/** The three ways in which a call can go. A call with no barrier cannot be refused. */
+export class CallLowering {
+  readonly call: Invocation;
+  private readonly prelude: Step[];
+  private readonly flows: Step;
+
+  constructor(
+    private readonly builder: SystemBuilder,
+    private readonly place: CallPlace,
+  ) {
+    const { site, names, caller } = place;
+    const { binding } = site;
+    const args = builder.holder(false, binding.tool.input?.json);
+    const result = caller.context ? builder.holder(true, binding.tool.output?.json) : caller.result;
+    const given = caller.context ? [] : Object.entries(caller.args);
+    const argument = (path: readonly string[]): Term => args.at(path);
+    const binder = new Binder(builder, names, { argument, result });
+    const inputs = caller.context
+      ? [caller.context]
+      : given.flatMap(([, { value }]) => binder.inputsOf(value));
+    const writes: Write[] = [{ target: args.at([]) }];
+    for (const [name, { value }] of given) {
+      const followed = value.kind !== 'chosen' && value.kind !== 'derived';
+      if (followed) writes.push({ target: args.at([name]), value: binder.bind(value) });
+    }
+    const summary = place.echo === 'summary';
+    const contract = summary
+      ? { ...binding.contract, gates: [] }
+      : withOutsideFacts(binding.contract, builder.model);
+    this.call = {
+      site,
+      tool: binding.name,
+      effect: binding.impact.effect,
+      contract,
+      echo: place.echo !== undefined,
+      scope: place.scope,
+      bind: binder.bind,
+      argument,
+      inputs,
+      result,
+      barriers: [
+        ...gateBarriers(contract, binding.name, binder.bind),
+        ...(summary ? [] : guardBarriers(site, builder.model.invariants, binder.bind)),
+      ],
+      ...bindFacts(contract, binding.name, binder.bind),
+    };
+    this.prelude = [...binder.prelude(), { kind: 'write', writes }];
+    this.flows = { kind: 'flow', flows: this.labelFlows() };
+  }
+
+  /** Adds an edge for each outcome that has somewhere to go. */
+  connect(
+    from: Point,
+    targets: Readonly<Record<Outcome, Point | undefined>>,
+    describe: (outcome: Outcome) => WitnessStep,
+    doubt: Gap | undefined = this.place.site.binding.presumed,
+  ): Edge[] {
+    const outcomes: Outcome[] =
+      this.call.barriers.length > 0 ? ['ok', 'failed', 'refused'] : ['ok', 'failed'];
+    return outcomes.flatMap((outcome) => {
+      const to = targets[outcome];
+      return to
+        ? [this.builder.edge(from, to, this.stepsOf(outcome), { shown: describe(outcome), doubt })]
+        : [];
+    });
+  }
+
+  private stepsOf(outcome: Outcome): Step[] {
+    const call: Step = { kind: 'call', call: this.call, outcome };
+    if (outcome === 'refused') return [...this.prelude, call];
+    const target = this.call.result.at([]);
+    const write: Step = {
+      kind: 'write',
+      writes: [{ target, value: outcome === 'ok' ? undefined : NO_RESULT }],
+    };
+    const steps = [...this.prelude, write, call];
+    if (this.place.caller.context) return outcome === 'ok' ? [...steps, this.flows] : steps;
+    const flows: Step =
+      outcome === 'ok' ? this.flows : { kind: 'flow', flows: [{ to: target, from: [] }] };
+    return [...steps, { kind: 'void', rewritten: [target] }, flows];
+  }
+
+  private labelFlows(): Flow[] {
+    const { site, caller } = this.place;
+    const { contract, impact, name, span } = site.binding;
+    const own = caller.context ? [] : (site.node?.returns ?? []);
+    const produced = {
+      adds: [...impact.returns, ...own],
+      removes: contract.sanitizes,
+      stores: contract.reads,
+      source: { span, message: `${name} returns it` },
+    };
+    if (caller.context) return [{ ...produced, to: caller.context, from: [], keeps: true }];
+    return [
+      { ...produced, to: caller.result.at([]), from: this.call.inputs },
+      { ...produced, to: this.builder.history, from: [], keeps: true },
+    ];
+  }
+}
+
+/** Code that tests a flag which no tool sets relies on the application to set it, so the gate is a check against the world. */
+function withOutsideFacts(contract: Contract, model: Model): Contract {
+  const isOutside = (gate: Gate): gate is Gate & { kind: 'fact' } =>
+    gate.kind === 'fact' && !gate.claimed && !establishedIn(model).has(gate.fact.name);
+  if (!contract.gates.some(isOutside)) return contract;
+  return {
+    ...contract,
+    gates: contract.gates.map((gate) => (isOutside(gate) ? { ...gate, kind: 'check' } : gate)),
+  };
+}
+
+const established = new WeakMap<Model, Set<string>>();
+
+function establishedIn(model: Model): Set<string> {
+  const names =
+    established.get(model) ??
+    new Set([
+      ...model.events.map(({ fact }) => fact),
+      ...holdingsOf(model).flatMap(({ binding }) =>
+        binding.contract.establishes.map(({ fact }) => fact.name),
+      ),
+    ]);
+  established.set(model, names);
+  return names;
+}
+
+function bindFacts(
+  { requires, invalidates, establishes }: Contract,
+  tool: string,
+  bind: (expression: Expression) => Term,
+): Pick<Invocation, 'requirements' | 'losses' | 'gains'> {
+  const conditional = (fact: Fact, when?: Expression): Conditional => ({
+    fact: bindFact(fact, tool, bind),
+    when: when ? bind(when) : TRUE,
+  });
+  const requirements = new Map(requires.map((need) => [need, conditional(need.fact, need.when)]));
+  return {
+    requirements,
+    losses: [
+      ...[...requirements].filter(([{ consumes }]) => consumes).map(([, consumed]) => consumed),
+      ...invalidates.map((fact) =>
+        isApproval(fact)
+          ? { fact: { name: ANY_APPROVAL, keys: [] }, when: TRUE }
+          : conditional(fact),
+      ),
+    ],
+    gains: establishes
+      .filter(({ fact }) => !isApproval(fact))
+      .map(({ fact, when, value, expiresAfter }) => ({
+        ...conditional(fact, when),
+        value: value && bind(value),
+        expiry: expiresAfter,
+      })),
+  };
+}
+
+export function describeCall(tool: string, outcome: Outcome): string {
+  const endings = { ok: '', failed: ', which fails', refused: ', which is refused' };
+  return `calls ${tool}${endings[outcome]}`;
+}

@@ -1,0 +1,109 @@
+import type { Contract, Requirement } from '../../model/contract.js';
+import { referencesIn, type Expression } from '../../model/expression.js';
+import type { Invariant } from '../../model/invariant.js';
+import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { concerns } from '../../policy/step/automata.js';
+import type { Value } from '../../policy/evaluate.js';
+import type { Call } from '../../policy/step/step.js';
+import type { Term } from '../logic/terms.js';
+import type { Invocation } from '../system/graph.js';
+
+type Path = readonly string[];
+
+function expressionsOf({
+  requires,
+  establishes,
+  invalidates,
+  gates,
+  where,
+}: Contract): Expression[] {
+  const facts = [...requires, ...establishes].map(({ fact }) => fact);
+  const conditions = [...requires, ...establishes].map(({ when }) => when);
+  for (const gate of gates) {
+    if (gate.kind === 'fact' || gate.kind === 'check') facts.push(gate.fact);
+    else if (gate.kind === 'approval') conditions.push(gate.when);
+    else if (gate.kind === 'condition') conditions.push(gate.condition);
+  }
+  const values = [...establishes, ...where].map(({ value }) => value);
+  return [
+    ...[...facts, ...invalidates].flatMap(({ keys }) => keys),
+    ...conditions,
+    ...values,
+  ].filter((part) => part !== undefined);
+}
+
+const mentioned = new WeakMap<Contract, Record<'args' | 'result', Path[]>>();
+
+function pathsIn(contract: Contract): Record<'args' | 'result', Path[]> {
+  let paths = mentioned.get(contract);
+  if (paths === undefined) {
+    const references = expressionsOf(contract).flatMap(referencesIn);
+    const under = (root: string): Path[] =>
+      references.filter((reference) => reference.root === root).map(({ path }) => path);
+    paths = { args: under('args'), result: under('result') };
+    mentioned.set(contract, paths);
+  }
+  return paths;
+}
+
+function withField(object: Value, [name, ...rest]: Path, value: Json): Json {
+  if (name === undefined) return value;
+  const fields = isJsonObject(object) ? object : {};
+  return {
+    ...fields,
+    [name]: withField(Object.hasOwn(fields, name) ? fields[name] : undefined, rest, value),
+  };
+}
+
+function objectOf(paths: readonly Path[], read: (path: Path) => Value): Value {
+  let object: Value;
+  for (const path of paths.toSorted((a, b) => a.length - b.length)) {
+    const value = read(path);
+    if (value !== undefined) object = withField(object, path, value);
+  }
+  return object;
+}
+
+function asObject(value: Value): JsonObject {
+  return isJsonObject(value) ? value : {};
+}
+
+export interface Circumstances {
+  readonly invariants: readonly Invariant[];
+  readonly valueOf: (term: Term) => Value;
+  readonly approved: boolean;
+  /** One that the goal asks about and the contract does not list. */
+  readonly extra?: Requirement;
+}
+
+/** The call as the step function takes it, with the arguments and the result that the policy looks at. */
+export function concreteCall(
+  invocation: Invocation,
+  { invariants, valueOf, approved, extra }: Circumstances,
+): Call & { readonly result: Value } {
+  const { tool, effect, contract, barriers, site } = invocation;
+  const counted = invariants
+    .filter((invariant) => concerns(invariant, invocation))
+    .flatMap((invariant) => [
+      ...(invariant.per ? [invariant.per.split('.')] : []),
+      ...(invariant.form === 'sum' ? [invariant.argument] : []),
+    ]);
+  const paths = pathsIn(contract);
+  return {
+    tool,
+    effect,
+    contract:
+      extra && !contract.requires.includes(extra)
+        ? { ...contract, requires: [...contract.requires, extra] }
+        : contract,
+    args: asObject(
+      objectOf([...paths.args, ...counted], (path) => valueOf(invocation.argument(path))),
+    ),
+    result: objectOf(paths.result, (path) => valueOf(invocation.result.at(path))),
+    read: (input) => valueOf(invocation.bind(input)),
+    approved:
+      approved || barriers.some((barrier) => barrier.kind === 'approval' && valueOf(barrier.when)),
+    guarded: site.binding.guard !== undefined && barriers.length > 0,
+    time: 0,
+  };
+}

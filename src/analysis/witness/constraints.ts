@@ -1,0 +1,88 @@
+import type { Value } from '../../policy/evaluate.js';
+import { casesOf, keyOfAtom, type Atom } from '../logic/atoms.js';
+import { ownCandidates } from '../logic/candidates.js';
+import { solve, type Solution } from '../logic/solver.js';
+import { valueOf, type Term, type Variable } from '../logic/terms.js';
+
+/** Atoms that share variables, with values that satisfy them. */
+interface Cluster {
+  readonly atoms: Map<string, Atom>;
+  readonly values: Map<Variable, Value>;
+  /** The system's variables that its atoms came from. */
+  readonly origins: Set<Variable>;
+}
+
+/** All the conditions of one run. They fall into clusters that are solved apart, so a long run stays cheap. */
+export class Constraints {
+  private readonly clusters = new Map<Variable, Cluster>();
+  private readonly serials = new Map<Variable, number>();
+
+  /** Adds the first way for the condition to hold that fits what is there. False if there is none. */
+  require(condition: Term, origins: readonly Variable[]): boolean {
+    const ways = casesOf<Atom[]>([], condition, true, (atoms, atom) => [...atoms, atom]);
+    return ways.some((atoms) => this.add(atoms, origins));
+  }
+
+  /** The system's variables behind everything that constrains the term. */
+  originsAround(term: Term): Variable[] {
+    return this.clustersOf(term.variables).flatMap(({ origins }) => [...origins]);
+  }
+
+  /** A variable that nothing constrains gets a value of its own. */
+  valueOf(variable: Variable): Value {
+    const cluster = this.clusters.get(variable);
+    return cluster?.values.has(variable)
+      ? cluster.values.get(variable)
+      : ownCandidates(this.serialOf(variable))[0];
+  }
+
+  private readonly serialOf = (variable: Variable): number => {
+    const serial = this.serials.get(variable) ?? this.serials.size + 1;
+    this.serials.set(variable, serial);
+    return serial;
+  };
+
+  private clustersOf(variables: readonly Variable[]): Cluster[] {
+    return [...new Set(variables.flatMap((variable) => this.clusters.get(variable) ?? []))];
+  }
+
+  private add(atoms: readonly Atom[], origins: readonly Variable[]): boolean {
+    const variables = atoms.flatMap(({ term }) => term.variables);
+    const joined = this.clustersOf(variables).sort((a, b) => b.atoms.size - a.atoms.size);
+    const solution = this.solutionWith(atoms, joined);
+    if (solution === undefined) return false;
+    const [
+      cluster = {
+        atoms: new Map<string, Atom>(),
+        values: new Map<Variable, Value>(),
+        origins: new Set<Variable>(),
+      },
+      ...others
+    ] = joined;
+    for (const other of others) {
+      for (const [key, atom] of other.atoms) cluster.atoms.set(key, atom);
+      for (const origin of other.origins) cluster.origins.add(origin);
+    }
+    for (const atom of atoms) cluster.atoms.set(keyOfAtom(atom), atom);
+    for (const origin of origins) cluster.origins.add(origin);
+    for (const [variable, value] of [...others.flatMap(({ values }) => [...values]), ...solution]) {
+      cluster.values.set(variable, value);
+      this.clusters.set(variable, cluster);
+    }
+    return true;
+  }
+
+  private solutionWith(atoms: readonly Atom[], clusters: readonly Cluster[]): Solution | undefined {
+    const read = (variable: Variable): Value => this.valueOf(variable);
+    if (atoms.every(({ term, holds }) => Boolean(valueOf(term, read)) === holds)) {
+      return new Map(
+        atoms.flatMap(({ term }) => term.variables).map((variable) => [variable, read(variable)]),
+      );
+    }
+    const solution = solve(
+      [...clusters.flatMap((cluster) => [...cluster.atoms.values()]), ...atoms],
+      this.serialOf,
+    );
+    return typeof solution === 'string' ? undefined : solution;
+  }
+}
