@@ -1,0 +1,62 @@
+import type { Analysis } from '../../src/analysis/analysis.js';
+import { keyOfSite } from '../../src/analysis/explored-run.js';
+import type { Gate } from '../../src/model/contract.js';
+import { MultiMap } from '../../src/model/multi-map.js';
+import type { Obligation, Site } from '../../src/model/obligation.js';
+import type { Span } from '../../src/model/span.js';
+
+/** One run can call a tool both behind a gate and without it. */
+export interface Bypass {
+  readonly open: Site;
+  readonly gated: Site;
+  readonly gateSpan: Span;
+  /** The fact that the gate waits for. Absent for an approval. */
+  readonly fact?: string;
+  readonly obligation?: Obligation;
+}
+
+export function bypassesIn({ runs, obligations }: Analysis): Bypass[] {
+  const approvals = new Map(
+    obligations.flatMap((each) =>
+      each.kind === 'approval' ? [[keyOfSite(each.site), each] as const] : [],
+    ),
+  );
+  return runs
+    .flatMap(({ sites }) => [...MultiMap.groupBy(sites, ({ binding }) => binding.tool).values()])
+    .filter((sites) => sites.length > 1)
+    .flatMap((sites) => bypassesAmong(sites, (site) => approvals.get(keyOfSite(site))));
+}
+
+function isFirm(gate: Gate): boolean {
+  return gate.kind === 'fact' || (gate.kind === 'approval' && gate.when === undefined);
+}
+
+function bypassesAmong(
+  sites: readonly Site[],
+  approvalAt: (site: Site) => Obligation | undefined,
+): Bypass[] {
+  const gated = sites.find(({ binding }) => binding.contract.gates.some(isFirm));
+  const gate = gated?.binding.contract.gates.find(isFirm);
+  if (gated === undefined || gate === undefined) return [];
+  const fact = gate.kind === 'fact' ? gate.fact.name : undefined;
+  return sites.flatMap((open): Bypass[] => {
+    const { gates, unattended, requires } = open.binding.contract;
+    const hasOwn = gates.some(
+      (own) => own.kind === gate.kind || own.kind === 'unread' || own.kind === 'check',
+    );
+    // What the policy requires is judged, and reported, as such.
+    if (
+      hasOwn ||
+      unattended ||
+      open.binding.presumed ||
+      requires.some(({ origin }) => origin === 'policy')
+    )
+      return [];
+    const obligation = approvalAt(open);
+    const isOpen =
+      obligation && fact === undefined
+        ? obligation.verdict === 'violated' && obligation.lapse?.kind === 'never'
+        : !open.workflow;
+    return isOpen ? [{ open, gated, gateSpan: gate.span, fact, obligation }] : [];
+  });
+}

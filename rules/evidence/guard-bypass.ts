@@ -1,0 +1,37 @@
+import { subjectOfSite } from '../../src/analysis/obligations.js';
+import type { Diagnostic } from '../../src/model/finding.js';
+import type { Site } from '../../src/model/obligation.js';
+import { titleOf } from '../../src/model/workflow.js';
+import type { Rule } from '../rule.js';
+import { isTrapped, trapDiagnostics } from '../traps.js';
+import { remedy } from '../wording.js';
+import { bypassesIn, type Bypass } from './bypasses.js';
+
+export const rule: Rule = {
+  id: 'guard-bypass',
+  severity: 'error',
+  check: ({ model, analysis }) => [
+    ...trapDiagnostics(model, 'bypassed'),
+    ...bypassesIn(analysis)
+      .filter(({ open }) => !isTrapped(model, open))
+      .map(diagnose),
+  ],
+};
+
+function placeOf({ agent, node }: Site): string {
+  return agent?.name ?? (node ? titleOf(node) : '');
+}
+
+function diagnose({ open, gated, gateSpan, fact, obligation }: Bypass): Diagnostic {
+  const { name, span, approvalEdit } = open.binding;
+  return {
+    message: `${name} needs ${fact ?? 'approval'} in ${placeOf(gated)}, and ${placeOf(open)} can call it without`,
+    span,
+    label: 'open here',
+    help: remedy(fact === undefined ? 'approval' : 'gate', { ...open, fact }),
+    subject: subjectOfSite(open),
+    related: [{ span: gateSpan, message: 'gated here' }],
+    witness: obligation?.verdict === 'violated' ? obligation.witness : undefined,
+    edit: fact === undefined ? approvalEdit : undefined,
+  };
+}

@@ -1,0 +1,8 @@
+import type { Rule } from '../rule.js';
+import { trapDiagnostics } from '../traps.js';
+
+export const rule: Rule = {
+  id: 'ineffective-guard',
+  severity: 'error',
+  check: ({ model }) => trapDiagnostics(model, 'ineffective'),
+};

@@ -1,0 +1,70 @@
+import { identityOf } from '../../src/analysis/explored-run.js';
+import { subjectOfSite } from '../../src/analysis/obligations.js';
+import type { Fact } from '../../src/model/contract.js';
+import type { Diagnostic } from '../../src/model/finding.js';
+import { holdingsOf, type Model } from '../../src/model/model.js';
+import type { Site } from '../../src/model/obligation.js';
+import { isApproval } from '../../src/policy/step/step.js';
+import type { Rule, RuleContext } from '../rule.js';
+import { inWords } from '../wording.js';
+import { evidenceOf, factOf, lapsesWith, obtainabilityIn } from './lapses.js';
+
+export const rule: Rule = {
+  id: 'unobtainable-evidence',
+  severity: 'error',
+  check: (context) => [...unmetRequirements(context), ...closedGates(context)],
+};
+
+function unmetRequirements(context: RuleContext): Diagnostic[] {
+  return lapsesWith('unobtainable', context).map((violation) => ({
+    ...evidenceOf(violation),
+    message: `${violation.site.binding.name} needs ${factOf(violation)}, which nothing in its run can establish`,
+    label: 'always runs without it',
+    help: helpFor(context.model, violation.site, factOf(violation)),
+  }));
+}
+
+function closedGates({ model, analysis }: RuleContext): Diagnostic[] {
+  const gated = analysis.runs.flatMap(({ sites }) =>
+    sites.flatMap((site) => awaitedAt(site).map((fact) => ({ site, fact }))),
+  );
+  if (gated.length === 0) return [];
+  const canObtain = obtainabilityIn(model, analysis);
+  const closed = gated.filter(({ site, fact }) => !isApproval(fact) && !canObtain(site, fact.name));
+  const distinct = new Map(
+    closed.map((gate) => [`${identityOf(gate.site.binding)} ${gate.fact.name}`, gate]),
+  );
+  return [...distinct.values()].map(({ site, fact }) => ({
+    message: `${site.binding.name} can never run: it waits for ${fact.name}, which nothing in its run can establish`,
+    span: fact.span,
+    label: 'the call is refused without this',
+    help: helpFor(model, site, fact.name),
+    subject: { ...subjectOfSite(site), fact: fact.name },
+    related: [{ span: site.binding.span, message: 'always refused' }],
+  }));
+}
+
+/** The facts without which the policy says that the call is refused. Code's own gates may wait for the application. */
+function awaitedAt({ binding: { contract, guard } }: Site): Fact[] {
+  const checked = contract.gates.flatMap((gate) => (gate.kind === 'check' ? [gate.fact.name] : []));
+  const required = contract.requires.filter(
+    ({ origin, fact }) => origin === 'policy' && !checked.includes(fact.name),
+  );
+  return [
+    ...contract.gates.flatMap((gate) => (gate.kind === 'fact' && gate.claimed ? [gate.fact] : [])),
+    ...(guard?.value === 'claimed' ? required.map(({ fact }) => fact) : []),
+  ];
+}
+
+function helpFor(model: Model, { agent, binding }: Site, fact: string): string {
+  const elsewhere = [...model.tools, ...holdingsOf(model).map((holding) => holding.binding)]
+    .filter(({ contract }) =>
+      contract.establishes.some((established) => established.fact.name === fact),
+    )
+    .map(({ name }) => name);
+  if (elsewhere.length > 0)
+    return agent
+      ? `give ${agent.name} ${inWords(elsewhere)}`
+      : `call ${inWords(elsewhere)} before ${binding.name}`;
+  return `add \`establishes: [${fact}]\` to the tool that shows it; or \`checks: [${fact}]\` if ${binding.name} verifies it itself`;
+}

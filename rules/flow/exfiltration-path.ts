@@ -1,0 +1,35 @@
+import type { CallPath } from '../../src/analysis/analysis.js';
+import { subjectOfSite } from '../../src/analysis/obligations.js';
+import type { Diagnostic } from '../../src/model/finding.js';
+import type { Rule } from '../rule.js';
+import { byCause, otherPlaces } from '../violations.js';
+import { inWords, remedy } from '../wording.js';
+import { holderOf, isUndeclared, sourceNotes } from './paths.js';
+
+export const rule: Rule = {
+  id: 'exfiltration-path',
+  severity: 'error',
+  check({ analysis: { paths } }) {
+    const distinct = byCause(paths.toOutside.filter(isUndeclared), ({ site }) => site.binding).map(
+      ({ first }) => first,
+    );
+    return byCause(distinct, ({ site }) => holderOf(site)).map(({ first, all }) =>
+      diagnose(first, all),
+    );
+  },
+};
+
+function diagnose({ site, sources, witness }: CallPath, all: readonly CallPath[]): Diagnostic {
+  const sites = all.map((path) => path.site);
+  return {
+    message: `third-party content can make the model send private data wherever it says, through ${inWords(sites.map(({ binding }) => binding.name))}`,
+    span: site.binding.span,
+    label: 'the model picks the destination',
+    help: `${remedy('fixDestination', site)}; or have a person approve each call`,
+    subject: subjectOfSite(site),
+    confidence: site.binding.impact.confidence,
+    related: [...sourceNotes(sources), ...otherPlaces(site, sites, () => 'and here')],
+    witness,
+    edit: sites.length === 1 ? site.binding.approvalEdit : undefined,
+  };
+}

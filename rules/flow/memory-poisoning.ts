@@ -1,0 +1,65 @@
+import type { CallPath, Run } from '../../src/analysis/analysis.js';
+import { subjectOfSite } from '../../src/analysis/obligations.js';
+import { isHighImpact } from '../../src/model/effect.js';
+import type { Diagnostic } from '../../src/model/finding.js';
+import type { Site } from '../../src/model/obligation.js';
+import type { Rule, RuleContext } from '../rule.js';
+import { byCause } from '../violations.js';
+import { isUndeclared, sourceNotes } from './paths.js';
+
+/** A place that reads a store, in a run where a model can then act with nobody asked. */
+interface Reader {
+  readonly store: string;
+  readonly site: Site;
+  readonly action: Site;
+}
+
+export const rule: Rule = {
+  id: 'memory-poisoning',
+  severity: 'warning',
+  check(context) {
+    const writes = byCause(
+      context.analysis.paths.toStores.filter(isUndeclared),
+      ({ site }) => site.binding,
+    );
+    const readers =
+      writes.length > 0 ? context.analysis.runs.flatMap((run) => readersIn(run, context)) : [];
+    return writes.flatMap(({ first }) => {
+      const reader = readers.find(({ store }) =>
+        first.site.binding.contract.writes.includes(store),
+      );
+      return reader ? [diagnose(first, reader)] : [];
+    });
+  },
+};
+
+function readersIn({ sites }: Run, { analysis }: RuleContext): Reader[] {
+  const action = sites.find(
+    ({ binding: { impact, tool }, agent, node }) =>
+      (agent !== undefined || node?.action.kind === 'dispatch') &&
+      isHighImpact(impact.effect) &&
+      impact.contained === undefined &&
+      analysis.approvals.get(tool) !== 'always',
+  );
+  if (action === undefined) return [];
+  return sites
+    .filter(({ binding }) => !binding.contract.sanitizes.includes('untrusted'))
+    .flatMap((site) => site.binding.contract.reads.map((store) => ({ store, site, action })));
+}
+
+function diagnose(
+  { site, sources, witness }: CallPath,
+  { store, site: reading, action }: Reader,
+): Diagnostic {
+  const privileged = action.agent?.name ?? action.workflow?.name ?? '';
+  return {
+    message: `third-party content can be saved in ${store}, which ${privileged} reads before it may call ${action.binding.name}`,
+    span: site.binding.span,
+    label: 'saves it for later runs',
+    help: `review or sanitize what ${site.binding.name} saves, or have a person approve ${action.binding.name}`,
+    subject: { ...subjectOfSite(site), name: store },
+    confidence: action.binding.impact.confidence,
+    related: [...sourceNotes(sources), { span: reading.binding.span, message: 'read back here' }],
+    witness,
+  };
+}

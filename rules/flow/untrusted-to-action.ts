@@ -1,0 +1,46 @@
+import type { CallPath } from '../../src/analysis/analysis.js';
+import { subjectOfSite } from '../../src/analysis/obligations.js';
+import { EFFECTS } from '../../src/model/effect.js';
+import type { Diagnostic } from '../../src/model/finding.js';
+import { MultiMap } from '../../src/model/multi-map.js';
+import type { Rule } from '../rule.js';
+import { byCause, otherPlaces } from '../violations.js';
+import { inWords, remedy } from '../wording.js';
+import { holderOf, isUndeclared, sourceNotes } from './paths.js';
+
+export const rule: Rule = {
+  id: 'untrusted-to-action',
+  severity: 'warning',
+  check({ analysis: { paths } }) {
+    const leaking = new Set(paths.toOutside.map(({ site }) => site.binding));
+    const open = paths.toActions.filter(
+      (path) => isUndeclared(path) && !leaking.has(path.site.binding),
+    );
+    const distinct = byCause(open, ({ site }) => site.binding).map(({ first }) => first);
+    return [...MultiMap.groupBy(distinct, ({ site }) => holderOf(site)).values()].flatMap(diagnose);
+  },
+};
+
+/** One finding per agent or step, at its gravest tool. */
+function diagnose(paths: readonly CallPath[]): Diagnostic[] {
+  const gravity = ({ site }: CallPath): number =>
+    EFFECTS.findIndex((effect) => effect === site.binding.impact.effect);
+  const ordered = paths.toSorted((a, b) => gravity(b) - gravity(a));
+  const [worst] = ordered;
+  if (worst === undefined) return [];
+  const { site, sources, witness } = worst;
+  const sites = ordered.map((path) => path.site);
+  return [
+    {
+      message: `third-party content can steer ${inWords(sites.map(({ binding }) => binding.name))} with no approval`,
+      span: site.binding.span,
+      label: 'the content can decide this call',
+      help: `${remedy('approval', site).replace(/[;,] or give .*unattended.*$/, '')}; or keep what reads the content apart from what acts`,
+      subject: subjectOfSite(site),
+      confidence: site.binding.impact.confidence,
+      related: [...sourceNotes(sources), ...otherPlaces(site, sites, () => 'and this one')],
+      witness,
+      edit: sites.length === 1 ? site.binding.approvalEdit : undefined,
+    },
+  ];
+}

@@ -1,0 +1,48 @@
+import type { Analysis } from '../src/analysis/analysis.js';
+import { MultiMap } from '../src/model/multi-map.js';
+import type { Obligation, Site } from '../src/model/obligation.js';
+import type { Note } from '../src/model/span.js';
+
+export type Violation<Kind extends Obligation['kind']> = Obligation & {
+  readonly kind: Kind;
+  readonly verdict: 'violated';
+};
+
+export function violationsOf<Kind extends Obligation['kind']>(
+  { obligations }: Analysis,
+  ...kinds: Kind[]
+): Violation<Kind>[] {
+  return obligations.filter(
+    (obligation): obligation is Violation<Kind> =>
+      obligation.verdict === 'violated' && kinds.some((kind) => kind === obligation.kind),
+  );
+}
+
+/** Things with one cause: the one with the shortest run, and all of them. */
+export function byCause<T extends { readonly witness: readonly unknown[] }>(
+  items: readonly T[],
+  causeOf: (item: T) => unknown,
+): { readonly first: T; readonly all: readonly T[] }[] {
+  return [...MultiMap.groupBy(items, causeOf).values()].map((all) => ({
+    first: all.reduce((shortest, item) =>
+      item.witness.length < shortest.witness.length ? item : shortest,
+    ),
+    all,
+  }));
+}
+
+const MAX_OTHER_PLACES = 5;
+
+/** The other places that share a finding, where they are written elsewhere. */
+export function otherPlaces(
+  first: Site,
+  all: readonly Site[],
+  describe: (site: Site) => string,
+): Note[] {
+  const others = new Map(
+    all.filter(({ binding }) => binding !== first.binding).map((site) => [site.binding, site]),
+  );
+  return [...others.values()]
+    .slice(0, MAX_OTHER_PLACES)
+    .map((site) => ({ span: site.binding.span, message: describe(site) }));
+}

@@ -1,0 +1,87 @@
+import type { Subject } from '../../src/model/finding.js';
+import {
+  END,
+  targetsOf,
+  visibleId,
+  type Target,
+  type Workflow,
+  type WorkflowNode,
+} from '../../src/model/workflow.js';
+
+export function subjectOfNode(workflow: Workflow, node: WorkflowNode): Subject {
+  return { workflow: workflow.name, node: visibleId(node) };
+}
+
+const graphs = new WeakMap<Workflow, Graph>();
+
+export function graphOf(workflow: Workflow): Graph {
+  const graph = graphs.get(workflow) ?? new Graph(workflow);
+  graphs.set(workflow, graph);
+  return graph;
+}
+
+/** A workflow's nodes and edges, whatever its conditions say. */
+class Graph {
+  readonly reachable: ReadonlySet<WorkflowNode>;
+  private readonly byId: ReadonlyMap<string, WorkflowNode>;
+  private readonly successors: ReadonlyMap<WorkflowNode, readonly WorkflowNode[]>;
+
+  constructor(readonly workflow: Workflow) {
+    this.byId = new Map(workflow.nodes.map((node) => [node.id, node]));
+    this.successors = new Map(workflow.nodes.map((node) => [node, this.nodesAt(targetsOf(node))]));
+    this.reachable = this.reachedFrom(this.nodesAt(workflow.starts));
+  }
+
+  nodesAt(targets: readonly Target[]): WorkflowNode[] {
+    return targets.flatMap(({ to }) => (to === END ? [] : (this.byId.get(to) ?? [])));
+  }
+
+  next(node: WorkflowNode): readonly WorkflowNode[] {
+    return this.successors.get(node) ?? [];
+  }
+
+  reachedFrom(
+    starts: Iterable<WorkflowNode>,
+    next = (node: WorkflowNode): readonly WorkflowNode[] => this.next(node),
+  ): Set<WorkflowNode> {
+    const reached = new Set(starts);
+    for (const node of reached) for (const successor of next(node)) reached.add(successor);
+    return reached;
+  }
+
+  /** The strongly connected parts among these nodes that hold a cycle, by Kosaraju's two passes. */
+  cyclesAmong(nodes: ReadonlySet<WorkflowNode>): Set<WorkflowNode>[] {
+    const predecessors = new Map(
+      [...nodes].map((node): [WorkflowNode, WorkflowNode[]] => [node, []]),
+    );
+    for (const node of nodes)
+      for (const successor of this.next(node)) predecessors.get(successor)?.push(node);
+    const left = new Set(nodes);
+    const cycles: Set<WorkflowNode>[] = [];
+    for (const root of this.postorder(nodes).reverse()) {
+      if (!left.has(root)) continue;
+      const part = this.reachedFrom(
+        [root],
+        (node) => predecessors.get(node)?.filter((other) => left.has(other)) ?? [],
+      );
+      for (const node of part) left.delete(node);
+      if (part.size > 1 || this.next(root).includes(root)) cycles.push(part);
+    }
+    return cycles;
+  }
+
+  private postorder(nodes: ReadonlySet<WorkflowNode>): WorkflowNode[] {
+    const order: WorkflowNode[] = [];
+    const unseen = new Set(nodes);
+    for (const root of unseen) {
+      unseen.delete(root);
+      const stack = [{ node: root, done: 0 }];
+      for (let top = stack.at(-1); top; top = stack.at(-1)) {
+        const successor = this.next(top.node)[top.done++];
+        if (successor === undefined) order.push(stack.pop()?.node ?? root);
+        else if (unseen.delete(successor)) stack.push({ node: successor, done: 0 });
+      }
+    }
+    return order;
+  }
+}
