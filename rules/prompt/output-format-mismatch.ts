@@ -143,7 +143,7 @@ function testsIn(
 
 function diagnose({ message, at }: Mismatch, { agent, span }: Directive): Diagnostic {
   return {
-    message: `The prompt asks ${agent.name} for ${message}`,
+    message: `the prompt asks ${agent.name} for ${message}`,
     span,
     label: 'asked for here',
     help: 'ask for what is accepted, or accept what is asked for',

@@ -112,7 +112,7 @@ function describe({ name, as }: Mention, { agent, spellings }: Reach): Omit<Diag
     const links = [...agent.handoffs, ...agent.delegates];
     return {
       ...common,
-      message: `The prompt sends ${agent.name} to ${name}, which it cannot hand off to`,
+      message: `the prompt sends ${agent.name} to ${name}, which it cannot hand off to`,
       label: 'no such handoff',
       help: `add the handoff, or ${links.length > 0 ? `name one that it has: ${listNames(links)}` : 'take this out of the prompt'}`,
     };
@@ -123,7 +123,7 @@ function describe({ name, as }: Mention, { agent, spellings }: Reach): Omit<Diag
     real !== undefined && (/^[A-Z][^_-]*$/.test(name) || real.toLowerCase() === name.toLowerCase());
   return {
     ...common,
-    message: `The prompt tells ${agent.name} to use ${name}, which is not one of its tools`,
+    message: `the prompt tells ${agent.name} to use ${name}, which is not one of its tools`,
     severity: slight ? 'note' : undefined,
     label: real === undefined ? 'no such tool' : `the model sees it as ${real}`,
     help:

@@ -58,7 +58,7 @@ function checkAgent(agent: Agent, directives: readonly Directive[]): Diagnostic[
     const evidence = listNames(sources.get(fact.name) ?? []);
     const approval = fact.name === APPROVED;
     return {
-      message: `The prompt of ${agent.name} never mentions ${approval ? 'confirmation' : fact.name}, which is demanded for ${listNames(tools)}`,
+      message: `the prompt of ${agent.name} never mentions ${approval ? 'confirmation' : fact.name}, which is demanded for ${listNames(tools)}`,
       span,
       help: `tell the model to ${approval ? 'get confirmation' : `call ${evidence}`} before ${listNames(tools)}`,
       subject: { agent: agent.name, tool: tools[0]?.name, fact: fact.name },

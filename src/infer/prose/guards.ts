@@ -65,20 +65,38 @@ function framedGuard(wording: string, around: Surroundings): Guard | undefined {
     // "It cannot be cancelled if it has shipped" tells what the tool itself refuses.
     if (around.describes && frame.bond === 'excludes' && /\bcannot\b/i.test(frame.action)) continue;
     const concerned = toolsFor(frame, wording, around);
-    const identity = frame.bond !== 'follows' && asksIdentity(frame.condition);
-    const general = identity && concerned.length === 0;
-    if (concerned.length === 0 && !general) continue;
-    const precondition = preconditionOf(frame, general ? [] : concerned, around.boxes);
-    if (precondition === undefined) continue;
-    const disclosing = general ? disclosed(frame.action, around.box) : [];
-    const fallback = disclosing.length > 0 ? disclosing : general ? personal(around) : [];
-    const tools = general ? fallback : guarded(concerned, frame, precondition, around);
-    if (tools.length === 0) continue;
-    return precondition.kind === 'confirmation'
-      ? confirmation(wording, tools)
-      : { ...precondition, tools };
+    const guard =
+      concerned.length > 0
+        ? guardOn(concerned, frame, wording, around)
+        : generalIdentity(frame, around);
+    if (guard && guard.tools.length > 0) return guard;
   }
   return undefined;
+}
+
+function guardOn(
+  concerned: readonly Binding[],
+  frame: Frame,
+  wording: string,
+  around: Surroundings,
+): Guard | undefined {
+  const precondition = preconditionOf(frame, concerned, around.boxes);
+  if (precondition === undefined) return undefined;
+  const tools = guarded(concerned, frame, precondition, around);
+  return precondition.kind === 'confirmation'
+    ? confirmation(wording, tools)
+    : { ...precondition, tools };
+}
+
+/** "Authenticate the caller before you help" guards the tools, though it speaks of none. */
+function generalIdentity(
+  { action, condition, bond }: Frame,
+  around: Surroundings,
+): Guard | undefined {
+  if (bond === 'follows' || !asksIdentity(condition)) return undefined;
+  const disclosing = disclosed(action, around.box);
+  const identity = identityIn(condition, around.boxes, around.box.named(condition));
+  return { ...identity, tools: disclosing.length > 0 ? disclosing : personal(around) };
 }
 
 function toolsFor(
