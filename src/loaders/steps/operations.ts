@@ -4,19 +4,21 @@ import { setOf, tableOf, wordsOf } from './vocabulary.js';
 const VERBS = tableOf<KnownEffect>([
   [
     'read',
-    `aggregate analyze autocomplete availability changelog check classify compare convert count crawl
-     current decode describe detect download enrich exist exists export extract fetch find generate get
-     history info is keys list load log lookup me member members metadata parse predict preview query
-     read replies retrieve scrape search select statistics stats status summarize transcribe translate
-     transitions validate verify view`,
+    `administrators aggregate analyze autocomplete availability changelog chart check classify
+     compare convert count crawl current decode describe detect download enrich exist exists
+     export extract fetch find finder forecast generate get history info is keys list load log
+     lookup me member members metadata parse predict preview price properties query read replies
+     research retrieve scrape screenshot search select statistics stats status summarize ticker
+     transcribe transitions translate validate verifier verify view`,
   ],
   [
     'write',
-    `activate add append approve archive assign book cancel clone close commit complete copy create
-     deactivate disable duplicate edit enable import incr insert join label leave like link lock mark
-     merge move mute open pause pin pop push put react register remove rename reopen replace reschedule
-     resolve restore resume save schedule set shorten start stop submit subscribe tag track trash
-     unarchive unlink unlock unpin unsubscribe untrash update upload upsert write`,
+    `activate add append approve archive assign book cancel change click clone close commit
+     complete copy create deactivate disable duplicate edit enable fill import incr insert join
+     label leave like link lock mark merge move mute open pause pin pop promote push put react
+     recover register remove rename renew reopen replace reschedule reset resolve restart restore
+     resume save schedule set ship shorten start stop submit subscribe tag timeout track trash
+     unarchive unban unlink unlock unpin unpublish unsubscribe untrash update upload upsert write`,
   ],
   ['send', 'broadcast forward invite notify post publish reinvite reply resend retweet send tweet'],
   ['money', 'buy charge pay payout purchase refund sell transfer withdraw'],

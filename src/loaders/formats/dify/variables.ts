@@ -47,7 +47,10 @@ export function defaultsOf(variables: Data | undefined): Behaviour['after'] {
     const name = textOf(row.get('name'));
     if (name === undefined) return [];
     const earlier = { ...reference('state', name), optional: true };
-    const value = binary(earlier, '||', literal(row.get('value')?.json()));
+    const initial = row.get('value')?.json();
+    // `||` would undo a later change to false or 0.
+    const staysSet = typeof initial === 'string' || !initial;
+    const value = staysSet ? binary(earlier, '||', literal(initial)) : derived(earlier);
     return [[name, { value, span: row.span }] as const];
   });
   return values.length > 0 ? { kind: 'set', values: Object.fromEntries(values) } : undefined;

@@ -147,7 +147,12 @@ function promptsOf(node: N8nNode, scope: Scope): Prompt[] {
     (name) => parameter(node, name, 'values')?.items ?? [],
   );
   return [
-    ...['systemMessage', 'systemPromptTemplate', 'system', 'instructions'].flatMap((name) =>
+    // The node itself fills slots such as `{context}` in this one.
+    ...prompt('system', parameter(node, 'options', 'systemPromptTemplate')).map((one): Prompt => ({
+      ...one,
+      template: { syntax: 'braces' },
+    })),
+    ...['systemMessage', 'system', 'instructions'].flatMap((name) =>
       prompt('system', parameter(node, 'options', name)),
     ),
     ...chain.flatMap((row) =>

@@ -1,5 +1,5 @@
 import { isJsonArray, isJsonObject, type Json, type JsonObject } from '../../../model/json.js';
-import type { Schema } from '../../../model/schema.js';
+import { propertiesOf, type Schema } from '../../../model/schema.js';
 import type { Data } from '../../../source/data.js';
 import { parseJson } from '../../../source/json.js';
 import { option, parameter, type N8nExport, type N8nNode } from './export.js';
@@ -72,7 +72,9 @@ export function declaredSchema(node: N8nNode): Schema | undefined {
   if (source?.string === undefined) return undefined;
   const value = parseJson(source.span.file, source.string).documents[0]?.json();
   const json = written || value === undefined ? value : schemaLike(value);
-  return isJsonObject(json) ? { json, span: source.span } : undefined;
+  if (!isJsonObject(json)) return undefined;
+  // n8n may or may not take off a wrapper that repeats its own `output`.
+  return { json, span: source.span, partial: propertiesOf(json).has('output') };
 }
 
 function schemaLike(example: Json): JsonObject {

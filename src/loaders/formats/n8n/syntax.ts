@@ -13,7 +13,7 @@ export type Access = { readonly start: number; readonly end: number } & (
 const QUOTED = String.raw`'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|\x60(?:[^\x60\\]|\\[^])*\x60`;
 const NAME = String.raw`[\p{L}_][\p{L}\p{N}_]*`;
 const HEAD = new RegExp(
-  String.raw`\$(?:(?:items)?\(\s*(${QUOTED})[^()]{0,40}\)|node\[\s*(${QUOTED})\s*\]|node\.(${NAME})|(json|input|binary|items|from[Aa][Ii])\b)`,
+  String.raw`\$(?:(?:items)?\(\s*(${QUOTED})\s*(?:,[^()]{0,40})?\)|node\[\s*(${QUOTED})\s*\]|node\.(${NAME})|(json|input|binary|items|from[Aa][Ii])\b)`,
   'gu',
 );
 const TO_JSON = /\s*(?:\??\.(?:item|(?:first|last)\(\)))?\s*\??\.json\b/y;
