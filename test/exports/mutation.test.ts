@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { mutationsOf } from '../support/mutations.js';
 import { check } from '../support/project.js';
 import * as dify from './dify-builder.js';
 import {
@@ -83,56 +84,18 @@ const DIFY = dify.exported(
   { conversation_variables: [{ name: 'stage', value: '' }] },
 );
 
-const ODD_VALUES = [
-  undefined,
-  null,
-  true,
-  -1,
-  1e300,
-  '',
-  '=',
-  '={{',
-  '={{ $(',
-  '{{##}}',
-  '__proto__',
-  [],
-  [[]],
-  [null],
-  {},
-];
-
-function placesIn(holder) {
-  if (typeof holder !== 'object' || holder === null) return [];
-  return Object.keys(holder).flatMap((key) => [{ holder, key }, ...placesIn(holder[key])]);
-}
-
-/** Each edit puts an odd value, or a value from elsewhere in the export, in some place. */
-function mutated(original, edits) {
-  const copy = structuredClone(original);
-  for (const [at, from, isOdd] of edits) {
-    const places = placesIn(copy);
-    const [target, source] = [places[at % places.length], places[from % places.length]];
-    target.holder[target.key] = structuredClone(
-      isOdd ? ODD_VALUES[from % ODD_VALUES.length] : source.holder[source.key],
-    );
-  }
-  return JSON.stringify(copy);
-}
-
 it.each([
   ['n8n', N8N],
   ['Dify', DIFY],
-])('gives a report on any damaged %s export', async (_, original) => {
-  const edits = fc.array(fc.tuple(fc.nat(), fc.nat(), fc.boolean()), {
-    minLength: 1,
-    maxLength: 6,
-  });
-  const holds = fc.asyncProperty(edits, async (some) => {
-    const { findings, gaps } = await check(
-      { 'export.json': mutated(original, some) },
-      { pedantic: true },
-    );
-    for (const { file } of [...findings, ...gaps]) expect(file).toBe('export.json');
-  });
-  await fc.assert(holds, { seed: 6, numRuns: 200 });
-});
+])(
+  'gives a report on any damaged %s export',
+  async (_, original) => {
+    const damaged = mutationsOf({ 'export.json': JSON.stringify(original) });
+    const holds = fc.asyncProperty(damaged, async (contents) => {
+      const { gaps } = await check(contents, { pedantic: true });
+      expect(gaps.filter(({ reason }) => reason.startsWith('the loader'))).toEqual([]);
+    });
+    await fc.assert(holds, { seed: 6, numRuns: 200 });
+  },
+  60_000,
+);

@@ -27,12 +27,14 @@ export function findJoins(graph: JoinGraph, from: string, targets: readonly stri
   let loopHead: string | undefined;
   const advance = (source: string, to: string, arriving: readonly Strand[]): void => {
     if (leadsDeeper(graph.depths, source, to)) {
-      frontier.set(to, current([...(frontier.get(to) ?? []), ...arriving]));
+      const waiting = frontier.get(to) ?? [];
+      for (const strand of arriving) waiting.push(strand);
+      frontier.set(to, waiting);
     } else if (graph.depths.has(to) && !leadsDeeper(graph.depths, from, to)) loopHead ??= to;
   };
   targets.forEach((to, index) => advance(from, to, strands.slice(index, index + 1)));
 
-  while (current([...frontier.values()].flat()).length > 1) {
+  while (mayStillMeet(graph, frontier)) {
     for (const id of shallowest(graph, frontier.keys())) {
       let arriving = current(frontier.get(id) ?? []);
       frontier.delete(id);
@@ -48,6 +50,13 @@ export function findJoins(graph: JoinGraph, from: string, targets: readonly stri
   const branches = current(strands).map(({ branch }) => branch);
   const [only] = branches;
   return branches.length === 1 && typeof only === 'object' ? only : { branches, join: loopHead };
+}
+
+// Branches that all pass through one node that does not wait go on from there as separate runs.
+function mayStillMeet(graph: JoinGraph, frontier: ReadonlyMap<string, Strand[]>): boolean {
+  const [first = ''] = frontier.keys();
+  if (frontier.size === 1 && !graph.waits(first)) return false;
+  return current([...frontier.values()].flat()).length > 1;
 }
 
 function current(strands: readonly Strand[]): Strand[] {
