@@ -1,21 +1,21 @@
 import type { Analysis } from '../../src/analysis/analysis.js';
 import type { Agent } from '../../src/model/agent.js';
-import type { Requirement } from '../../src/model/contract.js';
 import type { Directive, Guard, ProseDemand } from '../../src/model/directive.js';
 import { EFFECTS } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
-import type { Invariant } from '../../src/model/invariant.js';
 import type { Model } from '../../src/model/model.js';
-import type { Obligation } from '../../src/model/obligation.js';
+import { MultiMap } from '../../src/model/multi-map.js';
 import { spanKey, type Note } from '../../src/model/span.js';
 import { listNames } from '../prompt/prose.js';
 import type { Rule } from '../rule.js';
+import { violationsOf, type Violation } from '../violations.js';
+import { remedy } from '../wording.js';
 
-type Violation = Extract<Obligation, { verdict: 'violated' }>;
+type Broken = Violation<'requires' | 'invariant'>;
 
 interface Breach {
   readonly demand: ProseDemand;
-  readonly violation: Violation;
+  readonly violation: Broken;
 }
 
 /** One sentence, what it asks for in vain, and the later sentences that only repeat it. */
@@ -26,7 +26,7 @@ interface Case {
   readonly repeats: Map<string, Note>;
 }
 
-const TOOLS_SHOWN = 5;
+const PLACES_SHOWN = 5;
 
 export const rule: Rule = {
   id: 'prompt-only-guard',
@@ -76,24 +76,16 @@ function placeOf({ span, sentence }: Directive): string {
   return `${spanKey(span)} ${sentence}`;
 }
 
-function breachFinder(
-  model: Model,
-  { obligations, runs }: Analysis,
-): (directive: Directive) => Breach[] {
-  const violations = new Map<Requirement | Invariant, Violation[]>();
-  for (const obligation of obligations) {
-    if (obligation.verdict !== 'violated') continue;
-    if (obligation.kind !== 'requires' && obligation.kind !== 'invariant') continue;
-    const key = obligation.kind === 'requires' ? obligation.requirement : obligation.invariant;
-    const known = violations.get(key) ?? [];
-    known.push(obligation);
-    violations.set(key, known);
-  }
+function breachFinder(model: Model, analysis: Analysis): (directive: Directive) => Breach[] {
+  const violations = MultiMap.groupBy(
+    violationsOf(analysis, 'requires', 'invariant'),
+    (violation) => (violation.kind === 'requires' ? violation.requirement : violation.invariant),
+  );
   const agentsOf = new Map(
-    runs.map(({ entry, agents }) => [entry.agent ?? entry.workflow, new Set(agents)]),
+    analysis.runs.map(({ entry, agents }) => [entry.agent ?? entry.workflow, new Set(agents)]),
   );
   // An invariant is judged for every run, though only those with the sentence's agent were told of it.
-  const involves = (violation: Violation, agent: Agent): boolean =>
+  const involves = (violation: Broken, agent: Agent): boolean =>
     violation.kind !== 'invariant' ||
     agentsOf.get(violation.entry.agent ?? violation.entry.workflow)?.has(agent) === true;
   // A gate that does not work is the cause, and is reported as such.
@@ -117,9 +109,13 @@ function diagnose({ directive, guard, breaches, repeats }: Case): Diagnostic[] {
   const tools = [...new Set(ordered.map(({ demand }) => demand.binding))];
   const { binding, requirement } = worst.demand;
   const source = directive.describes ? 'its description' : 'the prompt';
-  const open = tools
-    .slice(0, TOOLS_SHOWN)
-    .map(({ name, span }) => ({ span, message: `${name} is not held to it` }));
+  const places = [...MultiMap.groupBy(tools, ({ span }) => spanKey(span)).values()].slice(
+    0,
+    PLACES_SHOWN,
+  );
+  const open = places.flatMap((given) =>
+    given[0] ? { span: given[0].span, message: `nothing holds ${listNames(given)} to it` } : [],
+  );
   return [
     {
       message: `${riskOf(guard, listNames(tools))}: only ${source} says otherwise`,
@@ -167,19 +163,10 @@ function remedyFor(guard: Guard, { demand, violation }: Breach, agent: Agent): s
     if (demand.invariant.form === 'never') return `take ${tool} away from ${agent.name}`;
     return `make ${tool} refuse a repeat, or declare the limit under \`invariants\` in antecede.yaml and run the agent under the guard`;
   }
-  const fact = demand.requirement.fact.name;
-  const remedies = {
-    ...(violation.kind === 'requires' ? violation.site.workflow?.remedies : {}),
-    ...agent.remedies,
-  };
-  const remedy =
-    guard.kind === 'confirmation'
-      ? (remedies.approval ??
-        'have the runtime ask a person before {tool}, and declare `needsApproval: true` in antecede.yaml')
-      : (remedies.gate ??
-        'make {tool} check this itself, and declare `checks: [{fact}]` in antecede.yaml');
-  const slots = new Map(
-    Object.entries({ tool, fact, agent: agent.name, node: violation.subject.node ?? tool }),
-  );
-  return remedy.replace(/\{(\w+)\}/g, (slot, name: string) => slots.get(name) ?? slot);
+  const site = violation.kind === 'requires' ? violation.site : {};
+  const place = { ...site, binding: demand.binding, fact: demand.requirement.fact.name };
+  if (guard.kind === 'confirmation') return remedy('approval', place);
+  if (demand.binding.tool.origin === 'code') return remedy('gate', place);
+  // Not `gatedOn`, which holds only once the policy also says what establishes the fact.
+  return `make ${tool} check this itself, and say so with \`checks: [${place.fact}]\` in antecede.yaml`;
 }

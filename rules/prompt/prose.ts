@@ -7,8 +7,7 @@ import type { Model } from '../../src/model/model.js';
 import { spanKey } from '../../src/model/span.js';
 import type { Text } from '../../src/model/text.js';
 import type { Binding } from '../../src/model/tool.js';
-
-const NAMES_SHOWN = 3;
+import { inWords } from '../wording.js';
 
 /** All that an agent's prompts say, unless some of it may be out of view or is not in English. */
 export function wholePrompt({ prompts, gaps }: Agent): string | undefined {
@@ -41,16 +40,8 @@ export function unwatchedTools(agent: Agent): Binding[] {
   );
 }
 
-/** "a, b, c and 4 more". */
 export function listNames(items: readonly { readonly name: string }[]): string {
-  const names = [...new Set(items.map(({ name }) => name))];
-  const shown =
-    names.length > NAMES_SHOWN + 1
-      ? [...names.slice(0, NAMES_SHOWN), `${String(names.length - NAMES_SHOWN)} more`]
-      : names;
-  return shown.length < 2
-    ? shown.join('')
-    : `${shown.slice(0, -1).join(', ')} and ${shown.at(-1) ?? ''}`;
+  return inWords(items.map(({ name }) => name));
 }
 
 /** Agents often share a prompt, and one sentence is mended once. */
@@ -64,5 +55,5 @@ export function oncePerPlace(diagnostics: Iterable<Diagnostic>): Diagnostic[] {
 }
 
 export function quoteAll(values: readonly string[]): string {
-  return listNames(values.map((value) => ({ name: `"${value}"` })));
+  return inWords(values.map((value) => `"${value}"`));
 }

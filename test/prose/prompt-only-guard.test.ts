@@ -38,9 +38,15 @@ describe('prompt-only-guard', () => {
     ]);
   });
 
-  it('stands for the missing approval', async () => {
-    const { findings } = await check(project('Ask before refunding.', refundWith({})));
-    expect(findings.map(({ rule }) => rule)).not.toContain('unguarded-action');
+  it.each([
+    ['a guessed', {}, ['prompt-only-guard']],
+    ['a declared', { effect: 'destructive' }, ['prompt-only-guard', 'unguarded-action']],
+  ])('replaces a warning, but softens no error, for %s effect', async (_, entry, rules) => {
+    const { findings } = await check(
+      project('Ask before deleting a file.', { delete_file: entry }),
+    );
+    const alarms = findings.filter(({ severity }) => severity !== 'note');
+    expect(alarms.map(({ rule }) => rule).sort()).toEqual(rules);
   });
 
   it('proves a confirmation that the runtime asks for', async () => {
@@ -78,8 +84,11 @@ describe('prompt-only-guard', () => {
     ).toHaveLength(1);
   });
 
-  it('is cleared by the fact that it names', async () => {
-    const prompt = 'Refund only if the parcel is unopened.';
+  it.each([
+    'Refund only if the parcel is unopened.',
+    'You can refund if any of the following is true:',
+    'Verify the return before refunding.',
+  ])('is cleared by the fact that it names: %s', async (prompt) => {
     const [finding] = await guardFindings(project(prompt, refundWith({})));
     expect(
       await guardFindings(project(prompt, refundWith({ checks: [finding?.subject.fact] }))),

@@ -52,7 +52,12 @@ export class Ledger {
     ]);
     if (guard.kind === 'count')
       return bindings.flatMap((binding) => this.count(binding, guard, span) ?? []);
-    const like = new Likeness(guard, this.establishers);
+    const like = new Likeness(
+      guard.kind === 'confirmation'
+        ? guard
+        : { ...guard, phrase: `${guard.phrase} ${factName(guard)}` },
+      this.establishers,
+    );
     const routed = [...(placement?.workflows ?? [])].some((workflow) =>
       like.branch(this.tested.get(workflow) ?? new Set()),
     );
