@@ -60,9 +60,9 @@ function truthOf(value: Value, language: Language): boolean | undefined {
 
 const writtenTests = new WeakMap<Value, Value>();
 
-/** Keeps the plain form of `a || b` as a condition, beside the union that is its value. */
+/** Says when a value is truthy, where that is plainer than the value: `a || b` beside the union that it comes to. */
 export function withTest(value: Value, test: Value): Value {
-  if (value.kind !== 'union') return value;
+  if (value.kind !== 'union' && value.kind !== 'unknown') return value;
   const copy = { ...value };
   writtenTests.set(copy, test);
   return copy;
@@ -70,9 +70,9 @@ export function withTest(value: Value, test: Value): Value {
 
 /** The condition that the value is truthy. It is a boolean literal when that is decided. */
 export function conditionOf(value: Value, language: Language): Value {
-  if (value.kind === 'union') {
-    return writtenTests.get(value) ?? testEach(value, (option) => conditionOf(option, language));
-  }
+  const written = writtenTests.get(value);
+  if (written) return written;
+  if (value.kind === 'union') return testEach(value, (option) => conditionOf(option, language));
   const truth = truthOf(value, language);
   return truth === undefined ? value : literalValue(truth, value.span);
 }
@@ -123,4 +123,17 @@ export function joinGuards(paths: readonly (readonly Value[])[], span: Span): re
   const rests = paths.map((path) => conjunction(path.slice(differs), span));
   const either = disjunction(rests, span);
   return [...first.slice(0, differs), ...(booleanOf(either) ? [] : [either])];
+}
+
+const testSpans = new WeakMap<Value, Span>();
+
+/** Remembers where a value was tested, which is often not where it was made. */
+export function noteTested(test: Value, span: Span): Value {
+  if (test.kind !== 'literal') testSpans.set(test, span);
+  return test;
+}
+
+export function spanOfTest(test: Value): Span {
+  const inner = test.kind === 'operation' && test.operator === 'not' ? test.operands[0] : undefined;
+  return testSpans.get(test) ?? (inner && testSpans.get(inner)) ?? test.span;
 }

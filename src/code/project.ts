@@ -17,6 +17,8 @@ import { isTrigger, type Triggers } from './relevance.js';
 import type { Summary } from './trace.js';
 import type { CallValue, ClassValue, FunctionValue, RecordValue, Value } from './value.js';
 
+const RESERVE = 300_000;
+
 /** A project's code, evaluated once for all the framework loaders. */
 export class Code {
   /** Every call that was not followed, in modules and in functions, whether or not anything is seen to call them. */
@@ -45,7 +47,8 @@ export class Code {
         value.language,
         triggers,
       );
-    this.engine = { files, modules, observer, isFramework, evaluate, execute, invoke };
+    const reserve = { module: RESERVE, visit: RESERVE, summary: RESERVE };
+    this.engine = { files, modules, observer, reserve, isFramework, evaluate, execute, invoke };
     for (const file of relevant) modules.load(file);
     const { calls, instances, runs } = observer.explore(this.engine);
     this.calls = calls;

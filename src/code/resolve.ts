@@ -1,5 +1,5 @@
 import type { Files } from '../source/files.js';
-import type { Resolver } from './frontend.js';
+import type { Resolution, Resolver } from './frontend.js';
 import { createManifests } from './manifests.js';
 import { PythonResolver } from './python/resolve.js';
 import type { Language } from './tree.js';
@@ -12,15 +12,22 @@ export function createResolver(
 ): Resolver {
   const resolveTypeScript = createTypeScriptResolver(files, createManifests(files));
   let python: PythonResolver | undefined;
+  const find: Resolver['resolve'] = (specifier, importer, language) => {
+    if (language === 'typescript') {
+      return isFramework(specifier, language)
+        ? { kind: 'external' }
+        : resolveTypeScript(specifier, importer);
+    }
+    python ??= new PythonResolver(files, (name) => isFramework(name, language));
+    return python.resolve(specifier, importer);
+  };
+  const answers = new Map<string, Resolution>();
   return {
     resolve(specifier, importer, language) {
-      if (language === 'typescript') {
-        return isFramework(specifier, language)
-          ? { kind: 'external' }
-          : resolveTypeScript(specifier, importer);
-      }
-      python ??= new PythonResolver(files, (name) => isFramework(name, language));
-      return python.resolve(specifier, importer);
+      const key = `${language}\0${importer}\0${specifier}`;
+      const answer = answers.get(key) ?? find(specifier, importer, language);
+      answers.set(key, answer);
+      return answer;
     },
   };
 }

@@ -1,10 +1,22 @@
 import type { Slot } from '../value.js';
 
-let clock = 0;
+const clocks = { modules: -(2 ** 50), functions: 0 };
+let current: keyof typeof clocks = 'functions';
+
+/** A module is loaded when it is first needed, but what it makes is older than any function's run. */
+export function asModule<T>(load: () => T): T {
+  const before = current;
+  current = 'modules';
+  try {
+    return load();
+  } finally {
+    current = before;
+  }
+}
 
 /** A number that only grows. It tells what was made before a branch or a run from what was made inside it. */
 export function tick(): number {
-  return ++clock;
+  return ++clocks[current];
 }
 
 /** The variables of a scope, or the fields of a record. */
@@ -20,5 +32,5 @@ export function noteBirth<T extends object>(made: T): T {
 }
 
 export function birthOf(made: object): number {
-  return made instanceof Cells ? made.born : (births.get(made) ?? 0);
+  return made instanceof Cells ? made.born : (births.get(made) ?? -Infinity);
 }

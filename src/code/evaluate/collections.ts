@@ -1,5 +1,5 @@
 import type { Span } from '../../model/span.js';
-import { choose, conjunction, disjunction, negate } from '../logic.js';
+import { choose, conjunction, disjunction, negate, withTest } from '../logic.js';
 import {
   computed,
   elementOf,
@@ -184,4 +184,10 @@ export function occupancyOf(value: Value): Value | undefined {
 export function isList(value: Value): boolean {
   const options = optionsOf(value).filter((option) => !isNothing(option));
   return options.length > 0 && options.every((option) => option.kind === 'list');
+}
+
+/** The length of a list made from an unknown one. All that is known is when it is not zero. */
+export function lengthOf(list: Value, span: Span): Value | undefined {
+  const occupied = occupancyOf(list);
+  return occupied && withTest(computed(span, list), occupied);
 }

@@ -10,7 +10,7 @@ import type {
   Value,
 } from '../value.js';
 import type { Modules } from './modules.js';
-import type { Run } from './run.js';
+import type { Mode, Run } from './run.js';
 import type { Scope } from './scope.js';
 
 /** Where a call is written. */
@@ -36,6 +36,8 @@ export interface Engine {
   readonly files: Files;
   readonly modules: Modules;
   readonly observer: Observer;
+  /** The steps that long runs of each kind may still take between them. */
+  readonly reserve: Record<Mode, number>;
   /** Whether a symbol belongs to a framework that some loader reads. */
   isFramework(value: Value): boolean;
   evaluate(run: Run, expr: Expr, scope: Scope): Value;

@@ -1,5 +1,13 @@
 import type { Span } from '../../model/span.js';
-import { conditionOf, conjunction, disjunction, isObjectCall, negate, withTest } from '../logic.js';
+import {
+  conditionOf,
+  conjunction,
+  disjunction,
+  isObjectCall,
+  negate,
+  noteTested,
+  withTest,
+} from '../logic.js';
 import {
   computed,
   keyOf,
@@ -110,8 +118,10 @@ export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
 
 export function evaluateTest(run: Run, expr: Expr, scope: Scope): Value {
   const value = evaluate(run, expr, scope);
-  if (scope.language !== 'python') return conditionOf(value, scope.language);
-  return occupancyOf(value) ?? conditionOf(currentContents(run, value), scope.language);
+  const { language } = scope;
+  const tested =
+    language === 'python' ? (occupancyOf(value) ?? currentContents(run, value)) : value;
+  return noteTested(conditionOf(tested, language), expr.span);
 }
 
 function lookUp(run: Run, { name, span }: NameExpr, scope: Scope): Value {

@@ -34,7 +34,7 @@ export class Journal {
 
   /** Whether it was made before the innermost open layer. */
   predates(made: object): boolean {
-    return birthOf(made) < (this.layers.at(-1)?.since ?? 0);
+    return birthOf(made) < (this.layers.at(-1)?.since ?? -Infinity);
   }
 
   write(store: Store, key: string, slot: Slot | undefined): void {

@@ -22,6 +22,7 @@ import type {
   Value,
 } from '../value.js';
 import { pathMember } from './builtins/paths.js';
+import { lengthOf } from './collections.js';
 import { equals } from './operators.js';
 import type { Run } from './run.js';
 import { currentContents, isChanging, noteWrite, readShared, stateValue } from './state.js';
@@ -104,7 +105,7 @@ function listMember(run: Run, list: ListValue, access: Access): Value | undefine
   if (contents !== list) return { kind: 'member', of: contents, ...access };
   const exact = isExact(list) && !isChanging(run, list);
   if (access.name === 'length' || access.name === 'size') {
-    return exact ? literalValue(list.items.length, access.span) : undefined;
+    return exact ? literalValue(list.items.length, access.span) : lengthOf(list, access.span);
   }
   const index = numberOf(access.key);
   if (index === undefined) {

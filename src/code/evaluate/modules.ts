@@ -6,6 +6,7 @@ import { languageOf, parseModule } from '../parse.js';
 import type { ImportStatement, Module } from '../tree.js';
 import type { Slot, Value } from '../value.js';
 import { importData } from './builtins/data.js';
+import { asModule } from './cells.js';
 import type { Engine } from './engine.js';
 import { Run } from './run.js';
 import { Scope } from './scope.js';
@@ -41,7 +42,10 @@ export class Modules {
   ) {}
 
   load(file: string): Loaded | undefined {
-    if (this.loaded.has(file)) return this.loaded.get(file);
+    return this.loaded.has(file) ? this.loaded.get(file) : asModule(() => this.evaluate(file));
+  }
+
+  private evaluate(file: string): Loaded | undefined {
     const engine = this.engine();
     const { text } = languageOf(file) ? engine.files.read(file) : {};
     const tree = text === undefined ? undefined : parseModule(file, text);

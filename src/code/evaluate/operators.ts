@@ -1,5 +1,5 @@
 import type { Span } from '../../model/span.js';
-import { conjunction, disjunction, isObjectCall, negate, testEach } from '../logic.js';
+import { conditionOf, conjunction, disjunction, isObjectCall, negate, testEach } from '../logic.js';
 import {
   computed,
   isSame,
@@ -29,6 +29,15 @@ const ON_NUMBERS = new Map<BinaryOperator, (a: number, b: number) => number | bo
   ['<=', (a, b) => a <= b],
   ['>', (a, b) => a > b],
   ['>=', (a, b) => a >= b],
+]);
+
+/** Comparisons of a length, and whether each holds when there is anything at all. */
+const ZERO_TESTS = new Map([
+  ['>0', true],
+  ['>=1', true],
+  ['!=0', true],
+  ['==0', false],
+  ['<1', false],
 ]);
 
 const CONCRETE = new Set([
@@ -169,6 +178,9 @@ export function applyOperator(
   const onNumbers =
     a !== undefined && b !== undefined ? ON_NUMBERS.get(operator)?.(a, b) : undefined;
   if (onNumbers !== undefined) return literalValue(onNumbers, span);
+  const nonZero = left.kind === 'unknown' ? conditionOf(left, 'python') : left;
+  const isNonZero = nonZero === left ? undefined : ZERO_TESTS.get(`${operator}${String(b)}`);
+  if (isNonZero !== undefined) return isNonZero ? nonZero : negate(nonZero);
   if (operator === '==') return equals(left, right, span);
   if (operator === '!=') return negate(equals(left, right, span));
   if (operator === 'in') return contains(run, right, left, span);

@@ -14,7 +14,9 @@ import { Journal, Writes, type Store } from './journal.js';
  */
 export type Mode = 'module' | 'visit' | 'summary';
 
-const STEP_BUDGETS: Record<Mode, number> = { module: 400_000, visit: 60_000, summary: 100_000 };
+const STEP_BUDGETS: Record<Mode, number> = { module: 100_000, visit: 30_000, summary: 30_000 };
+/** Steps that every run may take. More come out of the project's reserve, so cost stays in line with its size. */
+const FREE_STEPS = 3000;
 
 /** An exit on its way to the function, loop or handler that takes it. */
 interface Exit {
@@ -64,7 +66,9 @@ export class Run implements Summary {
 
   /** Past its budget a run follows no call and unrolls no loop, so the rest costs no more than its text. */
   get exhausted(): boolean {
-    return this.steps > STEP_BUDGETS[this.mode];
+    return (
+      this.steps > Math.min(STEP_BUDGETS[this.mode], FREE_STEPS + this.engine.reserve[this.mode])
+    );
   }
 
   /** Does the work. Code that is nested too deeply, or that trips the evaluator, becomes a gap. */
@@ -83,6 +87,8 @@ export class Run implements Summary {
   }
 
   private finish(): void {
+    const { reserve } = this.engine;
+    reserve[this.mode] = Math.max(0, reserve[this.mode] - Math.max(0, this.steps - FREE_STEPS));
     while (this.journal.depth > 1) this.journal.close();
     const writes = this.journal.close();
     if (this.mode === 'summary') for (const undo of this.undo.reverse()) undo();
@@ -188,6 +194,7 @@ export class Run implements Summary {
   arm<T>(tests: readonly Value[], work: () => T): Arm<T> {
     const { guards } = this.moment;
     const trace: Step[] = [];
+    this.steps += 1 + (guards.length >>> 2);
     this.journal.open();
     const result = this.inside(trace, { guards: [...guards, ...tests] }, work);
     const { alive, moment } = this;

@@ -3,7 +3,8 @@ import { isHighImpact } from '../../model/effect.js';
 import { partsOf } from '../../model/expression.js';
 import type { Span } from '../../model/span.js';
 import { classifyCall } from '../known-calls/index.js';
-import { conjunction, disjunction, negate } from '../logic.js';
+import { conjunction, disjunction, negate, spanOfTest } from '../logic.js';
+import { methodOf } from '../origin.js';
 import { booleanOf, isNothing, stringOf } from '../read.js';
 import type { Event, Summary } from '../trace.js';
 import type { Value } from '../value.js';
@@ -11,7 +12,7 @@ import { conjunctsOf, despiteRefusal, type IsAnswer } from './answers.js';
 import { isUnrecognised } from './body.js';
 import { argumentMeanings, toExpression } from './expression.js';
 import { flagRequiredBy } from './flags.js';
-import { argumentPathOf, dependsOn, type Roles } from './flow.js';
+import { argumentPathOf, dependsOn, pathOf, sourcesOf, type Roles } from './flow.js';
 
 export interface Reading {
   readonly roles: Roles;
@@ -120,7 +121,11 @@ function isPresenceTest(test: Value, roles: Roles): boolean {
   const isNullTest =
     test.operator === '==' &&
     test.operands.some((operand) => isNothing(operand) || stringOf(operand) === '');
-  if (test.operator === 'instanceof') return true;
+  const isKeyTest =
+    test.operator === 'in' &&
+    stringOf(test.operands[0]) !== undefined &&
+    test.operands.some((operand) => argumentPathOf(operand, roles)?.length === 0);
+  if (test.operator === 'instanceof' || isKeyTest) return true;
   if (isNullTest) return test.operands.some((operand) => argumentPathOf(operand, roles));
   return (
     ['not', '&&', '||'].includes(test.operator) &&
@@ -128,11 +133,48 @@ function isPresenceTest(test: Value, roles: Roles): boolean {
   );
 }
 
+const PREDICATE =
+  /^(is|has|can|may|should|check|verify|validate|allow|authori[sz]e|permit|test$|starts_?with|ends_?with|includes$|(full)?match$)/i;
+const ABOUT_SUCCESS =
+  /^(ok|success|error|err|status_?code|length|data|rows?|content|results?|body|text)$/i;
+
+/** Whether a test asks if the action is allowed, rather than if a lookup found something or a request went through. */
+function isCheck(test: Value, roles: Roles): boolean {
+  const atoms = sourcesOf(
+    test,
+    (part) => part.kind !== 'operation' || !['not', '&&', '||'].includes(part.operator),
+  );
+  const isOwn = (value: Value): boolean =>
+    value.kind === 'state' || (value.kind === 'parameter' && roles(value) === 'context');
+  // One way past it is an error that was caught.
+  if (atoms.some((atom) => atom.kind === 'unknown' && atom.from.length === 0)) return false;
+  return atoms.some((atom) => {
+    if (
+      isPresenceTest(atom, roles) ||
+      !dependsOn(atom, ({ kind }) => kind === 'parameter' || kind === 'state')
+    )
+      return false;
+    if (atom.kind === 'call') return PREDICATE.test(methodOf(atom) ?? '');
+    if (atom.kind === 'member')
+      return (
+        isOwn(pathOf(atom).root) ||
+        (/^[a-z]/i.test(atom.name ?? '') && !ABOUT_SUCCESS.test(atom.name ?? ''))
+      );
+    if (atom.kind !== 'operation') return atom.kind === 'state';
+    if (['not', '&&', '||'].includes(atom.operator)) return false;
+    if (atom.operands.some(isNothing))
+      return atom.operands.some((operand) => isOwn(pathOf(operand).root));
+    return !atom.operands.some(
+      (operand) => operand.kind === 'member' && ABOUT_SUCCESS.test(operand.name ?? ''),
+    );
+  });
+}
+
 /** The gates that conditions amount to, when a call goes ahead only if they all hold. */
 export function gatesFrom(tests: readonly Value[], { roles, isAnswer, quote }: Reading): Gate[] {
   const gates: Gate[] = [];
   for (const test of conjunctsOf(tests)) {
-    const { span } = test;
+    const span = spanOfTest(test);
     const fact = flagRequiredBy(test, roles);
     if (fact) gates.push({ kind: 'fact', fact, span, claimed: false });
     if (
@@ -145,7 +187,7 @@ export function gatesFrom(tests: readonly Value[], { roles, isAnswer, quote }: R
     const condition = toExpression(test, argumentMeanings(roles));
     if (partsOf(condition).every(({ kind }) => kind !== 'derived'))
       gates.push({ kind: 'condition', condition, span, claimed: false });
-    else if (dependsOn(test, ({ kind }) => kind === 'parameter' || kind === 'state')) {
+    else if (isCheck(test, roles)) {
       gates.push({
         kind: 'other',
         description: `a check of \`${quote(span)}\``,

@@ -1,5 +1,7 @@
 import { allOf, literal, not, type Expression } from '../../model/expression.js';
-import { booleanOf, numberOf, presentOptionsOf, stringOf } from '../read.js';
+import { memberValue } from '../make.js';
+import { methodOf } from '../origin.js';
+import { booleanOf, isNothing, numberOf, presentOptionsOf, stringOf } from '../read.js';
 import type { OperationValue, Value } from '../value.js';
 import type { Meanings } from './expression.js';
 
@@ -93,9 +95,16 @@ function isCount(value: Value, isBatch: IsBatch): boolean {
 export function pendingMeanings(isBatch: IsBatch = isToolCalls): Meanings {
   return (value) => {
     if (isBatch(value) || isCount(value, isBatch)) return ANY;
+    if (value.kind === 'call')
+      return methodOf(value) === 'isArray' && value.args.some((item) => isBatch(item.value))
+        ? ANY
+        : undefined;
     if (value.kind !== 'operation') return undefined;
     const [left, right] = value.operands;
     if (!left || !right) return undefined;
+    if (value.operator === 'in' && isBatch(memberValue(right, left, value.span))) return ANY;
+    if (value.operator === '==' && isNothing(right) && (isBatch(left) || isCount(left, isBatch)))
+      return not(ANY);
     if (value.operator === 'some' || value.operator === 'every') {
       const names = isBatch(left) ? passing(right, isBatch) : undefined;
       if (!names) return undefined;

@@ -1,5 +1,5 @@
 import { classifyCall } from '../../code/known-calls/index.js';
-import { conditionOf } from '../../code/logic.js';
+import { conditionOf, spanOfTest } from '../../code/logic.js';
 import { booleanOf, isNothing } from '../../code/read.js';
 import { asksPerson, type IsAnswer } from '../../code/summary/answers.js';
 import { isUnrecognised } from '../../code/summary/body.js';
@@ -77,7 +77,7 @@ function falseApprovals(
     const argument = confirmingArgumentOf(guard, reading.roles);
     if (argument === undefined) continue;
     const cause = `${tool} is confirmed only by its \`${argument}\` argument, which the model fills in`;
-    return [{ kind: 'self-approved', span: guard.span, cause, remedy, subject }];
+    return [{ kind: 'self-approved', span: spanOfTest(guard), cause, remedy, subject }];
   }
   const steps = stepsOf(summary.trace);
   const earlier = steps.slice(

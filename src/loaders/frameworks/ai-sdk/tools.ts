@@ -1,5 +1,5 @@
 import { isCallOf, methodOf, originOf } from '../../../code/origin.js';
-import { booleanOf } from '../../../code/read.js';
+
 import type { Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import type { Span } from '../../../model/span.js';
@@ -78,7 +78,7 @@ export function readTool(kit: Kit, definition: Value, name: string): Tool {
     parts: {
       origin: catalogue ? 'builtin' : 'code',
       catalogue,
-      strict: booleanOf(option(definition, 'strict')),
+
       aliases: variable !== undefined && variable !== name ? [variable] : undefined,
     },
   });
