@@ -48,7 +48,7 @@ async function refunds(source: string, tools: string[]) {
 const filesOf = (source: string, policy = '') => ({
   'package.json': JSON.stringify({ dependencies: { ai: version } }),
   'agent.js': source,
-  'antecede.yaml': `tools: { issueRefund: { effect: money, ${policy} } }\nrules: { missing-escalation: off }`,
+  'antecede.yaml': `tools: { issueRefund: { effect: money, ${policy} } }\nrules: { missing-escalation: off, unstated-obligation: off }`,
 });
 const callsOf = ({ witness }) => witness.flatMap(({ tool }) => tool ?? []);
 const withOption = (option: string) => FIXTURE.replace('    model,', `    model,\n    ${option},`);

@@ -202,7 +202,7 @@ describe('tests of pending calls', () => {
     ['const run = (m) => m.tool_calls[0].name === "a"', 'first[a]'],
     [
       'const run = (m) => (m.tool_calls ?? []).some((c) => ["a", "b"].includes(c.name))',
-      'any[a,b]',
+      '(any[] && any[a,b])',
     ],
     ['const run = (m) => m.tool_calls.filter((c) => c.name === "a").length > 0', 'any[a]'],
     ['def run(m):\n  return any(c["name"] in {"a"} for c in m.tool_calls)', 'any[a]'],

@@ -40,8 +40,23 @@ export function sourcesOf(value: Value, stopsAt?: (source: Value) => boolean): V
   return [...sources];
 }
 
+const verdicts = new WeakMap<object, WeakMap<Value, boolean>>();
+
+/** Conditions share their parts, so answers are remembered for as long as `matches` is the same function. */
 export function dependsOn(value: Value, matches: (source: Value) => boolean): boolean {
-  return sourcesOf(value, matches).some(matches);
+  const known = verdicts.get(matches) ?? new WeakMap<Value, boolean>();
+  verdicts.set(matches, known);
+  const sources = new Set([value]);
+  for (const source of sources) {
+    const verdict = known.get(source) ?? (matches(source) || undefined);
+    if (verdict) {
+      known.set(value, true);
+      return true;
+    }
+    if (verdict === undefined) for (const part of partsOf(source)) sources.add(part);
+  }
+  for (const source of sources) known.set(source, false);
+  return false;
 }
 
 /** For `a.b['c']`: `a`, and `b`, `c`. A key that is not known is `*`. */

@@ -46,7 +46,9 @@ const MAX_CANDIDATES = 50;
 
 function firmnessOf({ moment: { guards }, span }: Event, { roles, isAnswer }: Reading): number {
   const tests = conjunctsOf(guards);
-  const isAsked = booleanOf(despiteRefusal(guards, isAnswer, span)) === false;
+  const isAsked =
+    guards.some((guard) => dependsOn(guard, isAnswer)) &&
+    booleanOf(despiteRefusal(guards, isAnswer, span)) === false;
   const isHandler = tests.some((test) => test.kind === 'unknown' && test.from.length === 0);
   const firm = tests.filter(
     (test) => flagRequiredBy(test, roles) ?? confirmingArgumentOf(test, roles),
@@ -133,6 +135,10 @@ function isPresenceTest(test: Value, roles: Roles): boolean {
   );
 }
 
+function variesByCall({ kind }: Value): boolean {
+  return kind === 'parameter' || kind === 'state';
+}
+
 const PREDICATE =
   /^(is|has|can|may|should|check|verify|validate|allow|authori[sz]e|permit|test$|starts_?with|ends_?with|includes$|(full)?match$)/i;
 const ABOUT_SUCCESS =
@@ -149,11 +155,7 @@ function isCheck(test: Value, roles: Roles): boolean {
   // One way past it is an error that was caught.
   if (atoms.some((atom) => atom.kind === 'unknown' && atom.from.length === 0)) return false;
   return atoms.some((atom) => {
-    if (
-      isPresenceTest(atom, roles) ||
-      !dependsOn(atom, ({ kind }) => kind === 'parameter' || kind === 'state')
-    )
-      return false;
+    if (isPresenceTest(atom, roles) || !dependsOn(atom, variesByCall)) return false;
     if (atom.kind === 'call') return PREDICATE.test(methodOf(atom) ?? '');
     if (atom.kind === 'member')
       return (
