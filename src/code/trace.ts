@@ -53,6 +53,8 @@ export interface WriteEvent {
 
 export interface ExitEvent {
   readonly kind: 'return' | 'throw' | 'break' | 'continue';
+  /** Where the run goes on after it: before this index of this trace. Absent for a throw. */
+  landing?: { readonly trace: Trace; readonly index: number };
   readonly span: Span;
   readonly moment: Moment;
   readonly value: Value;
@@ -101,7 +103,13 @@ export interface Helper {
 
 /** Every step of a trace, at any depth, in order. */
 export function stepsOf(trace: Trace): Step[] {
-  return trace.flatMap((step) => [step, ...tracesIn(step).flatMap(stepsOf)]);
+  const steps: Step[] = [];
+  const add = (step: Step): void => {
+    steps.push(step);
+    for (const inner of tracesIn(step)) inner.forEach(add);
+  };
+  trace.forEach(add);
+  return steps;
 }
 
 function tracesIn(step: Step): Trace[] {

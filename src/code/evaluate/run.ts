@@ -257,6 +257,7 @@ export class Run implements Summary {
     this.assume(someLeave ? joinGuards(paths, first.event.span) : mark.guards);
     this.alive = true;
     for (const { event, writes } of landed) {
+      event.landing = { trace: this.trace, index: this.trace.length };
       const taken = event.moment.guards.slice(mark.guards.length);
       if (writes.size > 0) this.merge(conjunction(taken, event.span), writes, new Writes());
     }

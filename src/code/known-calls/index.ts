@@ -23,7 +23,14 @@ const libraryAt = memoize((path: string) =>
 );
 
 /** What a call into a library does. Nothing, when it is not one that is known. */
-export function classifyCall(given: CallValue): KnownCall | undefined {
+export function classifyCall(call: CallValue): KnownCall | undefined {
+  if (!classified.has(call)) classified.set(call, classify(call));
+  return classified.get(call);
+}
+
+const classified = new WeakMap<CallValue, KnownCall | undefined>();
+
+function classify(given: CallValue): KnownCall | undefined {
   const command = commandOf(given);
   const call = command ?? promisified(given) ?? given;
   const origin = originOf(call.callee);

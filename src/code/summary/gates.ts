@@ -135,6 +135,10 @@ function isPresenceTest(test: Value, roles: Roles): boolean {
   );
 }
 
+function isOpaque({ kind }: Value): boolean {
+  return kind === 'call' || kind === 'unknown' || kind === 'state' || kind === 'union';
+}
+
 function variesByCall({ kind }: Value): boolean {
   return kind === 'parameter' || kind === 'state';
 }
@@ -186,8 +190,9 @@ export function gatesFrom(tests: readonly Value[], { roles, isAnswer, quote }: R
         confirmingArgumentOf(test, roles))
     )
       continue;
-    const condition = toExpression(test, argumentMeanings(roles));
-    if (partsOf(condition).every(({ kind }) => kind !== 'derived'))
+    const isOnArguments = !dependsOn(test, isOpaque);
+    const condition = isOnArguments ? toExpression(test, argumentMeanings(roles)) : undefined;
+    if (condition && partsOf(condition).every(({ kind }) => kind !== 'derived'))
       gates.push({ kind: 'condition', condition, span, claimed: false });
     else if (isCheck(test, roles)) {
       gates.push({
