@@ -1,0 +1,79 @@
+import { methodOf } from '../../../code/origin.js';
+import { booleanOf, optionsOf } from '../../../code/read.js';
+import { dependsOn } from '../../../code/summary/flow.js';
+import { callsIn } from '../../../code/trace.js';
+import type { CallValue, Value } from '../../../code/value.js';
+import type { Agent } from '../../../model/agent.js';
+import type { Binding } from '../../../model/tool.js';
+import { reachedFrom } from '../../kit/delegation.js';
+import { reportDirectCalls } from '../../kit/direct-calls.js';
+import { applyGrant, deciderOf } from '../../kit/grants.js';
+import type { Kit } from '../../kit/kit.js';
+import { option, optionSlot } from '../../kit/options.js';
+import type { Agents } from './agents.js';
+import type { Run } from './runs.js';
+import { readTool } from './tools.js';
+
+const REMEDY = 'ask a person about each interruption, and call `approve` only on a yes and `reject` otherwise';
+
+/** The calls that approve a run's interruptions, in the function that makes the run. */
+function grantsOf({ call: run }: Run): CallValue[] {
+  return callsIn(run.within).filter(
+    (call) => ['approve', 'approve_tool_call'].includes(methodOf(call) ?? '') && dependsOn(call, (source) => source === run),
+  );
+}
+
+function checkResumption(kit: Kit, run: Run): void {
+  for (const grant of grantsOf(run)) {
+    const coversLaterCalls = booleanOf(option(grant, 'alwaysApprove')) === true;
+    for (const agent of reachedFrom(run.starts)) {
+      for (const binding of agent.tools) {
+        const found = deciderOf(grant, run.call, binding.name);
+        const decider = found === 'person' && coversLaterCalls ? 'sometimes' : found;
+        applyGrant(kit, agent, binding, { decider, span: grant.span }, REMEDY);
+      }
+    }
+  }
+}
+
+/** Shell, patch and hosted MCP tools can answer their own requests, in a callback. */
+function checkCallback(kit: Kit, agent: Agent, binding: Binding, source: Value): void {
+  const callback = optionSlot(source, 'onApproval', 'onApprovalRequest');
+  const fn = kit.code.functionOf(callback?.value);
+  if (!callback || !fn) return;
+  const { result, events } = kit.code.summarise(fn);
+  const isAlwaysYes = optionsOf(result).every((answer) => booleanOf(option(answer, 'approve')) === true);
+  if (!isAlwaysYes || events.some(({ kind }) => kind === 'throw')) return;
+  applyGrant(kit, agent, binding, { decider: 'nobody', span: callback.span }, "return a person's answer as `approve`");
+}
+
+/** Other frameworks' spelling, which JavaScript passes over in silence. */
+function checkSpelling(kit: Kit, agent: Agent, { name, tool, contract }: Binding, source: Value): void {
+  const stray = optionSlot(source, 'requireApproval', 'requiresApproval');
+  if (!stray || booleanOf(stray.value) !== true || tool.origin === 'server' || contract.gates.some(({ kind }) => kind === 'approval')) return;
+  kit.model.traps.push({
+    kind: 'ineffective',
+    span: stray.span,
+    cause: `the SDK has no option \`${kit.quote(stray.span)}\`, so ${name} runs without asking`,
+    remedy: agent.remedies.approval?.replace('{tool}', () => name) ?? REMEDY,
+    subject: { agent: agent.name, tool: name },
+  });
+}
+
+/** A request for approval is a gate only if what answers it is a person. */
+export function checkApprovals(kit: Kit, agents: Agents, runs: readonly Run[]): void {
+  const gatedName = (definition: Value): string | undefined => {
+    const flag = option(definition, 'needsApproval');
+    return flag && booleanOf(flag) !== false ? readTool(kit, definition)?.name : undefined;
+  };
+  for (const agent of agents.definitions.keys()) {
+    reportDirectCalls(kit, agent, ['invoke', 'on_invoke_tool'], gatedName);
+    for (const binding of agent.tools) {
+      const source = agents.sources.get(binding);
+      if (!source) continue;
+      checkSpelling(kit, agent, binding, source);
+      checkCallback(kit, agent, binding, source);
+    }
+  }
+  for (const run of runs) checkResumption(kit, run);
+}

@@ -1,0 +1,76 @@
+import { CALLED } from '../../../code/origin.js';
+import { argumentOf, isNothing, numberOf, presentOptionsOf } from '../../../code/read.js';
+import type { CallValue, Value } from '../../../code/value.js';
+import type { Agent } from '../../../model/agent.js';
+import type { Limit } from '../../../model/remedies.js';
+import { reachedFrom } from '../../kit/delegation.js';
+import type { Kit } from '../../kit/kit.js';
+import { optionSlot, unreadOptions } from '../../kit/options.js';
+import type { Agents } from './agents.js';
+import { DIALECTS, isOlderThan, sdkPathOf } from './dialect.js';
+
+const DEFAULT_LIMIT: Limit = { kind: 'default', steps: 10 };
+const RUNNER_METHODS = ['run', 'run_sync', 'run_streamed'];
+/** These keep a conversation going, and give each turn to the agent that was last active. */
+const SESSIONS = ['RealtimeSession', 'RealtimeRunner', 'SingleAgentVoiceWorkflow', 'run_demo_loop'];
+
+/** A place where the application runs an agent. */
+export interface Run {
+  readonly call: CallValue;
+  /** The agents that it is seen to start with. */
+  readonly starts: readonly Agent[];
+  /** It may start with others, such as the agent that was last active. */
+  readonly isOpen: boolean;
+}
+
+function kindOf(call: CallValue): 'run' | 'session' | undefined {
+  const path = sdkPathOf(call).filter((name) => name !== CALLED);
+  const [owner, last = ''] = [path.at(-2), path.at(-1)];
+  if (call.callee.kind === 'external' && SESSIONS.includes(last)) return 'session';
+  const isFunction = call.language === 'typescript' && call.callee.kind === 'external' && last === 'run';
+  return isFunction || (owner === 'Runner' && RUNNER_METHODS.includes(last)) ? 'run' : undefined;
+}
+
+export function runOf(agents: Agents, call: CallValue): Run | undefined {
+  const kind = kindOf(call);
+  if (!kind) return undefined;
+  const starts = presentOptionsOf(argumentOf(call, 0, 'starting_agent', 'agent')).map((value) => agents.of(value));
+  const known = starts.filter((agent) => agent !== undefined);
+  return { call, starts: [...new Set(known)], isOpen: kind === 'session' || known.length < Math.max(starts.length, 1) };
+}
+
+function isInfinite(value: Value): boolean {
+  const name = value.kind === 'external' ? value.path.at(-1) : undefined;
+  return name === 'Infinity' || name === 'POSITIVE_INFINITY' || name === 'inf';
+}
+
+function limitOf(kit: Kit, call: CallValue): Limit {
+  const given = optionSlot(call, 'maxTurns')?.value;
+  if (!given) return unreadOptions(call, 2) ? { kind: 'unknown' } : DEFAULT_LIMIT;
+  if (isInfinite(given)) return { kind: 'none' };
+  if (!isNothing(given)) return { kind: 'set', steps: numberOf(given) };
+  return isOlderThan(kit, call, DIALECTS[call.language].liftsLimitSince) ? DEFAULT_LIMIT : { kind: 'none' };
+}
+
+function looseness(limit: Limit): number {
+  if (limit.kind === 'none') return Infinity;
+  return (limit.kind === 'unknown' ? undefined : limit.steps) ?? Number.MAX_SAFE_INTEGER;
+}
+
+/** A run's limit covers every agent that it can be handed to. An agent has the loosest of its runs' limits. */
+export function applyRuns(kit: Kit, agents: Agents, runs: readonly Run[]): void {
+  const limits = new Map<Agent, Limit>();
+  for (const { call, starts } of runs) {
+    const limit = limitOf(kit, call);
+    for (const agent of reachedFrom(starts, ({ handoffs }) => handoffs)) {
+      const other = limits.get(agent);
+      if (!other || looseness(limit) > looseness(other)) limits.set(agent, limit);
+    }
+  }
+  for (const [agent, { kind }] of agents.definitions)
+    agent.limit = kind === 'RealtimeAgent' ? { kind: 'unknown' } : (limits.get(agent) ?? DEFAULT_LIMIT);
+  for (const { starts, isOpen } of runs) {
+    const isFixed = !isOpen && starts.length === 1;
+    for (const agent of starts) agent.startsEveryTurn = isFixed && agent.startsEveryTurn !== false;
+  }
+}

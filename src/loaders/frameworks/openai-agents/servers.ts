@@ -1,0 +1,83 @@
+import { booleanOf, itemsOf, stringOf } from '../../../code/read.js';
+import type { Slot, Value } from '../../../code/value.js';
+import type { Agent } from '../../../model/agent.js';
+import { createContract, type Gate } from '../../../model/contract.js';
+import type { Located } from '../../../model/span.js';
+import { createBinding, type Binding } from '../../../model/tool.js';
+import { nearestName } from '../../../source/suggest.js';
+import type { Entry } from '../../kit/entries.js';
+import type { Kit } from '../../kit/kit.js';
+import { option, optionSlot } from '../../kit/options.js';
+import { defineTool } from '../../kit/tools.js';
+import { sdkNameOf } from './dialect.js';
+
+export function isHostedServer(value: Value): boolean {
+  return ['hostedMcpTool', 'HostedMCPTool'].includes(sdkNameOf(value) ?? '');
+}
+
+/** A list of tool names, bare or inside a filter, if all of it can be read. */
+function namesIn(filter: Value | undefined): Located<string>[] | undefined {
+  const list = option(filter, 'toolNames', 'allowedToolNames', 'allowed') ?? filter;
+  if (list?.kind !== 'list') return undefined;
+  const names = itemsOf(list).map(({ value, span }) => ({ value: stringOf(value) ?? '', span }));
+  return names.every(({ value }) => value !== '') ? names : undefined;
+}
+
+function isAlways(policy: Value): boolean | undefined {
+  const word = stringOf(policy);
+  return word === undefined ? booleanOf(policy) : word === 'always';
+}
+
+/** The names that a `requireApproval` policy singles out, under `always` or as the keys of a mapping. */
+function askedNames(policy: Value): Located<string>[] {
+  const keys = policy.kind === 'record' ? [...policy.fields] : [];
+  const mapped = keys.flatMap(([value, slot]) => (isAlways(slot.value) ? [{ value, span: slot.span }] : []));
+  return namesIn(option(policy, 'always')) ?? mapped;
+}
+
+function approvalFor(name: string, { value: policy, span }: Slot, isHosted: boolean): Gate | undefined {
+  const gate = { kind: 'approval', span, claimed: false } as const;
+  const has = (names: Located<string>[] | undefined): boolean => names?.some(({ value }) => value === name) === true;
+  if (isAlways(policy) ?? has(askedNames(policy))) return gate;
+  if (isAlways(policy) === false || has(namesIn(option(policy, 'never')))) return undefined;
+  // The provider asks about whatever a list of exemptions leaves out.
+  if (isHosted && option(policy, 'never')) return gate;
+  return policy.kind === 'record' ? undefined : { ...gate, when: { kind: 'derived', from: [] } };
+}
+
+function reportMisspelt(kit: Kit, agent: Agent, policy: Value, names: readonly string[]): void {
+  const asked = askedNames(policy);
+  const open = names.filter((name) => !asked.some(({ value }) => value === name));
+  for (const { value, span } of asked) {
+    const meant = names.includes(value) ? undefined : nearestName(value, open);
+    if (meant === undefined) continue;
+    kit.model.traps.push({
+      kind: 'ineffective',
+      span,
+      cause: `approval is required for ${value}, but the tool is called ${meant}`,
+      remedy: `spell it ${meant}`,
+      subject: { agent: agent.name, tool: meant },
+    });
+  }
+}
+
+/** An MCP server lists its tools at run time, so they are a gap unless a filter names them. */
+export function readServer(kit: Kit, agent: Agent, { value, span }: Entry): Binding[] {
+  const config = option(value, 'toolConfig') ?? value;
+  const allowed = namesIn(option(config, 'allowedTools', 'toolFilter'));
+  if (!allowed) {
+    const label = stringOf(option(config, 'serverLabel', 'name')) ?? kit.quote(span);
+    agent.gaps.tools.push(kit.gap(span, `the tools of the MCP server ${label} are listed at run time`));
+    return [];
+  }
+  const isHosted = isHostedServer(value);
+  const policy = optionSlot(config, 'requireApproval');
+  // Python passes its `tool_config` on as it is, and the provider's own default is to ask.
+  const byDefault: Gate | undefined = config === value ? undefined : { kind: 'approval', span: config.span, claimed: false };
+  if (policy) reportMisspelt(kit, agent, policy.value, allowed.map((name) => name.value));
+  return allowed.map(({ value: name, span: at }) => {
+    const gate = policy ? approvalFor(name, policy, isHosted) : byDefault;
+    const tool = defineTool(kit, { name, span: at, parts: { origin: 'server' } });
+    return createBinding(tool, { contract: createContract({ gates: gate ? [gate] : [] }) });
+  });
+}

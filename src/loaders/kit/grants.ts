@@ -1,0 +1,84 @@
+import { literalValue } from '../../code/make.js';
+import { originOf } from '../../code/origin.js';
+import { booleanOf, stringOf } from '../../code/read.js';
+import { asksPerson, conjunctsOf, despiteRefusal, substitute } from '../../code/summary/answers.js';
+import { isUnrecognised } from '../../code/summary/body.js';
+import { dependsOn, sourcesOf } from '../../code/summary/flow.js';
+import { callsIn } from '../../code/trace.js';
+import type { CallValue, Value } from '../../code/value.js';
+import type { Agent } from '../../model/agent.js';
+import type { Gate } from '../../model/contract.js';
+import type { Span } from '../../model/span.js';
+import type { Binding } from '../../model/tool.js';
+import type { Kit } from './kit.js';
+
+/**
+ * Who decides when code grants a request for approval. `person` also stands for something out of view.
+ * `unheeded`: a person is asked, and a no is granted too. `sometimes`: some requests are granted unasked.
+ */
+export type Decider = 'person' | 'sometimes' | 'unheeded' | 'nobody';
+
+export interface Grant {
+  readonly decider: Decider;
+  readonly span: Span;
+}
+
+const NAME_FIELD = /^(name|tool_?name)$/i;
+const CALL_FIELD = /^(name|tool_?name|arguments|args|params)$/i;
+
+function readsField(value: Value, field: RegExp): boolean {
+  return value.kind === 'member' && field.test(value.name ?? '');
+}
+
+/** What a test of the requested tool's name comes to for one tool. */
+function forTool(atom: Value, tool: string): Value | undefined {
+  if (atom.kind !== 'operation' || !['==', 'in'].includes(atom.operator)) return undefined;
+  const [other, ...more] = atom.operands.filter((operand) => !readsField(operand, NAME_FIELD));
+  const names = (other?.kind === 'list' ? other.items.map(({ value }) => value) : [other]).map(stringOf);
+  return more.length > 0 || names.includes(undefined) ? undefined : literalValue(names.includes(tool), atom.span);
+}
+
+/** Judges a call that approves a request of `run`, later in the same function. */
+export function deciderOf(grant: CallValue, run: CallValue, tool: string): Decider {
+  const { module } = originOf(run);
+  const isFramework = (value: Value): boolean => value.kind === 'call' && originOf(value).module === module;
+  const sourcesIn = (value: Value): Value[] => sourcesOf(value, isFramework);
+  const isOutside = (value: Value): boolean =>
+    value.kind === 'parameter' || value.kind === 'state' || (value.kind === 'external' && value.module !== '') ||
+    (value.kind === 'call' && !isFramework(value) && isUnrecognised(value));
+  const guards = grant.moment.guards.filter((guard) => !run.moment.guards.includes(guard));
+  const unasked = substitute(despiteRefusal(guards, asksPerson, grant.span), (atom) => forTool(atom, tool));
+  if (booleanOf(unasked) === false) return 'person';
+  const calls = callsIn(grant.within);
+  const between = calls.slice(calls.indexOf(run) + 1, calls.indexOf(grant));
+  const isAsked = between.some(asksPerson);
+  const tested = conjunctsOf([unasked]).flatMap(sourcesIn);
+  if (tested.some(isOutside)) return isAsked ? 'sometimes' : 'person';
+  if (tested.some((source) => readsField(source, CALL_FIELD))) return 'sometimes';
+  if (isAsked) return 'unheeded';
+  // A call that is given the request and is not understood may wait for a person, and throw on a no.
+  const mayWait = between.some((call) => isOutside(call) && dependsOn(call, (source) => source === run));
+  return mayWait ? 'person' : 'nobody';
+}
+
+/** Weakens a binding's approval by the way that it is granted. `remedy` says how to grant it properly. */
+export function applyGrant(kit: Kit, agent: Agent, binding: Binding, { decider, span }: Grant, remedy: string): void {
+  const { contract, name } = binding;
+  if (decider === 'person' || !contract.gates.some(({ kind }) => kind === 'approval')) return;
+  const weaken = (gate: Gate): Gate[] => {
+    if (gate.kind !== 'approval') return [gate];
+    return decider === 'sometimes' ? [{ ...gate, when: { kind: 'derived', from: [] } }] : [];
+  };
+  contract.gates = contract.gates.flatMap(weaken);
+  if (decider === 'sometimes') return;
+  const isAsked = decider === 'unheeded';
+  kit.model.traps.push({
+    kind: isAsked ? 'ineffective' : 'self-approved',
+    span,
+    cause: isAsked
+      ? `a person is asked about ${name}, and the call is approved whatever they answer`
+      : `every request to approve ${name} is granted in code, and nobody is asked`,
+    remedy,
+    subject: { agent: agent.name, tool: name },
+  });
+}
