@@ -34,20 +34,29 @@ function readsField(value: Value, field: RegExp): boolean {
 function forTool(atom: Value, tool: string): Value | undefined {
   if (atom.kind !== 'operation' || !['==', 'in'].includes(atom.operator)) return undefined;
   const [other, ...more] = atom.operands.filter((operand) => !readsField(operand, NAME_FIELD));
-  const names = (other?.kind === 'list' ? other.items.map(({ value }) => value) : [other]).map(stringOf);
-  return more.length > 0 || names.includes(undefined) ? undefined : literalValue(names.includes(tool), atom.span);
+  const names = (other?.kind === 'list' ? other.items.map(({ value }) => value) : [other]).map(
+    stringOf,
+  );
+  return more.length > 0 || names.includes(undefined)
+    ? undefined
+    : literalValue(names.includes(tool), atom.span);
 }
 
 /** Judges a call that approves a request of `run`, later in the same function. */
 export function deciderOf(grant: CallValue, run: CallValue, tool: string): Decider {
   const { module } = originOf(run);
-  const isFramework = (value: Value): boolean => value.kind === 'call' && originOf(value).module === module;
+  const isFramework = (value: Value): boolean =>
+    value.kind === 'call' && originOf(value).module === module;
   const sourcesIn = (value: Value): Value[] => sourcesOf(value, isFramework);
   const isOutside = (value: Value): boolean =>
-    value.kind === 'parameter' || value.kind === 'state' || (value.kind === 'external' && value.module !== '') ||
+    value.kind === 'parameter' ||
+    value.kind === 'state' ||
+    (value.kind === 'external' && value.module !== '') ||
     (value.kind === 'call' && !isFramework(value) && isUnrecognised(value));
   const guards = grant.moment.guards.filter((guard) => !run.moment.guards.includes(guard));
-  const unasked = substitute(despiteRefusal(guards, asksPerson, grant.span), (atom) => forTool(atom, tool));
+  const unasked = substitute(despiteRefusal(guards, asksPerson, grant.span), (atom) =>
+    forTool(atom, tool),
+  );
   if (booleanOf(unasked) === false) return 'person';
   const calls = callsIn(grant.within);
   const between = calls.slice(calls.indexOf(run) + 1, calls.indexOf(grant));
@@ -57,12 +66,20 @@ export function deciderOf(grant: CallValue, run: CallValue, tool: string): Decid
   if (tested.some((source) => readsField(source, CALL_FIELD))) return 'sometimes';
   if (isAsked) return 'unheeded';
   // A call that is given the request and is not understood may wait for a person, and throw on a no.
-  const mayWait = between.some((call) => isOutside(call) && dependsOn(call, (source) => source === run));
+  const mayWait = between.some(
+    (call) => isOutside(call) && dependsOn(call, (source) => source === run),
+  );
   return mayWait ? 'person' : 'nobody';
 }
 
 /** Weakens a binding's approval by the way that it is granted. `remedy` says how to grant it properly. */
-export function applyGrant(kit: Kit, agent: Agent, binding: Binding, { decider, span }: Grant, remedy: string): void {
+export function applyGrant(
+  kit: Kit,
+  agent: Agent,
+  binding: Binding,
+  { decider, span }: Grant,
+  remedy: string,
+): void {
   const { contract, name } = binding;
   if (decider === 'person' || !contract.gates.some(({ kind }) => kind === 'approval')) return;
   const weaken = (gate: Gate): Gate[] => {

@@ -20,7 +20,10 @@ import { isDisabled, readTool } from './tools.js';
 
 function outputOf(definition: Definition): Schema | undefined {
   const given = settingOf(definition, 'outputType')?.value;
-  const type = given?.kind === 'call' && sdkNameOf(given) === 'AgentOutputSchema' ? argumentOf(given, 0, 'output_type') : given;
+  const type =
+    given?.kind === 'call' && sdkNameOf(given) === 'AgentOutputSchema'
+      ? argumentOf(given, 0, 'output_type')
+      : given;
   const schema = type && !isNothing(type) ? schemaOf(option(type, 'schema') ?? type) : undefined;
   return schema?.json.type === 'string' ? undefined : schema;
 }
@@ -48,7 +51,8 @@ export class Agents {
   );
 
   constructor(private readonly kit: Kit) {
-    for (const instance of kit.code.instances) if (instance.base) this.instances.set(instance.base, instance);
+    for (const instance of kit.code.instances)
+      if (instance.base) this.instances.set(instance.base, instance);
   }
 
   of(value: Value | undefined): Agent | undefined {
@@ -81,9 +85,12 @@ export class Agents {
     for (const server of [...servers.entries, ...servers.unread]) this.addServer(agent, server);
     const handoffs = entriesOf(kit, settingOf(definition, 'handoffs'));
     for (const entry of handoffs.entries) this.addHandoff(agent, entry, definition.call);
-    for (const { value, span } of handoffs.unread) agent.gaps.handoffs.push(kit.unread('the list of handoffs', value, span));
+    for (const { value, span } of handoffs.unread)
+      agent.gaps.handoffs.push(kit.unread('the list of handoffs', value, span));
     if (definition.kind === 'SandboxAgent')
-      agent.gaps.tools.push(kit.gap(agent.span, `the sandbox gives ${agent.name} more tools at run time`));
+      agent.gaps.tools.push(
+        kit.gap(agent.span, `the sandbox gives ${agent.name} more tools at run time`),
+      );
     const [unread] = definition.layers.flatMap((layer) => unreadOptions(layer) ?? []);
     if (!unread) return;
     const gap = kit.unread(`part of the options of ${agent.name}`, unread.value, unread.span);
@@ -93,11 +100,16 @@ export class Agents {
   private readPrompts(agent: Agent, definition: Definition): void {
     const { kit } = this;
     const instructions = settingOf(definition, 'instructions');
-    const texts = presentOptionsOf(instructions?.value).flatMap((value) => presentOptionsOf(kit.code.resultOf(value)));
-    for (const text of texts) addPrompts(kit, agent, withoutPreamble(text), { span: instructions?.span });
+    const texts = presentOptionsOf(instructions?.value).flatMap((value) =>
+      presentOptionsOf(kit.code.resultOf(value)),
+    );
+    for (const text of texts)
+      addPrompts(kit, agent, withoutPreamble(text), { span: instructions?.span });
     const stored = settingOf(definition, 'prompt');
     if (stored && !isNothing(stored.value))
-      agent.gaps.prompt.push(kit.gap(stored.span, `the prompt of ${agent.name} is stored with the provider`));
+      agent.gaps.prompt.push(
+        kit.gap(stored.span, `the prompt of ${agent.name} is stored with the provider`),
+      );
   }
 
   private readTools(agent: Agent, slot: Slot | undefined): void {
@@ -106,9 +118,11 @@ export class Agents {
       const call = constructionOf(value);
       if (!call) return undefined;
       if (isDisabled(value)) return [];
-      if (/^as_?tool$/i.test(methodOf(call) ?? '')) return this.addDelegate(agent, entry, call) ? [] : undefined;
+      if (/^as_?tool$/i.test(methodOf(call) ?? ''))
+        return this.addDelegate(agent, entry, call) ? [] : undefined;
       if (isHostedServer(value)) this.addServer(agent, entry);
-      else if (/^tool_?namespace$/i.test(sdkNameOf(value) ?? '')) this.readTools(agent, optionSlot(value, 'tools'));
+      else if (/^tool_?namespace$/i.test(sdkNameOf(value) ?? ''))
+        this.readTools(agent, optionSlot(value, 'tools'));
       else return this.bind(entry, call);
       return [];
     });
@@ -124,7 +138,9 @@ export class Agents {
     const text = DIALECTS[call.language].approval;
     const given = optionSlot(value, 'needsApproval');
     if (!lacksApproval(this.kit, call))
-      binding.approvalEdit = given ? { span: given.span, text, description: `Set ${text}` } : addOption(this.kit, value, text);
+      binding.approvalEdit = given
+        ? { span: given.span, text, description: `Set ${text}` }
+        : addOption(this.kit, value, text);
     this.sources.set(binding, value);
     return binding;
   }
@@ -141,21 +157,32 @@ export class Agents {
     if (!target) return false;
     const { agentName, toolName } = DIALECTS[call.language];
     const given = stringOf(option(call, 'toolName') ?? call.args[0]?.value);
-    const link = { name: target.name, span, agent: target, toolName: given === undefined ? agentName(target.name) : toolName(given) };
+    const link = {
+      name: target.name,
+      span,
+      agent: target,
+      toolName: given === undefined ? agentName(target.name) : toolName(given),
+    };
     agent.delegates.push(link);
     this.linkGates.set(link, gatesOf(this.kit, call, call.language));
     return true;
   }
 
   private addHandoff(agent: Agent, { value, span }: Entry, { language }: CallValue): void {
-    const wrapper = value.kind === 'call' && /^(realtime_)?handoff$/.test(sdkNameOf(value) ?? '') ? value : undefined;
+    const wrapper =
+      value.kind === 'call' && /^(realtime_)?handoff$/.test(sdkNameOf(value) ?? '')
+        ? value
+        : undefined;
     if (wrapper && isDisabled(wrapper)) return;
     for (const named of presentOptionsOf(wrapper ? argumentOf(wrapper, 0, 'agent') : value)) {
       const target = this.of(named);
       if (!target) agent.gaps.handoffs.push(this.kit.unread('a handoff', named, span));
       if (!target) continue;
-      const toolName = stringOf(option(wrapper, 'toolNameOverride')) ?? `transfer_to_${DIALECTS[language].agentName(target.name)}`;
-      if (agent.handoffs.some((link) => link.agent === target && link.toolName === toolName)) continue;
+      const toolName =
+        stringOf(option(wrapper, 'toolNameOverride')) ??
+        `transfer_to_${DIALECTS[language].agentName(target.name)}`;
+      if (agent.handoffs.some((link) => link.agent === target && link.toolName === toolName))
+        continue;
       const link = { name: target.name, span, agent: target, toolName };
       agent.handoffs.push(link);
       if (wrapper) this.linkGates.set(link, gatesOf(this.kit, wrapper, language));

@@ -14,12 +14,15 @@ import type { Agents } from './agents.js';
 import type { Run } from './runs.js';
 import { readTool } from './tools.js';
 
-const REMEDY = 'ask a person about each interruption, and call `approve` only on a yes and `reject` otherwise';
+const REMEDY =
+  'ask a person about each interruption, and call `approve` only on a yes and `reject` otherwise';
 
 /** The calls that approve a run's interruptions, in the function that makes the run. */
 function grantsOf({ call: run }: Run): CallValue[] {
   return callsIn(run.within).filter(
-    (call) => ['approve', 'approve_tool_call'].includes(methodOf(call) ?? '') && dependsOn(call, (source) => source === run),
+    (call) =>
+      ['approve', 'approve_tool_call'].includes(methodOf(call) ?? '') &&
+      dependsOn(call, (source) => source === run),
   );
 }
 
@@ -42,15 +45,34 @@ function checkCallback(kit: Kit, agent: Agent, binding: Binding, source: Value):
   const fn = kit.code.functionOf(callback?.value);
   if (!callback || !fn) return;
   const { result, events } = kit.code.summarise(fn);
-  const isAlwaysYes = optionsOf(result).every((answer) => booleanOf(option(answer, 'approve')) === true);
+  const isAlwaysYes = optionsOf(result).every(
+    (answer) => booleanOf(option(answer, 'approve')) === true,
+  );
   if (!isAlwaysYes || events.some(({ kind }) => kind === 'throw')) return;
-  applyGrant(kit, agent, binding, { decider: 'nobody', span: callback.span }, "return a person's answer as `approve`");
+  applyGrant(
+    kit,
+    agent,
+    binding,
+    { decider: 'nobody', span: callback.span },
+    "return a person's answer as `approve`",
+  );
 }
 
 /** Other frameworks' spelling, which JavaScript passes over in silence. */
-function checkSpelling(kit: Kit, agent: Agent, { name, tool, contract }: Binding, source: Value): void {
+function checkSpelling(
+  kit: Kit,
+  agent: Agent,
+  { name, tool, contract }: Binding,
+  source: Value,
+): void {
   const stray = optionSlot(source, 'requireApproval', 'requiresApproval');
-  if (!stray || booleanOf(stray.value) !== true || tool.origin === 'server' || contract.gates.some(({ kind }) => kind === 'approval')) return;
+  if (
+    !stray ||
+    booleanOf(stray.value) !== true ||
+    tool.origin === 'server' ||
+    contract.gates.some(({ kind }) => kind === 'approval')
+  )
+    return;
   kit.model.traps.push({
     kind: 'ineffective',
     span: stray.span,

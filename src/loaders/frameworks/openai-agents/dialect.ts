@@ -38,11 +38,13 @@ export const DIALECTS: Readonly<Record<Language, Dialect>> = {
     racesGuardrails: false,
     liftsLimitSince: '0.10.0',
     remedies: {
-      approval: 'add `needsApproval: true` to {tool}, and approve each interruption only when a person says yes',
+      approval:
+        'add `needsApproval: true` to {tool}, and approve each interruption only when a person says yes',
       gate: 'gate {tool} with `isEnabled: ({ runContext }) => runContext.context.{fact}`, and set that flag in the tool that checks it',
       testAnswer: 'call `state.approve` only on a yes, and `state.reject` otherwise',
       limit: 'pass `maxTurns: 10` to `run`',
-      fixDestination: "take the destination out of {tool}'s `parameters` and read it from the run's context",
+      fixDestination:
+        "take the destination out of {tool}'s `parameters` and read it from the run's context",
     },
   },
   python: {
@@ -54,17 +56,23 @@ export const DIALECTS: Readonly<Record<Language, Dialect>> = {
     racesGuardrails: true,
     liftsLimitSince: '0.16.0',
     remedies: {
-      approval: 'add `needs_approval=True` to {tool}, and approve each interruption only when a person says yes',
+      approval:
+        'add `needs_approval=True` to {tool}, and approve each interruption only when a person says yes',
       gate: 'gate {tool} with `is_enabled=lambda ctx, agent: ctx.context.{fact}`, and set that flag in the tool that checks it',
       testAnswer: 'call `state.approve` only on a yes, and `state.reject` otherwise',
       limit: 'pass `max_turns=10` to `Runner.run`',
-      fixDestination: "take the destination out of {tool}'s parameters and read it from the run's context",
+      fixDestination:
+        "take the destination out of {tool}'s parameters and read it from the run's context",
     },
   },
 };
 
 /** Whether the project is known to use a version before this one. */
-export function isOlderThan({ code }: Kit, { span, language }: CallValue, release: string): boolean {
+export function isOlderThan(
+  { code }: Kit,
+  { span, language }: CallValue,
+  release: string,
+): boolean {
   const version = versionOf(code.files, DIALECTS[language].distribution, span.file, language);
   return version !== undefined && version.localeCompare(release, 'en', { numeric: true }) < 0;
 }
@@ -77,7 +85,10 @@ export function lacksApproval(kit: Kit, call: CallValue): boolean {
 export function remediesFor(kit: Kit, call: CallValue): Remedies {
   const { remedies } = DIALECTS[call.language];
   if (!lacksApproval(kit, call)) return remedies;
-  return { ...remedies, approval: `move to openai-agents 0.8 or later, ${remedies.approval ?? ''}` };
+  return {
+    ...remedies,
+    approval: `move to openai-agents 0.8 or later, ${remedies.approval ?? ''}`,
+  };
 }
 
 /** How a call's callee is reached from the SDK, such as `Runner`, `()`, `run`. Empty for any other value. */
@@ -85,7 +96,8 @@ export function sdkPathOf(value: Value | undefined): readonly string[] {
   if (value?.kind !== 'call') return [];
   const { module, path } = originOf(value.callee);
   // The packages go by language, since npm's `agents` is another product with an `Agent` class.
-  const isOurs = module !== undefined && PACKAGES[value.language].some((name) => isInPackage(module, name));
+  const isOurs =
+    module !== undefined && PACKAGES[value.language].some((name) => isInPackage(module, name));
   return isOurs ? path : [];
 }
 

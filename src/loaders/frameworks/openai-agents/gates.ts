@@ -27,16 +27,25 @@ function guardrailGates(kit: Kit, { value, span }: Entry): Gate[] {
   const fn = kit.code.functionOf(option(value, 'run', 'guardrailFunction') ?? value);
   const summary = fn && kit.code.summarise(fn);
   const passes = summary ? testEach(summary.result, allows) : computed(span);
-  if (booleanOf(passes) === true && !summary?.events.some(({ kind }) => kind === 'throw')) return [];
-  const facts = (fn ? gatesWhen(kit, passes, rolesOf(fn, []), span) : []).filter(({ kind }) => kind === 'fact');
+  if (booleanOf(passes) === true && !summary?.events.some(({ kind }) => kind === 'throw'))
+    return [];
+  const facts = (fn ? gatesWhen(kit, passes, rolesOf(fn, []), span) : []).filter(
+    ({ kind }) => kind === 'fact',
+  );
   if (facts.length > 0) return facts;
-  return [{ kind: 'other', description: `the guardrail \`${kit.quote(span)}\``, span, claimed: false }];
+  return [
+    { kind: 'other', description: `the guardrail \`${kit.quote(span)}\``, span, claimed: false },
+  ];
 }
 
 /** What the runner applies before a call: `isEnabled`, the tool's input guardrails and `needsApproval`. */
 export function gatesOf(kit: Kit, source: Value, language: Language): Gate[] {
   const guardrails = entriesOf(kit, optionSlot(source, 'inputGuardrails', 'toolInputGuardrails'));
-  const approval = approvalGate(kit, optionSlot(source, 'needsApproval'), DIALECTS[language].approvalSignature);
+  const approval = approvalGate(
+    kit,
+    optionSlot(source, 'needsApproval'),
+    DIALECTS[language].approvalSignature,
+  );
   const unread = approval ? undefined : unreadOptions(source);
   const reason = 'part of its definition cannot be read';
   return [

@@ -30,7 +30,9 @@ function firstAgents(agents: Agents, runs: readonly Run[]): Agent[] {
 function reportUnreached(kit: Kit, agents: Agents, runs: readonly Run[]): void {
   if (runs.some(({ isOpen, starts }) => isOpen && starts.length === 0)) return;
   const first = firstAgents(agents, runs);
-  const delegates = [...agents.definitions.keys()].flatMap((agent) => agent.delegates.map((link) => link.agent));
+  const delegates = [...agents.definitions.keys()].flatMap((agent) =>
+    agent.delegates.map((link) => link.agent),
+  );
   const mayStart = new Set([
     ...first,
     ...delegates,
@@ -38,9 +40,13 @@ function reportUnreached(kit: Kit, agents: Agents, runs: readonly Run[]): void {
   ]);
   const reported = new Set<Agent>();
   for (const start of first) {
-    const applied = new Set(guardrailsOf(kit, agents, start).map(({ value }) => spanKey(value.span)));
+    const applied = new Set(
+      guardrailsOf(kit, agents, start).map(({ value }) => spanKey(value.span)),
+    );
     for (const agent of reachedFrom([start], ({ handoffs }) => handoffs)) {
-      const idle = guardrailsOf(kit, agents, agent).find(({ value }) => !applied.has(spanKey(value.span)));
+      const idle = guardrailsOf(kit, agents, agent).find(
+        ({ value }) => !applied.has(spanKey(value.span)),
+      );
       if (!idle || mayStart.has(agent) || reported.has(agent)) continue;
       reported.add(agent);
       kit.model.traps.push({
@@ -72,8 +78,13 @@ function reportRaces(kit: Kit, agents: Agents, agent: Agent): void {
     cause: `the tools of ${agent.name} can make a change before its input guardrail trips, because the two run in parallel`,
     remedy: `give the guardrail \`${SEQUENTIAL}\``,
     subject: { agent: agent.name },
-    related: others.map(({ value }) => ({ span: value.span, message: 'this one runs in parallel too' })),
-    edit: option(first.value, 'runInParallel') ? undefined : addOption(kit, first.value, SEQUENTIAL),
+    related: others.map(({ value }) => ({
+      span: value.span,
+      message: 'this one runs in parallel too',
+    })),
+    edit: option(first.value, 'runInParallel')
+      ? undefined
+      : addOption(kit, first.value, SEQUENTIAL),
     exposes,
   } as const;
   kit.model.traps.push(trap);

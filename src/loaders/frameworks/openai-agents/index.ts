@@ -18,9 +18,15 @@ export const loader: FrameworkLoader = {
     // Tools that no agent holds belong in the model too.
     for (const call of kit.code.calls) readTool(kit, call);
     const runs = kit.code.calls.flatMap((call) => runOf(agents, call) ?? []);
-    for (const agent of agents.definitions.keys()) linkNestedRuns(kit, agent, (call) => runOf(agents, call)?.starts ?? []);
-    const nested = new Set([...agents.definitions.keys()].flatMap(({ delegates }) => delegates.map(({ span }) => spanKey(span))));
-    for (const { call, starts } of runs) for (const agent of starts) agent.entry ||= !nested.has(spanKey(call.span));
+    for (const agent of agents.definitions.keys())
+      linkNestedRuns(kit, agent, (call) => runOf(agents, call)?.starts ?? []);
+    const nested = new Set(
+      [...agents.definitions.keys()].flatMap(({ delegates }) =>
+        delegates.map(({ span }) => spanKey(span)),
+      ),
+    );
+    for (const { call, starts } of runs)
+      for (const agent of starts) agent.entry ||= !nested.has(spanKey(call.span));
     applyRuns(kit, agents, runs);
     checkApprovals(kit, agents, runs);
     applyLinkGates(kit, agents);

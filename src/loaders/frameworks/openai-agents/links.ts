@@ -25,7 +25,8 @@ export function applyLinkGates(kit: Kit, agents: Agents): void {
   const linked = new Set(all.flatMap(linksOf).map(({ agent }) => agent));
   const starts = all.filter((agent) => agent.entry || !linked.has(agent));
   for (const key of keys) {
-    const gateOn = (link: AgentLink): Gate | undefined => agents.linkGates.get(link)?.find((gate) => keyOf(gate) === key);
+    const gateOn = (link: AgentLink): Gate | undefined =>
+      agents.linkGates.get(link)?.find((gate) => keyOf(gate) === key);
     const open = reachedFrom(starts, (agent) => linksOf(agent).filter((link) => !gateOn(link)));
     for (const link of [...open].flatMap(linksOf)) {
       const gate = gateOn(link);

@@ -27,16 +27,23 @@ function kindOf(call: CallValue): 'run' | 'session' | undefined {
   const path = sdkPathOf(call).filter((name) => name !== CALLED);
   const [owner, last = ''] = [path.at(-2), path.at(-1)];
   if (call.callee.kind === 'external' && SESSIONS.includes(last)) return 'session';
-  const isFunction = call.language === 'typescript' && call.callee.kind === 'external' && last === 'run';
+  const isFunction =
+    call.language === 'typescript' && call.callee.kind === 'external' && last === 'run';
   return isFunction || (owner === 'Runner' && RUNNER_METHODS.includes(last)) ? 'run' : undefined;
 }
 
 export function runOf(agents: Agents, call: CallValue): Run | undefined {
   const kind = kindOf(call);
   if (!kind) return undefined;
-  const starts = presentOptionsOf(argumentOf(call, 0, 'starting_agent', 'agent')).map((value) => agents.of(value));
+  const starts = presentOptionsOf(argumentOf(call, 0, 'starting_agent', 'agent')).map((value) =>
+    agents.of(value),
+  );
   const known = starts.filter((agent) => agent !== undefined);
-  return { call, starts: [...new Set(known)], isOpen: kind === 'session' || known.length < Math.max(starts.length, 1) };
+  return {
+    call,
+    starts: [...new Set(known)],
+    isOpen: kind === 'session' || known.length < Math.max(starts.length, 1),
+  };
 }
 
 function isInfinite(value: Value): boolean {
@@ -49,7 +56,9 @@ function limitOf(kit: Kit, call: CallValue): Limit {
   if (!given) return unreadOptions(call, 2) ? { kind: 'unknown' } : DEFAULT_LIMIT;
   if (isInfinite(given)) return { kind: 'none' };
   if (!isNothing(given)) return { kind: 'set', steps: numberOf(given) };
-  return isOlderThan(kit, call, DIALECTS[call.language].liftsLimitSince) ? DEFAULT_LIMIT : { kind: 'none' };
+  return isOlderThan(kit, call, DIALECTS[call.language].liftsLimitSince)
+    ? DEFAULT_LIMIT
+    : { kind: 'none' };
 }
 
 function looseness(limit: Limit): number {
@@ -68,7 +77,8 @@ export function applyRuns(kit: Kit, agents: Agents, runs: readonly Run[]): void 
     }
   }
   for (const [agent, { kind }] of agents.definitions)
-    agent.limit = kind === 'RealtimeAgent' ? { kind: 'unknown' } : (limits.get(agent) ?? DEFAULT_LIMIT);
+    agent.limit =
+      kind === 'RealtimeAgent' ? { kind: 'unknown' } : (limits.get(agent) ?? DEFAULT_LIMIT);
   for (const { starts, isOpen } of runs) {
     const isFixed = !isOpen && starts.length === 1;
     for (const agent of starts) agent.startsEveryTurn = isFixed && agent.startsEveryTurn !== false;

@@ -31,13 +31,20 @@ function isAlways(policy: Value): boolean | undefined {
 /** The names that a `requireApproval` policy singles out, under `always` or as the keys of a mapping. */
 function askedNames(policy: Value): Located<string>[] {
   const keys = policy.kind === 'record' ? [...policy.fields] : [];
-  const mapped = keys.flatMap(([value, slot]) => (isAlways(slot.value) ? [{ value, span: slot.span }] : []));
+  const mapped = keys.flatMap(([value, slot]) =>
+    isAlways(slot.value) ? [{ value, span: slot.span }] : [],
+  );
   return namesIn(option(policy, 'always')) ?? mapped;
 }
 
-function approvalFor(name: string, { value: policy, span }: Slot, isHosted: boolean): Gate | undefined {
+function approvalFor(
+  name: string,
+  { value: policy, span }: Slot,
+  isHosted: boolean,
+): Gate | undefined {
   const gate = { kind: 'approval', span, claimed: false } as const;
-  const has = (names: Located<string>[] | undefined): boolean => names?.some(({ value }) => value === name) === true;
+  const has = (names: Located<string>[] | undefined): boolean =>
+    names?.some(({ value }) => value === name) === true;
   if (isAlways(policy) ?? has(askedNames(policy))) return gate;
   if (isAlways(policy) === false || has(namesIn(option(policy, 'never')))) return undefined;
   // The provider asks about whatever a list of exemptions leaves out.
@@ -67,14 +74,23 @@ export function readServer(kit: Kit, agent: Agent, { value, span }: Entry): Bind
   const allowed = namesIn(option(config, 'allowedTools', 'toolFilter'));
   if (!allowed) {
     const label = stringOf(option(config, 'serverLabel', 'name')) ?? kit.quote(span);
-    agent.gaps.tools.push(kit.gap(span, `the tools of the MCP server ${label} are listed at run time`));
+    agent.gaps.tools.push(
+      kit.gap(span, `the tools of the MCP server ${label} are listed at run time`),
+    );
     return [];
   }
   const isHosted = isHostedServer(value);
   const policy = optionSlot(config, 'requireApproval');
   // Python passes its `tool_config` on as it is, and the provider's own default is to ask.
-  const byDefault: Gate | undefined = config === value ? undefined : { kind: 'approval', span: config.span, claimed: false };
-  if (policy) reportMisspelt(kit, agent, policy.value, allowed.map((name) => name.value));
+  const byDefault: Gate | undefined =
+    config === value ? undefined : { kind: 'approval', span: config.span, claimed: false };
+  if (policy)
+    reportMisspelt(
+      kit,
+      agent,
+      policy.value,
+      allowed.map((name) => name.value),
+    );
   return allowed.map(({ value: name, span: at }) => {
     const gate = policy ? approvalFor(name, policy, isHosted) : byDefault;
     const tool = defineTool(kit, { name, span: at, parts: { origin: 'server' } });

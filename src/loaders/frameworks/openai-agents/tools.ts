@@ -12,14 +12,19 @@ type Parts = Omit<ToolDefinition, 'span'>;
 
 /** `tool({...})` in TypeScript, and in Python a function under `function_tool` or its alias. */
 function functionParts(kit: Kit, source: Value, call: CallValue): Parts | undefined {
-  const run = call.language === 'python' ? (call.args[0]?.value ?? option(source, 'func')) : option(source, 'execute');
+  const run =
+    call.language === 'python'
+      ? (call.args[0]?.value ?? option(source, 'func'))
+      : option(source, 'execute');
   const given = option(source, 'nameOverride', 'name');
   const fn = kit.code.functionOf(run);
   const own = (fn?.wraps ?? fn)?.name;
   const written = given ? stringOf(given) : own;
   if (written === undefined) return undefined;
   const name = DIALECTS[call.language].toolName(written);
-  const aliases = [...new Set([written, call.name ?? own ?? name])].filter((alias) => alias !== name);
+  const aliases = [...new Set([written, call.name ?? own ?? name])].filter(
+    (alias) => alias !== name,
+  );
   return {
     name,
     run,
@@ -51,7 +56,8 @@ function hostedParts(source: Value, factory: string): Parts | undefined {
     type === 'programmatic_tool_calling' ? 'code_interpreter' : type,
     environment?.startsWith('container') === true,
   );
-  const name = stringOf(option(source, 'name')) ?? (type === 'computer' ? 'computer_use_preview' : type);
+  const name =
+    stringOf(option(source, 'name')) ?? (type === 'computer' ? 'computer_use_preview' : type);
   return catalogue && { name, parts: { origin: 'builtin', catalogue } };
 }
 
