@@ -10,7 +10,10 @@ describe('sub-agents', () => {
   });
 
   test('with no list, one inherits all but what it is refused', async () => {
-    const files = { ...settings({ deny: ['WebFetch'] }), ...subagent('a', 'disallowedTools: [Bash]') };
+    const files = {
+      ...settings({ deny: ['WebFetch'] }),
+      ...subagent('a', 'disallowedTools: [Bash]'),
+    };
     const held = Object.keys(await gatesOf(files, 'a'));
     expect(held).toContain('Edit');
     expect(held.filter((name) => ['Bash', 'WebFetch'].includes(name))).toEqual([]);
@@ -39,7 +42,8 @@ describe('sub-agents', () => {
   });
 
   test('front matter that is not YAML is read key by key', async () => {
-    const text = '---\nname: a\ndescription: Use it: when: asked\ntools:\n  - Read\n  - Grep\n---\nHelp.';
+    const text =
+      '---\nname: a\ndescription: Use it: when: asked\ntools:\n  - Read\n  - Grep\n---\nHelp.';
     expect(await gatesOf({ '.claude/agents/x/a.md': text }, 'a')).toEqual({ Read: '', Grep: '' });
   });
 
@@ -63,14 +67,19 @@ describe('skills and commands', () => {
   });
 
   test('a person who alone can start one approves its commands, but not a whole shell', async () => {
-    const manual = (rule) => skill('ship', `allowed-tools: ${rule}\ndisable-model-invocation: true`);
+    const manual = (rule) =>
+      skill('ship', `allowed-tools: ${rule}\ndisable-model-invocation: true`);
     expect(await findingsOf(manual('Bash(git push:*)'))).toEqual([]);
     expect(await findingsOf(manual('Bash'))).toEqual([expect.stringMatching(/^warning .* Bash$/)]);
   });
 
   test("the project's deny rules win over a grant", async () => {
-    const command = { '.claude/commands/ship.md': '---\nallowed-tools: Bash(git push:*)\n---\nShip.' };
-    expect(await findingsOf({ ...command, ...settings({ deny: ['Bash(git push *)'] }) })).toEqual([]);
+    const command = {
+      '.claude/commands/ship.md': '---\nallowed-tools: Bash(git push:*)\n---\nShip.',
+    };
+    expect(await findingsOf({ ...command, ...settings({ deny: ['Bash(git push *)'] }) })).toEqual(
+      [],
+    );
   });
 });
 

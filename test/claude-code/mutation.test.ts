@@ -8,7 +8,10 @@ const PROJECT = {
     { allow: ['Bash(python:*)', 'mcp__db__*'], deny: ['Read(.env)'], defaultMode: 'acceptEdits' },
     { hooks: { PreToolUse: [{ matcher: 'Ed.*', hooks: [{ command: './a.sh', if: 'Edit(x)' }] }] } },
   ),
-  ...subagent('a', 'tools: Read, Agent(b), Bash\nmcpServers:\n  - db: { command: db }\nmaxTurns: 3'),
+  ...subagent(
+    'a',
+    'tools: Read, Agent(b), Bash\nmcpServers:\n  - db: { command: db }\nmaxTurns: 3',
+  ),
   ...skill('ship', 'allowed-tools: [Bash(git push:*), Read]'),
   '.mcp.json': '{"mcpServers": {"db": {"command": "db"}}}',
 };

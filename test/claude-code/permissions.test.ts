@@ -3,7 +3,9 @@ import { check } from '../support/project.js';
 import { findingsOf, gatesOf, settings, subagent } from './projects.js';
 
 const hook = (handler, matcher = 'Bash', event = 'PreToolUse') => ({
-  hooks: { [event]: [{ matcher, hooks: [{ type: 'command', command: './check.sh', ...handler }] }] },
+  hooks: {
+    [event]: [{ matcher, hooks: [{ type: 'command', command: './check.sh', ...handler }] }],
+  },
 });
 
 describe('what runs with no prompt', () => {
@@ -29,7 +31,9 @@ describe('what runs with no prompt', () => {
     'Bash(git push origin main)',
     'Bash(npm publish)',
   ])('%s is an alarm', async (rule) => {
-    expect(await findingsOf(settings({ allow: [rule] }))).toEqual([`error unguarded-action ${rule}`]);
+    expect(await findingsOf(settings({ allow: [rule] }))).toEqual([
+      `error unguarded-action ${rule}`,
+    ]);
   });
 
   test.each([
@@ -75,19 +79,31 @@ describe('what runs with no prompt', () => {
   });
 
   test('a mode is one finding, however many sub-agents inherit it', async () => {
-    const files = { ...settings({ defaultMode: 'bypassPermissions' }), ...subagent('a'), ...subagent('b') };
+    const files = {
+      ...settings({ defaultMode: 'bypassPermissions' }),
+      ...subagent('a'),
+      ...subagent('b'),
+    };
     expect(await findingsOf(files)).toEqual(['error unguarded-action bypassPermissions']);
   });
 
   test('local settings add to the lists and win on single values', async () => {
-    const local = JSON.stringify({ permissions: { defaultMode: 'default', allow: ['Bash(rm:*)'] } });
-    const files = { ...settings({ defaultMode: 'bypassPermissions' }), '.claude/settings.local.json': local };
+    const local = JSON.stringify({
+      permissions: { defaultMode: 'default', allow: ['Bash(rm:*)'] },
+    });
+    const files = {
+      ...settings({ defaultMode: 'bypassPermissions' }),
+      '.claude/settings.local.json': local,
+    };
     expect(await findingsOf(files)).toEqual(['error unguarded-action Bash(rm:*)']);
   });
 
   test('an MCP tool is judged by its name, and a whole server is a gap', async () => {
     const allow = ['mcp__db__delete_record', 'mcp__db__list_records', 'mcp__mail'];
-    const files = { ...settings({ allow }), '.mcp.json': '{"mcpServers": {"db": {"command": "db"}}}' };
+    const files = {
+      ...settings({ allow }),
+      '.mcp.json': '{"mcpServers": {"db": {"command": "db"}}}',
+    };
     expect(await findingsOf(files)).toEqual(['warning unguarded-action mcp__db__delete_record']);
     expect((await check(files)).gaps).toHaveLength(2);
   });
@@ -103,7 +119,9 @@ describe('rules that are got round', () => {
     ['Bash(rm:*)', { deny: ['Bash(rm -rf:*)'] }],
     ['Bash(git commit:*)', { deny: ['Bash(git commit --no-verify:*)'] }],
   ])('%s gets round %j', async (rule, stops) => {
-    expect(await findingsOf(settings({ allow: [rule], ...stops }))).toEqual([`error guard-bypass ${rule}`]);
+    expect(await findingsOf(settings({ allow: [rule], ...stops }))).toEqual([
+      `error guard-bypass ${rule}`,
+    ]);
     expect(await findingsOf(settings({ allow: ['Bash(npm test)'], ...stops }))).toEqual([]);
   });
 
@@ -127,7 +145,9 @@ describe('rules that are ignored', () => {
   });
 
   test('a deny list outside permissions does nothing', async () => {
-    expect(await findingsOf(settings({}, { deny: ['Bash'] }))).toEqual(['error ineffective-guard deny']);
+    expect(await findingsOf(settings({}, { deny: ['Bash'] }))).toEqual([
+      'error ineffective-guard deny',
+    ]);
   });
 
   test('a malformed allow rule opens nothing, and is a gap', async () => {

@@ -20,7 +20,9 @@ function matchesTool(matcher: string, tool: string): boolean {
 
 /** Where a hook approves the tool's calls, so that no prompt follows. */
 export function hookApproval(hooks: readonly Hook[], tool: string): Span | undefined {
-  return hooks.flatMap((hook) => (matchesTool(hook.matcher, tool) && hook.approves?.(tool)) || [])[0];
+  return hooks.flatMap(
+    (hook) => (matchesTool(hook.matcher, tool) && hook.approves?.(tool)) || [],
+  )[0];
 }
 
 /** The gates of the hooks that see every call of a tool, or every call that one of its rules allows. */

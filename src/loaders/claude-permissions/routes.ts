@@ -34,7 +34,10 @@ export function routesOf(tool: string, permissions: Permissions): Route[] {
   if (builtinNamed(tool)?.kind === 'free') return [{ gates: hooks }];
   const grants = allow.filter((rule) => concerns(rule, tool));
   return [
-    { span: permissions.promptSpan, gates: [...hooks, ...remainderGates(tool, grants, permissions)] },
+    {
+      span: permissions.promptSpan,
+      gates: [...hooks, ...remainderGates(tool, grants, permissions)],
+    },
     ...grants.flatMap((rule) => partRoute(rule, tool, permissions) ?? []),
   ];
 }

@@ -44,11 +44,16 @@ export function armOf({ summary, selector, span, requests = [] }: Dispatcher, na
   // What held when the model was asked, and tests of its reply's shape, keep no call from running.
   const before = new Set(requests.flatMap(({ moment }) => moment.guards));
   const isCheck = (test: Value): boolean =>
-    booleanOf(test) !== true && (dependsOn(test, asksPerson) || !dependsOn(test, (part) => part === reply));
+    booleanOf(test) !== true &&
+    (dependsOn(test, asksPerson) || !dependsOn(test, (part) => part === reply));
   const checks = new Map<Value, Value[]>();
   const checksIn = (guard: Value): Value[] => {
     let found = checks.get(guard);
-    if (!found) checks.set(guard, (found = before.has(guard) ? [] : conjunctsOf([rewrite(guard)]).filter(isCheck)));
+    if (!found)
+      checks.set(
+        guard,
+        (found = before.has(guard) ? [] : conjunctsOf([rewrite(guard)]).filter(isCheck)),
+      );
     return found;
   };
 
@@ -78,7 +83,11 @@ export function armOf({ summary, selector, span, requests = [] }: Dispatcher, na
 }
 
 /** Visits the steps that the name leaves possible. Says whether they certainly end in an exit. */
-function follow(trace: Trace, rewrite: (value: Value) => Value, visit: (step: Event | Branch) => void): boolean {
+function follow(
+  trace: Trace,
+  rewrite: (value: Value) => Value,
+  visit: (step: Event | Branch) => void,
+): boolean {
   const into = (inner: Trace): boolean => follow(inner, rewrite, visit);
   return trace.some((step) => {
     if (step.kind === 'branch') {
@@ -87,7 +96,8 @@ function follow(trace: Trace, rewrite: (value: Value) => Value, visit: (step: Ev
       visit(step);
       return [step.then, step.otherwise].map(into).every(Boolean);
     }
-    if (step.kind === 'attempt') return [step, ...step.handlers].map(({ body }) => into(body)).every(Boolean);
+    if (step.kind === 'attempt')
+      return [step, ...step.handlers].map(({ body }) => into(body)).every(Boolean);
     if (step.kind === 'loop' || step.kind === 'helper') into(step.body);
     else visit(step);
     return step.kind === 'return' || step.kind === 'throw';
@@ -106,7 +116,8 @@ function outcomesOf({ test, span }: Branch, rewrite: (value: Value) => Value): E
 }
 
 function rewriteEvent(event: Event, rewrite: (value: Value) => Value): Event {
-  if (event.kind === 'write') return { ...event, target: rewrite(event.target), value: rewrite(event.value) };
+  if (event.kind === 'write')
+    return { ...event, target: rewrite(event.target), value: rewrite(event.value) };
   if (event.kind !== 'call') return { ...event, value: rewrite(event.value) };
   const call = rewrite(event.call);
   // Decoding the arguments is replaced by them, and is then no call at all.

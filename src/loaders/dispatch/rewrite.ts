@@ -43,14 +43,21 @@ function rebuild(value: Value, rewrite: Rewrite): Value {
     case 'string':
       return {
         ...value,
-        pieces: value.pieces.map((piece) => (piece.hole ? { ...piece, hole: rewrite(piece.hole) } : piece)),
+        pieces: value.pieces.map((piece) =>
+          piece.hole ? { ...piece, hole: rewrite(piece.hole) } : piece,
+        ),
       };
     case 'list':
       return { ...value, items: value.items.map(inSlot) };
     case 'record':
       return inRecord(value);
     case 'call':
-      return { ...value, callee: rewrite(value.callee), args: value.args.map(inSlot), keywords: inRecord(value.keywords) };
+      return {
+        ...value,
+        callee: rewrite(value.callee),
+        args: value.args.map(inSlot),
+        keywords: inRecord(value.keywords),
+      };
     case 'member':
       return { ...value, of: rewrite(value.of), key: value.key && rewrite(value.key) };
     case 'operation':

@@ -17,8 +17,11 @@ const DECODERS =
 
 /** Every comparison with a string that decides a branch of the code. */
 export function nameTestsIn({ trace, result }: Summary): NameTest[] {
-  const tests = new Set(stepsOf(trace).flatMap((step) => (step.kind === 'branch' ? [step.test] : [])));
-  if (result.kind === 'union') for (const { when } of result.options) for (const test of when) tests.add(test);
+  const tests = new Set(
+    stepsOf(trace).flatMap((step) => (step.kind === 'branch' ? [step.test] : [])),
+  );
+  if (result.kind === 'union')
+    for (const { when } of result.options) for (const test of when) tests.add(test);
   const found: NameTest[] = [];
   for (const test of tests) {
     if (test.kind !== 'operation') continue;
@@ -62,7 +65,10 @@ export class Selector {
       case 'parameter':
         return [...this.names].some(
           ([name, paths]) =>
-            name.kind === 'parameter' && paths.has('') && name.of === value.of && name.index === value.index - 1,
+            name.kind === 'parameter' &&
+            paths.has('') &&
+            name.of === value.of &&
+            name.index === value.index - 1,
         );
       case 'call': {
         const [encoded] = value.args;

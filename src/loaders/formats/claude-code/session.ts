@@ -57,4 +57,3 @@ export function serverGaps(servers: Data | undefined): [string, Gap][] {
     { span: keySpan, reason: `the MCP server ${key} lists its tools at run time` },
   ]);
 }
-

@@ -43,11 +43,21 @@ function decisionOf(value: Value, kind: Callback['kind']): Decision {
   if (isCallOf(value, SDK, 'PermissionResultAllow')) return 'allow';
   if (isCallOf(value, SDK, 'PermissionResultDeny')) return 'deny';
   if (value.kind === 'literal') return kind === 'hook' ? 'pass' : 'deny';
-  if (value.kind !== 'record' && !(value.kind === 'call' && value.construct && value.callee.kind === 'external' && SDK.includes(value.callee.module))) {
+  if (
+    value.kind !== 'record' &&
+    !(
+      value.kind === 'call' &&
+      value.construct &&
+      value.callee.kind === 'external' &&
+      SDK.includes(value.callee.module)
+    )
+  ) {
     return 'unknown';
   }
   if (booleanOf(option(value, 'continue', 'continue_')) === false) return 'deny';
-  const stated = option(option(value, 'hookSpecificOutput'), 'permissionDecision') ?? option(value, 'behavior', 'decision');
+  const stated =
+    option(option(value, 'hookSpecificOutput'), 'permissionDecision') ??
+    option(value, 'behavior', 'decision');
   if (!stated) return kind === 'hook' ? 'pass' : 'unknown';
   const word = stringOf(stated);
   if (word === 'allow' || word === 'approve') return 'allow';

@@ -33,12 +33,14 @@ const STARTERS = new Map<string, number | undefined>([
 
 const REMEDIES: Record<Language, Remedies> = {
   typescript: {
-    approval: "Keep {tool} out of allowedTools, set permissionMode: 'default', and ask a person in canUseTool; or list it in disallowedTools.",
+    approval:
+      "Keep {tool} out of allowedTools, set permissionMode: 'default', and ask a person in canUseTool; or list it in disallowedTools.",
     gate: "Add a PreToolUse hook that answers permissionDecision: 'deny' for {tool} until {fact} holds.",
     limit: 'Set maxTurns in the options.',
   },
   python: {
-    approval: 'Keep {tool} out of allowed_tools, set permission_mode="default", and ask a person in can_use_tool; or list it in disallowed_tools.',
+    approval:
+      'Keep {tool} out of allowed_tools, set permission_mode="default", and ask a person in can_use_tool; or list it in disallowed_tools.',
     gate: 'Add a PreToolUse hook that answers "permissionDecision": "deny" for {tool} until {fact} holds.',
     limit: 'Set max_turns in the options.',
   },
@@ -73,7 +75,9 @@ function optionsOf(call: CallValue): Value | undefined {
 
 function limitIn(source: Value | undefined): Limit {
   const bound = option(source, 'maxTurns');
-  return bound ?? option(source, 'maxBudgetUsd') ? { kind: 'set', steps: numberOf(bound) } : { kind: 'unknown' };
+  return (bound ?? option(source, 'maxBudgetUsd'))
+    ? { kind: 'set', steps: numberOf(bound) }
+    : { kind: 'unknown' };
 }
 
 function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): void {
@@ -86,7 +90,10 @@ function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): void 
   // `tools` chooses among the built-in tools only. A preset, which is a record, keeps them all.
   const listed = option(options, 'tools');
   const usual = named.filter(({ value }) => builtinNamed(value));
-  const builtins = listed && listed.kind !== 'record' ? narrowOffers(usual, rulesIn(kit, optionSlot(options, 'tools'), gaps)) : usual;
+  const builtins =
+    listed && listed.kind !== 'record'
+      ? narrowOffers(usual, rulesIn(kit, optionSlot(options, 'tools'), gaps))
+      : usual;
   const remote = gaps.length > 0 ? named.filter(({ value }) => !builtinNamed(value)) : [];
   const offers = [...builtins, ...servers.offers, ...remote];
   const agent = createAgent({
@@ -105,7 +112,9 @@ function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): void 
   kit.model.traps.push(...trapsOf(kit, { options, permissions, offers, bindings: agent.tools }));
 
   const { entries, unread } = entriesOf(kit, optionSlot(options, 'agents'));
-  agent.gaps.handoffs.push(...unread.map(({ value, span }) => kit.unread('the sub-agents', value, span)));
+  agent.gaps.handoffs.push(
+    ...unread.map(({ value, span }) => kit.unread('the sub-agents', value, span)),
+  );
   for (const entry of entries) {
     const name = entry.key ?? '';
     if (permissions.deny.some((rule) => namesTarget(rule, 'Agent', name))) continue;
@@ -115,14 +124,22 @@ function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): void 
   }
 }
 
-function subagentOf(kit: Kit, { key = '', value, span }: Entry, parent: Agent, offers: readonly Offer[], inherited: Permissions): Agent {
+function subagentOf(
+  kit: Kit,
+  { key = '', value, span }: Entry,
+  parent: Agent,
+  offers: readonly Offer[],
+  inherited: Permissions,
+): Agent {
   const gaps = [...parent.gaps.tools];
   const permissions = {
     ...inherited,
     deny: [...inherited.deny, ...rulesIn(kit, optionSlot(value, 'disallowedTools'), gaps)],
     mode: inheritMode(inherited.mode, modeIn(kit, value, gaps)),
   };
-  const own = option(value, 'tools') ? narrowOffers(offers, rulesIn(kit, optionSlot(value, 'tools'), gaps)) : offers;
+  const own = option(value, 'tools')
+    ? narrowOffers(offers, rulesIn(kit, optionSlot(value, 'tools'), gaps))
+    : offers;
   const agent = createAgent({
     name: key,
     span,

@@ -5,7 +5,13 @@ import type { CallValue, Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import type { Gap, Located } from '../../../model/span.js';
 import { siftDefences, siftGrants } from '../../claude-permissions/ignored-rules.js';
-import { modeNamed, refusal, type Hook, type Mode, type Permissions } from '../../claude-permissions/permissions.js';
+import {
+  modeNamed,
+  refusal,
+  type Hook,
+  type Mode,
+  type Permissions,
+} from '../../claude-permissions/permissions.js';
 import { parseRule, type Rule } from '../../claude-permissions/rule.js';
 import { readSettings, type Settings } from '../../claude-permissions/settings.js';
 import { entriesOf } from '../../kit/entries.js';
@@ -14,7 +20,14 @@ import { option, optionSlot, unreadOptions } from '../../kit/options.js';
 import { rulingOf, type Callback, type Ruling } from './callbacks.js';
 
 /** From most permissive to least. */
-const BY_LENIENCY: readonly Mode[] = ['bypassPermissions', 'auto', 'acceptEdits', 'default', 'plan', 'dontAsk'];
+const BY_LENIENCY: readonly Mode[] = [
+  'bypassPermissions',
+  'auto',
+  'acceptEdits',
+  'default',
+  'plan',
+  'dontAsk',
+];
 
 /** The rules in an option, with a gap for each part of it that is not known. */
 export function rulesIn(kit: Kit, slot: Slot | undefined, gaps: Gap[]): Rule[] {
@@ -28,12 +41,18 @@ export function rulesIn(kit: Kit, slot: Slot | undefined, gaps: Gap[]): Rule[] {
 }
 
 /** Of the modes that it may be, the one that lets most through. */
-export function modeIn(kit: Kit, source: Value | undefined, gaps: Gap[]): Located<Mode> | undefined {
+export function modeIn(
+  kit: Kit,
+  source: Value | undefined,
+  gaps: Gap[],
+): Located<Mode> | undefined {
   const given = presentOptionsOf(option(source, 'permissionMode'));
   const unread = given.find((value) => stringOf(value) === undefined);
   if (unread) gaps.push(kit.unread('the permission mode', unread));
   return BY_LENIENCY.flatMap((value) =>
-    given.filter((one) => modeNamed(stringOf(one) ?? '') === value).map(({ span }) => ({ value, span })),
+    given
+      .filter((one) => modeNamed(stringOf(one) ?? '') === value)
+      .map(({ span }) => ({ value, span })),
   )[0];
 }
 
@@ -48,7 +67,9 @@ function rulings(kit: Kit, callback: Callback): (tool: string) => Ruling {
 }
 
 /** Each matcher of `hooks.PreToolUse`, with its callbacks. */
-export function hookGroups(options: Value | undefined): { matcher: Value | undefined; callbacks: Slot[] }[] {
+export function hookGroups(
+  options: Value | undefined,
+): { matcher: Value | undefined; callbacks: Slot[] }[] {
   const hooks = option(options, 'hooks');
   const groups = option(hooks, 'PreToolUse');
   const isUnread = presentOptionsOf(hooks).some(({ kind }) => kind !== 'record');
@@ -59,7 +80,11 @@ export function hookGroups(options: Value | undefined): { matcher: Value | undef
 }
 
 /** The nearest project's settings files, unless `settingSources` leaves them out. */
-function projectSettings({ code: { files } }: Kit, call: CallValue, options: Value | undefined): Settings {
+function projectSettings(
+  { code: { files } }: Kit,
+  call: CallValue,
+  options: Value | undefined,
+): Settings {
   const given = option(options, 'settingSources');
   const sources = given ? itemsOf(given).map(({ value }) => stringOf(value)) : ['project'];
   const paths = foldersAround(files, posix.dirname(call.span.file))
@@ -86,7 +111,9 @@ export function permissionsOf(kit: Kit, call: CallValue, options: Value | undefi
     const isAskedElsewhere = option(options, 'permissionPromptToolName') !== undefined;
     // With nobody to ask, the call is refused.
     if (mode && gaps.length === 0 && !isAskedElsewhere) return [refusal(mode.span)];
-    const { span, reason } = gaps[0] ?? kit.gap(call.span, 'settings outside the code decide the calls that no rule allows');
+    const { span, reason } =
+      gaps[0] ??
+      kit.gap(call.span, 'settings outside the code decide the calls that no rule allows');
     return [{ kind: 'unread', reason, span, claimed: false }];
   };
   const hooks = hookGroups(options).flatMap(({ matcher, callbacks }) =>
@@ -112,7 +139,9 @@ export function permissionsOf(kit: Kit, call: CallValue, options: Value | undefi
 }
 
 function hiddenOptions(options: Value): Slot | undefined {
-  const isWhole = presentOptionsOf(options).every((one) => one.kind === 'record' || (one.kind === 'call' && one.construct));
+  const isWhole = presentOptionsOf(options).every(
+    (one) => one.kind === 'record' || (one.kind === 'call' && one.construct),
+  );
   return isWhole ? unreadOptions(options) : { value: options, span: options.span };
 }
 

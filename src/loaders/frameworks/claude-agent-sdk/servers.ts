@@ -36,7 +36,10 @@ export function customTool(kit: Kit, call: CallValue, server?: string): Tool | u
 }
 
 /** The tools of the servers in the project's own process. Any other server is a gap. */
-export function serverOffers(kit: Kit, options: Value | undefined): { offers: Offer[]; gaps: Gap[] } {
+export function serverOffers(
+  kit: Kit,
+  options: Value | undefined,
+): { offers: Offer[]; gaps: Gap[] } {
   const servers = entriesOf(kit, optionSlot(options, 'mcpServers'));
   const gaps = servers.unread.map(({ value, span }) => kit.unread('the MCP servers', value, span));
   const offers: Offer[] = [];

@@ -22,32 +22,54 @@ export interface Query {
 }
 
 /** The names that a callback compares the tool's with, and then holds back. */
-function namesHeldBack(kit: Kit, kind: Callback['kind'], slot: Slot | undefined): Located<string>[] {
+function namesHeldBack(
+  kit: Kit,
+  kind: Callback['kind'],
+  slot: Slot | undefined,
+): Located<string>[] {
   const fn = kit.code.functionOf(slot?.value);
   if (!fn || !slot) return [];
   return nameTestsIn(kit.code.summarise(fn))
-    .filter(({ subject }) => looksLikeName(subject) || (subject.kind === 'parameter' && subject.index === 0))
+    .filter(
+      ({ subject }) =>
+        looksLikeName(subject) || (subject.kind === 'parameter' && subject.index === 0),
+    )
     .filter(({ value }) => rulingOf(kit, { kind, slot, prompt: () => [] }, value).gates.length > 0);
 }
 
 export function trapsOf(kit: Kit, { options, permissions, offers, bindings }: Query): Trap[] {
-  const open = bindings.filter(({ contract, tool }) => contract.gates.length + tool.contract.gates.filter(({ kind }) => kind === 'approval').length === 0);
+  const open = bindings.filter(
+    ({ contract, tool }) =>
+      contract.gates.length +
+        tool.contract.gates.filter(({ kind }) => kind === 'approval').length ===
+      0,
+  );
   const unknown = (what: string, names: readonly Located<string>[]): Trap[] =>
     names
       .filter(({ value }) => /^[\w-]+$/.test(value) && !builtinNamed(value))
       .filter(({ value }) => !offers.some((offer) => `${offer.value}__`.startsWith(`${value}__`)))
-      .flatMap((name) => misspelt(what, name, open.map((binding) => binding.name)));
+      .flatMap((name) =>
+        misspelt(
+          what,
+          name,
+          open.map((binding) => binding.name),
+        ),
+      );
 
   const permission = optionSlot(options, 'canUseTool');
   const asked = namesHeldBack(kit, 'permission', permission);
   const hooked = hookGroups(options).flatMap(({ matcher, callbacks }) => [
-    ...(stringOf(matcher)?.split('|') ?? []).flatMap((value) => (matcher ? [{ value, span: matcher.span }] : [])),
+    ...(stringOf(matcher)?.split('|') ?? []).flatMap((value) =>
+      matcher ? [{ value, span: matcher.span }] : [],
+    ),
     ...callbacks.flatMap((callback) => namesHeldBack(kit, 'hook', callback)),
   ]);
   const denied = permissions.deny.map(({ tool, span }) => ({ value: tool, span }));
   const skipped = open.flatMap((binding) => {
     const test = asked.find(({ value }) => value === binding.name);
-    return test && option(options, 'canUseTool') && binding.span !== binding.tool.span ? [skippedCallback(kit, binding, test)] : [];
+    return test && option(options, 'canUseTool') && binding.span !== binding.tool.span
+      ? [skippedCallback(kit, binding, test)]
+      : [];
   });
   return [
     ...unknown('the permission callback', asked),

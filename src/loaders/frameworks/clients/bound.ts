@@ -14,23 +14,30 @@ function counts(test: Value): boolean {
   if (test.kind !== 'operation') return false;
   if (['&&', '||', 'not'].includes(test.operator)) return test.operands.some(counts);
   const isLength = (value: Value): boolean =>
-    (value.kind === 'member' && value.name === 'length') || (value.kind === 'call' && methodOf(value) === 'len');
-  if (test.operands.some(isLength)) return test.operands.some((value) => (numberOf(value) ?? 0) > 1);
+    (value.kind === 'member' && value.name === 'length') ||
+    (value.kind === 'call' && methodOf(value) === 'len');
+  if (test.operands.some(isLength))
+    return test.operands.some((value) => (numberOf(value) ?? 0) > 1);
   return ORDERINGS.has(test.operator) || test.operands.some((value) => (numberOf(value) ?? 0) > 1);
 }
 
 function isBounded(loop: Loop, { requests }: ToolLoop): boolean {
-  if (loop.over) return !dependsOn(loop.over, (part) => part.kind === 'external' && part.module === 'itertools');
+  if (loop.over)
+    return !dependsOn(loop.over, (part) => part.kind === 'external' && part.module === 'itertools');
   if (loop.test && counts(loop.test)) return true;
   return stepsOf(loop.body).some((step) => {
     if (step.kind === 'branch') {
       const exits = [...step.then, ...step.otherwise].some(
-        (inner) => ['break', 'return', 'throw'].includes(inner.kind) || (inner.kind === 'call' && /^_?exit$/.test(methodOf(inner.call) ?? '')),
+        (inner) =>
+          ['break', 'return', 'throw'].includes(inner.kind) ||
+          (inner.kind === 'call' && /^_?exit$/.test(methodOf(inner.call) ?? '')),
       );
       return exits && counts(step.test);
     }
     // Each round waits for a person.
-    const isBeside = step.kind === 'call' && requests.some(({ moment }) => moment.guards.length >= step.moment.guards.length);
+    const isBeside =
+      step.kind === 'call' &&
+      requests.some(({ moment }) => moment.guards.length >= step.moment.guards.length);
     return isBeside && asksPerson(step.call) && step.moment.loops.at(-1) === loop;
   });
 }

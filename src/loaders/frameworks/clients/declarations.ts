@@ -20,9 +20,20 @@ export interface Declaration extends ToolDefinition {
 type Parts = Omit<Declaration, 'listed'>;
 
 const SCHEMA_KEYS = ['parameters', 'inputSchema', 'parametersJsonSchema'];
-const GEMINI_TOOLS = ['googleSearch', 'googleSearchRetrieval', 'googleMaps', 'urlContext', 'codeExecution', 'fileSearch', 'computerUse'];
+const GEMINI_TOOLS = [
+  'googleSearch',
+  'googleSearchRetrieval',
+  'googleMaps',
+  'urlContext',
+  'codeExecution',
+  'fileSearch',
+  'computerUse',
+];
 
-export function declarationsIn(kit: Kit, slot: Slot | undefined): { declarations: Declaration[]; gaps: Gap[] } {
+export function declarationsIn(
+  kit: Kit,
+  slot: Slot | undefined,
+): { declarations: Declaration[]; gaps: Gap[] } {
   const { entries, unread } = entriesOf(kit, slot);
   const gaps = unread.map(({ value, span }) => kit.unread('the list of tools', value, span));
   const declarations: Declaration[] = [];
@@ -37,15 +48,19 @@ export function declarationsIn(kit: Kit, slot: Slot | undefined): { declarations
       gaps.push(...inner.gaps);
     } else if (server !== undefined) {
       gaps.push(kit.gap(span, `the MCP server ${server} lists its tools at run time`));
-    } else if (found.length === 0) gaps.push(kit.unread('a tool', option(value, 'name') ?? value, span));
+    } else if (found.length === 0)
+      gaps.push(kit.unread('a tool', option(value, 'name') ?? value, span));
   }
   return { declarations, gaps };
 }
 
 function hostedIn(value: Value): Parts[] {
   const type = stringOf(option(value, 'type'));
-  const types = type === undefined ? GEMINI_TOOLS.filter((key) => option(value, key)).map(snakeCase) : [type];
-  const isInContainer = stringOf(option(option(value, 'environment'), 'type'))?.startsWith('container');
+  const types =
+    type === undefined ? GEMINI_TOOLS.filter((key) => option(value, key)).map(snakeCase) : [type];
+  const isInContainer = stringOf(option(option(value, 'environment'), 'type'))?.startsWith(
+    'container',
+  );
   return types.flatMap((one) => {
     const catalogue = hostedEntry(one, isInContainer);
     const name = stringOf(option(value, 'name')) ?? one;
@@ -55,8 +70,13 @@ function hostedIn(value: Value): Parts[] {
 
 function declared(kit: Kit, value: Value): Parts | undefined {
   if (hostedIn(value).length > 0) return undefined;
-  if (value.kind === 'function' || (value.kind === 'call' && value.decorates)) return pythonFunction(kit, value);
-  if (value.kind === 'call' && isFromClient(value) && methodOf(value) === 'pydantic_function_tool') {
+  if (value.kind === 'function' || (value.kind === 'call' && value.decorates))
+    return pythonFunction(kit, value);
+  if (
+    value.kind === 'call' &&
+    isFromClient(value) &&
+    methodOf(value) === 'pydantic_function_tool'
+  ) {
     return pydanticTool(value);
   }
   const inner = option(value, 'function', 'custom');
@@ -65,7 +85,8 @@ function declared(kit: Kit, value: Value): Parts | undefined {
   const name = stringOf(option(spec, 'name')) ?? kit.code.functionOf(run)?.name;
   if (name === undefined) return undefined;
   // A helper such as `zodFunction` rewrites the schema before it is sent.
-  const parts: Partial<Tool> = spec.kind === 'record' ? { strict: booleanOf(option(spec, 'strict')) } : {};
+  const parts: Partial<Tool> =
+    spec.kind === 'record' ? { strict: booleanOf(option(spec, 'strict')) } : {};
   const [description, input] = [option(spec, 'description'), option(spec, ...SCHEMA_KEYS)];
   return { name, span: spec.span, description, input, run, parts };
 }
@@ -76,7 +97,12 @@ function pythonFunction(kit: Kit, value: Value): Parts | undefined {
   const { node } = fn?.wraps ?? fn ?? {};
   const name = stringOf(option(value, 'name')) ?? node?.name;
   if (!node || name === undefined) return undefined;
-  return { name, span: node.nameSpan ?? node.span, description: option(value, 'description'), run: fn };
+  return {
+    name,
+    span: node.nameSpan ?? node.span,
+    description: option(value, 'description'),
+    run: fn,
+  };
 }
 
 function pydanticTool(call: CallValue): Parts | undefined {

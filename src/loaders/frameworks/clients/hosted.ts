@@ -1,11 +1,24 @@
 import type { CatalogueEntry } from '../../../model/tool.js';
 
-const SEARCH: CatalogueEntry = { effect: 'read', reason: 'it searches the web', returns: ['untrusted'], destination: 'fixed' };
+const SEARCH: CatalogueEntry = {
+  effect: 'read',
+  reason: 'it searches the web',
+  returns: ['untrusted'],
+  destination: 'fixed',
+};
 // The provider fetches only addresses that are already in the conversation.
 const FETCH: CatalogueEntry = { ...SEARCH, reason: 'it fetches a web page' };
-const CODE: CatalogueEntry = { effect: 'exec', reason: 'it runs code', contained: "it runs in the provider's sandbox" };
+const CODE: CatalogueEntry = {
+  effect: 'exec',
+  reason: 'it runs code',
+  contained: "it runs in the provider's sandbox",
+};
 const SHELL: CatalogueEntry = { effect: 'exec', reason: 'it runs any shell command' };
-const COMPUTER: CatalogueEntry = { effect: 'exec', reason: 'it controls a computer', returns: ['untrusted'] };
+const COMPUTER: CatalogueEntry = {
+  effect: 'exec',
+  reason: 'it controls a computer',
+  returns: ['untrusted'],
+};
 const EDITOR: CatalogueEntry = { effect: 'write', reason: 'it changes files' };
 const LOOKUP: CatalogueEntry = { effect: 'read', reason: 'it searches what the provider stores' };
 

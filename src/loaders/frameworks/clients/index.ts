@@ -18,7 +18,14 @@ import { defineTool } from '../../kit/tools.js';
 import { limitOf } from './bound.js';
 import { declarationsIn, type Declaration } from './declarations.js';
 import { findLoop, isLookedUp, type ToolLoop } from './loop.js';
-import { isFromClient, PACKAGES, requestOf, settingSlot, systemPromptsOf, type Request } from './requests.js';
+import {
+  isFromClient,
+  PACKAGES,
+  requestOf,
+  settingSlot,
+  systemPromptsOf,
+  type Request,
+} from './requests.js';
 
 const ASK: Record<Language, string> = {
   typescript: "if ((await rl.question('Run {tool}?')) !== 'yes') return 'Declined.';",
@@ -61,7 +68,8 @@ function loadAgent(kit: Kit, request: Request): void {
   if (declarations.length + gaps.length === 0) return;
   const names = [...new Set(declarations.map(({ name }) => name))];
   const loop = endpoint.runner ? undefined : findLoop(kit, call, names);
-  const provider = providerOf(call.callee) ?? (isFromClient(call) ? undefined : providerOf(option(call, 'model')));
+  const provider =
+    providerOf(call.callee) ?? (isFromClient(call) ? undefined : providerOf(option(call, 'model')));
   const agent = createAgent({
     name: callerName(call),
     span: call.span,
@@ -87,15 +95,26 @@ function isAsked({ contract }: Tool): boolean {
   return contract.gates.some(({ kind }) => kind === 'approval');
 }
 
-function toolOf(kit: Kit, declaration: Declaration, { call }: Request, loop: ToolLoop | undefined): Tool {
+function toolOf(
+  kit: Kit,
+  declaration: Declaration,
+  { call }: Request,
+  loop: ToolLoop | undefined,
+): Tool {
   const { name, run, parts } = declaration;
   const arm = run ? undefined : loop?.arms.get(name);
   if (!arm?.summary.of) return defineTool(kit, declaration);
   const { summary, signature } = arm;
   const calls = callsIn(summary);
-  const namesake = calls.some(isLookedUp) ? kit.code.runs.find(({ of }) => of?.name === name)?.of : undefined;
+  const namesake = calls.some(isLookedUp)
+    ? kit.code.runs.find(({ of }) => of?.name === name)?.of
+    : undefined;
   if (namesake) {
-    const { gates } = readChecks(name, summary, readingOf(kit, rolesOf(arm.summary.of, signature))).contract;
+    const { gates } = readChecks(
+      name,
+      summary,
+      readingOf(kit, rolesOf(arm.summary.of, signature)),
+    ).contract;
     return defineTool(kit, { ...declaration, run: namesake, gates });
   }
   if (calls.length > 0 || loop?.tested.some(({ value }) => value === name)) {
@@ -110,12 +129,18 @@ function toolOf(kit: Kit, declaration: Declaration, { call }: Request, loop: Too
   return defineTool(kit, declaration);
 }
 
-function libraryLimit({ call, endpoint: { runner } }: Request, declarations: readonly Declaration[]): Limit | undefined {
+function libraryLimit(
+  { call, endpoint: { runner } }: Request,
+  declarations: readonly Declaration[],
+): Limit | undefined {
   if (!runner) {
     // Given Python functions, Gemini's client calls them itself.
     const automatic = settingSlot(call, 'automaticFunctionCalling')?.value;
     if (!declarations.some(({ run }) => run) || option(automatic, 'disable')) return undefined;
-    return { kind: 'default', steps: numberOf(option(automatic, 'maximumRemoteCalls')) ?? GEMINI_CALLS };
+    return {
+      kind: 'default',
+      steps: numberOf(option(automatic, 'maximumRemoteCalls')) ?? GEMINI_CALLS,
+    };
   }
   const bound = option(call, runner.bound);
   if (bound) return { kind: 'set', steps: numberOf(bound) };
@@ -126,6 +151,8 @@ function remediesFor({ call: { language }, endpoint: { runner } }: Request): Rem
   return {
     approval: `Ask a person before {tool} acts, and test the answer: ${ASK[language]}`,
     gate: 'In the code that runs {tool}, return early unless {fact} has been recorded.',
-    limit: runner ? `Set ${snakeCase(runner.bound)} in the request.` : `Count the turns: ${COUNT[language]}`,
+    limit: runner
+      ? `Set ${snakeCase(runner.bound)} in the request.`
+      : `Count the turns: ${COUNT[language]}`,
   };
 }

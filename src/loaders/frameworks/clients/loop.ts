@@ -29,7 +29,8 @@ function isRequest(value: Value): value is CallValue {
 function namesBesideArguments(summary: Summary): Value[] {
   const all = computed(callsIn(summary)[0]?.span ?? summary.result.span, ...callsIn(summary));
   return sourcesOf(all).flatMap((value) => {
-    if (value.kind !== 'member' || !['arguments', 'input', 'args'].includes(value.name ?? '')) return [];
+    if (value.kind !== 'member' || !['arguments', 'input', 'args'].includes(value.name ?? ''))
+      return [];
     const { root, path } = pathOf(value);
     const isCall = path.some((name) => REQUEST_RESULTS.test(name)) || isRequest(root);
     return isCall ? [{ ...value, name: 'name' }] : [];
@@ -48,20 +49,24 @@ function testsOf(summary: Summary): NameTest[] {
 export function findLoop(kit: Kit, request: CallValue, names: readonly string[]): ToolLoop {
   const choosing = (run: Summary): NameTest[] =>
     testsOf(run).filter(
-      ({ value, subject }) => names.includes(value) && (looksLikeName(subject) || subject.kind === 'unknown'),
+      ({ value, subject }) =>
+        names.includes(value) && (looksLikeName(subject) || subject.kind === 'unknown'),
     );
   const own = request.within;
   const isOwn = choosing(own).length > 0 || namesBesideArguments(own).length > 0;
   const score = (run: Summary): number =>
     callsIn(run).some(isRequest) ? 0 : new Set(choosing(run).map(({ value }) => value)).size;
-  const run = isOwn ? own : kit.code.runs.reduce((best, other) => (score(other) > score(best) ? other : best), own);
+  const run = isOwn
+    ? own
+    : kit.code.runs.reduce((best, other) => (score(other) > score(best) ? other : best), own);
   const summary = run.of ? kit.code.summarise(run.of) : run;
   const subjects = choosing(summary).map(({ subject }) => subject);
   const selector = new Selector([...subjects, ...namesBesideArguments(summary)]);
   const requests = callsIn(summary).filter(isRequest);
   const dispatcher = { summary, selector, span: request.span, requests };
   const tested = testsOf(summary).filter(({ subject }) => selector.isName(subject));
-  const questions = (name: string): number => callsIn(armOf(dispatcher, name).summary).filter(asksPerson).length;
+  const questions = (name: string): number =>
+    callsIn(armOf(dispatcher, name).summary).filter(asksPerson).length;
   const isAskedAbout = (name: string): boolean => questions(name) > questions('');
   return { requests, arms: ownArms(dispatcher, names), tested, isAskedAbout };
 }
@@ -84,8 +89,15 @@ function ownArms(dispatcher: Dispatcher, names: readonly string[]): Map<string, 
       return asksPerson(event.call) || usesArguments(event.call, arm, names.length);
     };
     const events = arm.summary.events.filter(isOwn);
-    const calls = events.flatMap((event) => (event.kind === 'call' && !asksPerson(event.call) ? [event.call] : []));
-    const summary = { ...arm.summary, trace: events, events, result: computed(dispatcher.span, ...calls) };
+    const calls = events.flatMap((event) =>
+      event.kind === 'call' && !asksPerson(event.call) ? [event.call] : [],
+    );
+    const summary = {
+      ...arm.summary,
+      trace: events,
+      events,
+      result: computed(dispatcher.span, ...calls),
+    };
     return [name, { ...arm, summary }] as const;
   });
   return new Map(kept);

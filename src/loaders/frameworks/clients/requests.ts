@@ -6,7 +6,15 @@ import type { Provider } from '../../../model/tool.js';
 import { option, optionSlot } from '../../kit/options.js';
 
 export const PACKAGES = {
-  typescript: ['openai', '@anthropic-ai/sdk', '@anthropic-ai/bedrock-sdk', '@anthropic-ai/vertex-sdk', '@google/genai', '@google/generative-ai', 'groq-sdk'],
+  typescript: [
+    'openai',
+    '@anthropic-ai/sdk',
+    '@anthropic-ai/bedrock-sdk',
+    '@anthropic-ai/vertex-sdk',
+    '@google/genai',
+    '@google/generative-ai',
+    'groq-sdk',
+  ],
   python: ['openai', 'anthropic', 'google.genai', 'google.generativeai', 'groq', 'litellm'],
 };
 
@@ -31,10 +39,16 @@ const ENDPOINTS: readonly Endpoint[] = [
     format: 'anthropic',
     runner: { bound: 'maxIterations', otherwise: { kind: 'none' } },
   },
-  { path: /(completions|responses|assistants|ChatCompletion)\.(with_raw_response\.)?(a?create|parse|stream)$/, format: 'openai' },
+  {
+    path: /(completions|responses|assistants|ChatCompletion)\.(with_raw_response\.)?(a?create|parse|stream)$/,
+    format: 'openai',
+  },
   { path: /^a?completion$/, format: 'openai' },
   { path: /messages\.(with_raw_response\.)?(create|parse|stream)$/, format: 'anthropic' },
-  { path: /(generate_?[cC]ontent(_?[sS]tream)?(_async)?|chats\.create|(get)?GenerativeModel|startChat)$/, format: 'gemini' },
+  {
+    path: /(generate_?[cC]ontent(_?[sS]tream)?(_async)?|chats\.create|(get)?GenerativeModel|startChat)$/,
+    format: 'gemini',
+  },
 ];
 
 export interface Request {

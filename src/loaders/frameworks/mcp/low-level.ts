@@ -67,7 +67,8 @@ export function listedTools(kit: Kit): Tool[] {
 function dispatcherOf(kit: Kit, fn: FunctionValue): Dispatcher {
   const parameters = unseenArguments(fn).args.map(({ value }) => value);
   const [first, second] = parameters;
-  const field = (of: Value, name: string): Value => memberValue(of, stringValue(name, fn.span), fn.span);
+  const field = (of: Value, name: string): Value =>
+    memberValue(of, stringValue(name, fn.span), fn.span);
   const takesContext = first?.kind === 'parameter' && /^_*(ctx|context)?$/.test(first.name ?? '');
   let name = first;
   if (fn.language !== 'python') name = first && field(field(first, 'params'), 'name');

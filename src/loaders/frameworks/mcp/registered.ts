@@ -44,13 +44,21 @@ function registration(call: CallValue): Registration | undefined {
   const mayBeServer = isFromMcp(call) || originOf(call).module === undefined;
   const run = rest.at(-1);
   if (!mayBeServer || !run) return undefined;
-  if (method === 'registerTool' && rest.length === 2) return withoutArguments({ ...configured(rest[0]), name: first, run });
+  if (method === 'registerTool' && rest.length === 2)
+    return withoutArguments({ ...configured(rest[0]), name: first, run });
   if (method !== 'tool' || !(isFromMcp(call) || run.kind === 'function')) return undefined;
   const between = rest.slice(0, -1);
-  const isText = (value: Value): boolean => presentOptionsOf(value).some(({ kind }) => kind === 'string');
+  const isText = (value: Value): boolean =>
+    presentOptionsOf(value).some(({ kind }) => kind === 'string');
   const annotations = between.find((value) => annotationsOf(value));
   const input = between.findLast((value) => !isText(value) && value !== annotations);
-  return withoutArguments({ name: first, description: between.find(isText), input, annotations, run });
+  return withoutArguments({
+    name: first,
+    description: between.find(isText),
+    input,
+    annotations,
+    run,
+  });
 }
 
 function configured(config: Value | undefined): Registration {
@@ -72,15 +80,19 @@ function pythonRegistration(kit: Kit, call: CallValue): Registration | undefined
   const method = methodOf(options) ?? '';
   const run = argumentOf(call, 0, 'fn', 'name_or_fn');
   const isToolClass = originOf(call).path.some((name) => /^(Function)?Tool$/.test(name));
-  const isRegistration = ['tool', 'add_tool'].includes(method) || (method === 'from_function' && isToolClass);
-  if (!isRegistration || !run || run.kind === 'string' || isFromMcp(run) || !isFromMcp(call)) return undefined;
+  const isRegistration =
+    ['tool', 'add_tool'].includes(method) || (method === 'from_function' && isToolClass);
+  if (!isRegistration || !run || run.kind === 'string' || isFromMcp(run) || !isFromMcp(call))
+    return undefined;
   const fn = kit.code.functionOf(run);
   return {
-    name: option(options, 'name') ?? (options === call ? argumentOf(call, 1) : argumentOf(options, 0)),
+    name:
+      option(options, 'name') ?? (options === call ? argumentOf(call, 1) : argumentOf(options, 0)),
     description: option(options, 'description'),
     annotations: option(options, 'annotations'),
     run,
-    signature: ({ name, type }) => (isContextParameter(name, type()) || resolverIn(type()) ? 'context' : 'argument'),
+    signature: ({ name, type }) =>
+      isContextParameter(name, type()) || resolverIn(type()) ? 'context' : 'argument',
     gates: fn ? resolverGates(kit, fn) : [],
   };
 }
