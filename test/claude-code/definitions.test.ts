@@ -21,7 +21,10 @@ describe('sub-agents', () => {
 
   test('its own mode opens the shell, unless a permissive parent overrides it', async () => {
     const files = subagent('fixer', 'permissionMode: bypassPermissions');
-    expect(await findingsOf(files)).toEqual(['error guard-bypass bypassPermissions']);
+    expect(await findingsOf(files)).toEqual([
+      'error guard-bypass bypassPermissions',
+      'warning untrusted-to-action bypassPermissions',
+    ]);
     expect(await findingsOf({ ...files, ...settings({ defaultMode: 'acceptEdits' }) })).toEqual([]);
     expect(await findingsOf({ ...files, ...settings({ deny: ['Agent(fixer)'] }) })).toEqual([]);
   });
@@ -85,5 +88,5 @@ describe('skills and commands', () => {
 
 test('each folder with settings is a project of its own', async () => {
   const { agents } = await loadModel({ ...settings({}), 'web/.claude/settings.json': '{}' });
-  expect(agents.map(({ name }) => name)).toEqual(['claude-code', 'claude-code in web']);
+  expect(agents.map(({ name }) => name)).toEqual(['claude-code', 'claude-code (web)']);
 });

@@ -78,13 +78,16 @@ describe('what runs with no prompt', () => {
     expect(await findingsOf(settings(permissions))).toEqual([]);
   });
 
-  test('a mode is one finding, however many sub-agents inherit it', async () => {
+  test('a mode is reported once, however many sub-agents inherit it', async () => {
     const files = {
       ...settings({ defaultMode: 'bypassPermissions' }),
       ...subagent('a'),
       ...subagent('b'),
     };
-    expect(await findingsOf(files)).toEqual(['error unguarded-action bypassPermissions']);
+    expect(await findingsOf(files)).toEqual([
+      'error unguarded-action bypassPermissions',
+      'warning untrusted-to-action bypassPermissions',
+    ]);
   });
 
   test('local settings add to the lists and win on single values', async () => {

@@ -7,7 +7,8 @@ const LANGUAGES = [
   {
     file: 'agent.ts',
     option: (name, value) => `${name}: ${value},`,
-    agent: (tools, more = '') => `{ helper: { description: 'd', prompt: 'Help.', tools: ${tools}, ${more} } }`,
+    agent: (tools, more = '') =>
+      `{ helper: { description: 'd', prompt: 'Help.', tools: ${tools}, ${more} } }`,
     hooks: (matcher, hook) => `{ PreToolUse: [{ matcher: "${matcher}", hooks: [${hook}] }] }`,
     source: (options, held) => `
       import { query, tool, createSdkMcpServer } from '@anthropic-ai/claude-agent-sdk';
@@ -31,10 +32,12 @@ const LANGUAGES = [
   },
   {
     file: 'agent.py',
-    option: (name, value) => `${name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}=${value},`,
+    option: (name, value) =>
+      `${name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}=${value},`,
     agent: (tools, more = '') =>
       `{"helper": AgentDefinition(description="d", prompt="Help.", tools=${tools}, ${more.replace(': ', '=')})}`,
-    hooks: (matcher, hook) => `{"PreToolUse": [HookMatcher(matcher="${matcher}", hooks=[${hook}])]}`,
+    hooks: (matcher, hook) =>
+      `{"PreToolUse": [HookMatcher(matcher="${matcher}", hooks=[${hook}])]}`,
     source: (options, held) => `
 import os, some_queue
 from claude_agent_sdk import (query, tool, create_sdk_mcp_server, ClaudeAgentOptions, AgentDefinition,
@@ -63,7 +66,9 @@ query(prompt="Go", options=ClaudeAgentOptions(system_prompt="You keep files.", m
 describe.each(LANGUAGES)('$file', ({ file, option, source, hooks, agent }) => {
   const read = (options, held = TIDY, more = {}) => {
     const all = { permissionMode: '"default"', tools: '["Read", "Bash", "Agent"]', ...options };
-    const written = Object.entries(all).flatMap(([name, value]) => (value ? option(name, value) : []));
+    const written = Object.entries(all).flatMap(([name, value]) =>
+      value ? option(name, value) : [],
+    );
     return outline({ [file]: source(written.join(' '), held), ...more });
   };
   const findings = async (...given) => (await read(...given)).findings;
@@ -85,23 +90,37 @@ describe.each(LANGUAGES)('$file', ({ file, option, source, hooks, agent }) => {
   });
 
   test('with no mode, settings outside the code decide', async () => {
-    expect(await read({ permissionMode: '' })).toMatchObject({ tools: [`${TIDY} destructive unread`], findings: [] });
+    expect(await read({ permissionMode: '' })).toMatchObject({
+      tools: [`${TIDY} destructive unread`],
+      findings: [],
+    });
   });
 
   test('the allowed list restricts nothing', async () => {
     const options = { permissionMode: '"bypassPermissions"', allowedTools: '["Read"]' };
-    expect(await findings(options)).toEqual(['error unguarded-action Bash', `error unguarded-action ${TIDY}`]);
+    expect(await findings(options)).toEqual([
+      'error unguarded-action Bash',
+      `error unguarded-action ${TIDY}`,
+    ]);
     expect(await findings({ ...options, disallowedTools: '["Bash", "mcp__files"]' })).toEqual([]);
   });
 
   test('the callback is an approval where it asks a person', async () => {
-    expect(await read({ canUseTool: 'ask' })).toMatchObject({ tools: [`${TIDY} destructive approval`], findings: [] });
+    expect(await read({ canUseTool: 'ask' })).toMatchObject({
+      tools: [`${TIDY} destructive approval`],
+      findings: [],
+    });
     expect(await findings({ canUseTool: 'agree' })).toHaveLength(2);
-    expect(await read({ canUseTool: 'remote' })).toMatchObject({ tools: [`${TIDY} destructive unread`], findings: [] });
+    expect(await read({ canUseTool: 'remote' })).toMatchObject({
+      tools: [`${TIDY} destructive unread`],
+      findings: [],
+    });
   });
 
   test('an allowed tool skips the callback', async () => {
-    expect(await findings({ canUseTool: 'ask', allowedTools })).toEqual([`error ineffective-guard ${TIDY}`]);
+    expect(await findings({ canUseTool: 'ask', allowedTools })).toEqual([
+      `error ineffective-guard ${TIDY}`,
+    ]);
   });
 
   test('a gate that leaves out the prefix never applies', async () => {

@@ -14,7 +14,8 @@ const LANGUAGES = [
       if (call.function.name === 'show') result = await show(args);
       else if (call.function.name === 'tidy') result = await tidy(args);`,
     table: 'const result = await { show, tidy }[call.function.name](args);',
-    ask: (name) => `if (['${name}'].includes(call.function.name) && (await rl.question('Sure?')) !== 'yes') continue;`,
+    ask: (name) =>
+      `if (['${name}'].includes(call.function.name) && (await rl.question('Sure?')) !== 'yes') continue;`,
     ignore: "if (call.function.name === 'tidy') await rl.question('Sure?');",
     source: ({ loop = 'for (let turn = 0; turn < 9; turn++)', before = '', dispatch }) => `
       import OpenAI from 'openai';
@@ -72,7 +73,8 @@ def run():
 ];
 
 describe.each(LANGUAGES)('a hand-written loop in $file', (language) => {
-  const read = (parts) => outline({ [language.file]: language.source({ dispatch: language.chain, ...parts }) });
+  const read = (parts) =>
+    outline({ [language.file]: language.source({ dispatch: language.chain, ...parts }) });
 
   test.each(['chain', 'table'])('ties each tool to its code through a %s', async (form) => {
     expect(await read({ dispatch: language[form] })).toEqual({
@@ -125,7 +127,9 @@ while True:
 test('a function that is looked up by name is found, behind the approval', async () => {
   const [, python] = LANGUAGES;
   const dispatch = 'result = globals()[call.function.name](**args)';
-  const found = await outline({ 'agent.py': python.source({ dispatch, before: python.ask('tidy') }) });
+  const found = await outline({
+    'agent.py': python.source({ dispatch, before: python.ask('tidy') }),
+  });
   expect(found).toMatchObject({ tools: ['show read', 'tidy destructive approval'], findings: [] });
 });
 
@@ -139,9 +143,13 @@ test('a mock behind an approval is gated', async () => {
 test('a tool that only shapes the answer is no action, and any other with no code is a gap', async () => {
   const source = (choice) => `import Anthropic from '@anthropic-ai/sdk';
     await new Anthropic().messages.create({ tools: [{ name: 'send_email', input_schema: ${SCHEMA} }], ${choice} });`;
-  const forced = await outline({ 'a.ts': source("tool_choice: { type: 'tool', name: 'send_email' }") });
+  const forced = await outline({
+    'a.ts': source("tool_choice: { type: 'tool', name: 'send_email' }"),
+  });
   expect(forced).toMatchObject({ findings: [], gaps: [] });
-  expect((await outline({ 'a.ts': source('') })).gaps).toEqual(['the code that runs send_email was not found']);
+  expect((await outline({ 'a.ts': source('') })).gaps).toEqual([
+    'the code that runs send_email was not found',
+  ]);
 });
 
 test.each([
@@ -186,19 +194,28 @@ test("Gemini's declarations are read", async () => {
     const tools = [{ functionDeclarations: [{ name: 'tidy', parametersJsonSchema: ${SCHEMA} }] }, { googleSearch: {} }];
     const reply = await new GoogleGenAI({}).models.generateContent({ config: { tools, systemInstruction: 'Tidy.' } });
     for (const call of reply.functionCalls) if (call.name === 'tidy') await rm(call.args.path);`;
-  expect(await outline({ 'a.ts': source })).toMatchObject({ tools: ['tidy destructive'], prompts: ['Tidy.'], gaps: [] });
+  expect(await outline({ 'a.ts': source })).toMatchObject({
+    tools: ['tidy destructive'],
+    prompts: ['Tidy.'],
+    gaps: [],
+  });
 });
 
 test("code in the provider's sandbox is no alarm, and a local shell is", async () => {
-  const source = (tool) => `import OpenAI from 'openai'; new OpenAI().responses.create({ tools: [{ type: '${tool}' }] });`;
+  const source = (tool) =>
+    `import OpenAI from 'openai'; new OpenAI().responses.create({ tools: [{ type: '${tool}' }] });`;
   expect((await outline({ 'a.ts': source('code_interpreter') })).findings).toEqual([]);
-  expect((await outline({ 'a.ts': source('local_shell') })).findings).toEqual(['error unguarded-action local_shell']);
+  expect((await outline({ 'a.ts': source('local_shell') })).findings).toEqual([
+    'error unguarded-action local_shell',
+  ]);
 });
 
 test('a strict schema with an optional field is rejected', async () => {
   const source = (required) => `import OpenAI from 'openai';
     const parameters = { ...${SCHEMA}, required: [${required}], additionalProperties: false };
     new OpenAI().responses.create({ tools: [{ type: 'function', name: 'show', strict: true, parameters }] });`;
-  expect((await outline({ 'a.ts': source('') })).findings).toEqual(['error provider-incompatible show']);
+  expect((await outline({ 'a.ts': source('') })).findings).toEqual([
+    'error provider-incompatible show',
+  ]);
   expect((await outline({ 'a.ts': source("'path'") })).findings).toEqual([]);
 });

@@ -4,14 +4,18 @@ import { check, loadModel } from '../support/project.js';
 export async function outline(files: Record<string, string>) {
   const [model, report] = await Promise.all([loadModel(files), check(files)]);
   const describe = ({ name, impact, contract }) =>
-    [name, impact.effect, ...contract.gates.map((gate) => gate.kind + (gate.when ? '?' : ''))].join(' ');
+    [name, impact.effect, ...contract.gates.map((gate) => gate.kind + (gate.when ? '?' : ''))].join(
+      ' ',
+    );
   const held = model.agents.flatMap((agent) => agent.tools);
   const own = (model.agents.length > 0 ? held : model.tools).filter(
     (one) => (one.tool ?? one).origin !== 'builtin',
   );
   return {
     tools: own.map(describe),
-    parameters: own.map((one) => Object.keys((one.tool ?? one).input?.json.properties ?? {}).join()),
+    parameters: own.map((one) =>
+      Object.keys((one.tool ?? one).input?.json.properties ?? {}).join(),
+    ),
     prompts: model.agents.flatMap(({ prompts }) => prompts.map(({ text }) => text.value)),
     limits: model.agents.map(({ limit }) => limit.kind),
     findings: report.findings

@@ -73,7 +73,7 @@ export function commandEntry(rule: Rule, risk: Risk | undefined): CatalogueEntry
   if (risk) {
     const { group, command } = risk;
     const entry = { effect: group.effect, reason: `\`${command}\` ${group.does}`, returns: [] };
-    if (group === DOWNLOADERS) return { ...entry, destination: 'chosen', returns: ['untrusted'] };
+    if (group === DOWNLOADERS) return { ...entry, destination: 'chosen' };
     return entry;
   }
   const { pattern } = unwrap(rule);

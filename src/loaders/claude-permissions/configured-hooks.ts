@@ -36,7 +36,7 @@ function gateOf(handler: Data, files: Files, project: string): Gate {
   const texts = [command?.string ?? '', ...scriptsOf(command?.string ?? '', files, project)];
   return texts.some((text) => text.includes('permissionDecision') && ANSWERS_ASK.test(text))
     ? { kind: 'unread', reason: 'a PreToolUse hook decides which calls to ask about', ...place }
-    : { kind: 'other', description: 'a PreToolUse hook', ...place };
+    : { kind: 'other', description: 'each call in a PreToolUse hook', ...place };
 }
 
 function scriptsOf(command: string, files: Files, project: string): string[] {

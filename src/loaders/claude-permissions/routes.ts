@@ -62,7 +62,7 @@ function promptFor(tool: string, { mode, prompt }: Permissions): readonly Gate[]
 function remainderGates(tool: string, grants: Rule[], permissions: Permissions): readonly Gate[] {
   const { mode, sandbox } = permissions;
   if (mode?.value === 'auto') {
-    const description = 'a classifier, not a person, decides in auto mode';
+    const description = 'each call with the classifier of auto mode';
     return [{ kind: 'other', description, span: mode.span, claimed: false }];
   }
   const someRunUnasked =
@@ -75,13 +75,13 @@ function remainderGates(tool: string, grants: Rule[], permissions: Permissions):
 function requestGates(rule: Rule | undefined, isOpenEnded: boolean): Gate[] {
   if (!rule?.onRequest) return [];
   if (!isOpenEnded) return [sometimes(approval(rule.span))];
-  const description = 'only a person can start the skill that allows it';
+  const description = 'that a person started the skill';
   return [{ kind: 'other', description, span: rule.span, claimed: false }];
 }
 
 function sandboxGates(tool: string, { sandbox }: Permissions): Gate[] {
   if (!isShell(tool) || sandbox?.value !== 'escapable') return [];
-  const description = 'the sandbox, outside which a command that fails may be run again';
+  const description = 'commands in a sandbox that a retry can leave';
   return [{ kind: 'other', description, span: sandbox.span, claimed: false }];
 }
 

@@ -50,12 +50,15 @@ class Toolbox {
     return [...byName.values()];
   }
 
-  #tool(offer: Offer, { part, span }: Route, { sandbox }: Permissions): Tool {
+  #tool(offer: Offer, { part, span, gates }: Route, { sandbox }: Permissions): Tool {
     if (offer.tool) return offer.tool;
     let catalogue: CatalogueEntry | undefined = part?.entry ?? builtinNamed(offer.value)?.entry;
     if (catalogue && sandbox?.value === 'strict' && isShell(offer.value)) {
       catalogue = { ...catalogue, contained: 'it runs in a sandbox' };
     }
+    // Every agent has the web tools, so they count as a way in only where no person picks what they read.
+    if (catalogue && gates.some(({ kind }) => kind !== 'other'))
+      catalogue = { ...catalogue, returns: [] };
     const name = part?.name ?? offer.value;
     const place = part && span ? span : offer.span;
     const key = JSON.stringify([name, place, catalogue]);

@@ -1,3 +1,4 @@
+import type { Prompt } from '../../../model/prompt.js';
 import type { Gap, Located, Span } from '../../../model/span.js';
 import { spanInText, type Text } from '../../../model/text.js';
 import type { Data, DataEntry } from '../../../source/data.js';
@@ -57,6 +58,11 @@ function looseField(header: Text, key: string): Field | undefined {
       texts: [sliceText(header, start + key.length + 1, end)],
     }
   );
+}
+
+/** Claude Code fills slots of its own, and braces in these pages are mostly examples, so none is held to be unfilled. */
+export function promptOf(text: Text): Prompt {
+  return { text, role: 'system', senderUnseen: true };
 }
 
 export function stringOf(definition: Definition, key: string): Located<string> | undefined {

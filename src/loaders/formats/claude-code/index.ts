@@ -12,7 +12,7 @@ import { coversWholly, deniedBy, namesTarget, serverOf } from '../../claude-perm
 import { readSettings, type Settings } from '../../claude-permissions/settings.js';
 import { bindTools } from '../../claude-permissions/toolbox.js';
 import type { FormatLoader } from '../../loader.js';
-import { readDefinition, type Definition } from './definition.js';
+import { promptOf, readDefinition, type Definition } from './definition.js';
 import { findProjects, type Project } from './projects.js';
 import { REMEDIES, serverGaps, type Session } from './session.js';
 import { readSkill } from './skill.js';
@@ -70,7 +70,7 @@ function openSession(project: Project, files: Files, model: Model): Session {
   const offers = defaultOffers(span, [...settings.allow, ...settings.ask]);
   const servers = readServers(project, settings, files, model);
   const main = createAgent({
-    name: /^[./]*$/.test(folder) ? 'claude-code' : `claude-code in ${folder}`,
+    name: /^[./]*$/.test(folder) ? 'claude-code' : `claude-code (${folder})`,
     span,
     prompts: instructionsOf(folder, files),
     tools: bindTools(model, offers, permissions),
@@ -111,6 +111,6 @@ function instructionsOf(folder: string, files: Files): Prompt[] {
   return ['CLAUDE.md', '.claude/CLAUDE.md'].flatMap((name): Prompt[] => {
     const path = posix.join(folder, name);
     const text = files.has(path) ? files.read(path).text : undefined;
-    return text === undefined ? [] : [{ text: fileText(path, text), role: 'system' }];
+    return text === undefined ? [] : [promptOf(fileText(path, text))];
   });
 }

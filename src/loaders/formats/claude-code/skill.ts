@@ -4,7 +4,7 @@ import { siftGrants } from '../../claude-permissions/ignored-rules.js';
 import { withNamedTools } from '../../claude-permissions/offers.js';
 import { deniedBy } from '../../claude-permissions/rule.js';
 import { bindTools } from '../../claude-permissions/toolbox.js';
-import { rulesOf, stringOf, type Definition } from './definition.js';
+import { promptOf, rulesOf, stringOf, type Definition } from './definition.js';
 import { permissionsIn, REMEDIES, type Session } from './session.js';
 
 /** The main conversation while a skill or command runs. It is an `entry` when only a person can start it. */
@@ -30,7 +30,7 @@ export function readSkill(definition: Definition, session: Session): Agent {
   return createAgent({
     name: `/${named?.value ?? fileName}`,
     span: named?.span ?? { file: path, start: 0, end: 0 },
-    prompts: [{ text: definition.body, role: 'system' }],
+    prompts: [promptOf(definition.body)],
     tools,
     delegates: tools.some(({ name }) => name === 'Agent' || name === 'Task') ? main.delegates : [],
     gaps: { ...main.gaps },

@@ -6,7 +6,7 @@ import { inheritMode } from '../../claude-permissions/permissions.js';
 import { coversWholly, deniedBy, serverOf, type Rule } from '../../claude-permissions/rule.js';
 import { readMode } from '../../claude-permissions/settings.js';
 import { bindTools } from '../../claude-permissions/toolbox.js';
-import { rulesOf, stringOf, type Definition } from './definition.js';
+import { promptOf, rulesOf, stringOf, type Definition } from './definition.js';
 import { permissionsIn, REMEDIES, serverGaps, type Session } from './session.js';
 
 export interface Subagent {
@@ -38,7 +38,7 @@ export function readSubagent(definition: Definition, session: Session): Subagent
   const agent = createAgent({
     name: name.value,
     span: name.span,
-    prompts: [{ text: definition.body, role: 'system' }],
+    prompts: [promptOf(definition.body)],
     tools: bindTools(session.model, offers, permissions),
     denied: deniedBy(permissions.deny),
     limit: steps === undefined ? { kind: 'unknown' } : { kind: 'set', steps },

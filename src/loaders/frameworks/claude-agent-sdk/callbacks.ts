@@ -119,7 +119,12 @@ export function rulingOf(kit: Kit, { kind, slot, prompt }: Callback, tool: strin
   // An answer that comes from a call that is not followed may be a person's.
   const tests = exits.flatMap(({ moment }) => moment.guards);
   if (tests.some((test) => dependsOn(test, mayAsk))) return unread();
-  const check: Gate = { kind: 'other', description: NAMES[kind], span, claimed: false };
+  const check: Gate = {
+    kind: 'other',
+    description: `each call in ${NAMES[kind]}`,
+    span,
+    claimed: false,
+  };
   return { gates: [...gates.filter((gate) => gate.kind !== 'other'), check], approves };
 }
 

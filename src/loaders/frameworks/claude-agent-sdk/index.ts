@@ -31,6 +31,18 @@ const STARTERS = new Map<string, number | undefined>([
   ['unstable_v2_prompt', 1],
 ]);
 
+/** Calls from one place that agree in these are one agent, whatever session each resumes. */
+const DEFINING = [
+  'systemPrompt',
+  'tools',
+  'allowedTools',
+  'disallowedTools',
+  'permissionMode',
+  'canUseTool',
+  'mcpServers',
+  'agents',
+];
+
 const REMEDIES: Record<Language, Remedies> = {
   typescript: {
     approval:
@@ -53,7 +65,9 @@ export const loader: FrameworkLoader = {
     const seen = new Set<string>();
     for (const call of kit.code.callsOf(SDK, ...STARTERS.keys())) {
       const options = optionsOf(call);
-      const key = options ? fingerprint(options) + spanKey(options.span) : spanKey(call.span);
+      const key =
+        spanKey(call.span) +
+        fingerprint(...DEFINING.flatMap((name) => option(options, name) ?? []));
       if (!seen.has(key)) loadQuery(kit, call, options);
       seen.add(key);
     }

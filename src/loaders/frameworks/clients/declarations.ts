@@ -55,7 +55,9 @@ export function declarationsIn(
 }
 
 function hostedIn(value: Value): Parts[] {
-  const type = stringOf(option(value, 'type'));
+  const isMemory =
+    value.kind === 'call' && isFromClient(value) && methodOf(value) === 'betaMemoryTool';
+  const type = isMemory ? 'memory' : stringOf(option(value, 'type'));
   const types =
     type === undefined ? GEMINI_TOOLS.filter((key) => option(value, key)).map(snakeCase) : [type];
   const isInContainer = stringOf(option(option(value, 'environment'), 'type'))?.startsWith(
