@@ -93,12 +93,14 @@ describe.each([
   test('reports in TypeScript what another file causes, with a suggestion that clears it', async () => {
     const folder = folderWith(CLEANER);
     const lint = linterFor(folder, TYPESCRIPT);
-    const unguarded = (messages) => messages.filter(({ ruleId }) => ruleId === 'antecede/unguarded-action');
+    const unguarded = (messages) =>
+      messages.filter(({ ruleId }) => ruleId === 'antecede/unguarded-action');
     const messages = await lint.files('.');
     expect(places(messages)).toEqual(places((await analyze(folder)).findings));
 
     const [{ range, text }] = unguarded(messages)[0].suggestions.map(({ fix }) => fix);
-    const mended = CLEANER['agent.ts'].slice(0, range[0]) + text + CLEANER['agent.ts'].slice(range[1]);
+    const mended =
+      CLEANER['agent.ts'].slice(0, range[0]) + text + CLEANER['agent.ts'].slice(range[1]);
     expect(mended).toContain('needsApproval: true');
     expect(unguarded(await lint.text('agent.ts', mended))).toEqual([]);
 

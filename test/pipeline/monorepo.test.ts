@@ -30,7 +30,10 @@ test('same-named tools of separate apps stay separate', async () => {
 
 test("one app's exception does not cover another's finding", () => {
   const comment = '// antecede-ignore unguarded-action -- works on a scratch folder';
-  const folder = folderWith({ ...MONOREPO, 'apps/scratch/agent.ts': app('').replace('await', `${comment}\nawait`) });
+  const folder = folderWith({
+    ...MONOREPO,
+    'apps/scratch/agent.ts': app('').replace('await', `${comment}\nawait`),
+  });
   const { findings } = JSON.parse(antecede(folder, ['check', '-f', 'json']).stdout);
   expect(findings.filter(({ severity }) => severity !== 'note')).toMatchObject([
     { rule: 'unguarded-action', file: 'apps/hasty/agent.ts' },

@@ -65,6 +65,6 @@ test("the steps inside a node fold into it, and a node's edge to itself stays", 
       { from: 'b', to: 'b' },
       { from: 'b', to: 'a' },
     ],
-    ends: ['a'],
+    ends: [{ from: 'a' }],
   });
 });

@@ -140,7 +140,9 @@ function drawWorkflow(workflow: Workflow, sheet: Sheet): void {
   for (const id of starts) flow(start, vertexOf(id));
   for (const { from, to, label } of edges) flow(vertexOf(from), vertexOf(to), label);
   // One end for all would draw long edges across everything else.
-  for (const id of ends) flow(vertexOf(id), sheet.add({ kind: 'terminal', title: 'end' }));
+  for (const { from, label } of ends) {
+    flow(vertexOf(from), sheet.add({ kind: 'terminal', title: 'end' }), label);
+  }
 }
 
 function drawNode({ id, title, head, steps }: OutlineNode, sheet: Sheet): Vertex {

@@ -59,10 +59,15 @@ function listFinding(finding: ReportedFinding, context: Context): Markup {
   const { run, lit } = followRun({ ...finding, ...finding.subject }, finding.witness, context);
   return item(
     markup`<span class="badge ${severity}">${severity}</span> <code>${rule}</code><span class="message">${message}</span><span class="place">${placeOf(finding)}</span>`,
-    markup`${quote(finding, label, context)}${related.map((place) => quote(place, place.message, context))}${run}
-<h3>Fix</h3><p>${help}</p>${confidence !== 'high' && markup`<p class="muted">Confidence: ${confidence}.</p>`}`,
+    markup`${quote(finding, label, context)}${related.map((place) => quote(place, place.message, context))}
+<h3>Fix</h3><p>${withCode(help)}</p>${confidence !== 'high' && markup`<p class="muted">Confidence: ${confidence}.</p>`}${run}`,
     lit,
   );
+}
+
+function withCode(text: string): Markup[] {
+  const parts = text.split(/`([^`]+)`/);
+  return parts.map((part, index) => (index % 2 ? markup`<code>${part}</code>` : markup`${part}`));
 }
 
 function listObligation(obligation: ReportedObligation, context: Context): Markup {

@@ -50,9 +50,9 @@ mark { background: var(--mark); color: inherit; }
 #legend .guarded { border: 2px solid var(--green); }
 #legend .lit { border: 2px solid var(--blue); margin-right: auto; }
 #legend button { min-width: 28px; padding: 2px 8px; border: 1px solid var(--line); border-radius: 6px; background: var(--panel); color: inherit; font: inherit; cursor: pointer; }
-#graph { flex: 1; overflow: auto; padding: 0 8px 16px; }
+#graph { flex: 1; overflow: auto; padding: 0 8px 16px; display: flex; flex-wrap: wrap; gap: 0 16px; align-content: flex-start; }
 figure { margin: 12px 0 0; }
-figcaption { position: sticky; left: 0; padding-left: 8px; font-weight: 600; }
+figcaption { padding-left: 8px; font-weight: 600; }
 svg { display: block; }
 svg text { fill: var(--text); text-anchor: middle; }
 .vertex rect { fill: var(--panel); stroke: var(--edge); }
@@ -65,11 +65,11 @@ svg text { fill: var(--text); text-anchor: middle; }
 .vertex.guarded rect { stroke: var(--green); stroke-width: 2; }
 .edge path { fill: none; stroke: var(--edge); marker-end: url(#arrow); }
 .edge.use path { stroke-dasharray: 4 3; }
-.edge text { font-size: 11px; paint-order: stroke; stroke: var(--page); stroke-width: 4; }
+.edge text { font-size: 11px; transform: translateY(-6px); paint-order: stroke; stroke: var(--page); stroke-width: 4; }
 #arrow { fill: var(--edge); }
 #lit-arrow { fill: var(--blue); }
 #markers { position: absolute; }
-.tracing .vertex:not(.lit), .tracing .edge:not(.lit) { opacity: 0.5; }
+.tracing .vertex:not(.lit), .tracing .edge:not(.lit) { opacity: 0.6; }
 .vertex.lit rect { stroke: var(--blue); stroke-width: 2.5; }
 .vertex.current rect { filter: drop-shadow(0 0 5px var(--blue)); }
 .edge.lit path { stroke: var(--blue); stroke-width: 2.5; marker-end: url(#lit-arrow); }

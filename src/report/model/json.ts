@@ -109,6 +109,6 @@ function reportWorkflow(workflow: Workflow, files: Files): ReportedWorkflow {
     nodes: nodes.map(({ id, head }) => ({ id, kind: head.kind })),
     edges: edges.map(({ from, to }) => ({ from, to })),
     starts,
-    ends,
+    ends: ends.map(({ from }) => from),
   };
 }

@@ -7,8 +7,8 @@ export interface Outline {
   readonly nodes: readonly OutlineNode[];
   readonly edges: readonly OutlineEdge[];
   readonly starts: readonly string[];
-  /** The nodes that can finish a run. */
-  readonly ends: readonly string[];
+  /** The ways out that finish a run, one for each node that has any. */
+  readonly ends: readonly Omit<OutlineEdge, 'to'>[];
 }
 
 export interface OutlineNode {
@@ -34,11 +34,11 @@ export function outlineOf(workflow: Workflow): Outline {
   const owners = new Map(workflow.nodes.map((node) => [node.id, visibleId(node)]));
   const shown = (id: string): string => owners.get(id) ?? id;
   const edges: OutlineEdge[] = [];
-  const ends = new Set<string>();
+  const ends: Omit<OutlineEdge, 'to'>[] = [];
   for (const node of workflow.nodes) {
     const from = visibleId(node);
     for (const { target, label } of waysOut(node)) {
-      if (target.to === END) ends.add(from);
+      if (target.to === END) ends.push({ from, label });
       else if (shown(target.to) !== from || target.to === node.id) {
         edges.push({ from, to: shown(target.to), ...(label && { label }) });
       }
@@ -52,7 +52,7 @@ export function outlineOf(workflow: Workflow): Outline {
     }),
     edges: workflow.drawn ? labelled(workflow.drawn, edges) : uniqueBy(edges, keyOf),
     starts: [...new Set(starts)],
-    ends: [...ends],
+    ends: uniqueBy(ends, ({ from }) => from),
   };
 }
 

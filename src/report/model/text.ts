@@ -94,13 +94,12 @@ function workflowEntry(workflow: Workflow): Entry {
   const { nodes, edges, starts, ends } = outlineOf(workflow);
   const titles = new Map(nodes.map(({ id, title }) => [id, title]));
   const titleOf = (id: string): string => titles.get(id) ?? id;
-  const leaving = groupBy(edges, ({ from }) => from);
-  const finishing = new Set(ends);
+  const ways = [...edges, ...ends.map((end) => ({ ...end, to: 'end' }))];
+  const leaving = groupBy(ways, ({ from }) => from);
   const rows = nodes.map(({ id, title, head, steps }): Row => {
     const next = (leaving.get(id) ?? []).map(
       ({ to, label }) => titleOf(to) + (label ? ` (${label})` : ''),
     );
-    if (finishing.has(id)) next.push('end');
     const does = steps.flatMap(({ action }) => describeAction(action)).join('; ') || head.kind;
     return ['node', `${title}: ${does}${next.length > 0 ? ` -> ${next.join(', ')}` : ''}`];
   });
