@@ -169,6 +169,11 @@ describe('references', () => {
   });
 });
 
+it('knows that an empty listing leaves a loop', async () => {
+  const nodes = [chat, node('Page', 'airtable', { operation: 'search' }), node('Save', 'postgres')];
+  expect(await rules(project(nodes, ['Chat > Page > Save > Page']))).toEqual([]);
+});
+
 describe('retries and error outputs', () => {
   const hook = node('Hook', 'webhook');
   const refund = (parameters, rest) =>

@@ -139,6 +139,44 @@ describe('effects', () => {
     expect(impact.destination).toBe(destination);
   });
 
+  it.each([
+    ["return { json: { ...$('Chat').item.json, text: $json.output } };", 'requester', 0],
+    ['return { json: JSON.parse($json.output) };', 'chosen', 0],
+    ["return mix($json.output, $('Chat').all());", 'chosen', 1],
+  ])('traces a recipient through the code %s', async (jsCode, destination, gaps) => {
+    const nodes = [
+      chat,
+      agent(),
+      node('Code', 'code', { jsCode }),
+      node('Send', 'gmail', { sendTo: '={{ $json.email }}' }),
+    ];
+    const model = await loadModel(project(nodes, ['Chat > Agent > Code > Send']));
+    expect([model.tools[0].impact.destination, model.gaps.length]).toEqual([destination, gaps]);
+  });
+
+  it('finds the recipient inside the body of a request', async () => {
+    const jsonBody = "={{ { to: $('Chat').item.json.from, text: $json.output } }}";
+    const impact = await impactOfStep('httpRequest', {
+      ...post('https://example.com/messages'),
+      jsonBody,
+    });
+    expect(impact).toMatchObject({ effect: 'send', destination: 'requester' });
+  });
+
+  it('sees that a model fills in only the end of an address', async () => {
+    const address = setNode('Address', {
+      url: '={{ "https://example.com/api?q=" + $json.output }}',
+    });
+    const nodes = [
+      chat,
+      agent(),
+      address,
+      node('Get', 'httpRequest', { url: '={{ encodeURI($json.url) }}' }),
+    ];
+    const { tools } = await loadModel(project(nodes, ['Chat > Agent > Address > Get']));
+    expect(tools[0].impact.destination).toBeUndefined();
+  });
+
   it('tells apart the fields of an Edit Fields node', async () => {
     const fields = setNode('Fields', {
       to: "={{ $('Chat').item.json.from }}",

@@ -36,14 +36,18 @@ export function coverageOf(
   const after = (suppositions: readonly Supposition[]): Set<Step> =>
     new Set(suppositions.flatMap((one) => [...stepsAfter(drawing, approval, one, isNoApproval)]));
   const [afterYes, afterNo] = [after(answers.yes), after(answers.no)];
-  const guarded = changesIn([...afterYes].filter((step) => !afterNo.has(step)));
+  const shared = sharedWithOtherPaths(drawing, approval, afterYes);
+  const guarded = changesIn([...afterYes].filter((step) => !afterNo.has(step))).filter(
+    ({ step }, index) => index === 0 || gravityOf(step) === GRAVE || !shared.has(step.id),
+  );
   // A step that records or passes on the answer is meant to run either way.
   const open = changesIn([...afterNo]).filter(
     ({ step }) => !origins.of(...inputsOf(step.action)).has('person') || gravityOf(step) === GRAVE,
   );
   const gravest = open.reduce((most, { step }) => Math.max(most, gravityOf(step)), 0);
   const isGuarding = guarded.some(({ step }) => gravest < GRAVE || gravityOf(step) > MILD);
-  const exposed = isGuarding ? [] : open.filter(({ step }) => gravityOf(step) === gravest);
+  const gravestOpen = isGuarding ? [] : open.filter(({ step }) => gravityOf(step) === gravest);
+  const exposed = gravest === GRAVE ? gravestOpen : gravestOpen.slice(0, 1);
 
   const tools = [...new Set([...guarded, ...exposed].map(({ binding }) => binding.name))];
   const isUnread = (condition: Expression): boolean =>
@@ -62,6 +66,20 @@ function gravityOf({ action }: Step): number {
   if (entry?.effect === 'read') return 0;
   if (!entry || !isHighImpact(entry.effect)) return MILD;
   return entry.contained === undefined ? GRAVE : CONTAINED;
+}
+
+/** The steps after an approval that some other path joins, and those that follow them. */
+function sharedWithOtherPaths(
+  { wiring }: Drawing,
+  approval: Step,
+  after: ReadonlySet<Step>,
+): Set<string> {
+  const inside = new Set([...after].map(({ id }) => id));
+  const isJoined = (id: string): boolean =>
+    wiring.into(id).some(({ from }) => from !== approval.id && !inside.has(from));
+  const shared = new Set([...inside].filter(isJoined));
+  for (const id of shared) for (const { to } of wiring.from(id)) if (inside.has(to)) shared.add(to);
+  return shared;
 }
 
 function changesIn(steps: readonly Step[]): Call[] {

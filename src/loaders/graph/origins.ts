@@ -2,8 +2,8 @@ import { partsOf, type Expression, type Reference } from '../../model/expression
 import type { Action } from '../../model/workflow.js';
 import { afterId, inputsOf, type Step, type StepAction } from './step.js';
 
-/** Who had a say in a value: a model, whoever started the run, or a person who was asked on the way. */
-export type Origin = 'model' | 'requester' | 'person';
+/** Who had a say in a value: a model, whoever started the run, a person who was asked, or a service. */
+export type Origin = 'model' | 'requester' | 'person' | 'service';
 
 /** Traces the values of a drawn graph back through the steps that only reshape data. */
 export class Origins {
@@ -11,11 +11,7 @@ export class Origins {
   private readonly readers = new Map<string, string[]>();
   private readonly origins = new Map<string, Set<Origin>>();
 
-  /** `input` is who supplies the workflow's input. */
-  constructor(
-    steps: Iterable<Step>,
-    private readonly input: Origin = 'requester',
-  ) {
+  constructor(steps: Iterable<Step>) {
     const actions = [...steps].flatMap(({ id, action, after }): [string, StepAction | Action][] => [
       [id, action],
       [afterId(id), after ?? { kind: 'none' }],
@@ -33,15 +29,24 @@ export class Origins {
     for (const part of expressions.flatMap(partsOf)) {
       if (part.kind === 'chosen') found.add('model');
       if (part.kind !== 'reference') continue;
-      if (part.root === 'input') found.add(this.input);
+      if (part.root === 'input') found.add('requester');
       for (const origin of this.origins.get(this.keyRead(part)) ?? []) found.add(origin);
     }
     return found;
   }
 
+  /** Whether a model makes a part of the value. If it only had a say in a mixture that the value is taken from, that is open. */
+  isModelMade(value: Expression): boolean | undefined {
+    const parts = partsOf(value).filter(({ kind }) => kind === 'chosen' || kind === 'reference');
+    const touched = parts.map((part) => this.of(part)).filter((origins) => origins.has('model'));
+    if (touched.length === 0) return false;
+    return touched.some(({ size }) => size === 1) || undefined;
+  }
+
   private define(id: string, action: StepAction | Action): void {
     const key = keyOf('node', id);
     if (action.kind === 'agent') this.origins.set(key, new Set(['model']));
+    if (action.kind === 'tool') this.origins.set(key, new Set(['service']));
     if (action.kind === 'approval') this.origins.set(key, new Set(['person']));
     if (action.kind === 'compute' || action.kind === 'iterate') this.flow(inputsOf(action), key);
     if (action.kind === 'compute') {

@@ -1,5 +1,5 @@
 import type { Span } from '../../model/span.js';
-import { depthsOf, type Successors } from './order.js';
+import { depthsOf, leadsDeeper, type Successors } from './order.js';
 
 /** An edge as an editor draws it: from one of a node's outputs. An output with several fans out. */
 export interface Wire {
@@ -13,6 +13,8 @@ export interface Wire {
 export class Wiring {
   readonly successors: Successors;
   readonly depths: ReadonlyMap<string, number>;
+  /** The wires that close a loop. */
+  private readonly loops: readonly Wire[];
   private readonly outgoing = new Map<string, Map<string, Map<string, Wire>>>();
   private readonly incoming = new Map<string, Wire[]>();
 
@@ -33,6 +35,9 @@ export class Wiring {
       [...this.outgoing.keys()].map((id) => [id, this.from(id).map(({ to }) => to)]),
     );
     this.depths = depthsOf(this.successors, starts);
+    this.loops = [...this.incoming.values()]
+      .flat()
+      .filter(({ from, to }) => !leadsDeeper(this.depths, from, to));
   }
 
   /** The outputs of a node that have a wire. */
@@ -48,6 +53,14 @@ export class Wiring {
 
   into(id: string): readonly Wire[] {
     return this.incoming.get(id) ?? [];
+  }
+
+  /** Whether the nodes all lie, by their depth, between the head and the end of one loop. */
+  mayShareLoop(...ids: string[]): boolean {
+    const depthOf = (id: string): number => this.depths.get(id) ?? -1;
+    return this.loops.some(({ from, to }) =>
+      ids.every((id) => depthOf(to) <= depthOf(id) && depthOf(id) <= depthOf(from)),
+    );
   }
 
   /** The targets of each output that has several. */

@@ -1,5 +1,6 @@
+import type { Expression } from '../../model/expression.js';
 import type { CatalogueEntry } from '../../model/tool.js';
-import type { Origin } from '../graph/origins.js';
+import type { Origins } from '../graph/origins.js';
 import { setOf, wordsOf } from './vocabulary.js';
 
 const RECIPIENTS = setOf(`
@@ -14,12 +15,30 @@ export function namesRecipient(parameter: string): boolean {
   return RECIPIENTS.has(words.at(-1) ?? '') && !SENDERS.has(words[0] ?? '');
 }
 
-/** How far a message can go, given who has a say in its recipients. */
-export function deliveryOf(
-  origins: ReadonlySet<Origin>,
-): Pick<CatalogueEntry, 'destination' | 'contained'> {
-  if (origins.has('model')) return { destination: 'chosen' };
-  return origins.has('requester')
-    ? { destination: 'requester', contained: 'it replies to whoever wrote' }
+const FIELD = /\b(\w{1,40})\\?["']?\s*:(?!\/)/g;
+
+/** What a JSON body or object literal gives as its recipients. Absent if it shows no fields at all. */
+export function recipientFields(body: string): string[] | undefined {
+  const fields = [...body.matchAll(FIELD)];
+  if (fields.length === 0) return undefined;
+  return fields.flatMap(({ 1: name = '', index }, at) =>
+    namesRecipient(name) ? body.slice(index, fields[at + 1]?.index) : [],
+  );
+}
+
+type Delivery = Pick<CatalogueEntry, 'destination' | 'contained'>;
+
+export const REPLY: Delivery = {
+  destination: 'requester',
+  contained: 'it replies to whoever wrote',
+};
+
+/** How far a message can go. Nothing is said where it cannot be told whether a model picks a recipient. */
+export function deliveryOf(recipients: readonly Expression[], origins: Origins): Delivery {
+  const byModel = recipients.map((recipient) => origins.isModelMade(recipient));
+  if (byModel.includes(true)) return { destination: 'chosen' };
+  if (byModel.includes(undefined)) return {};
+  return origins.of(...recipients).has('requester')
+    ? REPLY
     : { destination: 'fixed', contained: 'the workflow sets its recipient, and no model does' };
 }

@@ -33,7 +33,10 @@ export function httpEntry(request: Request): CatalogueEntry | undefined {
   const labels = host.split('.');
   const reason = `it is an HTTP ${method}`;
   const destination = request.urlByModel && host.includes('⟨') ? 'chosen' : undefined;
-  if (method === 'DELETE') return { effect: 'destructive', reason, idempotent: true };
+  const last = segments.findLast((segment) => /^[a-z][\w.:-]*$/i.test(segment)) ?? '';
+  if (method === 'DELETE') {
+    return { effect: /^sessions?$/.test(last) ? 'write' : 'destructive', reason, idempotent: true };
+  }
   if (labels.some((label) => WEB_READERS.has(label))) {
     return { effect: 'read', reason: `${host} reads the web`, returns: ['untrusted'], destination };
   }
@@ -42,7 +45,6 @@ export function httpEntry(request: Request): CatalogueEntry | undefined {
     const isOpen = destination !== undefined || (isPage && !request.authenticated);
     return { effect: 'read', reason, returns: isOpen ? ['untrusted'] : [], destination };
   }
-  const last = segments.findLast((segment) => /^[a-z][\w.:-]*$/i.test(segment)) ?? '';
   const words = wordsOf(last.replace(/\.json$/, ''));
   const idempotent = request.hasIdempotencyKey;
   const reads = readOperation(last)?.effect === 'read' || words.some((word) => QUERIES.has(word));
@@ -53,7 +55,8 @@ export function httpEntry(request: Request): CatalogueEntry | undefined {
     return { effect: 'money', reason: `${reason} to ${last}`, idempotent, destination };
   }
   if (destination) return { effect: 'send', reason: `${reason} to any address`, destination };
-  if (labels.some((label) => MESSAGING.has(label))) {
+  const sends = readOperation(last)?.effect === 'send' || ['messages', 'mail'].includes(last);
+  if (method === 'POST' && (sends || labels.some((label) => MESSAGING.has(label)))) {
     return { effect: 'send', reason: `${reason} to ${host}`, idempotent };
   }
   return undefined;

@@ -1,7 +1,7 @@
 import type { Expression } from '../../../model/expression.js';
 import type { CatalogueEntry } from '../../../model/tool.js';
 import type { Origins } from '../../graph/origins.js';
-import { deliveryOf, namesRecipient } from '../../steps/delivery.js';
+import { deliveryOf, namesRecipient, recipientFields } from '../../steps/delivery.js';
 import { httpEntry, plainWrite } from '../../steps/http.js';
 import { namesPayment, readOperation } from '../../steps/operations.js';
 import { sqlEntry } from '../../steps/sql.js';
@@ -52,7 +52,13 @@ export function toolEntry(use: ToolUse, origins: Origins): CatalogueEntry | unde
   const entry = namedEntry(use.name, words);
   if (entry?.effect === 'send') {
     const recipients = [...use.values].filter(([name]) => namesRecipient(name));
-    return { ...entry, ...deliveryOf(origins.of(...recipients.map(([, value]) => value))) };
+    return {
+      ...entry,
+      ...deliveryOf(
+        recipients.map(([, value]) => value),
+        origins,
+      ),
+    };
   }
   const fetches = entry?.returns?.includes('untrusted') && byModel((name) => /^urls?$/.test(name));
   return entry && fetches ? { ...entry, destination: 'chosen' } : entry;
@@ -83,12 +89,17 @@ export function requestEntry({ data }: DifyNode, scope: Scope, origins: Origins)
   const request = {
     method: data.get('method')?.string ?? 'get',
     url: url?.value ?? '',
-    urlByModel: origins.of(url?.holes[0]?.source ?? derived()).has('model'),
+    urlByModel: origins.isModelMade(url?.holes[0]?.source ?? derived()) === true,
     authenticated:
       data.get('authorization', 'type')?.string === 'api-key' || /authorization/i.test(headers),
     hasIdempotencyKey: /idempotency[-_]?key/i.test(headers),
   };
   const entry = httpEntry(request) ?? plainWrite(request);
   if (entry.effect !== 'send' || entry.destination) return entry;
-  return { ...entry, ...deliveryOf(origins.of(scope.value(data.get('body')))) };
+  const recipients = leavesOf(data.get('body')).flatMap(
+    ({ data: part }) =>
+      recipientFields(part.string ?? '')?.flatMap((field) => scope.readBy(field, part.span)) ??
+      scope.value(part),
+  );
+  return { ...entry, ...deliveryOf(recipients, origins) };
 }

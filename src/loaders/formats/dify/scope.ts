@@ -1,6 +1,6 @@
 import { literal, reference, type Expression } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
-import { spanInText, type Text } from '../../../model/text.js';
+import { plainText, spanInText, type Text } from '../../../model/text.js';
 import type { Data } from '../../../source/data.js';
 import { afterId } from '../../graph/step.js';
 import { derived, leavesOf, templateText, templateValue, type Slot } from '../../steps/values.js';
@@ -55,6 +55,11 @@ export class Scope {
     return (list?.items ?? []).map((row) =>
       this.select(row.get('value_selector') ?? row, optional),
     );
+  }
+
+  /** The selectors in a piece of text. */
+  readBy(text: string, span: Span): Expression[] {
+    return this.slots(plainText(text, span)).map(({ value }) => value);
   }
 
   private slots(template: Text): Slot[] {

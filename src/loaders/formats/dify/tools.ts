@@ -1,7 +1,7 @@
 import type { Expression } from '../../../model/expression.js';
 import type { Located } from '../../../model/span.js';
 import type { Behaviour } from '../../graph/step.js';
-import { addGap, stepCall, storeAccess } from '../../steps/actions.js';
+import { addGap, setEntry, stepCall, storeAccess } from '../../steps/actions.js';
 import { derived } from '../../steps/values.js';
 import { isQuery, requestEntry, toolEntry } from './catalogue.js';
 import type { Reading } from './context.js';
@@ -29,7 +29,7 @@ export function toolBehaviour({ node, scope, model, effects }: Reading): Behavio
     query: query && (scope.text(query)?.value ?? '⟨query⟩'),
   };
   effects.push((origins) => {
-    action.binding.tool.catalogue = toolEntry(use, origins);
+    setEntry(model, action.binding.tool, toolEntry(use, origins));
     if (!action.binding.tool.catalogue)
       addGap(model, span, `what the tool ${name} does is not known`);
   });
@@ -42,7 +42,7 @@ export function requestBehaviour({ node, scope, model, effects }: Reading): Beha
     .map(({ key, value }) => [key, { value: scope.value(value), span: value.span }] as const);
   const action = stepCall(model, { name: node.title, span: node.span }, Object.fromEntries(args));
   effects.push((origins) => {
-    action.binding.tool.catalogue = requestEntry(node, scope, origins);
+    setEntry(model, action.binding.tool, requestEntry(node, scope, origins));
   });
   return { action };
 }

@@ -2,7 +2,7 @@ import type { Expression } from '../../../model/expression.js';
 import type { CatalogueEntry } from '../../../model/tool.js';
 import type { Data } from '../../../source/data.js';
 import type { Origins } from '../../graph/origins.js';
-import { deliveryOf, namesRecipient } from '../../steps/delivery.js';
+import { deliveryOf, namesRecipient, recipientFields, REPLY } from '../../steps/delivery.js';
 import { httpEntry, plainWrite, type Request } from '../../steps/http.js';
 import { readOperation } from '../../steps/operations.js';
 import { sqlEntry } from '../../steps/sql.js';
@@ -25,7 +25,7 @@ export function catalogueOf(
     ? requestEntry(node, scope, origins)
     : appEntry(node, scope, origins);
   if (entry?.effect !== 'send' || entry.destination) return entry;
-  return { ...entry, ...deliveryOf(origins.of(...recipientsOf(node, scope))) };
+  return { ...entry, ...deliveryOf(recipientsOf(node, scope), origins) };
 }
 
 export function isRequest({ type }: N8nNode): boolean {
@@ -38,14 +38,14 @@ export function methodOf(node: N8nNode): string {
 }
 
 function requestEntry(node: N8nNode, scope: Scope, origins: Origins): CatalogueEntry | undefined {
-  const text = scope.text(parameter(node, 'url'));
+  const text = scope.expandedText(parameter(node, 'url'));
   const written = text?.value ?? '';
   const url = node.type === 'toolHttpRequest' ? written.replace(PLACEHOLDER, '⟨$1⟩') : written;
   const first = text?.holes[0]?.source ?? (url === written ? undefined : CHOSEN);
   const request: Request = {
     method: methodOf(node),
     url,
-    urlByModel: first !== undefined && origins.of(first).has('model'),
+    urlByModel: first !== undefined && origins.isModelMade(first) === true,
     authenticated:
       option(node, 'authentication', 'none') !== 'none' || hasText(node, /^authorization$/i),
     hasIdempotencyKey: hasText(node, /idempotency[-_]?key|paypal-request-id/i),
@@ -65,7 +65,7 @@ function appEntry(node: N8nNode, scope: Scope, origins: Origins): CatalogueEntry
     table.get(`${app}.${resource}`) ?? table.get(app);
   const operation = parameter(node, 'operation')?.string ?? byResource(DEFAULT_OPERATIONS) ?? '';
   if (operation === 'executeQuery') {
-    const query = scope.text(parameter(node, 'query') ?? parameter(node, 'sqlQuery'));
+    const query = scope.expandedText(parameter(node, 'query') ?? parameter(node, 'sqlQuery'));
     const first = query?.holes[0]?.source;
     // These nodes evaluate `{{ }}` in a query even without the leading `=`.
     const code = (query?.value ?? '').replace(/^\s*\{\{/, '⟨');
@@ -87,10 +87,11 @@ function appEntry(node: N8nNode, scope: Scope, origins: Origins): CatalogueEntry
     return { ...entry, contained: 'no model has a say in what it runs' };
   }
   if (effect !== 'send') return entry;
+  // These go to one known place, but anyone may read them there.
   if (PUBLIC.has(`${app}.${resource}`) || operation === 'share')
-    return { ...entry, destination: 'chosen' };
+    return { ...entry, destination: 'fixed' };
   const answers = operation === 'reply' && !origins.of(...recipientsOf(node, scope)).has('model');
-  return answers ? { ...entry, ...deliveryOf(new Set(['requester'])) } : entry;
+  return answers ? { ...entry, ...REPLY } : entry;
 }
 
 function defaultResource(app: string, version: number): string {
@@ -109,12 +110,23 @@ function recipientsOf(node: N8nNode, scope: Scope): Expression[] {
     for (const item of data.items) visit(item);
     if (namesRecipient(data.get('name')?.string ?? '')) found.push(rowValue(node, data, scope));
     for (const { key, value } of data.entries) {
-      if (namesRecipient(key) || key === 'jsonBody') found.push(scope.value(value));
+      if (namesRecipient(key)) found.push(scope.value(value));
+      else if (key === 'jsonBody') found.push(...bodyRecipients(node, value, scope));
       else visit(value);
     }
   };
   if (node.parameters) visit(node.parameters);
   return found;
+}
+
+function bodyRecipients(node: N8nNode, body: Data, scope: Scope): Expression[] {
+  const fields = recipientFields(body.string ?? '');
+  if (fields === undefined) return [scope.value(body)];
+  const isPlaceholder = (field: string): boolean =>
+    node.type === 'toolHttpRequest' && field.search(PLACEHOLDER) >= 0;
+  return fields.flatMap((field) =>
+    isPlaceholder(field) ? CHOSEN : scope.readBy(field, body.span),
+  );
 }
 
 function rowValue(node: N8nNode, row: Data, scope: Scope): Expression {

@@ -72,7 +72,9 @@ export class N8nExport {
   }
 
   private readNode(data: Data): void {
-    const type = data.get('type')?.string?.replace(OWN_PACKAGE, '') ?? 'unknown';
+    const written = data.get('type')?.string ?? 'unknown';
+    // Unlike the plain Code node, this one can call models and stores.
+    const type = written.endsWith('langchain.code') ? written : written.replace(OWN_PACKAGE, '');
     if (type === 'stickyNote') return;
     const name = data.get('name');
     if (name?.string === undefined || this.nodes.has(name.string)) {

@@ -1,13 +1,15 @@
 import type { Expression, Reference } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
+import type { Data } from '../../../source/data.js';
 import { leadsDeeper } from '../../graph/order.js';
 import { siblingTest } from '../../graph/siblings.js';
 import { afterId } from '../../graph/step.js';
 import type { Wire } from '../../graph/wiring.js';
 import { derived } from '../../steps/values.js';
+import { handedOnByCode } from './code.js';
 import { option, type N8nExport, type N8nNode } from './export.js';
 import { PASSING } from './node-types.js';
-import { assignedFields, loopOutputs, ownFields, parserOf } from './shapes.js';
+import { assignedFields, carriesOn, loopOutputs, ownFields, parserOf } from './shapes.js';
 
 /** A node, and the output by which its items left where that matters. */
 type Source = Pick<Wire, 'from' | 'output'>;
@@ -51,7 +53,13 @@ export class Items {
     if (nodes.has(name) && !wiring.depths.has(name)) return derived();
     const traced = this.trace({ from: name, output: '' }, path);
     const source = traced.path[0] ?? name;
-    const optional = guarded || this.areSiblings(reader.name, name);
+    const isFromLastRound =
+      leadsDeeper(wiring.depths, reader.name, name) && wiring.mayShareLoop(reader.name, name);
+    const optional =
+      guarded ||
+      isFromLastRound ||
+      carriesOn(nodes.get(name)) ||
+      this.areSiblings(reader.name, name);
     if (source === name) return { ...traced, span, optional };
     // The value is an earlier node's, but it is the named one that must have run.
     const isSure = optional || this.leadsStraightTo(name, reader.name);
@@ -69,6 +77,15 @@ export class Items {
       at = wires.length === 1 ? wires[0]?.from : undefined;
     }
     return at === name;
+  }
+
+  /** Where an Edit Fields node writes the value that a reference reads. */
+  assignmentOf(value: Expression | undefined): { node: N8nNode; data: Data } | undefined {
+    const [id = '', field] = value?.kind === 'reference' ? value.path : [];
+    const node = this.workflow.nodes.get(id);
+    const assigned = node?.type === 'set' ? assignedFields(node) : undefined;
+    const data = assigned?.find(({ name, nested }) => name === field && !nested)?.value;
+    return node && data && { node, data };
   }
 
   forwardWires(name: string): Wire[] {
@@ -99,7 +116,11 @@ export class Items {
   /** The one input from which a node's field can have come, if the node does not make it. */
   private handedOnBy(name: string, field: string | undefined): Source | undefined {
     const node = this.workflow.nodes.get(name);
-    if (!node || !handsOn(node, field)) return undefined;
+    if (!node) return undefined;
+    const copy = field === undefined ? undefined : handedOnByCode(node, field);
+    if (copy?.node !== undefined && this.workflow.wiring.depths.has(copy.node))
+      return { from: copy.node, output: '' };
+    if (!copy && !handsOn(node, field)) return undefined;
     const sources = this.sourcesOf(node);
     if (sources.length === 1) return sources[0];
     if (field === undefined || node.type !== 'merge') return undefined;

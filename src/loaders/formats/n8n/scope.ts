@@ -1,9 +1,9 @@
-import { binary, literal, not, type Expression } from '../../../model/expression.js';
+import { binary, literal, not, referencesIn, type Expression } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
-import { spanInText, type Text } from '../../../model/text.js';
+import { plainText, spanInText, type Text } from '../../../model/text.js';
 import type { Arguments } from '../../../model/workflow.js';
 import type { Data } from '../../../source/data.js';
-import { sliceText } from '../../../source/text.js';
+import { concatText, sliceText } from '../../../source/text.js';
 import { derived, leavesOf, templateText, templateValue, type Slot } from '../../steps/values.js';
 import { unwrap, type N8nNode } from './export.js';
 import type { Items } from './items.js';
@@ -12,6 +12,7 @@ import { accessesIn, bracesIn, unquote, withoutComments, type Access } from './s
 /** Signs that an expression expects some of its data to be missing. */
 const COPES = /\?|\|\||&&|\bisExecuted\b|\$if|\btry\b/;
 const CONSTANT = /^(?:true|false|null|-?\d+(?:\.\d+)?|'[^'\\]*'|"[^"\\]*")$/;
+const OPENING_STRING = /^=\s*\{\{\s*['"`]([^'"`$]+)/;
 const COMPARISON = /^([=!])==?\s*(.+)$/;
 /** Groups of parameters whose members are arguments in their own right. */
 const GROUPS = new Set(['additionalFields', 'options', 'updateFields']);
@@ -44,6 +45,20 @@ export class Scope {
     const data = unwrap(parameter);
     const template = data && templateOf(data);
     return template ? templateText(template, this.slots(template)) : data?.text();
+  }
+
+  /** Like `text`, but how it starts is spelt out, from an Edit Fields node or from a string in the expression. */
+  expandedText(parameter: Data | undefined, follows = true): Text | undefined {
+    const text = this.text(parameter);
+    const hole = text?.holes[0];
+    if (!text || hole?.offset !== 0) return text;
+    const opening = OPENING_STRING.exec(unwrap(parameter)?.string ?? '')?.[1];
+    if (opening) return concatText([plainText(opening, hole.span), text], text.span);
+    const [only, second] = follows && hole.source ? referencesIn(hole.source) : [];
+    const assignment = second ? undefined : this.items.assignmentOf(only);
+    const start =
+      assignment && new Scope(this.items, assignment.node).expandedText(assignment.data, false);
+    return start ? concatText([start, sliceText(text, hole.length)], text.span) : text;
   }
 
   arguments(parameters: Data | undefined): Arguments {

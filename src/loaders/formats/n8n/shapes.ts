@@ -40,6 +40,12 @@ export function ownFields(node: N8nNode): readonly string[] | undefined {
   return assignedFields(node)?.map(({ name }) => name);
 }
 
+/** Whether a node that fails still puts out an item, by its usual output. */
+export function carriesOn(node: N8nNode | undefined): boolean {
+  const onError = node?.data.get('onError')?.string;
+  return onError === 'continueRegularOutput' || node?.data.get('continueOnFail')?.boolean === true;
+}
+
 export function isSendAndWait(node: N8nNode): boolean {
   return option(node, 'operation') === 'sendAndWait';
 }

@@ -2,7 +2,7 @@ import { reference, type Expression } from '../../../model/expression.js';
 import type { Located } from '../../../model/span.js';
 import type { Arguments } from '../../../model/workflow.js';
 import type { Behaviour, Step, Way } from '../../graph/step.js';
-import { stepCall } from '../../steps/actions.js';
+import { setEntry, stepCall } from '../../steps/actions.js';
 import { derived } from '../../steps/values.js';
 import { Agents } from './agents.js';
 import { asksPerson, pauseOf } from './approvals.js';
@@ -13,7 +13,7 @@ import { option, parameter, type N8nNode } from './export.js';
 import { INBOUND, isTrigger, MODEL_CALLS, PASSING, RESHAPING, TIMERS } from './node-types.js';
 import { routingOf } from './routing.js';
 import { Scope } from './scope.js';
-import { assignedFields, keepsInput, loopOutputs } from './shapes.js';
+import { assignedFields, carriesOn, keepsInput, loopOutputs } from './shapes.js';
 import { storeUse } from './stores.js';
 import { calledAt, describeCall, passedBy } from './sub-workflows.js';
 import { addUnknownType, retryOf } from './tools.js';
@@ -41,8 +41,7 @@ function failureOf(node: N8nNode, way: Way, { source }: Reading): Partial<Step> 
     const wired = source.wiring.outputs(node.name).map(Number);
     return { retry, errorOutput: String(Math.max(Math.max(...used) + 1, ...wired)) };
   }
-  const carriesOn = onError === 'continueRegularOutput' || node.data.get('continueOnFail')?.boolean;
-  return { retry, errorOutput: carriesOn ? '0' : undefined };
+  return { retry, errorOutput: carriesOn(node) ? '0' : undefined };
 }
 
 function behaviourOf(node: N8nNode, reading: Reading, agents: Agents): Behaviour {
@@ -50,6 +49,8 @@ function behaviourOf(node: N8nNode, reading: Reading, agents: Agents): Behaviour
   const { type } = node;
   if (isTrigger(node)) {
     agents.serve(node, scope);
+    if (node.disabled && isSuperseded(node, reading))
+      return { action: { kind: 'compute', from: [] }, way: { kind: 'stop' } };
     const from = TIMERS.has(type) ? [] : [reference('input')];
     return {
       action: { kind: 'compute', from },
@@ -76,6 +77,13 @@ function behaviourOf(node: N8nNode, reading: Reading, agents: Agents): Behaviour
   if (type !== 'compareDatasets') return { action };
   const cases = wired.map((output) => ({ when: derived(), output }));
   return { action, waits: 'one', way: { kind: 'each', cases } };
+}
+
+/** A deactivated trigger starts nothing. It is followed only where the steps after it would otherwise go unchecked. */
+function isSuperseded({ name }: N8nNode, { source: { wiring, nodes } }: Reading): boolean {
+  return wiring
+    .from(name)
+    .every(({ to }) => wiring.into(to).some(({ from }) => !nodes.get(from)?.disabled));
 }
 
 function setBehaviour(node: N8nNode, scope: Scope): Behaviour {
@@ -140,9 +148,16 @@ function appBehaviour(node: N8nNode, scope: Scope, reading: Reading): Behaviour 
   const { tool } = action.binding;
   if (!store) {
     reading.effects.push((origins) => {
-      tool.catalogue = catalogueOf(node, scope, origins);
+      setEntry(reading.model, tool, catalogueOf(node, scope, origins));
       if (!tool.catalogue) addUnknownType(node, reading);
     });
+  }
+  // A listing that comes back empty ends its branch, which is how many a loop is left.
+  if (
+    ['getAll', 'search'].includes(option(node, 'operation')) &&
+    reading.source.wiring.mayShareLoop(node.name)
+  ) {
+    return { action, way: { kind: 'choose', outputs: ['0', ''], by: 'code' } };
   }
   // A node that is not known may send items to any of its outputs.
   const outputs = reading.source.wiring.outputs(node.name);

@@ -1,10 +1,11 @@
 import { EFFECTS, isHighImpact } from '../../../model/effect.js';
+import { reference, type Expression } from '../../../model/expression.js';
 import type { Scalar } from '../../../model/json.js';
 import type { CatalogueEntry, Tool } from '../../../model/tool.js';
 import type { Data } from '../../../source/data.js';
 import { Origins } from '../../graph/origins.js';
 import { stepsAfter, type Drawing } from '../../graph/paths.js';
-import type { Step } from '../../graph/step.js';
+import type { Step, StepAction } from '../../graph/step.js';
 import { addGap } from '../../steps/actions.js';
 import { leavesOf } from '../../steps/values.js';
 import { catalogueOf } from './catalogue.js';
@@ -48,10 +49,9 @@ export function describeCall(
   const reached = stepsAfter(callee.drawing, start, ({ path: [id, name = '', ...rest] }) =>
     id === start.id && rest.length === 0 ? constants.get(name) : undefined,
   );
-  const byModel =
-    node.type === 'toolWorkflow' ||
-    origins.of(scope.input(), scope.value(passedBy(node))).has('model');
-  const inside = new Origins(callee.drawing.steps.values(), byModel ? 'model' : 'requester');
+  const entered = { ...start, action: inputOf(node, scope, origins) };
+  const steps = [...callee.drawing.steps.values()].map((step) => (step === start ? entered : step));
+  const inside = new Origins(steps);
   const calls = [...reached].flatMap((step) => callsOf(step, callee, inside));
   const entries = calls.flatMap(({ entry }) => entry ?? []);
   const gravest = entries.reduce((a, b) => (rankOf(b) > rankOf(a) ? b : a), NO_EFFECT);
@@ -78,6 +78,19 @@ const NO_EFFECT: CatalogueEntry = {
   effect: 'read',
   reason: 'the workflow that it calls changes nothing',
 };
+
+/** What the called workflow starts with, as far as it matters who had a say in each field. */
+function inputOf(node: N8nNode, scope: Scope, origins: Origins): StepAction {
+  const standIn = (value: Expression): Expression =>
+    origins.of(value).has('model') ? { kind: 'chosen' } : reference('input');
+  const passed = Object.entries(scope.arguments(passedBy(node)));
+  const fields = passed.map(
+    ([name, { value, span }]) => [name, { value: standIn(value), span }] as const,
+  );
+  const rest: Expression =
+    node.type === 'toolWorkflow' ? { kind: 'chosen' } : standIn(scope.input());
+  return { kind: 'compute', from: [rest], fields: Object.fromEntries(fields) };
+}
 
 function constantsOf(node: N8nNode): Map<string, Scalar | undefined> {
   const listed = (parameter(node, 'fields', 'values')?.items ?? []).map(

@@ -2,7 +2,7 @@ import type { Agent } from '../../../model/agent.js';
 import type { Gate } from '../../../model/contract.js';
 import type { Located } from '../../../model/span.js';
 import { createBinding, createTool, type CatalogueEntry, type Tool } from '../../../model/tool.js';
-import { addGap } from '../../steps/actions.js';
+import { addGap, setEntry } from '../../steps/actions.js';
 import { tableOf } from '../../steps/vocabulary.js';
 import { catalogueOf, isRequest, methodOf } from './catalogue.js';
 import type { Reading } from './context.js';
@@ -109,7 +109,7 @@ function nodeTool(node: N8nNode, scope: Scope, reading: Reading, origin: Tool['o
     reading.calls.push((origins) => describeCall(tool, node, scope, reading, origins));
   } else {
     reading.effects.push((origins) => {
-      tool.catalogue = catalogueOf(node, scope, origins);
+      setEntry(reading.model, tool, catalogueOf(node, scope, origins));
       if (!tool.catalogue && !isRequest(node)) addUnknownType(node, reading);
     });
   }
