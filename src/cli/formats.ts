@@ -1,3 +1,4 @@
+import { InputError } from '../model/input-error.js';
 import type { Model } from '../model/model.js';
 import { renderGithub } from '../report/github.js';
 import { renderHtml } from '../report/html/page.js';
@@ -21,7 +22,17 @@ interface Checked {
   readonly canvas: Canvas;
 }
 
-export function render(format: Format, { report, model, files, canvas }: Checked): string {
+export function render(format: Format, checked: Checked): string {
+  try {
+    return renderAs(format, checked);
+  } catch (error) {
+    if (!(error instanceof RangeError) || !error.message.includes('string length')) throw error;
+    const message = `The report is too large to write as ${format}. Use --format text, which shortens long runs.`;
+    throw new InputError({ message });
+  }
+}
+
+function renderAs(format: Format, { report, model, files, canvas }: Checked): string {
   const { sources } = canvas;
   switch (format) {
     case 'text':

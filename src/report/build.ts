@@ -13,8 +13,11 @@ import type {
   ReportedStep,
   Summary,
 } from './report.js';
+import { witnessReporter } from './witnesses.js';
 
-export interface Results {
+type ReportWitness = (witness: Witness) => ReportedStep[];
+
+interface Results {
   readonly model: Model;
   readonly obligations: readonly Obligation[];
   readonly findings: readonly Finding[];
@@ -23,11 +26,12 @@ export interface Results {
 
 export function buildReport(results: Results, files: Files): Report {
   const { model, obligations, ignored } = results;
-  const findings = results.findings.map((finding) => reportFinding(finding, files));
+  const reportWitness = witnessReporter(files);
+  const findings = results.findings.map((finding) => reportFinding(finding, files, reportWitness));
   return {
     version: 1,
     findings,
-    obligations: obligations.map((obligation) => reportObligation(obligation, files)),
+    obligations: obligations.map((obligation) => reportObligation(obligation, reportWitness)),
     gaps: reportGaps(model, files),
     summary: {
       files: filesOf(model).size,
@@ -69,7 +73,11 @@ export function filesOf({ tools, agents, workflows, invariants }: Model): Set<st
   );
 }
 
-function reportFinding(finding: Finding, files: Files): ReportedFinding {
+function reportFinding(
+  finding: Finding,
+  files: Files,
+  reportWitness: ReportWitness,
+): ReportedFinding {
   const { rule, severity, confidence, message, label, help, subject, edit } = finding;
   return {
     rule,
@@ -84,25 +92,24 @@ function reportFinding(finding: Finding, files: Files): ReportedFinding {
       ...files.locate(span),
       message,
     })),
-    witness: reportWitness(finding.witness ?? [], files),
+    witness: reportWitness(finding.witness ?? []),
     ...(edit && {
       edit: { ...files.locate(edit.span), text: edit.text, description: edit.description },
     }),
   };
 }
 
-function reportObligation(obligation: Obligation, files: Files): ReportedObligation {
+function reportObligation(
+  obligation: Obligation,
+  reportWitness: ReportWitness,
+): ReportedObligation {
   const head = { kind: obligation.kind, ...obligation.subject, verdict: obligation.verdict };
   switch (obligation.verdict) {
     case 'proved':
       return obligation.assumes.length > 0 ? { ...head, assumes: obligation.assumes } : head;
     case 'violated':
-      return { ...head, witness: reportWitness(obligation.witness, files) };
+      return { ...head, witness: reportWitness(obligation.witness) };
     case 'unknown':
       return { ...head, reason: obligation.reason };
   }
-}
-
-function reportWitness(witness: Witness, files: Files): ReportedStep[] {
-  return witness.map(({ span, ...step }) => ({ ...step, ...files.locate(span) }));
 }
