@@ -27,7 +27,8 @@ export function shellCommand(call: CallValue): Meaning {
 export function programCall(call: CallValue): Meaning {
   const options = [call.keywords, ...call.args.map((item) => item.value)];
   const shell = options.map((option) => fieldOf(option, 'shell')).find(Boolean);
-  if (shell && booleanOf(shell) !== false) return EXEC;
+  if (shell && booleanOf(shell) !== false)
+    return argumentOf(call, 1)?.kind === 'list' ? EXEC : shellCommand(call);
   const words = [argumentOf(call, 0, 'args'), argumentOf(call, 1)].flatMap((value) =>
     value?.kind === 'list' ? value.items.map((item) => item.value) : (value ?? []),
   );

@@ -45,22 +45,33 @@ function testsOf(summary: Summary): NameTest[] {
   return tests;
 }
 
+function choosing(run: Summary, names: readonly string[]): NameTest[] {
+  return testsOf(run).filter(
+    ({ value, subject }) =>
+      names.includes(value) && (looksLikeName(subject) || subject.kind === 'unknown'),
+  );
+}
+
 /** It is looked for where the request is made, and then, as with streams and callbacks, in the code that tests most of the names. */
-export function findLoop(kit: Kit, request: CallValue, names: readonly string[]): ToolLoop {
-  const choosing = (run: Summary): NameTest[] =>
-    testsOf(run).filter(
-      ({ value, subject }) =>
-        names.includes(value) && (looksLikeName(subject) || subject.kind === 'unknown'),
-    );
-  const own = request.within;
-  const isOwn = choosing(own).length > 0 || namesBesideArguments(own).length > 0;
+function dispatchingCode(
+  { code }: Kit,
+  { within, moment }: CallValue,
+  names: readonly string[],
+): Summary {
   const score = (run: Summary): number =>
-    callsIn(run).some(isRequest) ? 0 : new Set(choosing(run).map(({ value }) => value)).size;
-  const run = isOwn
-    ? own
-    : kit.code.runs.reduce((best, other) => (score(other) > score(best) ? other : best), own);
-  const summary = run.of ? kit.code.summarise(run.of) : run;
-  const subjects = choosing(summary).map(({ subject }) => subject);
+    new Set(choosing(run, names).map(({ value }) => value)).size;
+  const isOwn = score(within) > 0 || namesBesideArguments(within).length > 0;
+  const others = isOwn ? [] : code.runs.filter((run) => !callsIn(run).some(isRequest));
+  const run = others.reduce((best, other) => (score(other) > score(best) ? other : best), within);
+  // A summary takes shared state to be unknown, where the first run of a module sees its first value.
+  const outermost = run.of ?? (run === within ? moment.helpers[0]?.callee : undefined);
+  const summary = outermost && code.summarise(outermost);
+  return summary && score(summary) >= score(run) ? summary : run;
+}
+
+export function findLoop(kit: Kit, request: CallValue, names: readonly string[]): ToolLoop {
+  const summary = dispatchingCode(kit, request, names);
+  const subjects = choosing(summary, names).map(({ subject }) => subject);
   const selector = new Selector([...subjects, ...namesBesideArguments(summary)]);
   const requests = callsIn(summary).filter(isRequest);
   const dispatcher = { summary, selector, span: request.span, requests };
