@@ -1,6 +1,7 @@
 import type { Analysis } from '../../src/analysis/analysis.js';
 import { keyOfSite } from '../../src/analysis/explored-run.js';
 import type { Gate } from '../../src/model/contract.js';
+import { isHighImpact } from '../../src/model/effect.js';
 import { MultiMap } from '../../src/model/multi-map.js';
 import type { Obligation, Site } from '../../src/model/obligation.js';
 import type { Span } from '../../src/model/span.js';
@@ -23,8 +24,13 @@ export function bypassesIn({ runs, obligations }: Analysis): Bypass[] {
   );
   return runs
     .flatMap(({ sites }) => [...MultiMap.groupBy(sites, ({ binding }) => binding.tool).values()])
-    .filter((sites) => sites.length > 1)
+    .filter((sites) => sites.length > 1 && !sites.every(isAskedByDefault))
     .flatMap((sites) => bypassesAmong(sites, (site) => approvals.get(keyOfSite(site))));
+}
+
+/** A host that asks before every edit is not contradicted by a sub-agent that is allowed to edit. */
+function isAskedByDefault({ binding: { tool, impact } }: Site): boolean {
+  return tool.origin === 'builtin' && !isHighImpact(impact.effect);
 }
 
 function isFirm(gate: Gate): boolean {

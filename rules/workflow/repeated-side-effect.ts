@@ -18,7 +18,8 @@ function repeatOf({
   node,
   agent,
 }: Site): { readonly cause: 'retry' | 'resume'; readonly span: Span } | undefined {
-  if (node?.rerunBy) return { cause: 'resume', span: node.rerunBy };
+  const pause = node?.rerunBy ?? binding.rerunBy;
+  if (pause) return { cause: 'resume', span: pause };
   // When a whole agent is retried the model may not make the call again, so only a grave one is worth a word.
   const ofNode = agent && !isHighImpact(binding.impact.effect) ? undefined : node?.retry;
   const retry = [binding.retry, ofNode].find((attempts) => attempts && attempts.value > 0);

@@ -69,6 +69,8 @@ export interface Binding {
   guard?: Located<'claimed' | 'seen'>;
   /** The harness repeats a failed call this many more times. */
   retry?: Located<number>;
+  /** A pause inside the tool, after its effect, runs it again on resume. */
+  rerunBy?: Span;
   /** The plain edit that makes it ask a person, where there is one. */
   approvalEdit?: Edit;
 }

@@ -1,5 +1,6 @@
 import type { Subject } from './finding.js';
 import type { Edit, Note, Span } from './span.js';
+import type { Binding } from './tool.js';
 
 /** Something that looks like a gate and is not one. The loader that knows the framework says why. */
 export interface Trap {
@@ -14,6 +15,8 @@ export interface Trap {
   readonly remedy: string;
   /** With a `tool`, this also stands for that tool's missing approval, which is then not reported again. */
   readonly subject: Subject;
+  /** It is a fault only if one of these turns out to change state. */
+  readonly exposes?: readonly Binding[];
   readonly related?: readonly Note[];
   readonly edit?: Edit;
 }

@@ -23,6 +23,8 @@ export interface Workflow {
   entry: boolean;
   /** In this format a node with no way out is a fault, not the usual way to finish. */
   needsExits: boolean;
+  /** Any node can be run by hand, so a part that stands alone may be meant. */
+  runsByHand?: boolean;
   /** Unread parts that may add nodes or edges. */
   gaps: Gap[];
   limit: Limit;
@@ -72,7 +74,13 @@ export type Action =
   /** One model turn, which leaves a batch of the agent's tools pending and runs none. */
   | { readonly kind: 'propose'; readonly agent: Agent }
   /** Runs those pending calls that it has a tool for. A failure goes back to the model, not to `onError`. */
-  | { readonly kind: 'dispatch'; readonly tools: readonly Binding[]; readonly firstOnly?: boolean }
+  | {
+      readonly kind: 'dispatch';
+      readonly tools: readonly Binding[];
+      readonly firstOnly?: boolean;
+      /** Afterwards no call is pending, as when a refusal has answered them. */
+      readonly settles?: boolean;
+    }
   | Approval
   /** Assigns fields of `$state`, all at once. */
   | { readonly kind: 'set'; readonly values: Arguments }

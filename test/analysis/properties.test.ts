@@ -23,10 +23,22 @@ function isRealRun(system, entries, obligation) {
   const ids = [...new Set(['A', 'B', 'C', ...witness.flatMap(({ args }) => args?.id ?? [])])];
   const script = (index, { node, tool, outcome, args }) => {
     const step = witness[index];
-    const sameValues = Object.entries(step?.args ?? {}).every(([name, value]) => args?.[name] === value);
-    return step !== undefined && step.node === node && step.tool === tool && step.outcome === outcome && sameValues;
+    const sameValues = Object.entries(step?.args ?? {}).every(
+      ([name, value]) => args?.[name] === value,
+    );
+    return (
+      step !== undefined &&
+      step.node === node &&
+      step.tool === tool &&
+      step.outcome === outcome &&
+      sameValues
+    );
   };
-  return entries.some((entry) => shortestBreaches(new Execution(system, ids), entry, { maxStates: Infinity, script }).has(breachOf(obligation)));
+  return entries.some((entry) =>
+    shortestBreaches(new Execution(system, ids), entry, { maxStates: Infinity, script }).has(
+      breachOf(obligation),
+    ),
+  );
 }
 
 /** Compares every verdict with brute force, and counts them. */
@@ -35,20 +47,34 @@ async function compare(features: Features, isExact: boolean) {
   const property = fc.asyncProperty(systemsWith(features), async (system) => {
     const { runs, obligations } = analyzeModel(await modelOf(system));
     const execution = new Execution(system, features.keyed ? ['A', 'B'] : ['A']);
-    const truth = new Map(runs.map(({ entry }) => [entryName(entry), shortestBreaches(execution, entryName(entry), LIMITS)]));
+    const truth = new Map(
+      runs.map(({ entry }) => [
+        entryName(entry),
+        shortestBreaches(execution, entryName(entry), LIMITS),
+      ]),
+    );
     if ([...truth.values()].includes(undefined)) {
       counts.tooLarge++;
       return;
     }
-    for (const obligation of obligations.filter(({ kind }) => kind === 'requires' || kind === 'invariant')) {
-      const entries = obligation.kind === 'invariant' ? [entryName(obligation.entry)] : [...truth.keys()];
-      const shortest = Math.min(...entries.map((entry) => truth.get(entry).get(breachOf(obligation)) ?? Infinity));
+    for (const obligation of obligations.filter(
+      ({ kind }) => kind === 'requires' || kind === 'invariant',
+    )) {
+      const entries =
+        obligation.kind === 'invariant' ? [entryName(obligation.entry)] : [...truth.keys()];
+      const shortest = Math.min(
+        ...entries.map((entry) => truth.get(entry).get(breachOf(obligation)) ?? Infinity),
+      );
       const context = `${breachOf(obligation)} from ${entries} in ${JSON.stringify(policyOf(system))}`;
       counts[obligation.verdict]++;
       if (obligation.verdict === 'proved') expect(shortest, context).toBe(Infinity);
-      if (isExact) expect(obligation.verdict, context).toBe(shortest === Infinity ? 'proved' : 'violated');
+      if (isExact)
+        expect(obligation.verdict, context).toBe(shortest === Infinity ? 'proved' : 'violated');
       if (obligation.verdict !== 'violated') continue;
-      expect(isRealRun(system, entries, obligation), `${JSON.stringify(obligation.witness)} for ${context}`).toBe(true);
+      expect(
+        isRealRun(system, entries, obligation),
+        `${JSON.stringify(obligation.witness)} for ${context}`,
+      ).toBe(true);
       expect(obligation.witness.length, context).toBeLessThanOrEqual(shortest);
     }
   });
@@ -59,10 +85,13 @@ async function compare(features: Features, isExact: boolean) {
   expect(counts.unknown).toBeLessThan(RUNS / 10);
 }
 
-test('unkeyed facts without parallel branches are decided exactly', () => compare({ keyed: false, parallel: false }, true));
+test('unkeyed facts without parallel branches are decided exactly', () =>
+  compare({ keyed: false, parallel: false }, true));
 
-test('keyed facts are never wrongly proved or refuted', () => compare({ keyed: true, parallel: false }, false));
+test('keyed facts are never wrongly proved or refuted', () =>
+  compare({ keyed: true, parallel: false }, false));
 
-test('parallel branches are never wrongly proved or refuted', () => compare({ keyed: false, parallel: true }, false));
+test('parallel branches are never wrongly proved or refuted', () =>
+  compare({ keyed: false, parallel: true }, false));
 
 test('nor are both together', () => compare({ keyed: true, parallel: true }, false));

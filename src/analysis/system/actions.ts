@@ -224,7 +224,7 @@ export class ActionLowering {
     ]);
   }
 
-  dispatch({ tools, firstOnly }: ActionOf<'dispatch'>): void {
+  dispatch({ tools, firstOnly, settles }: ActionOf<'dispatch'>): void {
     const { builder, copy, branch } = this.frame;
     const running = builder.after(this.entry, [], { shown: this.shown() });
     const done = firstOnly ? builder.point(branch) : running;
@@ -251,8 +251,10 @@ export class ActionLowering {
         }),
       );
     }
-    for (const from of new Set([running, done]))
-      builder.edge(from, this.exit, this.produce([builder.history]));
+    const cleared = { target: builder.pending.at(['first']), value: constant(undefined) };
+    const steps = this.produce([builder.history]);
+    if (settles) steps.push({ kind: 'write', writes: [cleared] });
+    for (const from of new Set([running, done])) builder.edge(from, this.exit, steps);
   }
 
   approval({ tools, batch = false, rejected, answer, unseen }: Approval): void {

@@ -4,6 +4,7 @@ import type { Gap } from '../../model/span.js';
 import type { Workflow, WorkflowNode } from '../../model/workflow.js';
 import type { Agent } from '../../model/agent.js';
 import type { Prompt } from '../../model/prompt.js';
+import { casesOf } from '../logic/atoms.js';
 import { Holder, type Term, type Variable } from '../logic/terms.js';
 import type { Branch, Edge, Fork, Point, Step } from './graph.js';
 import type { Names } from './names.js';
@@ -64,6 +65,8 @@ export class SystemBuilder {
   edge(from: Point, to: Point, steps: readonly Step[] = [], details: EdgeDetails = {}): Edge {
     const { shown, doubt, serial } = details;
     const edge = { id: this.edges.length, from, to, steps, shown, doubt, serial };
+    // No slice follows a constant, so an edge that one rules out is left unconnected.
+    if (steps.some(isNeverTaken)) return edge;
     this.edges.push(edge);
     from.out.push(edge);
     to.into.push(edge);
@@ -98,4 +101,8 @@ export class SystemBuilder {
     }
     this.waiting.length = 0;
   }
+}
+
+function isNeverTaken(step: Step): boolean {
+  return step.kind === 'assume' && casesOf({}, step.condition, true, (any) => any).length === 0;
 }

@@ -47,7 +47,8 @@ function lowerRouter(frame: Frame, { routes }: Router, start: Point): NodeCopy['
     kind: 'assume' as const,
     condition: negation(condition),
   }));
-  return { edge: builder.edge(from, builder.point(frame.branch), steps), conditions };
+  const edge = builder.edge(from, builder.point(frame.branch), steps);
+  return from.out.includes(edge) ? { edge, conditions } : undefined;
 }
 
 /** Where a failed or refused call goes. With no `onError`, the run stops. */

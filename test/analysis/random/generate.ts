@@ -11,7 +11,9 @@ export interface Features {
 
 /** The seed is all that fast-check picks, so a failure prints one number that reproduces it. */
 export function systemsWith(features: Features) {
-  return fc.noShrink(fc.nat()).map((seed) => ({ seed, ...new Generator(seed, features).system() }));
+  return fc
+    .noShrink(fc.noBias(fc.nat()))
+    .map((seed) => ({ seed, ...new Generator(seed, features).system() }));
 }
 
 export type RandomSystem = ReturnType<Generator['system']>;
@@ -42,8 +44,12 @@ class Generator {
 
   system() {
     const tools = Object.fromEntries(TOOLS.map((name) => [name, this.tool()]));
-    const known = Object.values(tools).flatMap((tool) => [...tool.requires, ...tool.establishes.map(({ fact }) => fact)]);
-    for (const tool of Object.values(tools)) tool.invalidates = tool.invalidates.filter((fact) => known.includes(fact));
+    const known = Object.values(tools).flatMap((tool) => [
+      ...tool.requires,
+      ...tool.establishes.map(({ fact }) => fact),
+    ]);
+    for (const tool of Object.values(tools))
+      tool.invalidates = tool.invalidates.filter((fact) => known.includes(fact));
     const agents = this.agents();
     const hasWorkflow = this.features.parallel || this.chance(70);
     const sub = hasWorkflow && this.chance(25) ? { sub: this.workflow('s', 2, false) } : {};
@@ -51,23 +57,39 @@ class Generator {
       keyedFacts: this.keyedFacts,
       tools,
       agents,
-      workflows: hasWorkflow ? { main: this.workflow('n', this.pick([3, 4, 5]), 'sub' in sub), ...sub } : {},
+      workflows: hasWorkflow
+        ? { main: this.workflow('n', this.pick([3, 4, 5]), 'sub' in sub), ...sub }
+        : {},
       invariant: this.invariant(),
-      events: this.some(FACTS.filter((fact) => !this.keyedFacts.includes(fact)), 8),
+      events: this.some(
+        FACTS.filter((fact) => !this.keyedFacts.includes(fact)),
+        8,
+      ),
     };
   }
 
   private tool() {
-    const expiry = () => (this.chance(25) ? this.pick(['1 call', '2 calls', '1 turn', '10m']) : undefined);
+    const expiry = () =>
+      this.chance(25) ? this.pick(['1 call', '2 calls', '1 turn', '10m']) : undefined;
     const requires = this.some([...FACTS, 'approved'], 35);
     return {
       requires,
-      consumes: this.some(requires.filter((fact) => fact !== 'approved'), 25),
+      consumes: this.some(
+        requires.filter((fact) => fact !== 'approved'),
+        25,
+      ),
       conditional: this.chance(15),
-      establishes: this.some(FACTS, 40).map((fact) => ({ fact, ifYes: this.chance(30), expiresAfter: expiry() })),
+      establishes: this.some(FACTS, 40).map((fact) => ({
+        fact,
+        ifYes: this.chance(30),
+        expiresAfter: expiry(),
+      })),
       invalidates: this.some(FACTS, 15),
       gatedOn: this.some(FACTS, 18),
-      checks: this.some(requires.filter((fact) => fact !== 'approved'), 8),
+      checks: this.some(
+        requires.filter((fact) => fact !== 'approved'),
+        8,
+      ),
       needsApproval: this.chance(15) && this.pick([true, 'large']),
     };
   }
@@ -88,7 +110,8 @@ class Generator {
     const forkAt = prefix === 'n' && this.features.parallel ? this.pick(ids) : undefined;
     const proposes = prefix === 'n' && this.chance(15);
     for (const [index, id] of ids.entries()) {
-      const onward = () => (this.chance(65) ? (ids[index + 1] ?? 'end') : this.pick([...ids, 'end']));
+      const onward = () =>
+        this.chance(65) ? (ids[index + 1] ?? 'end') : this.pick([...ids, 'end']);
       nodes[id] = this.node(id, onward, { hasSub, proposes });
       if (id === forkAt) this.fork(nodes, id, ids[index + 1] ?? 'end', nodes[id]);
     }
@@ -109,7 +132,11 @@ class Generator {
 
   private node(id: string, onward: () => string, { hasSub = false, proposes = false }) {
     const kinds = ['tool', 'tool', 'tool', 'tool', 'approval', 'set', 'agent', 'none'];
-    const kind = this.pick([...kinds, ...(hasSub ? ['sub', 'sub'] : []), ...(proposes ? ['propose', 'propose', 'dispatch', 'dispatch'] : [])]);
+    const kind = this.pick([
+      ...kinds,
+      ...(hasSub ? ['sub', 'sub'] : []),
+      ...(proposes ? ['propose', 'propose', 'dispatch', 'dispatch'] : []),
+    ]);
     const entity = () => this.pick(['A', 'B', '$input.a', '$input.a', '$input.b', '$state.id']);
     const actions = {
       tool: () => ({
@@ -118,8 +145,16 @@ class Generator {
         retry: this.chance(15) ? 1 : undefined,
         onError: this.chance(30) ? onward() : undefined,
       }),
-      approval: () => ({ approval: [this.pick(TOOLS)], rejected: this.chance(40) ? onward() : undefined }),
-      set: () => ({ set: this.features.keyed && this.chance(50) ? { id: entity() } : { flag: this.pick([true, false, '$input.flag']) } }),
+      approval: () => ({
+        approval: [this.pick(TOOLS)],
+        rejected: this.chance(40) ? onward() : undefined,
+      }),
+      set: () => ({
+        set:
+          this.features.keyed && this.chance(50)
+            ? { id: entity() }
+            : { flag: this.pick([true, false, '$input.flag']) },
+      }),
       agent: () => ({ agent: this.pick(['a0', 'a1', 'a2']) }),
       sub: () => ({ workflow: 'sub' }),
       propose: () => ({ propose: this.pick(['a0', 'a1']) }),
@@ -131,21 +166,38 @@ class Generator {
       { of: 'state', is: this.chance(70) },
       { of: 'amount' },
       ...(this.features.keyed ? [{ of: 'same' }] : []),
-      ...(kind === 'tool' ? [{ of: 'result', node: id }, { of: 'result', node: id }, { of: 'result', node: id }] : []),
-      ...(proposes ? ['first', 'any', 'all'].map((which) => ({ of: 'pending', which, tool: this.pick(TOOLS) })) : []),
+      ...(kind === 'tool'
+        ? [
+            { of: 'result', node: id },
+            { of: 'result', node: id },
+            { of: 'result', node: id },
+          ]
+        : []),
+      ...(proposes
+        ? ['first', 'any', 'all'].map((which) => ({ of: 'pending', which, tool: this.pick(TOOLS) }))
+        : []),
     ];
     const exits = [
       () => ({ next: onward() }),
       () => ({ next: onward() }),
       () => ({ choose: [...new Set([onward(), onward()])] }),
-      () => ({ when: this.pick(conditions), then: onward(), otherwise: this.chance(85) ? onward() : undefined }),
+      () => ({
+        when: this.pick(conditions),
+        then: onward(),
+        otherwise: this.chance(85) ? onward() : undefined,
+      }),
       () => ({ when: this.pick(conditions), then: onward(), otherwise: 'end' }),
     ];
     return { ...actions[kind](), exit: this.pick(exits)() };
   }
 
   private invariant() {
-    const [a, b, c] = this.pick([TOOLS, ['t1', 't2', 't0'], ['t2', 't0', 't1'], ['t1', 't0', 't2']]);
+    const [a, b, c] = this.pick([
+      TOOLS,
+      ['t1', 't2', 't0'],
+      ['t2', 't0', 't1'],
+      ['t1', 't0', 't2'],
+    ]);
     const form = this.pick([
       { never: a },
       { call: a, atMost: this.pick([1, 2]) },

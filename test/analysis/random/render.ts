@@ -21,14 +21,21 @@ function conditionOf({ of, is, node }) {
 }
 
 function exitOf({ next, choose, when, then, otherwise, parallel, join }) {
-  if (when) return { route: [{ when: conditionOf(when), to: then }, ...(otherwise ? [{ to: otherwise }] : [])] };
+  if (when)
+    return {
+      route: [{ when: conditionOf(when), to: then }, ...(otherwise ? [{ to: otherwise }] : [])],
+    };
   return parallel ? { parallel, join } : { next, choose };
 }
 
 export function policyOf(system: RandomSystem) {
   const written = (fact) => (system.keyedFacts.includes(fact) ? `${fact}(id)` : fact);
-  const mapValues = (record, change) => Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
-  const nodeOf = ({ exit, propose, dispatch, ...action }) => ({ ...(propose || dispatch ? {} : action), ...exitOf(exit) });
+  const mapValues = (record, change) =>
+    Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+  const nodeOf = ({ exit, propose, dispatch, ...action }) => ({
+    ...(propose || dispatch ? {} : action),
+    ...exitOf(exit),
+  });
   return {
     version: 1,
     tools: mapValues(system.tools, (tool) => ({
@@ -36,9 +43,15 @@ export function policyOf(system: RandomSystem) {
       effect: 'write',
       input: objectOf({ id: { type: 'string' }, amount: AMOUNT }),
       output: objectOf({ yes: { type: 'boolean' } }),
-      requires: tool.requires.filter((fact) => !tool.consumes.includes(fact)).map((fact) => (tool.conditional ? { fact: written(fact), when: LARGE } : written(fact))),
+      requires: tool.requires
+        .filter((fact) => !tool.consumes.includes(fact))
+        .map((fact) => (tool.conditional ? { fact: written(fact), when: LARGE } : written(fact))),
       consumes: tool.consumes.map(written),
-      establishes: tool.establishes.map(({ fact, ifYes, expiresAfter }) => ({ fact: written(fact), expiresAfter, when: ifYes ? '$result.yes == true' : undefined })),
+      establishes: tool.establishes.map(({ fact, ifYes, expiresAfter }) => ({
+        fact: written(fact),
+        expiresAfter,
+        when: ifYes ? '$result.yes == true' : undefined,
+      })),
       invalidates: tool.invalidates.map(written),
       gatedOn: tool.gatedOn.map(written),
       checks: tool.checks.map(written),
@@ -46,13 +59,20 @@ export function policyOf(system: RandomSystem) {
     })),
     agents: mapValues(system.agents, (agent) => ({ ...agent, prompt: 'Help.' })),
     workflows: mapValues(system.workflows, ({ start, nodes, conversation }) => ({
-      input: objectOf({ a: { type: 'string' }, b: { type: 'string' }, flag: { type: 'boolean' }, n: AMOUNT }),
+      input: objectOf({
+        a: { type: 'string' },
+        b: { type: 'string' },
+        flag: { type: 'boolean' },
+        n: AMOUNT,
+      }),
       start,
       conversation,
       nodes: mapValues(nodes, nodeOf),
     })),
     invariants: [system.invariant],
-    events: Object.fromEntries(system.events.map((fact) => [fact, { role: 'user', matches: 'yes' }])),
+    events: Object.fromEntries(
+      system.events.map((fact) => [fact, { role: 'user', matches: 'yes' }]),
+    ),
   };
 }
 
@@ -66,10 +86,16 @@ export async function modelOf(system: RandomSystem) {
         const tool = model.tools.find((each) => each.name === name);
         return createBinding(tool, { contract: tool.contract, impact: tool.impact });
       };
-      if (propose) node.action = { kind: 'propose', agent: model.agents.find(({ name }) => name === propose) };
+      if (propose)
+        node.action = { kind: 'propose', agent: model.agents.find(({ name }) => name === propose) };
       if (dispatch) node.action = { kind: 'dispatch', tools: dispatch.map(bindingOf) };
       if (exit.parallel) node.exit.join.needs = exit.needs;
-      if (exit.when?.of === 'pending') node.exit.routes[0].when = { kind: 'pending', which: exit.when.which, tools: [exit.when.tool] };
+      if (exit.when?.of === 'pending')
+        node.exit.routes[0].when = {
+          kind: 'pending',
+          which: exit.when.which,
+          tools: [exit.when.tool],
+        };
     }
   }
   return model;
