@@ -1,4 +1,7 @@
+import type { Directive } from '../../src/model/directive.js';
 import type { Diagnostic } from '../../src/model/finding.js';
+import type { Model } from '../../src/model/model.js';
+import type { Note } from '../../src/model/span.js';
 import type { Rule } from '../rule.js';
 import { remedy } from '../wording.js';
 import {
@@ -13,10 +16,27 @@ import {
 export const rule: Rule = {
   id: 'missing-evidence',
   severity: 'error',
-  check: (context) => lapsesWith('missing', context).map(diagnose),
+  check: (context) =>
+    lapsesWith('missing', context).map((violation) => diagnose(violation, context.model)),
 };
 
-function diagnose(violation: Lapsed): Diagnostic {
+/** The sentence that asks for what the policy requires: one about this tool whose evidence establishes the fact. */
+function sentenceFor(violation: Lapsed, { directives }: Model): Note[] {
+  const asks = ({ guard }: Directive): boolean => {
+    if (!guard?.tools.includes(violation.site.binding) || guard.kind === 'count') return false;
+    if (guard.kind === 'confirmation') return isAboutApproval(violation);
+    return guard.evidence.some(({ contract }) =>
+      contract.establishes.some(({ fact }) => fact.name === factOf(violation)),
+    );
+  };
+  const directive = directives.find(asks);
+  return directive
+    ? [{ span: directive.span, message: 'asked for here, but nothing enforces it' }]
+    : [];
+}
+
+function diagnose(violation: Lapsed, model: Model): Diagnostic {
+  const evidence = evidenceOf(violation, sentenceFor(violation, model));
   const { site, lapse } = violation;
   const { name, approvalEdit } = site.binding;
   const fact = factOf(violation);
@@ -24,7 +44,7 @@ function diagnose(violation: Lapsed): Diagnostic {
   if (isAboutApproval(violation)) {
     const message = `${name} can run before a person has approved it`;
     return {
-      ...evidenceOf(violation),
+      ...evidence,
       message,
       label,
       help: remedy('approval', site),
@@ -34,14 +54,14 @@ function diagnose(violation: Lapsed): Diagnostic {
   const gate = remedy('gate', { ...site, fact: writtenFact(violation) });
   if (lapse?.kind !== 'other-entity') {
     return {
-      ...evidenceOf(violation),
+      ...evidence,
       message: `${name} can run before ${fact} is established`,
       label,
       help: gate,
     };
   }
   return {
-    ...evidenceOf(violation),
+    ...evidence,
     message: `${name} can run with ${fact} established only for something else`,
     label: site.agent ? 'the model picks the arguments' : 'called with another value',
     help: site.agent ? gate : `pass ${name} the very value that was checked`,

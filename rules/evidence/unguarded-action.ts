@@ -28,10 +28,7 @@ function check({ model, analysis }: RuleContext): Diagnostic[] {
       lapse?.kind === 'never' && !bypassed.has(site.binding) && !isTrapped(model, site),
   );
   const sentences = sentencesAskingIn(analysis);
-  // One flag on a tool's definition gates it in every agent, while each step of a graph needs its own gate.
-  return byCause(open, ({ site }) =>
-    site.agent && !site.workflow ? site.binding.tool : site.binding,
-  )
+  return byCause(open, ({ site }) => placeOfGate(site))
     .map(({ first, all }) =>
       diagnose(
         first,
@@ -40,6 +37,11 @@ function check({ model, analysis }: RuleContext): Diagnostic[] {
       ),
     )
     .filter((found) => found !== undefined);
+}
+
+/** One flag on a tool's definition gates it in every agent. A step of a graph, or a grant of a built-in tool, needs its own. */
+function placeOfGate({ agent, workflow, binding }: Site): object {
+  return agent && !workflow && binding.tool.origin !== 'builtin' ? binding.tool : binding;
 }
 
 /** For each tool, a sentence that asks for its confirmation in vain. */

@@ -14,6 +14,10 @@ export const rule: Rule = {
     const looping = new Set(
       analysis.runs.flatMap(({ sites }) => sites.flatMap(({ agent }) => agent ?? [])),
     );
+    // A node's own code may ask its model again and again, which the graph's limit does not count.
+    for (const { action } of model.workflows.flatMap(({ nodes }) => nodes)) {
+      if ('agent' in action && action.agent.limit.kind === 'none') looping.add(action.agent);
+    }
     return [
       ...[...looping].flatMap(inAgent),
       ...model.workflows.filter(({ limit }) => limit.kind === 'none').flatMap(inWorkflow),
@@ -28,7 +32,7 @@ function inAgent(agent: Agent): Diagnostic[] {
   return [
     {
       message: seen
-        ? `${name} can go on calling tools without limit`
+        ? `${name} can call its model again and again without limit`
         : `the policy gives ${name} no limit on its turns`,
       span,
       label: seen ? 'only the model ends this loop' : 'its harness is out of view',

@@ -66,7 +66,11 @@ function diagnose(workflow: Workflow, reached: ReadonlySet<WorkflowNode>): Diagn
     for (const node of part) left.delete(node);
     if (head.partOf !== undefined) continue;
     const after = [...part].map(titleOf).filter((title) => title !== titleOf(head));
+    const standsAlone =
+      !graph.reachable.has(head) &&
+      ![...part].some((node) => graph.next(node).some((next) => reached.has(next)));
     found.push({
+      ...(workflow.runsByHand && standsAlone && { severity: 'note' }),
       message: `no run reaches ${titleOf(head)}${after.length > 0 ? `, or ${inWords(after)} after it` : ''}`,
       span: head.span,
       label: graph.reachable.has(head)
