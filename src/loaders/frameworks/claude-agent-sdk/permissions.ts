@@ -101,6 +101,8 @@ export function permissionsOf(kit: Kit, call: CallValue, options: Value | undefi
   const mode = modeIn(kit, options, gaps) ?? settings.mode;
   const hidden = options && hiddenOptions(options);
   if (hidden) gaps.push(kit.unread('part of the options', hidden.value, hidden.span));
+  const extra = option(options, 'settings');
+  if (extra) gaps.push(kit.gap(extra.span, 'the rules in the settings option are not read'));
   kit.model.gaps.push(...allow.gaps);
   kit.model.traps.push(...deny.traps);
 

@@ -1,7 +1,8 @@
 import { methodOf } from '../../../code/origin.js';
-import { argumentOf, booleanOf, stringOf } from '../../../code/read.js';
+import { argumentOf, booleanOf, itemsOf, stringOf } from '../../../code/read.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
-import type { Gap, Span } from '../../../model/span.js';
+import { MultiMap } from '../../../model/multi-map.js';
+import { spanKey, type Gap, type Span } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
@@ -15,6 +16,8 @@ import { isFromClient } from './requests.js';
 export interface Declaration extends ToolDefinition {
   /** Where the request lists it. */
   readonly listed: Span;
+  /** Where its name is written. */
+  readonly named?: Span;
 }
 
 type Parts = Omit<Declaration, 'listed'>;
@@ -51,7 +54,32 @@ export function declarationsIn(
     } else if (found.length === 0)
       gaps.push(kit.unread('a tool', option(value, 'name') ?? value, span));
   }
-  return { declarations, gaps };
+  return { declarations: ownPlaces(withoutAlternatives(declarations, slot)), gaps };
+}
+
+/** Two tools of one name are a fault only when both are certainly there. */
+function withoutAlternatives(all: readonly Declaration[], slot: Slot | undefined): Declaration[] {
+  const isCertain = itemsOf(slot?.value).every(
+    ({ maybe, value }) => !maybe && value.kind !== 'union',
+  );
+  return isCertain
+    ? [...all]
+    : [...MultiMap.groupBy(all, ({ name }) => name).values()].flatMap(([first]) => first ?? []);
+}
+
+/** A helper that describes or lists every tool is no place for a finding about one of them. */
+function ownPlaces(all: readonly Declaration[]): Declaration[] {
+  const byDefinition = MultiMap.groupBy(all, ({ span }) => spanKey(span));
+  const byListing = MultiMap.groupBy(all, ({ listed }) => spanKey(listed));
+  return all.map((one) => {
+    const span =
+      byDefinition.get(spanKey(one.span)).length > 1 ? (one.named ?? one.span) : one.span;
+    return {
+      ...one,
+      span,
+      listed: byListing.get(spanKey(one.listed)).length > 1 ? span : one.listed,
+    };
+  });
 }
 
 function hostedIn(value: Value): Parts[] {
@@ -90,7 +118,15 @@ function declared(kit: Kit, value: Value): Parts | undefined {
   const parts: Partial<Tool> =
     spec.kind === 'record' ? { strict: booleanOf(option(spec, 'strict')) } : {};
   const [description, input] = [option(spec, 'description'), option(spec, ...SCHEMA_KEYS)];
-  return { name, span: spec.span, description, input, run, parts };
+  return {
+    name,
+    span: spec.span,
+    named: option(spec, 'name')?.span,
+    description,
+    input,
+    run,
+    parts,
+  };
 }
 
 /** A bare function for Gemini, or one under Anthropic's `@beta_tool`. */

@@ -82,8 +82,12 @@ export function systemPromptsOf(call: CallValue): Value[] {
     .flatMap(({ value }) => presentOptionsOf(value))
     .filter((message) => ['system', 'developer'].includes(stringOf(option(message, 'role')) ?? ''));
   const given = settingSlot(call, 'system', 'instructions', 'systemInstruction')?.value;
-  return [given, ...messages.map((message) => option(message, 'content'))].flatMap((prompt) => {
-    if (prompt?.kind !== 'list') return prompt ?? [];
-    return prompt.items.map(({ value }) => option(value, 'text') ?? value);
-  });
+  return [given, ...messages.map((message) => option(message, 'content'))]
+    .flatMap(presentOptionsOf)
+    .flatMap((prompt) =>
+      prompt.kind === 'list'
+        ? prompt.items.flatMap(({ value }) => presentOptionsOf(value))
+        : prompt,
+    )
+    .map((block) => option(block, 'text') ?? block);
 }
