@@ -87,7 +87,8 @@ export interface FunctionValue extends Made<'function'> {
   readonly scope: Scope;
   /** The class that it is a method of. */
   readonly owner?: ClassValue;
-  readonly role?: 'static' | 'class' | 'getter';
+  /** `context`: a context manager, which gives what it yields. */
+  readonly role?: 'static' | 'class' | 'getter' | 'context';
   /** The receiver of a bound method. In Python it fills the first parameter. */
   readonly self?: Value;
   /** Arguments that `bind` or `functools.partial` has already given. */

@@ -28,6 +28,19 @@ describe('values', () => {
       'import functools\ndef logged(f):\n  @functools.wraps(f)\n  def inner(*a, **k):\n    return f(*a, **k)\n  return inner\n@logged\ndef g(x):\n  return x\nsee([g.__name__, g(x=1)])',
       "['g', 1]",
     ],
+    [
+      'from dataclasses import dataclass, field\n@dataclass\nclass R:\n  tools: list = field(default_factory=list)\nr = R()\nr.tools.append(1)\nsee(r.tools)',
+      '[1]',
+    ],
+    [
+      'from contextlib import contextmanager\n@contextmanager\ndef opened():\n  yield 1\nwith opened() as x:\n  see(x)',
+      '1',
+    ],
+    ['from enum import Enum\nclass N(Enum):\n  A = "a"\nsee([n.value for n in N])', "['a']"],
+    [
+      'from jinja2 import Template\nsee(Template("Hi {{ n }}{% if x %}").render(n="x"))',
+      "'Hi x⟨unknown⟩'",
+    ],
     ['from functools import lru_cache\n@lru_cache\ndef f():\n  return 1\nsee(f())', '1'],
     ['try:\n  x = 1\nexcept ImportError:\n  x = 2\nsee(x)', '1'],
     ['try:\n  x = make()\nexcept Exception:\n  x = 2\nsee(x)', 'lib.make() | 2'],

@@ -32,6 +32,16 @@ describe('values', () => {
       '3',
     ],
     ['see(await Promise.resolve(1).then((x) => x + 1))', '2'],
+    [
+      'const xs = [1, 2], out = []; for (let i = 0; i < xs.length; i++) out.push(xs[i]); see(out)',
+      '[1, 2]',
+    ],
+    ['const KEY = ""; function main() { if (!KEY) throw new Error(); see(1) } main()', '1'],
+    [
+      'export class S { tools = []; run() { see(this.tools) } init() { this.tools = [1] } }',
+      '[1] | []',
+    ],
+    ['import H from "handlebars"; see(H.compile("a {{ b }}")({ b: 1 }))', "'a 1'"],
     ['enum Kind { A = "a" } see(Kind.A)', "'a'"],
   ])('%s', async (source, expected) => {
     expect(await ts(source)).toEqual([expected]);

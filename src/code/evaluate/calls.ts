@@ -1,14 +1,16 @@
-import { conjunction } from '../logic.js';
+import { conjunction, disjunction } from '../logic.js';
 import { computed, listValue, nothing, valuesIn } from '../make.js';
 import { isNothing, itemsOf, slotOf } from '../read.js';
-import type { Arguments, CallValue, Option, Value } from '../value.js';
+import type { Arguments, CallValue, Option, UnionValue, Value } from '../value.js';
 import { callBuiltin, callBuiltinMethod } from './builtins/index.js';
+import { STRING_METHODS } from './builtins/strings.js';
 import { Cells } from './cells.js';
 import { instantiate } from './classes.js';
 import { isList } from './collections.js';
 import type { Site } from './engine.js';
 import { callFunction, undecorated, unseenArguments } from './functions.js';
 import { readMember } from './members.js';
+import { isConcrete } from './operators.js';
 import type { Run } from './run.js';
 
 /** Does something for each value that a union may be, on a branch of its own. */
@@ -81,6 +83,24 @@ function wrappedBy(call: CallValue, { self }: Site): Value | undefined {
   return inner.owner && inner.role !== 'static' && self ? { ...inner, self } : inner;
 }
 
+/** Text that is not known tells nothing by being kept apart, and would multiply with each method called on it. */
+function withUnknownsAsOne({ options, span }: UnionValue): readonly Option[] {
+  const isKnown = ({ value }: Option): boolean =>
+    value.kind === 'string'
+      ? value.pieces.some(({ text = '' }) => text.length > 1)
+      : isConcrete(value);
+  const vague = options.filter((option) => !isKnown(option));
+  if (vague.length < 2) return options;
+  const when = disjunction(
+    vague.map((option) => conjunction(option.when, span)),
+    span,
+  );
+  return [
+    ...options.filter(isKnown),
+    { value: computed(span, ...vague.map(({ value }) => value)), when: [when] },
+  ];
+}
+
 const ADDERS = new Set(['push', 'append', 'extend', 'insert', 'unshift']);
 
 export function invokeMethod(
@@ -94,7 +114,8 @@ export function invokeMethod(
     receiver.kind === 'union' &&
     !(isList(receiver) && ['map', 'filter', 'forEach'].includes(name))
   ) {
-    return forEachOption(run, receiver.options, site, (option) =>
+    const options = STRING_METHODS.has(name) ? withUnknownsAsOne(receiver) : receiver.options;
+    return forEachOption(run, options, site, (option) =>
       invokeMethod(run, option, name, args, site),
     );
   }

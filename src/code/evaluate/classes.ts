@@ -1,6 +1,6 @@
 import { nothing, positional, recordValue, stringValue } from '../make.js';
-import { originOf } from '../origin.js';
-import { slotOf } from '../read.js';
+import { isCallOf, originOf } from '../origin.js';
+import { argumentOf, slotOf } from '../read.js';
 import type { ClassExpr, ClassMember } from '../tree.js';
 import type { Arguments, ClassValue, FunctionValue, RecordValue, Value } from '../value.js';
 import { Cells } from './cells.js';
@@ -92,12 +92,36 @@ export function instantiate(run: Run, type: ClassValue, args: Arguments, site: S
   const instance: RecordValue = { ...recordValue(site.span), instanceOf: type };
   run.engine.observer.entered(run, type);
   if (type.language !== 'python' && !run.exhausted) initialiseFields(run, type, instance);
+  if (type.language === 'python') applyFieldDefaults(run, type, instance, site);
   construct(run, type, instance, args, site);
   const after = slotOf(type, '__post_init__')?.value;
   if (after?.kind === 'function')
     callFunction(run, { ...after, self: instance }, positional(site.span), site);
   run.engine.observer.instantiated(run, instance);
   return instance;
+}
+
+/** `field(default_factory=list)`, and Pydantic's `Field`. */
+function applyFieldDefaults(
+  run: Run,
+  type: ClassValue,
+  instance: RecordValue,
+  { language }: Site,
+): void {
+  for (const [name, { value, span }] of lineageOf(type)
+    .reverse()
+    .flatMap(({ fields }) => [...fields])) {
+    if (!isCallOf(value, ['dataclasses', 'pydantic'], 'field', 'Field', 'PrivateAttr')) continue;
+    const factory = argumentOf(value, undefined, 'default_factory');
+
+    const made =
+      factory && !run.exhausted
+        ? run.engine.invoke(run, factory, positional(span), { span, language })
+        : argumentOf(value, 0, 'default');
+    if (!made) continue;
+    christen(made, name);
+    instance.fields.set(name, { value: made, span });
+  }
 }
 
 const initialising = new Set<ClassValue>();

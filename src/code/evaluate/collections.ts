@@ -15,7 +15,7 @@ import type { Item, RecordValue, Slot, Value } from '../value.js';
 import type { Run } from './run.js';
 import { currentContents } from './state.js';
 
-const MAX_UNROLLED = 500;
+export const MAX_UNROLLED = 500;
 
 /** The fields of a record, or a module's exports. */
 export function fieldsOf(run: Run, value: Value): Map<string, Slot> | undefined {
@@ -41,10 +41,15 @@ export function viewOf(run: Run, value: Value, view: View): Item[] | undefined {
   return [...[...fields].map(([name, slot]) => pick(stringValue(name, slot.span), slot)), ...rest];
 }
 
+function membersOfEnum(value: Value): Item[] | undefined {
+  if (value.kind !== 'class') return undefined;
+  return [...value.fields.values()].filter((slot) => slot.value.kind !== 'function');
+}
+
 /** What iterating over a value, or spreading it into a list at `span`, gives. */
 export function iterated(run: Run, value: Value, span = value.span): Item[] {
   const contents = currentContents(run, value);
-  const items = viewOf(run, contents, 'keys') ?? itemsOf(contents);
+  const items = membersOfEnum(contents) ?? viewOf(run, contents, 'keys') ?? itemsOf(contents);
   run.steps += items.length >>> 3;
   return items.map((item) => (item.spread && item.value === contents ? { ...item, span } : item));
 }

@@ -26,6 +26,13 @@ function identityOf(target: Target): object {
   return (target.kind === 'function' && target.owner && target.self) || target.scope;
 }
 
+/** What sets up shared state goes before what may read it, and functions before the methods of their objects. */
+function rankOf({ target }: Visit): number {
+  const { variables, fields, containers } = surveyOf(target.node).changed;
+  const isMethod = target.kind === 'function' && target.owner !== undefined;
+  return (isMethod ? 2 : 0) + (variables.size + fields.size + containers.size > 0 ? 0 : 1);
+}
+
 /** Visits the functions, classes and methods that nobody is seen to call, callers before callees. */
 export class Explorer implements Observer {
   readonly instances: RecordValue[] = [];
@@ -127,7 +134,9 @@ export class Explorer implements Observer {
       (mentions.get(name) ?? 0) - (surveyOf(node).mentioned.has(name) ? 1 : 0);
     const least = waiting.reduce((fewest, visit) => Math.min(fewest, countOf(visit)), Infinity);
     this.pending = waiting.filter((visit) => countOf(visit) > least);
-    return waiting.filter((visit) => countOf(visit) === least);
+    return waiting
+      .filter((visit) => countOf(visit) === least)
+      .sort((a, b) => rankOf(a) - rankOf(b));
   }
 
   private visit(engine: Engine, visit: Visit): void {

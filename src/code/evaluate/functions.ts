@@ -177,6 +177,7 @@ export function enter(run: Run, fn: FunctionValue, args: Arguments): Value {
   const end = { ...node.span, start: Math.max(node.span.start, node.span.end - 1) };
   run.exit('return', nothing(end), end);
   const returns = run.land(mark, (exit) => exit.kind === 'return');
+  if (fn.role === 'context') return anyOfValues(yielded, node.span);
   if (yielded.length > 0)
     return listValue(
       yielded.map((value) => ({ value, span: value.span })),

@@ -9,6 +9,7 @@ export function stateValue(name: string, initial: Value, span: Span): StateValue
 
 /** A visit looks for constructions and so keeps numbers and names. A summary must trust neither. */
 function isFlag(run: Run, value: Value): boolean {
+  if (value.kind === 'list') return value.items.length === 0;
   if (run.mode !== 'summary') return value.kind === 'literal' && typeof value.value !== 'number';
   if (value.kind === 'string') return !/\s/.test(stringOf(value) ?? '');
   return ['literal', 'parameter', 'operation', 'unknown', 'member', 'state'].includes(value.kind);
@@ -25,12 +26,12 @@ export function readShared(
 ): Value {
   if (!run.isShared(holder) || !run.engine.modules.changed[kind].has(name)) return value;
   const options = optionsOf(value);
-  const isState = options.every((option) => isFlag(run, option)) && options.some(isScalar);
+  const isState = options.every((option) => isFlag(run, option)) && options.some(isPlaceholder);
   return isState ? stateValue(name, value, span) : value;
 }
 
-function isScalar({ kind }: Value): boolean {
-  return kind === 'literal' || kind === 'string';
+function isPlaceholder({ kind }: Value): boolean {
+  return kind === 'literal' || kind === 'string' || kind === 'list';
 }
 
 /** Whether other runs may have added to it or taken from it. */

@@ -1,18 +1,19 @@
 import { disjunction, negate } from '../logic.js';
 import { computed, isSame, listValue, nothing, unknown } from '../make.js';
 import { originOf } from '../origin.js';
-import { booleanOf, itemsOf } from '../read.js';
+import { booleanOf, itemsOf, numberOf } from '../read.js';
 import type { Attempt, ExitEvent, Step } from '../trace.js';
 import type {
   Declaration,
   ForEachStatement,
+  IfStatement,
   Statement,
   SwitchStatement,
   TryStatement,
   WhileStatement,
 } from '../tree.js';
 import type { Value } from '../value.js';
-import { forEachItem, repeat, viewOf } from './collections.js';
+import { forEachItem, MAX_UNROLLED, repeat, viewOf } from './collections.js';
 import { evaluate, evaluateTest } from './expressions.js';
 import { equals } from './operators.js';
 import { bindPattern } from './patterns.js';
@@ -28,6 +29,8 @@ function isHoisted(statement: Statement, scope: Scope): boolean {
 export function execute(run: Run, body: readonly Statement[], scope: Scope): void {
   for (const statement of body) if (isHoisted(statement, scope)) executeOne(run, statement, scope);
   for (const statement of body) {
+    // A module that would stop here still defines what follows.
+    if (!scope.parent && run.moment.guards.length === 0) run.alive = true;
     if (!run.alive) return;
     if (!isHoisted(statement, scope)) executeOne(run, statement, scope);
   }
@@ -47,7 +50,8 @@ function executeOne(run: Run, statement: Statement, scope: Scope): void {
     case 'expression':
       return void evaluate(run, statement.value, scope);
     case 'if': {
-      const test = evaluateTest(run, statement.test, scope);
+      const written = evaluateTest(run, statement.test, scope);
+      const test = isSettingCheck(run, statement, written, scope) ? computed(span) : written;
       if (run.alive) run.fork(test, span, block(statement.then), block(statement.otherwise));
       return;
     }
@@ -71,6 +75,21 @@ function executeOne(run: Run, statement: Statement, scope: Scope): void {
         span,
       );
   }
+}
+
+/** `if (!API_KEY) throw`, with a placeholder for the key. Whoever runs the code will have filled it in. */
+function isSettingCheck(
+  run: Run,
+  { test, then }: IfStatement,
+  outcome: Value,
+  scope: Scope,
+): boolean {
+  const last = then.at(-1);
+  if (booleanOf(outcome) !== true || !last || run.moment.attempts.length > 0) return false;
+  const stops =
+    last.kind === 'throw' || (last.kind === 'expression' && surveyOf(last).mentioned.has('exit'));
+  const isOnConstants = [...surveyOf(test).mentioned].every((name) => !scope.holderOf(name)?.frame);
+  return (stops && run.mode !== 'summary') || (isOnConstants && (stops || last.kind === 'return'));
 }
 
 function declare(run: Run, { target, value: expr, span }: Declaration, scope: Scope): void {
@@ -146,8 +165,31 @@ function executeForEach(run: Run, loop: ForEachStatement, outer: Scope): void {
   run.land(mark, isBreak);
 }
 
+/** Unrolls `for (let i = 0; i < list.length; i++)` over a known list. */
+function walkKnownList(run: Run, { test, update, body }: WhileStatement, outer: Scope): boolean {
+  if (
+    !update ||
+    test?.kind !== 'binary' ||
+    test.right.kind !== 'member' ||
+    test.right.name !== 'length'
+  )
+    return false;
+  const rounds = numberOf(evaluate(run, test.right, outer));
+  if (rounds === undefined || rounds > MAX_UNROLLED || run.exhausted) return false;
+  const mark = run.mark();
+  for (let round = 0; round < rounds && run.alive; round++) {
+    run.fork(evaluateTest(run, test, outer), test.span, () => {
+      executeRound(run, body, outer.block());
+      return run.alive ? evaluate(run, update, outer) : undefined;
+    });
+  }
+  run.land(mark, isBreak);
+  return true;
+}
+
 function executeWhile(run: Run, loop: WhileStatement, outer: Scope): void {
   const { body, update, span } = loop;
+  if (walkKnownList(run, loop, outer)) return;
   forgetAssigned(run, loop, outer);
   const written = loop.test && evaluateTest(run, loop.test, outer);
   const isEndless = !written || booleanOf(written) === true;

@@ -45,15 +45,22 @@ export function settleFlags(model: Model): void {
       ? { ...gate, fact: spell(fact) }
       : { kind: 'other', description: `a check of \`${fact.name}\``, span, claimed };
   };
+  for (const contract of contracts) contract.gates = contract.gates.map(settle);
+  const gates = [...contracts].flatMap((contract) => contract.gates);
+  const tested = new Set(gates.flatMap((gate) => ('fact' in gate ? [plain(gate.fact.name)] : [])));
+  // Most fields that a tool assigns are only data.
+  const matters = (fact: Fact): boolean =>
+    !isFlag(fact) || declared.has(plain(fact.name)) || tested.has(plain(fact.name));
   for (const contract of contracts) {
-    contract.gates = contract.gates.map(settle);
-    contract.establishes = contract.establishes.map((one) => ({ ...one, fact: spell(one.fact) }));
-    contract.invalidates = contract.invalidates.map(spell);
+    contract.establishes = contract.establishes
+      .filter(({ fact }) => matters(fact))
+      .map((one) => ({ ...one, fact: spell(one.fact) }));
+    contract.invalidates = contract.invalidates.filter(matters).map(spell);
   }
 }
 
 /** A flag that happens to be called `approved` is not the built-in fact, which only a person grants. */
 function spellingOf({ name }: Fact, declared: ReadonlyMap<string, Fact>): string {
   const spelling = declared.get(plain(name))?.name ?? name;
-  return spelling === APPROVED ? `${name} flag` : spelling;
+  return spelling === APPROVED ? `${name}_flag` : spelling;
 }

@@ -58,7 +58,7 @@ export function importData(files: Files, file: string, name: string, span: Span)
   return fieldOf(whole, name) ?? unknown(`'${name}' was not found in ${file}`, span);
 }
 
-function read(path: Value | undefined, { run, span }: Invocation): Value | undefined {
+export function read(path: Value | undefined, { run, span }: Invocation): Value | undefined {
   const { files } = run.engine;
   const file = fileAt(files, path, span.file);
   return file === undefined ? undefined : textOfFile(files, file, span);

@@ -122,6 +122,21 @@ export const FUNCTIONS = table<Builtin>({
   'functools.partial': (call) => bindArguments(call.values[0], call),
   staticmethod: withRole('static'),
   classmethod: withRole('class'),
+  'contextlib.contextmanager contextlib.asynccontextmanager': withRole('context'),
+  callable: ({ values: [value], span }) =>
+    value?.kind === 'function' ? literalValue(true, span) : undefined,
+  sum: ({ run, values: [lists, start], span }) =>
+    lists && start?.kind === 'list'
+      ? listValue(
+          [
+            ...start.items,
+            ...iterated(run, lists).flatMap((item) =>
+              item.spread ? [item] : iterated(run, item.value),
+            ),
+          ],
+          span,
+        )
+      : undefined,
   'property functools.cached_property': withRole('getter'),
   'Object.keys': (call) => listView(call.values[0], 'keys', call),
   'Object.values': (call) => listView(call.values[0], 'values', call),
@@ -165,7 +180,7 @@ export const FUNCTIONS = table<Builtin>({
     value && (occupancyOf(value) ?? conditionOf(value, language)),
   'String str': ({ values: [value], span }) =>
     value && isConcrete(value) ? stringFrom(piecesOf(value), span) : value,
-  'Number float int parseFloat decimal.Decimal': ({ values: [value], span }) => {
+  'Number float int parseInt parseFloat decimal.Decimal': ({ values: [value], span }) => {
     const text = stringOf(value);
     return text === undefined ? value : literalValue(Number(text), span);
   },

@@ -13,6 +13,7 @@ import { CALLBACK_METHODS, LIST_METHODS } from './lists.js';
 import { PATH_FUNCTIONS, PATH_METHODS } from './paths.js';
 import { assignFields, getField, RECORD_METHODS, setKey } from './records.js';
 import { STRING_METHODS } from './strings.js';
+import { TEMPLATE_FUNCTIONS, TEMPLATE_METHODS } from './templates.js';
 
 function invocation(run: Run, args: Arguments, site: Site): Invocation {
   return {
@@ -31,6 +32,9 @@ export function callBuiltin(
   site: Site,
 ): Value | undefined {
   const first = args.args[0]?.value;
+  // What `Handlebars.compile` gives is kept as its text.
+  if (callee.kind === 'string')
+    return TEMPLATE_METHODS.get('render')?.(callee, invocation(run, args, site));
   if (callee.kind === 'call') {
     const wrapped = nameOf(callee.callee) === 'functools.wraps' ? callee.args[0]?.value : undefined;
     if (wrapped?.kind !== 'function' || first?.kind !== 'function') return wrapped && first;
@@ -38,7 +42,11 @@ export function callBuiltin(
   }
   settlements.get(callee)?.push(first ?? nothing(site.span));
   const name = nameOf(callee) ?? '';
-  const builtin = FUNCTIONS.get(name) ?? PATH_FUNCTIONS.get(name) ?? FILE_FUNCTIONS.get(name);
+  const builtin =
+    FUNCTIONS.get(name) ??
+    PATH_FUNCTIONS.get(name) ??
+    FILE_FUNCTIONS.get(name) ??
+    TEMPLATE_FUNCTIONS.get(name);
   return builtin?.(invocation(run, args, site));
 }
 
@@ -63,6 +71,7 @@ const PROMISE_METHODS = table<Method<Value>>({
     !run.engine.isFramework(originOf(value).root)
       ? value
       : undefined,
+  'enter_context enter_async_context': (_stack, { values }) => values[0],
   run_in_executor: (_loop, call) => forwardFrom(1)(call),
 });
 
@@ -152,5 +161,8 @@ export function callBuiltinMethod(
   site: Site,
 ): Value | undefined {
   const call = invocation(run, args, site);
-  return specificMethod(receiver, name, call) ?? PROMISE_METHODS.get(name)?.(receiver, call);
+  return (
+    specificMethod(receiver, name, call) ??
+    (PROMISE_METHODS.get(name) ?? TEMPLATE_METHODS.get(name))?.(receiver, call)
+  );
 }

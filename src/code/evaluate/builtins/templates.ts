@@ -1,0 +1,54 @@
+import { computed, stringValue, valuesIn } from '../../make.js';
+import { isCallOf } from '../../origin.js';
+import { argumentOf, fieldOf, itemsOf, stringOf } from '../../read.js';
+import { flatten, piecesOf, rewrite } from '../../strings.js';
+import type { Value } from '../../value.js';
+import { table, type Builtin, type Invocation, type Method } from './builtin.js';
+import { read } from './data.js';
+
+const JINJA = ['jinja2'];
+
+/** Fills `{{ name }}`. Any other tag is a hole, and the text between tags stays. */
+function render(
+  template: Value | undefined,
+  data: Value | undefined,
+  call: Invocation,
+): Value | undefined {
+  if (template?.kind !== 'string') return undefined;
+  const tags = flatten(template).matchAll(/\{\{\{?([^{}]*)\}?\}\}|\{%[^{}]*%\}/g);
+  return rewrite(template, tags, ([, inside = ''], [first]) => {
+    const span = first?.span ?? template.span;
+    const value = fieldOf(call.keywords, inside.trim()) ?? fieldOf(data, inside.trim());
+    return piecesOf(
+      value ?? computed(span, ...valuesIn(call).filter((given) => given !== template)),
+      span,
+    );
+  });
+}
+
+/** A compiled template is kept as its text. */
+export const TEMPLATE_FUNCTIONS = table<Builtin>({
+  'jinja2.Template handlebars.compile': ({ values: [text] }) =>
+    text?.kind === 'string' ? text : undefined,
+  'mustache.render chevron.render nunjucks.renderString': (call) =>
+    render(call.values[0], call.values[1], call),
+});
+
+export const TEMPLATE_METHODS = table<Method<Value>>({
+  render: (template, call) => render(template, call.values[0], call),
+  from_string: (environment, { values }) =>
+    isCallOf(environment, JINJA, 'Environment') ? values[0] : undefined,
+  get_template: (environment, call) => {
+    const loader = isCallOf(environment, JINJA, 'Environment')
+      ? argumentOf(environment, undefined, 'loader')
+      : undefined;
+    const name = stringOf(call.values[0]);
+    if (!isCallOf(loader, JINJA, 'FileSystemLoader') || name === undefined) return undefined;
+    const folders = itemsOf(argumentOf(loader, 0, 'searchpath')).flatMap(
+      ({ value }) => stringOf(value) ?? [],
+    );
+    return folders
+      .map((folder) => read(stringValue(`${folder}/${name}`, call.span), call))
+      .find(Boolean);
+  },
+});
