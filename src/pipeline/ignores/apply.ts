@@ -79,7 +79,8 @@ function reportUnused(ignores: readonly Ignore[], { project, levels }: Context):
   const { files, policy } = project;
   // A rule that did not run may well need its exception when it does.
   const idle = new Set(CATALOGUE.filter((rule) => !levels.runs(rule)).map(({ id }) => id));
-  const seesAll = files.target === undefined && policy?.folder === '.';
+  // An override may be meant for a part of the project that this run does not see.
+  const seesAll = files.target === undefined && !policy?.folder.startsWith('..');
   const overrides = seesAll ? levels.unusedOverrides(files.paths) : [];
   return [
     ...ignores.filter(({ rule }) => !idle.has(rule)).map(unusedComment),
