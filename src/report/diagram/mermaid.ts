@@ -43,8 +43,8 @@ function connect({ from, to, kind, label }: Edge): string {
 
 /** As entity codes: all that Mermaid could read as syntax, Markdown, HTML, mathematics or a directive. */
 function escaped(text: string): string {
-  return printable(text).replace(
-    /["#$%&*;<>[\\\]`{|}]|:(?! )/g,
-    (character) => `#${String(character.charCodeAt(0))};`,
-  );
+  // Mermaid looks for `$$` after it has decoded entities, so a zero-width space parts the two.
+  return printable(text)
+    .replace(/\$(?=\$)/g, '$&\u200b')
+    .replace(/["#$%&*;<>[\\\]`{|}]|:(?! )/g, (character) => `#${String(character.charCodeAt(0))};`);
 }
