@@ -71,14 +71,11 @@ function withoutAlternatives(all: readonly Declaration[], slot: Slot | undefined
 function ownPlaces(all: readonly Declaration[]): Declaration[] {
   const byDefinition = MultiMap.groupBy(all, ({ span }) => spanKey(span));
   const byListing = MultiMap.groupBy(all, ({ listed }) => spanKey(listed));
+  const isShared = (groups: typeof byListing, span: Span): boolean =>
+    (groups.get(spanKey(span)) ?? []).length > 1;
   return all.map((one) => {
-    const span =
-      byDefinition.get(spanKey(one.span)).length > 1 ? (one.named ?? one.span) : one.span;
-    return {
-      ...one,
-      span,
-      listed: byListing.get(spanKey(one.listed)).length > 1 ? span : one.listed,
-    };
+    const span = isShared(byDefinition, one.span) ? (one.named ?? one.span) : one.span;
+    return { ...one, span, listed: isShared(byListing, one.listed) ? span : one.listed };
   });
 }
 
