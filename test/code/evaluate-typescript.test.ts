@@ -42,6 +42,14 @@ describe('values', () => {
       '[1] | []',
     ],
     ['import H from "handlebars"; see(H.compile("a {{ b }}")({ b: 1 }))', "'a 1'"],
+    [
+      'const all = {}; for (const d of make()) { all[d.i] ??= { n: "" }; all[d.i].n = d.n } for (const c of Object.values(all)) if (c.n === "x") see(1)',
+      '1',
+    ],
+    [
+      'let ok = false; function allow() { ok = true } while (make()) { if (ok) see(1); allow() }',
+      '1',
+    ],
     ['enum Kind { A = "a" } see(Kind.A)', "'a'"],
   ])('%s', async (source, expected) => {
     expect(await ts(source)).toEqual([expected]);

@@ -88,7 +88,7 @@ describe('gates in a body', () => {
     ],
     [
       'const run = ({ p }) => { if (!p.startsWith("/tmp")) return; fs.rmSync(p) }',
-      ['a check of `p.startsWith("/tmp")`'],
+      ['`p.startsWith("/tmp")`'],
     ],
     [
       'const run = (_, ctx) => { if (ctx.verified) return "Refunded"; return "Refused" }',

@@ -100,6 +100,7 @@ function isDenialOf(test: Value, value: Value): boolean {
 export function repeat(run: Run, loop: Omit<Loop, 'kind' | 'body'>, body: () => void): void {
   const trace: Step[] = [];
   const step: Loop = { kind: 'loop', ...loop, body: trace };
+  run.startLoop();
   const enters = loop.test ?? computed(loop.span);
   const inside = run.arm(loop.test ? [loop.test] : [], () => {
     run.inside(trace, { loops: [...run.moment.loops, step] }, body);

@@ -284,8 +284,27 @@ export function writeMember(run: Run, object: Value, access: Access, slot: Slot)
   } else noteWrite(run, { kind: 'member', of: target, ...access }, slot.value, slot.span);
 }
 
+function elementsOf(container: Value): Value[] {
+  const slots =
+    container.kind === 'record'
+      ? [...container.fields.values(), ...container.rest]
+      : container.kind === 'list'
+        ? container.items
+        : [];
+  return slots.flatMap(({ value }) => optionsOf(value)).filter(({ kind }) => kind === 'record');
+}
+
 function storeMember(run: Run, target: Value, { name, key }: Access, slot: Slot): void {
-  if (target.kind === 'list') run.add(target, [{ ...slot, maybe: true }]);
+  if (target.kind === 'member' && target.name === undefined) {
+    // Any of the elements may be the one that is changed.
+    for (const element of elementsOf(target.of)) {
+      run.fork(
+        computed(slot.span),
+        slot.span,
+        () => void storeMember(run, element, { name, key, span: slot.span }, slot),
+      );
+    }
+  } else if (target.kind === 'list') run.add(target, [{ ...slot, maybe: true }]);
   else if (target.kind === 'module' && name !== undefined) {
     const variables = run.engine.modules.variablesOf(target.file);
     if (variables) run.write(variables, name, slot);

@@ -66,6 +66,11 @@ export class Modules {
     return loaded;
   }
 
+  changesField(file: string, name: string): boolean {
+    const tree = this.loaded.get(file)?.tree;
+    return tree !== undefined && surveyOf(tree).changed.fields.has(name);
+  }
+
   variablesOf(file: string): Map<string, Slot> | undefined {
     return this.load(file)?.scope.variables;
   }

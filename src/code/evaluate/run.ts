@@ -50,6 +50,7 @@ export class Run implements Summary {
   alive = true;
   steps = 0;
   private exits: Exit[] = [];
+  private loopingSince = -Infinity;
   private readonly since = tick();
   private readonly journal = new Journal();
   private readonly undo: (() => void)[] = [];
@@ -98,6 +99,18 @@ export class Run implements Summary {
   /** Whether it was there before this function started, and so outlives it. */
   isShared(made: object): boolean {
     return this.mode !== 'module' && birthOf(made) < this.since;
+  }
+
+  /** Whether another run, or an earlier round of a loop in this one, may have changed it. */
+  mayHaveChanged(made: object): boolean {
+    return (
+      this.isShared(made) || (this.moment.loops.length > 0 && birthOf(made) < this.loopingSince)
+    );
+  }
+
+  /** Marks the start of the outermost loop. */
+  startLoop(): void {
+    if (this.moment.loops.length === 0) this.loopingSince = tick();
   }
 
   write(store: Store, key: string, slot: Slot | undefined): void {

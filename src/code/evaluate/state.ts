@@ -11,7 +11,7 @@ export function stateValue(name: string, initial: Value, span: Span): StateValue
 function isFlag(run: Run, value: Value): boolean {
   if (value.kind === 'list') return value.items.length === 0;
   if (run.mode !== 'summary') return value.kind === 'literal' && typeof value.value !== 'number';
-  if (value.kind === 'string') return !/\s/.test(stringOf(value) ?? '');
+  if (value.kind === 'string') return isWord(value);
   return ['literal', 'parameter', 'operation', 'unknown', 'member', 'state'].includes(value.kind);
 }
 
@@ -24,10 +24,26 @@ export function readShared(
   value: Value,
   span: Span,
 ): Value {
-  if (!run.isShared(holder) || !run.engine.modules.changed[kind].has(name)) return value;
+  if (!run.mayHaveChanged(holder) || !run.engine.modules.changed[kind].has(name)) return value;
+  if (kind === 'fields' && isLabel(run, name, value)) return value;
   const options = optionsOf(value);
   const isState = options.every((option) => isFlag(run, option)) && options.some(isPlaceholder);
   return isState ? stateValue(name, value, span) : value;
+}
+
+/** A string that could be a status, and is not prose. */
+export function isWord(value: Value): boolean {
+  return value.kind === 'string' && !/\s/.test(stringOf(value) ?? ' ');
+}
+
+const LABELS = new Set(['name', 'id', 'type', 'role', 'description', 'model']);
+
+/** Changed fields are known only by name, and some names are assigned somewhere in every project. */
+function isLabel(run: Run, name: string, value: Value): boolean {
+  return (
+    Boolean(stringOf(value)) &&
+    (LABELS.has(name) || !run.engine.modules.changesField(value.span.file, name))
+  );
 }
 
 function isPlaceholder({ kind }: Value): boolean {

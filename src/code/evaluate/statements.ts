@@ -19,6 +19,7 @@ import { equals } from './operators.js';
 import { bindPattern } from './patterns.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
+import { isWord } from './state.js';
 import { surveyOf } from './survey.js';
 
 function isHoisted(statement: Statement, scope: Scope): boolean {
@@ -139,7 +140,12 @@ function forgetAssigned(run: Run, loop: ForEachStatement | WhileStatement, scope
   for (const name of surveyOf(loop).assigned) {
     const variables = scope.holderOf(name)?.variables;
     const slot = variables?.get(name);
-    if (variables && slot?.value.kind === 'literal' && !run.isShared(variables)) {
+    if (
+      variables &&
+      slot &&
+      (slot.value.kind === 'literal' || isWord(slot.value)) &&
+      !run.isShared(variables)
+    ) {
       run.write(variables, name, {
         ...slot,
         value: unknown(LOOP_VARIABLE, slot.span, [slot.value]),

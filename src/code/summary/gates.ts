@@ -197,7 +197,7 @@ export function gatesFrom(tests: readonly Value[], { roles, isAnswer, quote }: R
     else if (isCheck(test, roles)) {
       gates.push({
         kind: 'other',
-        description: `a check of \`${quote(span)}\``,
+        description: `\`${quote(span)}\``,
         span,
         claimed: false,
       });

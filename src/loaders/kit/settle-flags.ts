@@ -43,7 +43,7 @@ export function settleFlags(model: Model): void {
       (fact.setBy === 'tools' && established.has(plain(fact.name)));
     return isEvidence
       ? { ...gate, fact: spell(fact) }
-      : { kind: 'other', description: `a check of \`${fact.name}\``, span, claimed };
+      : { kind: 'other', description: `\`${fact.name}\``, span, claimed };
   };
   for (const contract of contracts) contract.gates = contract.gates.map(settle);
   const gates = [...contracts].flatMap((contract) => contract.gates);
