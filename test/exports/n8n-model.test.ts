@@ -262,6 +262,15 @@ describe('sub-workflows', () => {
     expect(agents[0].tools.map(({ impact }) => impact.effect)).toEqual(['destructive', 'read']);
   });
 
+  it('are found by name where the export has no id', async () => {
+    const workflowId = { __rl: true, value: 'gone', cachedResultName: 'Flow' };
+    const nodes = [chat, agent(), ai('Tidy', 'toolWorkflow', { workflowId }), called, remove];
+    const model = await loadModel(
+      project(nodes, ['Chat > Agent', 'Tidy:ai_tool > Agent', 'Called > Remove']),
+    );
+    expect([model.agents[0].tools[0].impact.effect, model.gaps]).toEqual(['destructive', []]);
+  });
+
   it('are found by id in another file, or inline, and are otherwise a gap', async () => {
     const callee = JSON.stringify(
       exported([called, remove], ['Called > Remove'], { id: 'w2', name: 'Callee' }),

@@ -11,7 +11,7 @@ export interface Answers {
   readonly no: readonly Supposition[];
 }
 
-export interface Coverage {
+interface Coverage {
   /** Names of the steps that the question is about. */
   readonly tools: string[];
   /** A step that branches on the answer in a way that cannot be followed. */

@@ -33,7 +33,7 @@ const MARKERS = setOf('draft label labels reaction star tag tags watcher');
 const PAYMENTS = setOf(`
   charge charges pay payment payments payout payouts refund refunds transfer transfers withdrawals`);
 
-export interface Operation {
+interface Operation {
   readonly effect: KnownEffect;
   readonly idempotent: boolean;
 }

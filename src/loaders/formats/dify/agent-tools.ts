@@ -10,7 +10,7 @@ const CHOSEN: Expression = { kind: 'chosen' };
 /** Tools that the user built or connected. Their names are judged like any other tool's. */
 const CUSTOM = ['api', 'mcp', 'workflow'];
 
-export interface AgentTool {
+interface AgentTool {
   readonly tool: Tool;
   /** Sets the tool's effect, once it is known where each value comes from. */
   readonly settle: (origins: Origins) => void;

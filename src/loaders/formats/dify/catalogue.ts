@@ -31,7 +31,7 @@ const SANDBOXED: CatalogueEntry = {
 };
 const SANDBOXES = /^(?:simple_code|run_code|run_command)$/;
 
-export interface ToolUse {
+interface ToolUse {
   readonly provider: string;
   readonly name: string;
   readonly values: ReadonlyMap<string, Expression>;

@@ -22,7 +22,7 @@ export function textOf(data: Data | undefined): string | undefined {
   return data?.scalar?.toString();
 }
 
-export function isContainer({ type }: DifyNode): boolean {
+function isContainer({ type }: DifyNode): boolean {
   return type === 'iteration' || type === 'loop';
 }
 

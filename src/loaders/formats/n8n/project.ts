@@ -15,6 +15,7 @@ import { readSteps } from './steps.js';
 export function readWorkflows(sources: readonly N8nExport[], model: Model): void {
   const readings: Reading[] = [];
   const byId = new Map<string | undefined, Reading>();
+  const byName = new Map<string | undefined, Reading>();
   const inlined = new Map<N8nNode, Reading | undefined>();
   const begin = (source: N8nExport): Reading => {
     const calleeOf = (node: N8nNode): Reading | undefined => {
@@ -24,7 +25,10 @@ export function readWorkflows(sources: readonly N8nExport[], model: Model): void
         return inlined.get(node);
       }
       const id = parameter(node, 'workflowId')?.scalar?.toString() ?? '';
-      return id === source.id || id.includes('$workflow.id') ? reading : byId.get(id);
+      if (id === source.id || id.includes('$workflow.id')) return reading;
+      // An export often has no id, but the caller also notes the name that was picked from the list.
+      const name = node.parameters?.get('workflowId', 'cachedResultName')?.string;
+      return byId.get(id) ?? (name === source.name ? reading : byName.get(name));
     };
     const workflow = workflowOf(source, model);
     const reading: Reading = {
@@ -42,7 +46,10 @@ export function readWorkflows(sources: readonly N8nExport[], model: Model): void
       if (!node.disabled && parameter(node, 'workflowJson')) calleeOf(node);
     return reading;
   };
-  for (const source of sources) byId.set(source.id, begin(source));
+  for (const reading of sources.map(begin)) {
+    byId.set(reading.source.id, reading);
+    byName.set(reading.source.name, reading);
+  }
 
   const drawn = readings.map((reading) => {
     const drawing = { steps: readSteps(reading), wiring: reading.source.wiring };

@@ -4,7 +4,7 @@ import type { Data } from '../../../source/data.js';
 import { parseJson } from '../../../source/json.js';
 import { option, parameter, type N8nExport, type N8nNode } from './export.js';
 
-export interface Assignment {
+interface Assignment {
   /** The top-level field. */
   readonly name: string;
   /** It sets only a part of that field. */
