@@ -169,6 +169,31 @@ describe('references', () => {
   });
 });
 
+it('only notes a part that stands alone, since it can be run by hand', async () => {
+  const severities = async (...wires) => {
+    const { findings } = await check(
+      project([chat, node('A', 'noOp'), node('Setup', 'postgres')], wires),
+    );
+    return findings.map(({ rule, severity }) => `${rule} ${severity}`);
+  };
+  expect(await severities('Chat > A')).toEqual(['unreachable-node note']);
+  expect(await severities('Chat > A', 'Setup > A')).toEqual(['unreachable-node warning']);
+});
+
+it('only notes third-party content in the system prompt of a model with no tools', async () => {
+  const nodes = [
+    node('Mail', 'gmailTrigger'),
+    agent('Sum it up', { options: { systemMessage: '=Mail: {{ $json.text }}' } }),
+  ];
+  const { findings } = await check(project(nodes, ['Mail > Agent']));
+  expect(findings).toMatchObject([{ rule: 'untrusted-in-prompt', severity: 'note' }]);
+  const armed = project(
+    [...nodes, ai('Sum', 'toolCalculator')],
+    ['Mail > Agent', 'Sum:ai_tool > Agent'],
+  );
+  expect(await rules(armed)).toEqual(['untrusted-in-prompt']);
+});
+
 it('knows that an empty listing leaves a loop', async () => {
   const nodes = [chat, node('Page', 'airtable', { operation: 'search' }), node('Save', 'postgres')];
   expect(await rules(project(nodes, ['Chat > Page > Save > Page']))).toEqual([]);

@@ -82,6 +82,7 @@ function workflowOf(source: N8nExport, model: Model): Workflow {
     entry: starts.some(({ type }) => type !== 'executeWorkflowTrigger'),
     gaps: skipped.map((node) => addGap(model, node.span, 'this node has no name of its own')),
     limit: { kind: hasTimeLimit ? 'set' : 'none' },
+    runsByHand: true,
     remedies: WORKFLOW_REMEDIES,
   });
   model.workflows.push(workflow);
