@@ -86,18 +86,19 @@ class Refinement {
   private searchFor(batch: Batch): void {
     const { system, budget } = this;
     if (batch.round === EAGER_ROUND) {
-      for (const variable of system.data.tested)
+      for (const variable of system.data.tests.keys())
         if (system.data.liveRange(variable).isSmall) this.variables.add(variable);
     }
     const slice = new Slice(system, batch.goals, this.precisionOf(batch.barriers, batch.thorough));
     const frugal = batch.goals.every(({ excusedBy }) => excusedBy);
-    const exact = search(slice, budget, { mode: 'exact', patient: batch.thorough, frugal });
+    const mode = batch.goals.every(({ needsNoProof }) => needsNoProof) ? 'serial' : 'exact';
+    const first = search(slice, budget, { mode, patient: batch.thorough, frugal });
     const serial =
-      !exact.complete && slice.conflicts.forks.size > 0
+      !first.complete && mode === 'exact' && slice.conflicts.forks.size > 0
         ? search(slice, budget, { mode: 'serial' })
         : undefined;
     const hitsOf = (goal: Goal): readonly Trace[] =>
-      (exact.hits.has(goal) ? exact.hits : serial?.hits)?.of(goal) ?? [];
+      (first.hits.has(goal) ? first.hits : serial?.hits)?.of(goal) ?? [];
     const followed = this.variables.size + this.values.size;
     const unsearched: Goal[] = [];
     // The longest run shows the most, and once it has shown that more must be followed, the rest wait for that.
@@ -105,7 +106,7 @@ class Refinement {
       (a, b) => (hitsOf(b)[0]?.length ?? 0) - (hitsOf(a)[0]?.length ?? 0),
     )) {
       const hits = hitsOf(goal);
-      if (hits.length === 0 && exact.complete) this.prove(goal, slice, batch.barriers);
+      if (hits.length === 0 && first.complete) this.prove(goal, slice, batch.barriers);
       else if (goal.excusedBy)
         this.answers.set(goal, { verdict: 'proved', assumes: goal.excusedBy });
       else if (hits.length === 0) unsearched.push(goal);

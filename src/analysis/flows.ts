@@ -76,9 +76,12 @@ function promptPaths(explored: ExploredRun): PromptPath[] {
   const fills = explored.system.fills.filter(({ prompt }) => prompt.role === 'system');
   const questions = fills.map((fill) => ({
     fill,
-    goal: reaching(UNTRUSTED, [
-      [fill.edge, { condition: TRUE, labelled: { labels: [UNTRUSTED], inputs: fill.inputs } }],
-    ]),
+    goal: {
+      ...reaching(UNTRUSTED, [
+        [fill.edge, { condition: TRUE, labelled: { labels: [UNTRUSTED], inputs: fill.inputs } }],
+      ]),
+      needsNoProof: true,
+    },
   }));
   return explored
     .ask(questions)

@@ -161,7 +161,7 @@ export function labelledCall(
       ...(unapproved ? excusesFor(call, approval(call)) : []),
     ],
   );
-  return { ...goal, stores };
+  return { ...goal, stores, needsNoProof: unapproved };
 }
 
 export function brokenInvariant(system: System, invariant: Invariant): Goal {

@@ -23,7 +23,9 @@ function onEntering({ entered }: NodeCopy, condition: Term): [Edge, Check][] {
 export function enteredNodes({ system, budget }: ExploredRun): WorkflowNode[] | undefined {
   const inputs = new Set(system.copies.map(({ names }) => names.input));
   const variables = new Set(
-    [...system.data.tested].filter(({ holder }) => holder === system.state || inputs.has(holder)),
+    [...system.data.tests.keys()].filter(
+      ({ holder }) => holder === system.state || inputs.has(holder),
+    ),
   );
   if (variables.size === 0 || variables.size > MAX_FLAGS_FOLLOWED) return undefined;
   const goals = system.copies.map((copy) => ({

@@ -12,6 +12,8 @@ export interface Goal {
   readonly group: string;
   /** Set when the calls' own gates rule it out whatever the run: the claims among those gates. */
   readonly excusedBy?: readonly string[];
+  /** Only a run that meets it is of interest, and no proof, so parallel branches need not be interleaved. */
+  readonly needsNoProof?: boolean;
   /** Labels that other runs can leave in each store. */
   readonly stores?: ReadonlyMap<string, ReadonlySet<Label>>;
 }

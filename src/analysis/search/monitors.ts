@@ -1,6 +1,7 @@
 // Runs the invariants' automata. With `per`, only the calls about the followed entity move them.
 import type { Invariant } from '../../model/invariant.js';
 import { concerns, isOpen, onCall, onReturn } from '../../policy/step/automata.js';
+import { atomsAround } from '../logic/knowledge.js';
 import { rangeOf } from '../logic/ranges.js';
 import { operation, TRUE, type Term } from '../logic/terms.js';
 import type { Invocation } from '../system/graph.js';
@@ -39,8 +40,31 @@ export function countCall(context: Context, world: World, call: Invocation): Wor
     worlds = worlds.flatMap((current) => [
       ...context
         .assume(current, about)
+        .flatMap((own) => splitByAmount(context, own, invariant, call))
         .flatMap((own) => countOwnCall(context, own, index, invariant, call)),
       ...context.assume(current, about, false),
+    ]);
+  }
+  return worlds;
+}
+
+/** A later test of the amount's source changes what was added, so as a last resort its outcomes are told apart first. */
+function splitByAmount(
+  context: Context,
+  world: World,
+  invariant: Invariant,
+  call: Invocation,
+): World[] {
+  if (invariant.form !== 'sum' || !context.slice.precision.entity) return [world];
+  const linked = atomsAround(world.knowledge, call.argument(invariant.argument).variables).flatMap(
+    ({ term }) => term.variables,
+  );
+  let worlds = [world];
+  for (const condition of [...new Set(linked)].flatMap((variable) =>
+    context.slice.system.data.tests.of(variable),
+  )) {
+    worlds = worlds.flatMap((current) => [
+      ...new Set([true, false].flatMap((outcome) => context.assume(current, condition, outcome))),
     ]);
   }
   return worlds;

@@ -46,8 +46,8 @@ export class DataIndex {
   private readonly writes = new AccessTable();
   private readonly constants = new MultiMap<string, Edge>();
   private readonly ranges = new Map<string, PointSet>();
-  /** The variables that routers test. */
-  readonly tested = new Set<Variable>();
+  /** The conditions with which routers test each variable. */
+  readonly tests = new MultiMap<Variable, Term>();
   /** The facts whose values conditions read, by name. */
   readonly valueReaders = new MultiMap<string, { readonly edge: Edge; readonly term: Term }>();
   /** Past this, no test of the state can tell one count from the next. */
@@ -61,7 +61,7 @@ export class DataIndex {
           for (const { target } of step.writes)
             this.writes.add({ edge, variable: target, position });
         } else if (step.kind === 'assume') {
-          for (const variable of step.condition.variables) this.tested.add(variable);
+          for (const variable of step.condition.variables) this.tests.add(variable, step.condition);
           this.countingLimit = Math.max(this.countingLimit, limitIn(step.condition, system.state));
         }
       }
