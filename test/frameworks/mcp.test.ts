@@ -179,3 +179,11 @@ test('a name that is known only at run time is a gap', async () => {
   const source = `${TS}server.tool('show', () => 1); server.tool(process.env.NAME, () => 1);`;
   expect(await outline({ 'server.ts': source })).toMatchObject({ gaps: [expect.any(String)] });
 });
+
+test("what a handler does for every name is no tool's effect", async () => {
+  const source = SERVERS['request handlers']['server.ts'].replace(
+    'switch',
+    'await rm(process.env.LOG, { recursive: true }); switch',
+  );
+  expect((await outline({ 'server.ts': source })).tools).toEqual(['show read', 'tidy destructive']);
+});

@@ -7,6 +7,7 @@ import { spanKey } from '../../../model/span.js';
 import { createBinding, type Tool } from '../../../model/tool.js';
 import { callerName } from '../../dispatch/caller.js';
 import { misspelt } from '../../dispatch/misspelt.js';
+import { isLookedUp } from '../../dispatch/own-arms.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { readChecks, readingOf, rolesOf } from '../../kit/checks.js';
 import { fingerprint } from '../../kit/fingerprint.js';
@@ -17,7 +18,7 @@ import { providerOf } from '../../kit/provider.js';
 import { defineTool } from '../../kit/tools.js';
 import { limitOf } from './bound.js';
 import { declarationsIn, type Declaration } from './declarations.js';
-import { findLoop, isLookedUp, type ToolLoop } from './loop.js';
+import { findLoop, type ToolLoop } from './loop.js';
 import {
   isFromClient,
   PACKAGES,

@@ -1,9 +1,10 @@
 import { computed } from '../../../code/make.js';
 import { asksPerson } from '../../../code/summary/answers.js';
-import { dependsOn, pathOf, sourcesOf } from '../../../code/summary/flow.js';
-import { callsIn, type Event, type Summary } from '../../../code/trace.js';
+import { pathOf, sourcesOf } from '../../../code/summary/flow.js';
+import { callsIn, type Summary } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
-import { armOf, type Arm, type Dispatcher } from '../../dispatch/arms.js';
+import { armOf, type Arm } from '../../dispatch/arms.js';
+import { ownArms } from '../../dispatch/own-arms.js';
 import { looksLikeName, nameTestsIn, Selector, type NameTest } from '../../dispatch/selector.js';
 import type { Kit } from '../../kit/kit.js';
 import { requestOf } from './requests.js';
@@ -79,47 +80,14 @@ export function findLoop(kit: Kit, request: CallValue, names: readonly string[])
   const questions = (name: string): number =>
     callsIn(armOf(dispatcher, name).summary).filter(asksPerson).length;
   const isAskedAbout = (name: string): boolean => questions(name) > questions('');
-  return { requests, arms: ownArms(dispatcher, names), tested, isAskedAbout };
+  const arms = [...ownArms(dispatcher, names)].map(
+    ([name, arm]) => [name, withResults(arm)] as const,
+  );
+  return { requests, arms: new Map(arms), tested, isAskedAbout };
 }
 
-/** Keeps of each arm what is done for that tool: what another name does not lead to, or what uses the arguments. */
-function ownArms(dispatcher: Dispatcher, names: readonly string[]): Map<string, Arm> {
-  const arms = names.map((name) => [name, armOf(dispatcher, name)] as const);
-  const counts = new Map<Event, number>();
-  for (const origins of [...arms.map(([, arm]) => arm.origins), armOf(dispatcher, '').origins]) {
-    for (const event of origins.values()) counts.set(event, (counts.get(event) ?? 0) + 1);
-  }
-  // With several tools, what all of them lead to is the loop's own work, even if an unknown name skips it.
-  const shared = Math.max(names.length, 2);
-  const kept = arms.map(([name, arm]) => {
-    const isOwn = (event: Event): boolean => {
-      const count = counts.get(arm.origins.get(event) ?? event) ?? 0;
-      if (event.kind === 'throw' || event.kind === 'break') return false;
-      if (count < shared) return true;
-      if (event.kind !== 'call') return false;
-      return asksPerson(event.call) || usesArguments(event.call, arm, names.length);
-    };
-    const events = arm.summary.events.filter(isOwn);
-    const calls = events.flatMap((event) =>
-      event.kind === 'call' && !asksPerson(event.call) ? [event.call] : [],
-    );
-    const summary = {
-      ...arm.summary,
-      trace: events,
-      events,
-      result: computed(dispatcher.span, ...calls),
-    };
-    return [name, { ...arm, summary }] as const;
-  });
-  return new Map(kept);
-}
-
-/** A loop with one tool need not test the name, and one with several may look the function up by it. */
-function usesArguments(call: CallValue, arm: Arm, tools: number): boolean {
-  return (tools === 1 || isLookedUp(call)) && dependsOn(call, (part) => part === arm.arguments);
-}
-
-/** As `globals()[name](...)` and `getattr(tools, name)(...)` are. */
-export function isLookedUp({ callee }: CallValue): boolean {
-  return callee.kind === 'member' ? callee.name === undefined : callee.kind !== 'external';
+/** A loop hands results to the model in too many ways to follow, so whatever an arm reads is taken to be its result. */
+function withResults(arm: Arm): Arm {
+  const calls = callsIn(arm.summary).filter((call) => !asksPerson(call));
+  return { ...arm, summary: { ...arm.summary, result: computed(arm.arguments.span, ...calls) } };
 }

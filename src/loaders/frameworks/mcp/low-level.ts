@@ -5,7 +5,8 @@ import { argumentOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Span } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
-import { armOf, type Dispatcher } from '../../dispatch/arms.js';
+import type { Dispatcher } from '../../dispatch/arms.js';
+import { ownArms } from '../../dispatch/own-arms.js';
 import { Selector } from '../../dispatch/selector.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
@@ -77,29 +78,38 @@ function dispatcherOf(kit: Kit, fn: FunctionValue): Dispatcher {
   return { summary, selector: new Selector(name ? [name] : []), span: fn.span };
 }
 
-function toolsOf(kit: Kit, { run, span }: Handler, dispatcher: Dispatcher | undefined): Tool[] {
+/** Each listed tool's description, under its name. */
+function listedBy(kit: Kit, { run, span }: Handler): { name: string; spec: Value }[] {
   const fn = kit.code.functionOf(run);
-  const results = presentOptionsOf(fn ? kit.code.resultOf(fn) : run);
-  return results.flatMap((result) => {
+  return presentOptionsOf(fn ? kit.code.resultOf(fn) : run).flatMap((result) => {
     const { entries, unread } = entriesOf(kit, { value: option(result, 'tools') ?? result, span });
     for (const slot of unread) kit.unread("the MCP server's list of tools", slot.value, slot.span);
-    return entries.flatMap(({ value, span: listed }) => {
-      const given = option(value, 'name');
+    return entries.flatMap(({ value: spec, span: listed }) => {
+      const given = option(spec, 'name');
       const name = stringOf(given);
-      if (!given || name === undefined) {
-        kit.unread('a tool of the MCP server', given ?? value, listed);
-        return [];
-      }
-      const arm = dispatcher && armOf(dispatcher, name);
-      return defineTool(kit, {
-        name,
-        span: value.span,
-        description: option(value, 'description'),
-        input: option(value, 'inputSchema'),
-        summary: arm?.summary,
-        signature: arm?.signature,
-        parts: { origin: 'server', annotations: annotationsOf(option(value, 'annotations')) },
-      });
+      if (name === undefined) kit.unread('a tool of the MCP server', given ?? spec, listed);
+      return name === undefined ? [] : { name, spec };
     });
   });
+}
+
+function toolsOf(kit: Kit, list: Handler, dispatcher: Dispatcher | undefined): Tool[] {
+  const listed = listedBy(kit, list);
+  const arms =
+    dispatcher &&
+    ownArms(
+      dispatcher,
+      listed.map(({ name }) => name),
+    );
+  return listed.map(({ name, spec }) =>
+    defineTool(kit, {
+      name,
+      span: spec.span,
+      description: option(spec, 'description'),
+      input: option(spec, 'inputSchema'),
+      summary: arms?.get(name)?.summary,
+      signature: arms?.get(name)?.signature,
+      parts: { origin: 'server', annotations: annotationsOf(option(spec, 'annotations')) },
+    }),
+  );
 }
