@@ -30,13 +30,6 @@ inputs:
 runs:
   using: composite
   steps:
-    - name: Build Antecede
-      shell: bash
-      working-directory: ${{ github.action_path }}
-      run: |
-        npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error
-        node scripts/build.js
-
     - name: Check
       shell: bash
       # Inputs pass through the environment, so that none is ever read as shell code.
@@ -56,4 +49,4 @@ runs:
         if [ -n "$BASELINE" ]; then options+=(--baseline "$BASELINE"); fi
         if [ "$STRICT" = true ]; then options+=(--strict); fi
         if [ "$PEDANTIC" = true ]; then options+=(--pedantic); fi
-        node "$GITHUB_ACTION_PATH/bin/antecede.js" check "${options[@]}" -- "$TARGET"
+        sh "$GITHUB_ACTION_PATH/scripts/run-from-clone.sh" check "${options[@]}" -- "$TARGET"

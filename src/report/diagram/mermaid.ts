@@ -43,8 +43,8 @@ function connect({ from, to, kind, label }: Edge): string {
 
 /** As entity codes: all that Mermaid could read as syntax, Markdown, HTML, mathematics or a directive. */
 function escaped(text: string): string {
-  // Mermaid looks for `$$` after it has decoded entities, so a zero-width space parts the two.
+  // Mermaid looks for `$$`, `\n` and icons after decoding entities, so a zero-width space breaks them.
   return printable(text)
-    .replace(/\$(?=\$)/g, '$&\u200b')
+    .replace(/\$(?=\$)|\\(?=n)|:(?=fa-)/g, '$&\u200b')
     .replace(/["#$%&*;<>[\\\]`{|}]|:(?! )/g, (character) => `#${String(character.charCodeAt(0))};`);
 }
