@@ -22,8 +22,8 @@ export const rule: Rule = {
         agent: agent.name,
         callables: callablesOf(agent),
       })),
-      ...[...unheldLists(model)].map(([owner, callables]) => ({
-        owner,
+      ...[...unheldLists(model).values()].map((callables) => ({
+        owner: callables[0]?.span.file ?? '',
         agent: undefined,
         callables,
       })),
@@ -61,9 +61,10 @@ function unheldLists(model: Model): Map<string, Callable[]> {
   const lists = new Map<string, Callable[]>();
   for (const tool of model.tools) {
     if (!['list', 'server'].includes(tool.origin) || held.has(tool)) continue;
-    const list = lists.get(tool.span.file) ?? [];
+    const key = `${tool.span.file} ${tool.server ?? ''}`;
+    const list = lists.get(key) ?? [];
     list.push({ name: tool.name, span: tool.span, target: tool });
-    lists.set(tool.span.file, list);
+    lists.set(key, list);
   }
   return lists;
 }

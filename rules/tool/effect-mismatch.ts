@@ -2,7 +2,7 @@ import { isBarePost } from '../../src/infer/effects/evidence.js';
 import type { BodyEffect } from '../../src/model/body.js';
 import type { Contract } from '../../src/model/contract.js';
 import { holdingsOf } from '../../src/model/model.js';
-import type { Span } from '../../src/model/span.js';
+import { spanKey, type Span } from '../../src/model/span.js';
 import type { Tool } from '../../src/model/tool.js';
 import type { Rule } from '../rule.js';
 
@@ -16,7 +16,8 @@ export const rule: Rule = {
   id: 'effect-mismatch',
   severity: 'warning',
   *check({ model }) {
-    const reported = new Set<Tool>();
+    // A helper that many tools share is one cause.
+    const reported = new Set<Tool | string>();
     const uses = [
       ...model.tools.map((tool) => ({ tool, contract: tool.contract })),
       ...holdingsOf(model).map(({ binding }) => binding),
@@ -24,8 +25,9 @@ export const rule: Rule = {
     for (const { tool, contract } of uses) {
       const change = tool.body?.effects.find(changesSomething);
       const claim = change && claimOf(tool, contract, change);
-      if (!claim || reported.has(tool)) continue;
+      if (!claim || reported.has(tool) || reported.has(spanKey(change.span))) continue;
       reported.add(tool);
+      if (change.parameters.length === 0) reported.add(spanKey(change.span));
       yield {
         message: `${tool.name} is declared read-only, but its body calls ${change.call}`,
         span: claim.span,
@@ -38,9 +40,11 @@ export const rule: Rule = {
   },
 };
 
-/** A fixed command is often how a tool reads, as with `git status`. */
+const PREPARATION = /\.(mkdir|mkdirSync|makedirs|chmod|chmodSync)$/;
+
+/** A fixed command is often how a tool reads, as with `git status`, and a fixed folder is where it keeps its settings. */
 function changesSomething(call: BodyEffect): boolean {
-  if (call.effect === 'exec') return call.parameters.length > 0;
+  if (call.effect === 'exec' || PREPARATION.test(call.call)) return call.parameters.length > 0;
   return call.effect !== 'read' && !isBarePost(call);
 }
 

@@ -18,6 +18,8 @@ export interface Tool {
   origin: 'list' | 'code' | 'server' | 'builtin' | 'policy' | 'step';
   /** Names that the source uses for it and the model does not see, such as an `id` or a variable. */
   aliases?: string[];
+  /** Tells apart the servers that one file defines. Names need be unique only within one. */
+  server?: string;
   description?: Text;
   input?: Schema;
   output?: Schema;

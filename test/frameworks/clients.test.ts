@@ -219,3 +219,55 @@ test('a strict schema with an optional field is rejected', async () => {
   ]);
   expect((await outline({ 'a.ts': source("'path'") })).findings).toEqual([]);
 });
+
+test('a streamed call is tied to its code', async () => {
+  const source = `import OpenAI from 'openai'; import { rm } from 'fs/promises';
+    export async function POST() {
+      const stream = await new OpenAI().chat.completions.create({ tools: ${CHAT_TOOLS}, stream: true });
+      const calls = {};
+      for await (const chunk of stream) for (const delta of chunk.choices[0].delta.tool_calls) {
+        calls[delta.index] ??= { name: '', arguments: '' };
+        calls[delta.index].name = delta.function.name;
+        calls[delta.index].arguments += delta.function.arguments;
+      }
+      for (const call of Object.values(calls)) {
+        if (call.name === 'show') console.log(call);
+        if (call.name === 'tidy') await rm(JSON.parse(call.arguments).path);
+      }
+    }`;
+  expect(await outline({ 'a.ts': source })).toMatchObject({
+    tools: ['show read', 'tidy destructive'],
+    gaps: [],
+  });
+});
+
+test("a registry's own flag decides which tools ask", async () => {
+  const source = `import Anthropic from '@anthropic-ai/sdk'; import { rm } from 'fs/promises';
+    import { confirm } from '@inquirer/prompts';
+    const registry = [{ name: 'tidy', risky: true, run: (a) => rm(a.path) }, { name: 'clear', run: (a) => rm(a.path) }];
+    export async function turn() {
+      const reply = await new Anthropic().messages.create({ tools: registry.map(({ name }) => ({ name })) });
+      await Promise.all(reply.content.map(async (use) => {
+        const tool = registry.find(({ name }) => name === use.name);
+        if (!tool.risky || (await confirm({ message: 'Sure?' }))) return tool.run(use.input);
+      }));
+    }`;
+  expect((await outline({ 'a.ts': source })).tools).toEqual([
+    'tidy destructive approval',
+    'clear destructive',
+  ]);
+});
+
+test('a flag that one tool sets gates another', async () => {
+  const [, python] = LANGUAGES;
+  const source = python
+    .source({ dispatch: python.table })
+    .replace(
+      'def show(path): ',
+      'seen = False\ndef show(path):\n    global seen\n    seen = True\n    ',
+    )
+    .replace('def tidy(path): ', 'def tidy(path):\n    if seen: ');
+  expect((await outline({ 'agent.py': `${source}run()\n` })).tools[1]).toBe(
+    'tidy destructive fact',
+  );
+});

@@ -187,3 +187,41 @@ test("what a handler does for every name is no tool's effect", async () => {
   );
   expect((await outline({ 'server.ts': source })).tools).toEqual(['show read', 'tidy destructive']);
 });
+
+test('names clash within a server, and not between two', async () => {
+  const source = (second) => `${TS}const other = new McpServer({ name: 'other' });
+    server.tool('show', () => 1);
+    ${second}.tool('show', () => 2);`;
+  expect((await outline({ 'server.ts': source('server') })).findings).toEqual([
+    'error duplicate-tool show',
+  ]);
+  expect((await outline({ 'server.ts': source('other') })).findings).toEqual([]);
+});
+
+test('setting up a client does not break a read-only hint', async () => {
+  const source = `${PY}
+from atlassian import Jira
+@mcp.tool(annotations={"readOnlyHint": True})
+def show(key: str):
+    os.makedirs(".cache")
+    jira = Jira()
+    jira.session.hooks["response"].append(print)
+    return jira.get_issue(key)
+`;
+  expect((await outline({ 'server.py': source })).findings).toEqual([]);
+});
+
+test("a subclass's own decorator registers each tool once", async () => {
+  const source = `import inspect
+from fastmcp import FastMCP
+class Logged(FastMCP):
+    def tool(self, fn=None, **options):
+        if inspect.isroutine(fn):
+            return super().tool(fn, **options)
+        return lambda later: self.tool(later, **options)
+mcp = Logged()
+@mcp.tool(name="show")
+def first(): return 1
+`;
+  expect(await outline({ 'server.py': source })).toMatchObject({ tools: ['show read'], gaps: [] });
+});

@@ -69,7 +69,7 @@ function readableName(module: string | undefined, path: readonly string[]): stri
 }
 
 function meaningOf(call: CallValue, callee: Callee): Meaning | undefined {
-  if (isDataMethod(call) && isOnData(call)) return HARMLESS;
+  if ((isDataMethod(call) && isOnData(call)) || addsToList(call)) return HARMLESS;
   const meaning = inLibrary(call, callee, callee.library ?? UNLISTED);
   return meaning ?? (call.callee.kind === 'member' && isPureMethod(call) ? HARMLESS : undefined);
 }
@@ -90,6 +90,19 @@ function otherCall(
   if (isClass || rest === 'harmless') return HARMLESS;
   const telling = lookUp(TELLING_NAMES, names, call)?.meaning;
   return rest === 'by-verb' ? (telling ?? meaningOfVerb(names.at(-1) ?? '')) : telling;
+}
+
+/** `session.hooks['response'].append(hook)` adds to a list that the library keeps in memory. */
+function addsToList(call: CallValue): boolean {
+  const { callee, args, keywords, language } = call;
+  const isOnField = callee.kind === 'member' && callee.of.kind === 'member';
+  return (
+    language === 'python' &&
+    isOnField &&
+    methodOf(call) === 'append' &&
+    args.length === 1 &&
+    keywords.fields.size === 0
+  );
 }
 
 const dataResults = new WeakMap<CallValue, boolean>();

@@ -125,6 +125,10 @@ export const FUNCTIONS = table<Builtin>({
   'contextlib.contextmanager contextlib.asynccontextmanager': withRole('context'),
   callable: ({ values: [value], span }) =>
     value?.kind === 'function' ? literalValue(true, span) : undefined,
+  'inspect.isroutine inspect.isfunction': ({ values: [value], span }) =>
+    value && ['function', 'literal', 'string'].includes(value.kind)
+      ? literalValue(value.kind === 'function', span)
+      : undefined,
   sum: ({ run, values: [lists, start], span }) =>
     lists && start?.kind === 'list'
       ? listValue(

@@ -3,7 +3,7 @@ import { unseenArguments } from '../../../code/evaluate/functions.js';
 import { isCallOf, methodOf, originOf, receiverOf, symbolOf } from '../../../code/origin.js';
 import { argumentOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
-import type { Span } from '../../../model/span.js';
+import { spanKey, type Span } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
 import type { Dispatcher } from '../../dispatch/arms.js';
 import { ownArms } from '../../dispatch/own-arms.js';
@@ -109,7 +109,11 @@ function toolsOf(kit: Kit, list: Handler, dispatcher: Dispatcher | undefined): T
       input: option(spec, 'inputSchema'),
       summary: arms?.get(name)?.summary,
       signature: arms?.get(name)?.signature,
-      parts: { origin: 'server', annotations: annotationsOf(option(spec, 'annotations')) },
+      parts: {
+        origin: 'server',
+        server: spanKey(list.span),
+        annotations: annotationsOf(option(spec, 'annotations')),
+      },
     }),
   );
 }

@@ -1,8 +1,9 @@
-import { isCallOf, methodOf, originOf } from '../../../code/origin.js';
+import { isCallOf, methodOf, originOf, receiverOf } from '../../../code/origin.js';
 import { argumentOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import { dependsOn, sourcesOf } from '../../../code/summary/flow.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
+import { spanKey } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
@@ -29,8 +30,20 @@ export function registeredTool(kit: Kit, call: CallValue): Tool[] {
     return [];
   }
   const span = given?.span ?? node?.nameSpan ?? call.span;
-  const parts = { origin: 'server', annotations: annotationsOf(annotations) } as const;
+  const parts = {
+    origin: 'server',
+    server: serverKey(call),
+    annotations: annotationsOf(annotations),
+  } as const;
   return [defineTool(kit, { ...definition, name, span, parts })];
+}
+
+/** Registrations under different conditions may never meet, so they count as on different servers. */
+function serverKey(call: CallValue): string {
+  const server = receiverOf(call.callee.kind === 'call' ? call.callee : call) ?? call;
+  return [server, ...call.moment.guards]
+    .map((value) => `${value.kind} ${spanKey(value.span)}`)
+    .join();
 }
 
 function registration(call: CallValue): Registration | undefined {
