@@ -199,3 +199,8 @@ test.each(['{"permissions": {', '[]', '{"permissions": {"allow": "Bash(ls)"}}'])
     expect([findings.length, gaps.length]).toEqual([0, 1]);
   },
 );
+
+test('the policy can accept a rule by its name', async () => {
+  const policy = { 'antecede.yaml': "tools: { 'Bash(git push:*)': { unattended: protected } }" };
+  expect(await findingsOf({ ...settings({ allow: ['Bash(git push:*)'] }), ...policy })).toEqual([]);
+});

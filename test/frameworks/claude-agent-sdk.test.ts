@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { outline } from './outline.js';
+import { loadModel } from '../support/project.js';
+import { outline, survivesDamage } from './outline.js';
 
 const TIDY = 'mcp__files__tidy';
 
@@ -84,6 +85,30 @@ describe.each(LANGUAGES)('$file', ({ file, option, source, hooks, agent }) => {
       gaps: [],
     });
   });
+
+  test('the suggested edit clears the finding', async () => {
+    const text = source(option('allowedTools', '["Bash", "Read"]'), TIDY);
+    const { agents } = await loadModel({ [file]: text });
+    const { span } = agents[0].tools.find(({ name }) => name === 'Bash').approvalEdit;
+    expect((await outline({ [file]: text })).findings).toEqual(['error unguarded-action Bash']);
+    const mended = text.slice(0, span.start) + text.slice(span.end);
+    expect(mended).toContain('["Read"]');
+    expect((await outline({ [file]: mended })).findings).toEqual([]);
+  });
+
+  test('web pages reach an open shell, and not one that asks', async () => {
+    const options = { tools: '["WebSearch", "Bash"]', canUseTool: 'ask' };
+    expect(await findings({ tools: options.tools, allowedTools: options.tools })).toEqual([
+      'error unguarded-action Bash',
+      'warning untrusted-to-action Bash',
+    ]);
+    expect(await findings({ ...options, allowedTools: '["WebSearch"]' })).toEqual([]);
+  });
+
+  test('damaged code makes no loader fail', () =>
+    survivesDamage({
+      [file]: source(option('canUseTool', 'ask') + option('hooks', hooks(TIDY, 'screen')), TIDY),
+    }));
 
   test('with nobody to ask, any other is refused', async () => {
     expect(await read({})).toMatchObject({ findings: [], gaps: [] });

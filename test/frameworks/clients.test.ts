@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { outline } from './outline.js';
+import { outline, survivesDamage } from './outline.js';
 
 const SCHEMA = '{"type": "object", "properties": {"path": {"type": "string"}}}';
 const CHAT_TOOLS = `[
@@ -99,6 +99,16 @@ describe.each(LANGUAGES)('a hand-written loop in $file', (language) => {
       expect((await read({ before })).findings).toEqual(['error ineffective-guard tidy']);
     }
   });
+
+  test('has none when the person is asked after the effect', async () => {
+    const dispatch = `${language.chain}\n            ${language.ask('tidy')}`;
+    expect((await read({ dispatch })).findings).toEqual(['error unguarded-action tidy']);
+  });
+
+  test('survives damage', () =>
+    survivesDamage({
+      [language.file]: language.source({ dispatch: language.chain, before: language.ask('tidy') }),
+    }));
 
   test('may have no bound', async () => {
     const found = await read({ loop: language.endless, before: language.ask('tidy') });

@@ -225,3 +225,10 @@ def first(): return 1
 `;
   expect(await outline({ 'server.py': source })).toMatchObject({ tools: ['show read'], gaps: [] });
 });
+
+test("a policy can give a server's tools to an agent", async () => {
+  const policy = { 'antecede.yaml': 'agents: { helper: { tools: [show, tidy], maxSteps: 5 } }' };
+  expect((await outline({ ...SERVERS.FastMCP, ...policy })).findings).toEqual([
+    'error unguarded-action tidy',
+  ]);
+});

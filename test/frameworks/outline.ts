@@ -1,3 +1,6 @@
+import fc from 'fast-check';
+import { expect } from 'vitest';
+import { mutationsOf } from '../support/mutations.js';
 import { check, loadModel } from '../support/project.js';
 
 /** What two languages must agree on: each tool's effect, parameters and gates, each agent, and the findings. */
@@ -24,4 +27,12 @@ export async function outline(files: Record<string, string>) {
       .sort(),
     gaps: report.gaps.map(({ reason }) => reason),
   };
+}
+
+export async function survivesDamage(files: Record<string, string>) {
+  const property = fc.asyncProperty(mutationsOf(files), async (damaged) => {
+    const { gaps } = await check(damaged);
+    expect(gaps.filter(({ reason }) => reason.startsWith('the loader for'))).toEqual([]);
+  });
+  await fc.assert(property, { seed: 3, numRuns: 30 });
 }

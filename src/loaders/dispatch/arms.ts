@@ -9,7 +9,7 @@ import { languageOf } from '../../code/parse.js';
 import type { CallValue, FunctionValue, ParameterValue, Value } from '../../code/value.js';
 import { spanKey, type Span } from '../../model/span.js';
 import type { Signature } from '../kit/checks.js';
-import { rewriter } from './rewrite.js';
+import { asCondition, rewriter } from './rewrite.js';
 import type { Selector } from './selector.js';
 
 /** Code that runs one of several tools, by name. */
@@ -52,7 +52,9 @@ export function armOf({ summary, selector, span, requests = [] }: Dispatcher, na
     if (!found)
       checks.set(
         guard,
-        (found = before.has(guard) ? [] : conjunctsOf([rewrite(guard)]).filter(isCheck)),
+        (found = before.has(guard)
+          ? []
+          : conjunctsOf([asCondition(rewrite(guard))]).filter(isCheck)),
       );
     return found;
   };

@@ -1,5 +1,5 @@
 import { equals } from '../../code/evaluate/operators.js';
-import { conjunction, disjunction, negate } from '../../code/logic.js';
+import { conditionOf, conjunction, disjunction, negate } from '../../code/logic.js';
 import { union } from '../../code/make.js';
 import { booleanOf } from '../../code/read.js';
 import { partsOf } from '../../code/summary/flow.js';
@@ -77,8 +77,15 @@ function rebuild(value: Value, rewrite: Rewrite): Value {
   }
 }
 
+/** A name that was put in place of an unknown is true. */
+export function asCondition(value: Value): Value {
+  return value.kind === 'string' ? conditionOf(value, 'typescript') : value;
+}
+
 function decide(test: OperationValue): Value {
-  const { operator, operands, span } = test;
+  const { operator, span } = test;
+  const isLogical = ['&&', '||', 'not'].includes(operator);
+  const operands = isLogical ? test.operands.map(asCondition) : test.operands;
   const [left, right] = operands;
   if (operator === '&&') return conjunction(operands, span);
   if (operator === '||') return disjunction(operands, span);

@@ -74,6 +74,12 @@ export class Selector {
         const [encoded] = value.args;
         return !!encoded && DECODERS.test(methodOf(value) ?? '') && this.isArguments(encoded.value);
       }
+      // A stream delivers them in pieces.
+      case 'string':
+        return (
+          value.pieces.every(({ hole, text }) => hole ?? text === '') &&
+          value.pieces.some(({ hole }) => hole && this.isArguments(hole))
+        );
       case 'union':
         return value.options.some((option) => this.isArguments(option.value));
       default:

@@ -4,7 +4,8 @@ import type { Language } from '../../../code/tree.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Limit, Remedies } from '../../../model/remedies.js';
-import { spanKey } from '../../../model/span.js';
+import { spanKey, type Edit } from '../../../model/span.js';
+import type { Binding } from '../../../model/tool.js';
 import { builtinNamed } from '../../claude-permissions/builtins.js';
 import { defaultOffers, narrowOffers, type Offer } from '../../claude-permissions/offers.js';
 import { inheritMode, type Permissions } from '../../claude-permissions/permissions.js';
@@ -122,6 +123,7 @@ function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): void 
   const system = option(options, 'systemPrompt', 'customSystemPrompt');
   addPrompts(kit, agent, system?.kind === 'record' ? option(system, 'append') : system);
   addPrompts(kit, agent, option(options, 'appendSystemPrompt'));
+  for (const binding of agent.tools) binding.approvalEdit ??= removalOf(kit, binding, permissions);
   kit.model.agents.push(agent);
   kit.model.traps.push(...trapsOf(kit, { options, permissions, offers, bindings: agent.tools }));
 
@@ -136,6 +138,21 @@ function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): void 
     agent.delegates.push({ name, span: subagent.span, agent: subagent });
     kit.model.agents.push(subagent);
   }
+}
+
+/** Taking a tool out of the allowed list leaves it to the callback, or refuses it. */
+function removalOf({ code }: Kit, { span }: Binding, { allow }: Permissions): Edit | undefined {
+  const rule = allow.find((one) => spanKey(one.span) === spanKey(span));
+  const text = code.files.read(span.file).text ?? '';
+  if (!rule || text.slice(span.start + 1, span.end - 1) !== rule.text) return undefined;
+  const separator = /^, ?/.exec(text.slice(span.end, span.end + 2))?.[0] ?? '';
+  // JSON allows no comma before the closing bracket.
+  if (separator === '' && span.file.endsWith('.json')) return undefined;
+  return {
+    span: { ...span, end: span.end + separator.length },
+    text: '',
+    description: `Stop approving ${rule.text} in advance`,
+  };
 }
 
 function subagentOf(
