@@ -74,6 +74,8 @@ function* clashesIn(callables: readonly Callable[]): Iterable<[Callable, Callabl
   for (const callable of callables) {
     const first = firsts.get(callable.name);
     if (!first) firsts.set(callable.name, callable);
-    else if (first.target !== callable.target) yield [first, callable];
+    // Two tools that are given in one place are alternatives, such as a setting picks between.
+    else if (first.target !== callable.target && first.span !== callable.span)
+      yield [first, callable];
   }
 }

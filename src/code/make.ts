@@ -17,6 +17,7 @@ import type {
 } from './value.js';
 
 const MAX_OPTIONS = 128;
+const MAX_CONDITIONS = 8;
 
 export function literalValue(value: LiteralValue['value'], span: Span): LiteralValue {
   return { kind: 'literal', value, span };
@@ -100,18 +101,46 @@ export function isSame(a: Value, b: Value): boolean {
 }
 
 export function union(options: readonly Option[], span: Span): Value {
+  if (options.length === 1 && options[0]?.when.length === 0) return options[0].value;
   const flat = options.flatMap(({ value, when }): Option[] =>
     value.kind === 'union'
-      ? value.options.map((inner) => ({ value: inner.value, when: [...when, ...inner.when] }))
+      ? value.options.map((inner) => ({ value: inner.value, when: joined(when, inner.when, span) }))
       : [{ value, when }],
   );
   const first = flat[0]?.value;
   if (first === undefined) return nothing(span);
   if (flat.every(({ value }) => isSame(value, first))) return first;
-  if (flat.length <= MAX_OPTIONS) return { kind: 'union', options: flat, span };
-  const values = [...new Set(flat.map(({ value }) => value))];
-  if (values.length > MAX_OPTIONS) return unknown('it has too many possible values', span, values);
-  return anyOfValues(values, span);
+  const distinct = flat.length > MAX_CONDITIONS ? mergeRepeats(flat, span) : flat;
+  if (distinct.length <= MAX_OPTIONS) return { kind: 'union', options: distinct, span };
+  return unknown(
+    'it has too many possible values',
+    span,
+    distinct.map(({ value }) => value),
+  );
+}
+
+/** Options with one value become one option. */
+function mergeRepeats(options: readonly Option[], span: Span): Option[] {
+  const groups = new Map<unknown, Option[]>();
+  for (const option of options) {
+    const key = option.value.kind === 'literal' ? option.value.value : option.value;
+    const group = groups.get(key);
+    if (group) group.push(option);
+    else groups.set(key, [option]);
+  }
+  return [...groups.values()].flatMap(([first, ...more]) => {
+    if (!first || more.length === 0) return first ?? [];
+    const cases = [first, ...more].map(({ when }) =>
+      when.length > 0 ? operation('&&', when, span) : literalValue(true, span),
+    );
+    return { value: first.value, when: [operation('||', cases, span)] };
+  });
+}
+
+/** A long chain of conditions is folded into one, so that nesting unions does not copy it again and again. */
+function joined(outer: readonly Value[], inner: readonly Value[], span: Span): readonly Value[] {
+  if (outer.length === 0) return inner;
+  return [...outer, ...(inner.length > MAX_CONDITIONS ? [operation('&&', inner, span)] : inner)];
 }
 
 /** One of the values, with no way to say which. */

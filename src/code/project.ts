@@ -8,6 +8,7 @@ import { evaluate } from './evaluate/expressions.js';
 import { enter, undecorated, unseenArguments } from './evaluate/functions.js';
 import { readMember } from './evaluate/members.js';
 import { Modules } from './evaluate/modules.js';
+import { Recall } from './evaluate/recall.js';
 import { Run } from './evaluate/run.js';
 import { execute } from './evaluate/statements.js';
 import type { Resolver } from './frontend.js';
@@ -48,7 +49,17 @@ export class Code {
         triggers,
       );
     const reserve = { module: RESERVE, visit: RESERVE, summary: RESERVE };
-    this.engine = { files, modules, observer, reserve, isFramework, evaluate, execute, invoke };
+    this.engine = {
+      files,
+      modules,
+      observer,
+      reserve,
+      recall: new Recall(),
+      isFramework,
+      evaluate,
+      execute,
+      invoke,
+    };
     for (const file of relevant) modules.load(file);
     const { calls, instances, runs } = observer.explore(this.engine);
     this.calls = calls;

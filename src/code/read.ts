@@ -14,7 +14,10 @@ export function isNothing(value: Value | undefined): boolean {
 
 /** The values that it may be, less `null` and `undefined`. */
 export function presentOptionsOf(value: Value | undefined): Value[] {
-  return optionsOf(value).filter((option) => !isNothing(option));
+  const present = optionsOf(value).filter((option) => !isNothing(option));
+  // In `cached ??= make()`, what is cached is what was made.
+  const known = present.filter((option) => option.kind !== 'state' || !isNothing(option.initial));
+  return known.length > 0 ? known : present;
 }
 
 /** Its text, if it is a string with no holes. */

@@ -49,7 +49,7 @@ describe('agents', () => {
       project(`const cleaner = new ai.ToolLoopAgent({ tools: { wipe } });
         const lead = new ai.ToolLoopAgent({ tools: { clean: tool({ execute: ({ task }) => cleaner.generate({ prompt: task }) }) } });`),
     );
-    expect(model.agents[1].delegates).toMatchObject([{ name: 'cleaner', toolName: 'clean' }]);
+    expect(model.agents[1].delegates).toMatchObject([{ name: 'cleaner' }]);
   });
 
   it('reports a syntax error as a gap', async () => {

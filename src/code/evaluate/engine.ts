@@ -10,6 +10,7 @@ import type {
   Value,
 } from '../value.js';
 import type { Modules } from './modules.js';
+import type { Recall } from './recall.js';
 import type { Mode, Run } from './run.js';
 import type { Scope } from './scope.js';
 
@@ -36,6 +37,7 @@ export interface Engine {
   readonly files: Files;
   readonly modules: Modules;
   readonly observer: Observer;
+  readonly recall: Recall;
   /** The steps that long runs of each kind may still take between them. */
   readonly reserve: Record<Mode, number>;
   /** Whether a symbol belongs to a framework that some loader reads. */

@@ -206,14 +206,18 @@ function recurses(run: Run, fn: FunctionValue, args: readonly Value[]): boolean 
 export function callFunction(run: Run, fn: FunctionValue, given: Arguments, { span }: Site): Value {
   const args = valuesIn(given);
   if (recurses(run, fn, args)) return unknown('it is the result of a recursive call', span, args);
-  const { helpers } = run.moment;
-  if (run.exhausted || helpers.length >= MAX_DEPTH) {
+  if (run.exhausted || run.moment.helpers.length >= MAX_DEPTH) {
     const reason = 'there are too many calls to follow';
     run.gaps.push({ span, reason });
     return unknown(reason, span, args);
   }
+  return run.engine.recall.call(run, fn, given, () => follow(run, fn, given, span));
+}
+
+function follow(run: Run, fn: FunctionValue, given: Arguments, span: Span): Value {
+  const { helpers } = run.moment;
   const body: Step[] = [];
-  const helper: Helper = { kind: 'helper', span, callee: fn, args, body };
+  const helper: Helper = { kind: 'helper', span, callee: fn, args: valuesIn(given), body };
   const before = run.events.length;
   const result = run.inside(body, { helpers: [...helpers, helper] }, () => enter(run, fn, given));
   helper.result = result;

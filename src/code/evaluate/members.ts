@@ -17,6 +17,7 @@ import type {
   ClassValue,
   FunctionValue,
   ListValue,
+  Option,
   RecordValue,
   Slot,
   Value,
@@ -228,6 +229,12 @@ function holdsCode(value: Value, depth = 0): boolean {
   );
 }
 
+function isText(value: Value): boolean {
+  return value.kind === 'list'
+    ? value.items.every((item) => item.value.kind === 'string')
+    : value.kind === 'string';
+}
+
 /** A table of handlers or of strings gives each of its entries. Other data stays a member. */
 function anyField(run: Run, record: RecordValue, { key, span }: Access): Value | undefined {
   const contents = currentContents(run, record);
@@ -239,7 +246,7 @@ function anyField(run: Run, record: RecordValue, { key, span }: Access): Value |
   ];
   const isTable =
     entries.some(({ slot }) => holdsCode(slot.value)) ||
-    (!isChanging(run, record) && entries.every(({ slot }) => slot.value.kind === 'string'));
+    (!isChanging(run, record) && entries.every(({ slot }) => isText(slot.value)));
   if (!isTable) return undefined;
   const options = entries.map(({ name, slot }) =>
     name
@@ -260,8 +267,50 @@ export function christen(value: Value, name: string): void {
   }
 }
 
+/** The string that one of the conditions says a key equals. */
+function keyIn(conditions: readonly Value[], key: Value): Value | undefined {
+  const test = conditions.find(
+    (one) => one.kind === 'operation' && one.operator === '==' && one.operands[0] === key,
+  );
+  const other = test?.kind === 'operation' ? test.operands[1] : undefined;
+  return stringOf(other) === undefined ? undefined : other;
+}
+
+/** The names that an unknown key may be: from its own options, the branch taken, or the table that the value came from. */
+function keyChoices(
+  run: Run,
+  key: Value,
+  value: Value,
+): (Option & { readonly key: Value })[] | undefined {
+  const tested = keyIn(run.moment.guards, key);
+  if (tested) return [{ key: tested, value, when: [] }];
+  const choices =
+    key.kind === 'union'
+      ? key.options.map((option) => ({ key: option.value, value, when: option.when }))
+      : (value.kind === 'union' ? value.options : [])
+          .filter((option) => !isNothing(option.value))
+          .map((option) => ({ ...option, key: keyIn(option.when, key) ?? key }));
+  return choices.length > 0 && choices.every((choice) => keyOf(choice.key) !== undefined)
+    ? choices
+    : undefined;
+}
+
 export function writeMember(run: Run, object: Value, access: Access, slot: Slot): void {
   const { name, key, span } = access;
+  const choices =
+    name === undefined && key && object.kind === 'record'
+      ? keyChoices(run, key, slot.value)
+      : undefined;
+  if (choices) {
+    for (const { key: chosen, value, when } of choices) {
+      run.fork(
+        conjunction(when, span),
+        span,
+        () => void writeMember(run, object, byKey(chosen, span), { ...slot, value }),
+      );
+    }
+    return;
+  }
   if (name !== undefined) christen(slot.value, name);
   const targets = optionsOf(object).filter((option) => !isNothing(option));
   for (const target of targets) {

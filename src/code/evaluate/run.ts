@@ -163,12 +163,14 @@ export class Run implements Summary {
     this.moment = { ...moment, ...change };
     const result = work();
     this.trace = outer;
-    this.moment = { ...moment, guards: this.moment.guards };
+    const { guards } = this.moment;
+    this.moment = moment;
+    this.assume(guards);
     return result;
   }
 
   assume(guards: readonly Value[]): void {
-    this.moment = { ...this.moment, guards };
+    if (guards !== this.moment.guards) this.moment = { ...this.moment, guards };
   }
 
   decide(test: Value): boolean | undefined {

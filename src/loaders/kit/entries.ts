@@ -1,6 +1,6 @@
 import { itemsOf, presentOptionsOf } from '../../code/read.js';
 import type { Slot, Value } from '../../code/value.js';
-import type { Gap, Span } from '../../model/span.js';
+import { spanKey, type Gap, type Span } from '../../model/span.js';
 import { createBinding, type Binding, type Tool } from '../../model/tool.js';
 import type { Kit } from './kit.js';
 
@@ -54,6 +54,12 @@ function isFailedTest(whole: Value, part: Value): boolean {
 /** Gives the tools or bindings that an entry stands for, none if it is something else, or `undefined` if it is unknown. */
 export type ReadTool = (entry: Entry) => Tool | Binding | readonly (Tool | Binding)[] | undefined;
 
+function isSameTool(a: Binding, b: Binding): boolean {
+  const gatesOf = ({ contract, tool }: Binding): string =>
+    [...contract.gates, ...tool.contract.gates].map(({ kind }) => kind).join();
+  return spanKey(a.tool.span) === spanKey(b.tool.span) && gatesOf(a) === gatesOf(b);
+}
+
 /** The bindings for a list or record of tools, and a gap for each part that cannot be read. */
 export function bindingsOf(
   kit: Kit,
@@ -76,13 +82,14 @@ export function bindingsOf(
       );
     for (const one of [found ?? []].flat()) {
       const binding = 'tool' in one ? one : createBinding(one, { span: entry.span });
-      // Two values for one place are alternatives, and the same tool twice there is no duplicate.
-      if (
-        bindings.some(
-          (other) => other.tool === binding.tool && places.get(other)?.span === entry.span,
-        )
-      )
-        continue;
+      // Values for one place are alternatives. Sharing a span says that they are never there together.
+      const rivals = bindings.filter(
+        (other) =>
+          other.name === binding.name &&
+          (entry.key !== undefined || places.get(other)?.span === entry.span),
+      );
+      if (rivals.some((other) => isSameTool(other, binding))) continue;
+      if (rivals[0]) binding.span = rivals[0].span;
       places.set(binding, entry);
       bindings.push(binding);
     }

@@ -109,6 +109,29 @@ export function readAgent(kit: Kit, call: CallValue, used: Set<string>): Agent {
   readPrompts(setting);
   readTools(setting, used);
   checkResumption(setting);
-  kit.model.agents.push(agent);
-  return agent;
+  return keepOnce(kit, agent);
+}
+
+/** Callers that differ only in what they put into the prompt run the same agent. */
+function keepOnce({ model }: Kit, agent: Agent): Agent {
+  const outline = ({ name, limit, tools }: Agent): string =>
+    JSON.stringify([
+      name,
+      limit,
+      tools.map(({ tool, contract }) => [tool.id, contract.gates, tool.contract.gates]),
+    ]);
+  const twin = model.agents.find(
+    (other) => other.span === agent.span && outline(other) === outline(agent),
+  );
+  if (!twin) {
+    model.agents.push(agent);
+    return agent;
+  }
+  twin.prompts.push(
+    ...agent.prompts.filter(({ text }) =>
+      twin.prompts.every((other) => other.text.value !== text.value),
+    ),
+  );
+  for (const kind of ['tools', 'prompt'] as const) twin.gaps[kind].push(...agent.gaps[kind]);
+  return twin;
 }

@@ -17,7 +17,7 @@ const AGENT_CLASSES = ['ToolLoopAgent', 'Experimental_Agent', 'Agent'];
 function linkDelegates(kit: Kit, agents: ReadonlyMap<CallValue, Agent>): void {
   const bySpan = new Map([...agents].map(([call, agent]) => [spanKey(call.span), agent]));
   for (const agent of new Set(agents.values())) {
-    for (const { tool, name: toolName } of agent.tools) {
+    for (const { tool } of agent.tools) {
       const summary = kit.implementations.get(tool)?.summary;
       for (const call of summary ? callsIn(summary) : []) {
         const made = constructionOf(receiverOf(call));
@@ -25,7 +25,7 @@ function linkDelegates(kit: Kit, agents: ReadonlyMap<CallValue, Agent>): void {
         const target = agents.get(source) ?? bySpan.get(spanKey(source.span));
         const isNew = !agent.delegates.some((link) => link.agent === target);
         if (target && target !== agent && target.tools.length > 0 && isNew) {
-          agent.delegates.push({ name: target.name, span: call.span, agent: target, toolName });
+          agent.delegates.push({ name: target.name, span: call.span, agent: target });
         }
       }
     }
