@@ -1,6 +1,7 @@
 import type { Gap, Span } from '../model/span.js';
 import type { Files } from '../source/files.js';
 import { dataOfFile } from './evaluate/builtins/data.js';
+import { Budget } from './evaluate/budget.js';
 import { invoke } from './evaluate/calls.js';
 import type { Engine } from './evaluate/engine.js';
 import { Explorer } from './evaluate/explorer.js';
@@ -11,14 +12,14 @@ import { Modules } from './evaluate/modules.js';
 import { Recall } from './evaluate/recall.js';
 import { Run } from './evaluate/run.js';
 import { execute } from './evaluate/statements.js';
+import { surveyOf } from './evaluate/survey.js';
 import type { Resolver } from './frontend.js';
+import { memoize } from './memoize.js';
 import { isCallOf } from './origin.js';
 import { presentOptionsOf, slotOf } from './read.js';
 import { isTrigger, type Triggers } from './relevance.js';
 import type { Summary } from './trace.js';
 import type { CallValue, ClassValue, FunctionValue, RecordValue, Value } from './value.js';
-
-const RESERVE = 300_000;
 
 /** A project's code, evaluated once for all the framework loaders. */
 export class Code {
@@ -48,13 +49,22 @@ export class Code {
         value.language,
         triggers,
       );
-    const reserve = { module: RESERVE, visit: RESERVE, summary: RESERVE };
+    const importsFramework = memoize((file: string): boolean => {
+      const tree = modules.load(file)?.tree;
+      return (
+        tree !== undefined &&
+        surveyOf(tree).imports.some(({ specifier }) =>
+          isTrigger(specifier, tree.language, triggers),
+        )
+      );
+    });
     this.engine = {
       files,
       modules,
       observer,
-      reserve,
-      recall: new Recall(),
+      importsFramework,
+      budget: new Budget(),
+      recall: new Recall(relevant),
       isFramework,
       evaluate,
       execute,

@@ -11,6 +11,8 @@ export type Triggers = Readonly<Partial<Record<Language, readonly string[]>>>;
 
 /** How far up the chain of importers a caller is looked for. */
 const IMPORTER_LEVELS = 4;
+/** In a large application nearly everything leads to a model in the end, so only direct importers are read. */
+const MANY_FILES = 150;
 
 const PASSES_ALL_ON = /\bexport\s*\*|\bimport\s+\*\s*$/m;
 
@@ -130,7 +132,11 @@ export function relevantFiles(
   const importers = importersOf(sources, resolver);
   const relevant = new Set(seeds.map(({ file }) => file));
   let level = new Map(seeds.map((seed) => [seed, new Set(frameworkNames(seed, triggers))]));
-  for (let depth = 0; depth < IMPORTER_LEVELS; depth++) {
+  for (
+    let depth = 0;
+    depth < IMPORTER_LEVELS && (depth === 0 || relevant.size < MANY_FILES);
+    depth++
+  ) {
     const next = new Map<Source, Set<string>>();
     for (const [source, given] of level) {
       const offered = namesBuiltOn(source, given);

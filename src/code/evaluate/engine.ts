@@ -9,9 +9,10 @@ import type {
   RecordValue,
   Value,
 } from '../value.js';
+import type { Budget } from './budget.js';
 import type { Modules } from './modules.js';
 import type { Recall } from './recall.js';
-import type { Mode, Run } from './run.js';
+import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 
 /** Where a call is written. */
@@ -38,10 +39,10 @@ export interface Engine {
   readonly modules: Modules;
   readonly observer: Observer;
   readonly recall: Recall;
-  /** The steps that long runs of each kind may still take between them. */
-  readonly reserve: Record<Mode, number>;
+  readonly budget: Budget;
   /** Whether a symbol belongs to a framework that some loader reads. */
   isFramework(value: Value): boolean;
+  importsFramework(file: string): boolean;
   evaluate(run: Run, expr: Expr, scope: Scope): Value;
   execute(run: Run, body: readonly Statement[], scope: Scope): void;
   invoke(run: Run, callee: Value, args: Arguments, site: Site): Value;

@@ -8,7 +8,7 @@ import { Run } from './run.js';
 import { surveyOf } from './survey.js';
 
 /** A function that is made again and again is visited this many times. */
-const MAX_VISITS = 24;
+const MAX_VISITS = 16;
 
 type Target = FunctionValue | ClassValue;
 

@@ -206,6 +206,7 @@ function recurses(run: Run, fn: FunctionValue, args: readonly Value[]): boolean 
 export function callFunction(run: Run, fn: FunctionValue, given: Arguments, { span }: Site): Value {
   const args = valuesIn(given);
   if (recurses(run, fn, args)) return unknown('it is the result of a recursive call', span, args);
+  run.reach(fn.span.file);
   if (run.exhausted || run.moment.helpers.length >= MAX_DEPTH) {
     const reason = 'there are too many calls to follow';
     run.gaps.push({ span, reason });

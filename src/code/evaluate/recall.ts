@@ -1,7 +1,7 @@
 import { spanKey } from '../../model/span.js';
 import { isObjectCall } from '../logic.js';
-import { listValue, recordValue } from '../make.js';
-import { stringOf } from '../read.js';
+import { computed, listValue, recordValue, valuesIn } from '../make.js';
+import { optionsOf, stringOf } from '../read.js';
 import type { FunctionExpr } from '../tree.js';
 import type { Arguments, FunctionValue, Value } from '../value.js';
 import type { Run } from './run.js';
@@ -10,6 +10,7 @@ import type { Run } from './run.js';
 const SMALL_PROJECT = 50_000;
 /** A call that takes fewer steps is not worth remembering. */
 const CHEAP_CALL = 25;
+const COSTLY_CALL = 200;
 const SHAPE_DEPTH = 3;
 const MAX_WORD = 64;
 
@@ -22,13 +23,22 @@ export class Recall {
   private readonly results = new Map<FunctionExpr, Map<string, Value>>();
   private readonly numbers = new Map<object, number>();
 
+  /** Costly functions, away from any framework, that give nothing which an agent is built from. */
+  private readonly plumbing = new Set<FunctionExpr>();
+
+  constructor(private readonly relevant: ReadonlySet<string>) {}
+
   call(run: Run, fn: FunctionValue, args: Arguments, follow: () => Value): Value {
     if (run.mode === 'summary') return follow();
-    const key = this.spent > SMALL_PROJECT ? this.keyOf(fn, args) : undefined;
+    const isLarge = this.spent > SMALL_PROJECT;
+    if (isLarge && this.plumbing.has(fn.node)) return computed(fn.span, ...valuesIn(args));
+    const key = isLarge ? this.keyOf(fn, args) : undefined;
     const known = key === undefined ? undefined : this.results.get(fn.node)?.get(key);
     if (known) return copyOf(known);
     const [before, gaps] = [run.steps, run.gaps.length];
     const result = follow();
+    if (run.steps - before > COSTLY_CALL && !this.relevant.has(fn.span.file) && !isMaterial(result))
+      this.plumbing.add(fn.node);
     if (run.moment.helpers.length === 0) this.spent += run.steps - before;
     if (
       key !== undefined &&
@@ -82,6 +92,22 @@ export class Recall {
     this.numbers.set(thing, number);
     return number;
   }
+}
+
+/** Text, a function, or a list or record that directly holds such things or a library's objects. */
+function isMaterial(result: Value): boolean {
+  return optionsOf(result).some((value) => {
+    const slots =
+      value.kind === 'list'
+        ? value.items
+        : value.kind === 'record'
+          ? [...value.fields.values()]
+          : [{ value }];
+    return slots.some(
+      (slot) =>
+        ['string', 'function', 'record'].includes(slot.value.kind) || isObjectCall(slot.value),
+    );
+  });
 }
 
 /** Each caller may add to what it gets. */

@@ -4,6 +4,7 @@ import { computed, nothing } from '../make.js';
 import { booleanOf } from '../read.js';
 import type { Event, ExitEvent, Moment, Step, Summary, Trace } from '../trace.js';
 import type { FunctionValue, Item, ListValue, RecordValue, Slot, Value } from '../value.js';
+import type { Account } from './budget.js';
 import { birthOf, tick } from './cells.js';
 import type { Engine } from './engine.js';
 import { Journal, Writes, type Store } from './journal.js';
@@ -13,10 +14,6 @@ import { Journal, Writes, type Store } from './journal.js';
  * `summary`: a function that a loader asks about, whose changes are undone.
  */
 export type Mode = 'module' | 'visit' | 'summary';
-
-const STEP_BUDGETS: Record<Mode, number> = { module: 100_000, visit: 30_000, summary: 30_000 };
-/** Steps that every run may take. More come out of the project's reserve, so cost stays in line with its size. */
-const FREE_STEPS = 3000;
 
 /** An exit on its way to the function, loop or handler that takes it. */
 interface Exit {
@@ -49,6 +46,7 @@ export class Run implements Summary {
   /** False once every path to this point has exited. */
   alive = true;
   steps = 0;
+  private account: Account;
   private exits: Exit[] = [];
   private loopingSince = -Infinity;
   private readonly since = tick();
@@ -62,14 +60,19 @@ export class Run implements Summary {
     readonly of?: FunctionValue,
   ) {
     this.result = nothing(span);
+    this.account = mode === 'visit' ? 'caller' : mode;
+    this.reach(span.file);
     if (mode !== 'module') this.journal.open();
   }
 
   /** Past its budget a run follows no call and unrolls no loop, so the rest costs no more than its text. */
   get exhausted(): boolean {
-    return (
-      this.steps > Math.min(STEP_BUDGETS[this.mode], FREE_STEPS + this.engine.reserve[this.mode])
-    );
+    return this.steps > this.engine.budget.limitOf(this.account);
+  }
+
+  /** A visit earns a larger budget once it comes to code that uses a framework. */
+  reach(file: string): void {
+    if (this.account === 'caller' && this.engine.importsFramework(file)) this.account = 'visit';
   }
 
   /** Does the work. Code that is nested too deeply, or that trips the evaluator, becomes a gap. */
@@ -88,8 +91,7 @@ export class Run implements Summary {
   }
 
   private finish(): void {
-    const { reserve } = this.engine;
-    reserve[this.mode] = Math.max(0, reserve[this.mode] - Math.max(0, this.steps - FREE_STEPS));
+    this.engine.budget.charge(this.account, this.steps);
     while (this.journal.depth > 1) this.journal.close();
     const writes = this.journal.close();
     if (this.mode === 'summary') for (const undo of this.undo.reverse()) undo();
