@@ -1,8 +1,8 @@
 import { InputError } from '../model/input-error.js';
+import { MultiMap } from '../model/multi-map.js';
 import { checkModel } from '../pipeline/check.js';
 import { modelOf } from '../pipeline/model.js';
 import { projectOf } from '../pipeline/project.js';
-import { groupBy } from '../report/collections.js';
 import type { ReportedFinding } from '../report/report.js';
 import { pathWithin } from '../source/paths.js';
 import { ProjectFiles } from '../source/project-files.js';
@@ -60,7 +60,7 @@ export class Workspace {
       const project = projectOf(files, this.config && pathWithin(this.root, this.config));
       // ESLint's configuration decides which rules are shown, so all of them run.
       const { findings } = checkModel(modelOf(project), project, { pedantic: true });
-      return groupBy(findings, ({ file }) => file);
+      return MultiMap.groupBy(findings, ({ file }) => file);
     } catch (error) {
       if (error instanceof InputError) return error;
       throw error;

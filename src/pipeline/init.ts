@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { createModel, type Model } from '../model/model.js';
+import { MultiMap } from '../model/multi-map.js';
 import { policyFromText } from '../policy/read.js';
-import { groupBy } from '../report/collections.js';
 import { renderStarterPolicy, type JoinedAgent } from '../report/starter-policy.js';
 import type { Files } from '../source/files.js';
 import { dataSyntaxOf } from '../source/read-data.js';
@@ -27,11 +27,11 @@ export async function starterPolicyFor(model: Model, project: Project): Promise<
 function joinAgents({ agents, workflows, tools }: Model, files: Files): JoinedAgent[] {
   if (agents.length + workflows.length > 0) return [];
   const lists = [...new Set(tools.map(({ span }) => span.file))].filter(dataSyntaxOf);
-  const folders = groupBy(lists, posix.dirname);
+  const folders = MultiMap.groupBy(lists, (path) => posix.dirname(path));
   const prose = files.paths.filter(
     (path) => PROSE_FILE.test(path) && !PROJECT_PAPER.test(posix.basename(path)),
   );
-  const proseIn = groupBy(prose, posix.dirname);
+  const proseIn = MultiMap.groupBy(prose, (path) => posix.dirname(path));
   return [...folders].flatMap(([folder, toolFiles]) => {
     const prompt =
       promptAmong(proseIn.get(folder) ?? []) ??

@@ -4,7 +4,7 @@ import { InputError } from '../model/input-error.js';
 import type { Policy } from '../policy/policy.js';
 import { didYouMean } from '../source/suggest.js';
 
-export interface CatalogueRule extends Omit<Rule, 'check'> {
+interface CatalogueRule extends Omit<Rule, 'check'> {
   readonly family: string;
   /** Its Markdown page, relative to the package. */
   readonly page: string;

@@ -1,7 +1,8 @@
 import { InputError } from '../model/input-error.js';
 import { isJsonObject } from '../model/json.js';
+import { MultiMap } from '../model/multi-map.js';
 import { countSeverities } from './build.js';
-import { compareText, groupBy } from './collections.js';
+import { compareText } from './collections.js';
 import type { SourceLines } from './excerpt.js';
 import { identityKey, identityOf, type Identity } from './identity.js';
 import type { Report, ReportedFinding } from './report.js';
@@ -63,11 +64,11 @@ function isEntry(value: unknown): value is Entry {
 
 /** Each entry hides one finding, so a second of the same identity is still reported. */
 export function withoutBaselined(report: Report, baseline: Baseline, sources: SourceLines): Report {
-  const accepted = groupBy(baseline.findings, identityKey);
-  const found = groupBy(report.findings, (finding) => identityKey(identityOf(finding, sources)));
-  const hidden = new Set(
-    [...found].flatMap(([key, alike]) => known(alike, accepted.get(key) ?? [])),
+  const accepted = MultiMap.groupBy(baseline.findings, identityKey);
+  const found = MultiMap.groupBy(report.findings, (finding) =>
+    identityKey(identityOf(finding, sources)),
   );
+  const hidden = new Set([...found].flatMap(([key, alike]) => known(alike, accepted.of(key))));
   const findings = report.findings.filter((finding) => !hidden.has(finding));
   return {
     ...report,

@@ -2,7 +2,7 @@ import type { Files, Region } from '../source/files.js';
 import { printable } from './printable.js';
 
 /** The first line of a region, split around it. Tabs are expanded, and a long line is cut to the part that matters. */
-export interface Excerpt {
+interface Excerpt {
   readonly before: string;
   readonly marked: string;
   readonly after: string;

@@ -10,7 +10,7 @@ export interface RulePage extends PageText {
   readonly page: string;
 }
 
-export interface PageText {
+interface PageText {
   readonly markdown: string;
   /** The sentence under the title. */
   readonly summary: string;

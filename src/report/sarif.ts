@@ -8,7 +8,7 @@ import type { Report, ReportedFinding, ReportedGap, ReportedStep } from './repor
 import { guidanceOf, type RulePage } from './rule-page.js';
 import { sentence } from './wording.js';
 
-export interface SarifContext {
+interface SarifContext {
   readonly version: string;
   readonly pages: readonly RulePage[];
   readonly sources: SourceLines;

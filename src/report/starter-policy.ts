@@ -3,10 +3,10 @@ import type { Directive, ProseDemand } from '../model/directive.js';
 import { isHighImpact } from '../model/effect.js';
 import type { Invariant } from '../model/invariant.js';
 import { holdingsOf, type Model } from '../model/model.js';
+import { MultiMap } from '../model/multi-map.js';
 import { propertiesOf } from '../model/schema.js';
 import type { Binding, Tool } from '../model/tool.js';
 import type { Files } from '../source/files.js';
-import { groupBy } from './collections.js';
 import { printable, shortened } from './printable.js';
 import { placeOf } from './wording.js';
 
@@ -97,11 +97,11 @@ function entriesOf(
     ...holdings.map(({ binding }) => binding),
     ...model.tools.filter((tool) => !given.has(tool)),
   ];
-  const namesakes = groupBy(tools, ({ name }) => name);
+  const namesakes = MultiMap.groupBy(tools, ({ name }) => name);
   for (const [name, same] of namesakes)
     if (LITERAL_NAME.test(name)) entry(name).effect.push(...effectLines(same));
 
-  const holders = groupBy(
+  const holders = MultiMap.groupBy(
     model.agents.flatMap(({ tools }) => tools),
     ({ name }) => name,
   );
@@ -150,7 +150,7 @@ function effectLines(namesakes: readonly (Binding | Tool)[]): string[] {
 /** Each fact with its key, where all the tools that need or establish it take the same identifier. */
 function spellFacts(asked: readonly Asked[]): Map<string, string> {
   const spelt = new Map<string, string>();
-  for (const [name, demands] of groupBy(
+  for (const [name, demands] of MultiMap.groupBy(
     asked,
     ({ requirement }) => requirement?.fact.name ?? APPROVED,
   )) {

@@ -44,7 +44,8 @@ describe.skipIf(!executablePath && !process.env.CI)(
       return page;
     }
 
-    const lit = (page) => page.locator('.vertex.lit .name').allTextContents();
+    const expectLit = (page) =>
+      expect.poll(() => page.locator('.vertex.lit .name').allTextContents(), { timeout: 30_000 });
 
     test('lights up the chosen run and shows its source lines, by keyboard alone', async () => {
       const page = await open(STOREFRONT);

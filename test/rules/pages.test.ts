@@ -1,7 +1,7 @@
 import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
+import { MultiMap } from '../../src/model/multi-map.js';
 import { readRulePages } from '../../src/cli/package.js';
-import { groupBy } from '../../src/report/collections.js';
 import { defaultLevelOf, type RulePage } from '../../src/report/rule-page.js';
 import { check } from '../support/project.js';
 
@@ -56,7 +56,7 @@ describe.each(pages.map((page) => [page.id, page] as const))('%s', (id, page) =>
 });
 
 test('docs/rules.md lists every rule', async () => {
-  const tables = [...groupBy(pages, ({ family }) => family)].map(([family, members]) =>
+  const tables = [...MultiMap.groupBy(pages, ({ family }) => family)].map(([family, members]) =>
     [
       `## ${family}\n`,
       '| Rule | Default | Reports |',

@@ -1,9 +1,9 @@
 import type { Diagnostic, Finding } from '../../model/finding.js';
 import type { Model } from '../../model/model.js';
+import { MultiMap } from '../../model/multi-map.js';
 import type { Span } from '../../model/span.js';
 import type { RuleSetting } from '../../policy/policy.js';
 import { filesOf } from '../../report/build.js';
-import { groupBy } from '../../report/collections.js';
 import type { Levels } from '../levels.js';
 import type { Project } from '../project.js';
 import { CATALOGUE, unknownRule, UNUSED_IGNORE } from '../rules.js';
@@ -24,7 +24,7 @@ export function applyIgnores(
   context: Context,
 ): { findings: Finding[]; ignored: number } {
   const ignores = findIgnores(raised, context);
-  const candidates = groupBy(ignores, ({ rule, span }) => `${rule} ${span.file}`);
+  const candidates = MultiMap.groupBy(ignores, ({ rule, span }) => `${rule} ${span.file}`);
   const used = new Set<Ignore>();
   const kept = raised.filter(({ rule, span }) => {
     const ignore = candidates
@@ -52,10 +52,10 @@ function findIgnores(raised: readonly Finding[], { model, project }: Context): I
     ...filesOf(model),
     ...raised.map(({ span }) => span.file),
   ]);
-  const texts = groupBy(textSpansOf(model), ({ file }) => file);
+  const texts = MultiMap.groupBy(textSpansOf(model), ({ file }) => file);
   return [...paths]
     .flatMap((path) => ignoresIn(path, files.read(path).text ?? ''))
-    .map((ignore) => withStrings(ignore, texts.get(ignore.span.file) ?? []));
+    .map((ignore) => withStrings(ignore, texts.of(ignore.span.file)));
 }
 
 function textSpansOf({ agents, tools }: Model): Span[] {

@@ -1,9 +1,9 @@
 import type { Agent } from '../../model/agent.js';
 import { holdingsOf, type Model } from '../../model/model.js';
+import { MultiMap } from '../../model/multi-map.js';
 import { createBinding, type Binding } from '../../model/tool.js';
 import type { Action, Workflow } from '../../model/workflow.js';
 import { visibleTools } from '../build.js';
-import { groupBy } from '../collections.js';
 import { guardsOf } from '../model/guards.js';
 import { outlineOf, type OutlineNode } from '../model/outline.js';
 import type { Diagram, Edge, Vertex } from './diagram.js';
@@ -31,7 +31,7 @@ export function diagramsOf(model: Model): Diagram[] {
   }
   const held = new Set(holdingsOf(model).map(({ binding }) => binding.tool));
   const loose = visibleTools(model).filter((tool) => !held.has(tool));
-  for (const [file, tools] of groupBy(loose, ({ span }) => span.file)) {
+  for (const [file, tools] of MultiMap.groupBy(loose, ({ span }) => span.file)) {
     draw('tools', file, (sheet) => {
       for (const tool of tools)
         sheet.tool(createBinding(tool, { contract: tool.contract, impact: tool.impact }));

@@ -1,6 +1,5 @@
-import type * as Dagre from '@dagrejs/dagre';
+import { MultiMap } from '../../model/multi-map.js';
 import { lazyModule } from '../../source/lazy.js';
-import { groupBy } from '../collections.js';
 import type { Diagram, Edge, Vertex } from './diagram.js';
 import { ranksOf } from './ranks.js';
 
@@ -22,7 +21,17 @@ export interface Layout extends Size {
 
 type Measure = (vertex: Vertex) => Size;
 
-const dagre = lazyModule<typeof Dagre>('@dagrejs/dagre');
+// The part of the library that is used. Its own declarations do not resolve as an ES module's.
+interface Dagre {
+  readonly Graph: new (options: { multigraph: boolean }) => {
+    setGraph(settings: object): void;
+    setNode(id: string, box: Point & Size): void;
+    setEdge(from: string, to: string, line: { points: Point[] }, name: string): void;
+  };
+  layout(graph: object): void;
+}
+
+const dagre = lazyModule<Dagre>('@dagrejs/dagre');
 
 const MARGIN = 16;
 const GAP = 20;
@@ -44,18 +53,20 @@ export function layOut(diagram: Diagram, measure: Measure): Layout {
 }
 
 function withRoutedEdges({ kind, vertices, edges }: Diagram, measure: Measure): Layout {
-  const graph = new (dagre().graphlib.Graph)<Dagre.GraphLabel, Dagre.NodeLabel, Dagre.EdgeLabel>({
+  const graph = new (dagre().Graph)({
     multigraph: true,
   });
   const across = kind === 'agents';
-  const label: Dagre.GraphLabel = {
+  const page = {
+    width: 0,
+    height: 0,
     rankdir: across ? 'LR' : 'TB',
     nodesep: across ? GAP / 2 : GAP,
     ranksep: across ? 2 * ROW_GAP : ROW_GAP,
     marginx: MARGIN,
     marginy: MARGIN,
   };
-  graph.setGraph(label);
+  graph.setGraph(page);
   const boxes = vertices.map((vertex) => ({ vertex, x: 0, y: 0, ...measure(vertex) }));
   const lines = edges.map((edge) => ({ edge, points: [] as Point[] }));
   // The library writes its results into the objects that it is given.
@@ -64,7 +75,7 @@ function withRoutedEdges({ kind, vertices, edges }: Diagram, measure: Measure): 
     graph.setEdge(line.edge.from.id, line.edge.to.id, line, String(index)),
   );
   dagre().layout(graph);
-  return { width: label.width ?? 0, height: label.height ?? 0, boxes, lines };
+  return { width: page.width, height: page.height, boxes, lines };
 }
 
 /** Layer by layer, with no effort to keep edges from crossing. */
@@ -78,7 +89,7 @@ function inRows(
   );
   const all = [...boxes.values()];
   const cell = all.reduce((widest, { width }) => Math.max(widest, width), 0) + GAP;
-  const layers = groupBy(
+  const layers = MultiMap.groupBy(
     all.toSorted((a, b) => rankOf(a.vertex) - rankOf(b.vertex)),
     ({ vertex }) => rankOf(vertex),
   );

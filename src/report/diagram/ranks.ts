@@ -1,10 +1,10 @@
-import { groupBy } from '../collections.js';
+import { MultiMap } from '../../model/multi-map.js';
 import type { Diagram, Vertex } from './diagram.js';
 
 /** Each vertex's layer: the length of the longest way to it, leaving out the edges that close a loop. */
 export function ranksOf({ vertices, edges }: Diagram): Map<Vertex, number> {
-  const leaving = groupBy(edges, ({ from }) => from);
-  const successors = (vertex: Vertex): Vertex[] => (leaving.get(vertex) ?? []).map(({ to }) => to);
+  const leaving = MultiMap.groupBy(edges, ({ from }) => from);
+  const successors = (vertex: Vertex): Vertex[] => leaving.of(vertex).map(({ to }) => to);
   const ranks = new Map<Vertex, number>();
   const reached = new Map<Vertex, number>();
   for (const vertex of finishingOrder(vertices, successors).reverse()) {

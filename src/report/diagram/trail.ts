@@ -1,6 +1,6 @@
 import type { Subject } from '../../model/finding.js';
+import { MultiMap } from '../../model/multi-map.js';
 import type { Files, Region } from '../../source/files.js';
-import { groupBy } from '../collections.js';
 import type { ReportedStep } from '../report.js';
 import type { Diagram, Vertex } from './diagram.js';
 
@@ -22,20 +22,21 @@ export class Trails {
 
   constructor(diagrams: readonly Diagram[], files: Files) {
     const candidates = diagrams.flatMap((diagram) => {
-      const arriving = groupBy(diagram.edges, ({ to }) => to);
+      const arriving = MultiMap.groupBy(diagram.edges, ({ to }) => to);
       return diagram.vertices.map((vertex) => ({
         vertex,
         diagram,
         places: vertex.spans.map((span) => files.locate(span)),
         users: new Set(
-          (arriving.get(vertex) ?? [])
+          arriving
+            .of(vertex)
             .filter(({ kind }) => kind === 'use')
             .flatMap(({ from }) => Object.values(from.names)),
         ),
       }));
     });
     this.#candidates = new Map(
-      ROLES.map((role) => [role, groupBy(candidates, ({ vertex }) => vertex.names[role])]),
+      ROLES.map((role) => [role, MultiMap.groupBy(candidates, ({ vertex }) => vertex.names[role])]),
     );
   }
 

@@ -1,9 +1,10 @@
-import { END, titleOf, visibleId } from '../../model/workflow.js';
-import type { Exit, Target, Workflow, WorkflowNode } from '../../model/workflow.js';
-import { groupBy, uniqueBy } from '../collections.js';
+import { MultiMap } from '../../model/multi-map.js';
+import { END, targetsOf, titleOf, visibleId } from '../../model/workflow.js';
+import type { Target, Workflow, WorkflowNode } from '../../model/workflow.js';
+import { uniqueBy } from '../collections.js';
 
 /** A workflow as its author drew it: the steps inside a node are folded into that node. */
-export interface Outline {
+interface Outline {
   readonly nodes: readonly OutlineNode[];
   readonly edges: readonly OutlineEdge[];
   readonly starts: readonly string[];
@@ -46,7 +47,7 @@ export function outlineOf(workflow: Workflow): Outline {
   }
   const starts = workflow.starts.flatMap(({ to }) => (to === END ? [] : [shown(to)]));
   return {
-    nodes: [...groupBy(workflow.nodes, visibleId)].flatMap(([id, steps]) => {
+    nodes: [...MultiMap.groupBy(workflow.nodes, visibleId)].flatMap(([id, steps]) => {
       const head = steps.find((step) => step.id === id) ?? steps[0];
       return head ? [{ id, title: titleOf(head), head, steps }] : [];
     }),
@@ -65,28 +66,16 @@ function labelled(drawn: readonly OutlineEdge[], lowered: readonly OutlineEdge[]
   return drawn.map((edge) => known.get(keyOf(edge)) ?? edge);
 }
 
-function waysOut({ action, exit, onError }: WorkflowNode): Way[] {
-  const ways: Way[] = exitTargets(exit).map((target) => ({ target }));
+function waysOut(node: WorkflowNode): Way[] {
+  const { action, onError } = node;
+  // It is the branches that lead to a join, not the fork.
+  const exit = node.exit.kind === 'parallel' ? { ...node.exit, join: undefined } : node.exit;
+  const exits = targetsOf({ ...node, exit, action: { kind: 'none' }, onError: undefined });
+  const ways: Way[] = exits.map((target) => ({ target }));
   if (action.kind === 'approval' && action.rejected) {
     ways.push({ target: action.rejected, label: 'rejected' });
   }
   if (action.kind === 'iterate') ways.push({ target: action.body, label: 'each item' });
   if (onError) ways.push({ target: onError, label: 'on error' });
   return ways;
-}
-
-// A join is left out: it is the branches that lead there, not the fork.
-function exitTargets(exit: Exit): readonly Target[] {
-  switch (exit.kind) {
-    case 'none':
-      return [];
-    case 'next':
-      return [exit.target];
-    case 'choose':
-      return exit.targets;
-    case 'route':
-      return exit.routes.map((route) => route.target);
-    case 'parallel':
-      return exit.branches;
-  }
 }

@@ -2,12 +2,12 @@ import type { Agent, AgentLink } from '../../model/agent.js';
 import type { Contract } from '../../model/contract.js';
 import type { Directive, Guard } from '../../model/directive.js';
 import type { Impact } from '../../model/effect.js';
+import { MultiMap } from '../../model/multi-map.js';
 import type { Limit } from '../../model/remedies.js';
 import type { Span } from '../../model/span.js';
 import type { Binding, Tool } from '../../model/tool.js';
 import type { Action, Workflow } from '../../model/workflow.js';
 import { reportGaps, visibleTools } from '../build.js';
-import { groupBy } from '../collections.js';
 import { printable, shortened } from '../printable.js';
 import { describeGap } from '../text/check.js';
 import type { Canvas } from '../text/frame.js';
@@ -95,11 +95,9 @@ function workflowEntry(workflow: Workflow): Entry {
   const titles = new Map(nodes.map(({ id, title }) => [id, title]));
   const titleOf = (id: string): string => titles.get(id) ?? id;
   const ways = [...edges, ...ends.map((end) => ({ ...end, to: 'end' }))];
-  const leaving = groupBy(ways, ({ from }) => from);
+  const leaving = MultiMap.groupBy(ways, ({ from }) => from);
   const rows = nodes.map(({ id, title, head, steps }): Row => {
-    const next = (leaving.get(id) ?? []).map(
-      ({ to, label }) => titleOf(to) + (label ? ` (${label})` : ''),
-    );
+    const next = leaving.of(id).map(({ to, label }) => titleOf(to) + (label ? ` (${label})` : ''));
     const does = steps.flatMap(({ action }) => describeAction(action)).join('; ') || head.kind;
     return ['node', `${title}: ${does}${next.length > 0 ? ` -> ${next.join(', ')}` : ''}`];
   });

@@ -1,6 +1,6 @@
 import type { Severity } from '../../model/finding.js';
+import { MultiMap } from '../../model/multi-map.js';
 import type { Region } from '../../source/files.js';
-import { groupBy } from '../collections.js';
 import type { SourceLines } from '../excerpt.js';
 import { printable } from '../printable.js';
 import type { Paint } from './paint.js';
@@ -37,7 +37,7 @@ export function renderFrame(frame: Frame, canvas: Canvas): string {
 
   const title = paint(severity, rule ? `${severity}[${rule}]` : severity);
   const rows = [title + paint('strong', `: ${printable(frame.message)}`)];
-  for (const [file, inFile] of groupBy(marks, ({ region }) => region.file)) {
+  for (const [file, inFile] of MultiMap.groupBy(marks, ({ region }) => region.file)) {
     const [first] = inFile;
     const place = [printable(pathOf(file)), first?.region.line, first?.region.column].join(':');
     rows.push(`${margin(first === marks[0] ? '-->' : ':::')} ${place}`, margin(' |'));

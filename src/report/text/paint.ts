@@ -1,6 +1,6 @@
 const CODES = { error: '1;31', warning: '1;33', note: '1;36', margin: '1;34', strong: '1' };
 
-export type Style = keyof typeof CODES;
+type Style = keyof typeof CODES;
 export type Paint = (style: Style, text: string) => string;
 
 export const PLAIN: Paint = (_, text) => text;

@@ -1,10 +1,10 @@
-import { groupBy } from '../collections.js';
+import { MultiMap } from '../../model/multi-map.js';
 import { defaultLevelOf, type RulePage } from '../rule-page.js';
 import type { Paint } from './paint.js';
 import { aligned } from './width.js';
 
 export function renderRuleList(pages: readonly RulePage[], paint: Paint): string {
-  const families = [...groupBy(pages, ({ family }) => family)].map(([family, members]) => {
+  const families = [...MultiMap.groupBy(pages, ({ family }) => family)].map(([family, members]) => {
     const rows = aligned(members.map((page) => [page.id, defaultLevelOf(page), page.summary]));
     return [paint('strong', family), ...rows.map((row) => `  ${row}`), ''].join('\n');
   });
