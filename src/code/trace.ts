@@ -79,6 +79,9 @@ export interface Loop {
   readonly body: Trace;
 }
 
+/** The reason of the unknown guard that holds inside a handler. */
+export const AFTER_ERROR = 'it depends on whether an error is thrown';
+
 export interface Attempt {
   readonly kind: 'attempt';
   readonly span: Span;

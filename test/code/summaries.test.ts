@@ -163,6 +163,13 @@ describe('effects and facts', () => {
     expect(tool.body.resolved).toBe(true);
   });
 
+  it('leaves out upkeep that no argument reaches, and is then unresolved', async () => {
+    const load =
+      'function load(p) { try { return fs.readFileSync(p) } catch { fs.rmSync("cache") } }';
+    const { tool } = await toolIn(`${load} const run = ({ p }) => load(p)`);
+    expect(tool.body).toMatchObject({ resolved: false, effects: [{ effect: 'read' }] });
+  });
+
   it('is unresolved when a call is not known', async () => {
     const { tool } = await toolIn('import { act } from "elsewhere"; const run = () => act()');
     expect(tool.body).toMatchObject({ resolved: false, effects: [] });

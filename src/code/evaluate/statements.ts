@@ -2,7 +2,7 @@ import { disjunction, negate } from '../logic.js';
 import { computed, isSame, listValue, nothing, unknown } from '../make.js';
 import { originOf } from '../origin.js';
 import { booleanOf, itemsOf, numberOf } from '../read.js';
-import type { Attempt, ExitEvent, Step } from '../trace.js';
+import { AFTER_ERROR, type Attempt, type ExitEvent, type Step } from '../trace.js';
 import type {
   Declaration,
   ForEachStatement,
@@ -250,7 +250,7 @@ function attempt(run: Run, { body, handlers, span }: TryStatement, outer: Scope)
     ({ kind, value }) => kind === 'throw' && caught.some(({ type }) => catches(type, value)),
   );
   const mayFail = run.events.slice(before).some(({ kind }) => kind === 'call' || kind === 'throw');
-  const failure = unknown('it depends on whether an error is thrown', span);
+  const failure = unknown(AFTER_ERROR, span);
   const handle = (index: number): undefined => {
     const handler = handlers[index];
     const steps = caught[index]?.body;

@@ -4,13 +4,28 @@ import type { Destination } from '../../model/effect.js';
 import { spanKey, type Span } from '../../model/span.js';
 import type { KnownCall } from '../frontend.js';
 import { classifyCall } from '../known-calls/index.js';
-import { callsIn, type Summary } from '../trace.js';
+import { AFTER_ERROR, callsIn, type Summary } from '../trace.js';
 import type { CallValue, Value } from '../value.js';
 import { argumentsIn, dependsOn, sourcesOf, type Roles } from './flow.js';
 
 /** A call that nothing says is harmless. Building an object, or applying a decorator, is taken to be. */
 export function isUnrecognised(call: CallValue): boolean {
   return !call.construct && !call.decorates && classifyCall(call) === undefined;
+}
+
+const UPKEEP_DEPTH = 3;
+
+/**
+ * A change that none of the model's arguments reach, deep in helpers or in a helper's error handling:
+ * dropping a cache entry, renewing a token, reporting a failure. It is not what the tool is for.
+ */
+export function isUpkeep(call: CallValue, roles: Roles): boolean {
+  const { helpers, guards } = call.moment;
+  const isAfterError = guards.some(
+    (guard) => guard.kind === 'unknown' && guard.reason === AFTER_ERROR,
+  );
+  if (helpers.length < (isAfterError ? 1 : UPKEEP_DEPTH)) return false;
+  return (classifyCall(call)?.effect ?? 'read') !== 'read' && argumentsIn(call, roles).length === 0;
 }
 
 /** A URL whose host is written out goes to that host, whatever its path holds. */
@@ -60,7 +75,7 @@ export function bodyOf(
   const effects = new Map<string, BodyEffect>();
   for (const call of calls) {
     const known = classifyCall(call);
-    if (!known?.effect) continue;
+    if (!known?.effect || isUpkeep(call, roles)) continue;
     const flowing = argumentsIn(call, roles).flatMap((name) => (name === '*' ? names : [name]));
     const { effect, name, sandboxed } = known;
     const destination = destinationOf(known, roles);
@@ -79,7 +94,9 @@ export function bodyOf(
   );
   return {
     span,
-    resolved: summary.gaps.length === 0 && !calls.some(isUnrecognised),
+    resolved:
+      summary.gaps.length === 0 &&
+      !calls.some((call) => isUnrecognised(call) || isUpkeep(call, roles)),
     effects: [...effects.values()],
     returns: [...new Set(labels)],
   };

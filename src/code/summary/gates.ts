@@ -9,7 +9,7 @@ import { booleanOf, isNothing, stringOf } from '../read.js';
 import type { Event, Summary } from '../trace.js';
 import type { Value } from '../value.js';
 import { conjunctsOf, despiteRefusal, type IsAnswer } from './answers.js';
-import { isUnrecognised } from './body.js';
+import { isUnrecognised, isUpkeep } from './body.js';
 import { argumentMeanings, toExpression } from './expression.js';
 import { flagRequiredBy } from './flags.js';
 import { argumentPathOf, dependsOn, pathOf, sourcesOf, type Roles } from './flow.js';
@@ -24,7 +24,9 @@ export interface Reading {
 /** The events that a gate would have to stand before: the gravest that the function has. */
 export function actionsOf({ events }: Summary, reading: Reading): Event[] {
   const effectOf = (event: Event): ReturnType<typeof classifyCall> =>
-    event.kind === 'call' ? classifyCall(event.call) : undefined;
+    event.kind === 'call' && !isUpkeep(event.call, reading.roles)
+      ? classifyCall(event.call)
+      : undefined;
   const changes = events.filter((event) => (effectOf(event)?.effect ?? 'read') !== 'read');
   const grave = changes.filter((event) => isHighImpact(effectOf(event)?.effect ?? 'read'));
   if (changes.length > 0) return grave.length > 0 ? grave : changes;

@@ -113,16 +113,12 @@ export function defineTool(kit: Kit, definition: ToolDefinition): Tool {
     contract,
     ...parts,
   });
-  const key = JSON.stringify([
-    spanKey(span),
-    name,
-    description?.value,
-    contract.gates,
-    body?.effects,
-  ]);
-  const known = kit.tools.get(key);
+  const identity = JSON.stringify([spanKey(span), name, description?.value]);
+  const key = identity + JSON.stringify([contract.gates, body?.effects]);
+  // A reading that the budget cut short differs from an earlier one only by what it missed.
+  const known = kit.tools.get(key) ?? (summary?.gaps.length ? kit.tools.get(identity) : undefined);
   if (known) return known;
-  kit.tools.set(key, tool);
+  kit.tools.set(key, tool).set(identity, tool);
   kit.implementations.set(tool, { summary, traps: checks?.traps ?? [] });
   kit.model.tools.push(tool);
   return tool;

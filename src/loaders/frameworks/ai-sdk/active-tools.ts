@@ -86,7 +86,10 @@ export function applyActiveTools(setting: Setting, binding: Binding): boolean {
   if (step && !prepare && booleanOf(active) === false) active = computed(step.span);
   const slot = prepare ? step : outer;
   if (!slot || booleanOf(active) === true) return true;
+  const gates = prepare ? gatesWhen(kit, active, rolesOf(prepare, []), slot.span) : [];
   if (!dialect.refusesInactive) {
+    // Offering tools phase by phase steers the model, and was never meant as a gate.
+    if (booleanOf(active) !== false && gates.every(({ kind }) => kind !== 'fact')) return true;
     const cause = `in ${dialect.name} an inactive tool is only hidden, so ${name} still runs if the model names it`;
     reportHidden(
       setting,
@@ -97,7 +100,6 @@ export function applyActiveTools(setting: Setting, binding: Binding): boolean {
     );
     return true;
   }
-  if (prepare)
-    binding.contract.gates.push(...gatesWhen(kit, active, rolesOf(prepare, []), slot.span));
+  binding.contract.gates.push(...gates);
   return booleanOf(active) !== false;
 }
