@@ -1,3 +1,4 @@
+import { flatMap } from '../flat-map.js';
 import type { Term, Variable } from './terms.js';
 
 /** A condition with no `!`, `&&` or `||` at its top, and whether it is true. */
@@ -21,7 +22,7 @@ export function casesOf<Case>(
   if (term.kind === 'binary' && (term.operator === '&&' || term.operator === '||')) {
     const goesOn = term.operator === '&&';
     const settledEarly = wanted === goesOn ? [] : casesOf(start, term.left, wanted, assume);
-    const settledLate = casesOf(start, term.left, goesOn, assume).flatMap((current) =>
+    const settledLate = flatMap(casesOf(start, term.left, goesOn, assume), (current) =>
       casesOf(current, term.right, wanted, assume),
     );
     return [...new Set([...settledEarly, ...settledLate])];

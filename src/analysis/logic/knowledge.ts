@@ -22,12 +22,30 @@ export function atomsAround(knowledge: Knowledge, variables: readonly Variable[]
   return [...found];
 }
 
+/** Equal for atoms that differ only in which variables they are about, since those have the same answer. */
+function patternOf(atoms: readonly Atom[]): string {
+  const seen: Variable[] = [];
+  const write = (term: Term): string => {
+    if (term.kind === 'constant') return term.key;
+    if (term.kind === 'variable')
+      return `$${String(seen.includes(term) ? seen.indexOf(term) : seen.push(term) - 1)}`;
+    const operator =
+      term.kind === 'binary'
+        ? term.operator
+        : term.kind === 'fits'
+          ? JSON.stringify(term.shape)
+          : term.kind;
+    return `${operator}(${term.operands.map(write).join()})`;
+  };
+  return atoms.map(({ term, holds }) => (holds ? '' : '!') + write(term)).join('&');
+}
+
 /** False only when the atom surely contradicts the others. */
 export function mayHold(atoms: readonly Atom[], atom: Atom): boolean {
   const same = atoms.find(({ term }) => term.key === atom.term.key);
   if (same) return same.holds === atom.holds;
   const all = [...atoms, atom];
-  const key = all.map(keyOfAtom).join('&');
+  const key = patternOf(all);
   let possible = remembered.get(key);
   if (possible === undefined) {
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();

@@ -2,6 +2,7 @@
 import type { Binary } from '../../model/expression.js';
 import type { JsonObject } from '../../model/json.js';
 import { keyOf, operate, valueAt, type Value } from '../../policy/evaluate.js';
+import { flatMap } from '../flat-map.js';
 import { admits, shapeAt, type Shape } from './shapes.js';
 
 export type Term = Constant | Variable | Compound;
@@ -74,7 +75,8 @@ export function constant(value: Value): Term {
 export const TRUE = constant(true);
 
 function variablesOf(operands: readonly Term[]): Variable[] {
-  return [...new Set(operands.flatMap((operand) => operand.variables))];
+  const all = flatMap(operands, (operand) => operand.variables);
+  return all.length < 2 ? all : [...new Set(all)];
 }
 
 export function negation(operand: Term): Term {
@@ -134,6 +136,16 @@ export function factValue(name: string, keys: readonly Term[]): Term {
 export function isBoolean(term: Term): boolean {
   if (term.kind === 'binary') return ['==', '<', '<='].includes(term.operator);
   return term.kind === 'not' || term.kind === 'fits';
+}
+
+/** The innermost part that reads a fact's value. */
+export function factReadIn(term: Term): (Term & { readonly kind: 'fact' }) | undefined {
+  if (!('operands' in term)) return undefined;
+  for (const operand of term.operands) {
+    const inner = factReadIn(operand);
+    if (inner) return inner;
+  }
+  return term.kind === 'fact' ? term : undefined;
 }
 
 /** The term and everything inside it. */

@@ -1,3 +1,4 @@
+import { flatMap } from '../flat-map.js';
 import { aliasOf, introduce } from '../logic/knowledge.js';
 import { isNumber, rangeOf } from '../logic/ranges.js';
 import {
@@ -8,7 +9,7 @@ import {
   operation,
   schemaCondition,
   substitute,
-  subtermsOf,
+  factReadIn,
   TRUE,
   type Term,
   type Variable,
@@ -23,21 +24,22 @@ const NEXT = new Holder('next');
 const MAX_EXACT_COUNT = 10_000;
 
 export function write(context: Context, world: World, writes: readonly Write[]): World[] {
+  if (!writes.some(({ target }) => context.slice.variablesOf.has(target.holder))) return [world];
   const holders = new Set(writes.map(({ target }) => target.holder));
-  const changes = [...holders]
-    .flatMap((holder) => context.slice.variablesOf.of(holder))
-    .flatMap((variable) => {
+  const changes = flatMap(
+    flatMap([...holders], (holder) => context.slice.variablesOf.of(holder)),
+    (variable) => {
       const effect = effectOn(variable, writes);
       return effect ? [{ variable, value: effect.value }] : [];
-    })
-    .map((change, index) => ({ ...change, next: NEXT.at([String(index)]) }));
+    },
+  ).map((change, index) => ({ ...change, next: NEXT.at([String(index)]) }));
   let worlds = [world];
   for (const { variable, value, next } of changes) {
     if (value)
-      worlds = worlds.flatMap((current) => define(context, current, variable, next, value));
+      worlds = flatMap(worlds, (current) => define(context, current, variable, next, value));
   }
   for (const { variable } of changes)
-    worlds = worlds.flatMap((current) => forget(context, current, variable));
+    worlds = flatMap(worlds, (current) => forget(context, current, variable));
   for (const { variable, value, next } of changes) {
     worlds = worlds.map((current) =>
       value
@@ -59,13 +61,13 @@ function define(
     ...current,
     knowledge: introduce(current.knowledge, condition),
   });
-  if (subtermsOf(value).some(({ kind }) => kind === 'fact')) return [world];
+  if (factReadIn(value)) return [world];
   if (value.kind === 'constant' || value.kind === 'variable') {
     const followed = value.variables.every((variable) => context.slice.variables.has(variable));
     return [followed ? knowing(world, operation(next, '==', value)) : world];
   }
   if (isBoolean(value)) {
-    return [true, false].flatMap((outcome) =>
+    return flatMap([true, false], (outcome) =>
       context
         .assume(world, value, outcome)
         .map((current) => knowing(current, operation(next, '==', constant(outcome)))),
@@ -74,12 +76,12 @@ function define(
   if (value.kind === 'binary' && (value.operator === '&&' || value.operator === '||')) {
     const goesOn = value.operator === '&&';
     return [
-      ...context
-        .assume(world, value.left, !goesOn)
-        .flatMap((current) => define(context, current, target, next, value.left)),
-      ...context
-        .assume(world, value.left, goesOn)
-        .flatMap((current) => define(context, current, target, next, value.right)),
+      ...flatMap(context.assume(world, value.left, !goesOn), (current) =>
+        define(context, current, target, next, value.left),
+      ),
+      ...flatMap(context.assume(world, value.left, goesOn), (current) =>
+        define(context, current, target, next, value.right),
+      ),
     ];
   }
   // Only the state can feed a calculation back into itself, so only there must counting stop.

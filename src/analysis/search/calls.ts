@@ -1,5 +1,6 @@
 // One call on abstract states, in the step function's order.
 import type { Outcome } from '../../model/obligation.js';
+import { flatMap } from '../flat-map.js';
 import { conjunction, operation } from '../logic/terms.js';
 import {
   approvalOf,
@@ -25,27 +26,27 @@ export function takeCall(
   outcome: Outcome,
 ): World[] {
   let worlds = lapse(context, start);
-  if (outcome === 'refused') return worlds.flatMap((world) => refuse(context, world, call));
+  if (outcome === 'refused') return flatMap(worlds, (world) => refuse(context, world, call));
   const asking = call.barriers.filter(({ kind }) => kind === 'approval');
   for (const barrier of [...asking, ...call.barriers.filter(({ kind }) => kind !== 'approval')]) {
-    worlds = worlds.flatMap((world) => pass(context, world, barrier, call));
+    worlds = flatMap(worlds, (world) => pass(context, world, barrier, call));
   }
-  worlds = worlds.flatMap((world) => countCall(context, world, call));
+  worlds = flatMap(worlds, (world) => countCall(context, world, call));
   for (const world of worlds) testChecks(context, world, edge, call);
   const spent = { name: approvalOf(call.tool), keys: [] };
-  worlds = worlds.flatMap((world) => lose(context, age(world, 'calls'), spent));
+  worlds = flatMap(worlds, (world) => lose(context, age(world, 'calls'), spent));
   for (const loss of call.losses) {
-    worlds = worlds.flatMap((world) =>
+    worlds = flatMap(worlds, (world) =>
       when(context, world, loss, call, (current) => lose(context, current, loss.fact)),
     );
   }
   for (const gained of outcome === 'ok' ? call.gains : []) {
     if (!context.slice.facts.has(gained.fact.name)) continue;
-    worlds = worlds.flatMap((world) =>
+    worlds = flatMap(worlds, (world) =>
       when(context, world, gained, call, (current) => gain(context, current, gained, call.scope)),
     );
   }
-  return worlds.flatMap((world) => countReturn(context, world, call, outcome === 'ok'));
+  return flatMap(worlds, (world) => countReturn(context, world, call, outcome === 'ok'));
 }
 
 /** Applies `change` where the condition holds, and leaves the other cases as they are. */
@@ -57,7 +58,7 @@ function when(
   change: (world: World) => World[],
 ): World[] {
   return [
-    ...test(context, world, condition, true, call.scope).flatMap(change),
+    ...flatMap(test(context, world, condition, true, call.scope), change),
     ...test(context, world, condition, false, call.scope),
   ];
 }
@@ -76,14 +77,14 @@ function pass(context: Context, world: World, barrier: Barrier, call: Invocation
     return test(context, world, barrier.condition, true, call.scope);
   if (barrier.kind !== 'fact') return [world];
   return when(context, world, barrier, call, (current) =>
-    lookUp(context, current, barrier.fact, call).flatMap((found) =>
+    flatMap(lookUp(context, current, barrier.fact, call), (found) =>
       found.held ? [found.world] : [],
     ),
   );
 }
 
 function refuse(context: Context, world: World, call: Invocation): World[] {
-  return call.barriers.flatMap((barrier) => {
+  return flatMap(call.barriers, (barrier) => {
     if (
       !context.slice.isActive(barrier) ||
       barrier.kind === 'opaque' ||
@@ -94,9 +95,10 @@ function refuse(context: Context, world: World, call: Invocation): World[] {
       return test(context, world, barrier.condition, false, call.scope);
     const applies = test(context, world, barrier.when, true, call.scope);
     if (barrier.kind === 'approval') return applies;
-    return applies
-      .flatMap((current) => lookUp(context, current, barrier.fact, call))
-      .flatMap((found) => (found.held ? [] : [found.world]));
+    return flatMap(
+      flatMap(applies, (current) => lookUp(context, current, barrier.fact, call)),
+      (found) => (found.held ? [] : [found.world]),
+    );
   });
 }
 
@@ -117,10 +119,13 @@ export function testChecks(
       const aboutEntity = conjunction(
         keys.map((key, index) => operation(key, '==', ENTITY.at([String(index)]))),
       );
-      worlds = worlds
-        .flatMap((current) => context.assume(current, aboutEntity))
-        .flatMap((current) => lookUp(context, current, missing.fact, asker))
-        .flatMap((found) => (found.held ? [] : [found.world]));
+      worlds = flatMap(
+        flatMap(
+          flatMap(worlds, (current) => context.assume(current, aboutEntity)),
+          (current) => lookUp(context, current, missing.fact, asker),
+        ),
+        (found) => (found.held ? [] : [found.world]),
+      );
     }
     for (const met of worlds) context.hit(goal, met);
   }

@@ -1,5 +1,6 @@
 // The evidence domain: which facts hold, and of what.
 import type { Expiry } from '../../model/contract.js';
+import { flatMap } from '../flat-map.js';
 import {
   conjunction,
   constant,
@@ -7,7 +8,7 @@ import {
   operation,
   overlaps,
   substitute,
-  subtermsOf,
+  factReadIn,
   TRUE,
   type Term,
   type Variable,
@@ -38,7 +39,7 @@ export function withoutFacts(world: World, isGone: (held: Held) => boolean): Wor
 
 function sameEntity(held: Held, keys: readonly Term[]): Term {
   return conjunction(
-    keys.flatMap((key, index) => {
+    flatMap(keys, (key, index) => {
       const other = held.keys[index];
       return other ? [operation(key, '==', other)] : [];
     }),
@@ -68,15 +69,16 @@ export function lookUp(context: Context, world: World, fact: BoundFact, asker: A
   for (const held of candidates) {
     const match = sameEntity(held, fact.keys);
     if (held.keys.includes(undefined)) {
-      found.push(...rest.flatMap((current) => identify(context, current, held, fact)));
+      found.push(...flatMap(rest, (current) => identify(context, current, held, fact)));
       continue;
     }
     found.push(
-      ...rest
-        .flatMap((current) => context.assume(current, match))
-        .map((current) => ({ world: current, held })),
+      ...flatMap(rest, (current) => context.assume(current, match)).map((current) => ({
+        world: current,
+        held,
+      })),
     );
-    rest = rest.flatMap((current) => context.assume(current, match, false));
+    rest = flatMap(rest, (current) => context.assume(current, match, false));
   }
   return [...found, ...rest.map((current) => ({ world: current }))];
 }
@@ -84,7 +86,7 @@ export function lookUp(context: Context, world: World, fact: BoundFact, asker: A
 /** The case in which the keys asked about are those of an entity that had lost its name. */
 function identify(context: Context, world: World, nameless: Held, fact: BoundFact): Lookup[] {
   const unnamed = fact.keys.filter((_, index) => nameless.keys[index] === undefined);
-  const notFollowed = unnamed.flatMap((key) =>
+  const notFollowed = flatMap(unnamed, (key) =>
     context.slice.entities.map((entity) => operation(key, '!=', entity)),
   );
   const held = { ...nameless, keys: fact.keys };
@@ -110,7 +112,7 @@ export function lose(context: Context, world: World, fact: BoundFact, scope?: nu
     if (!unkeyed && (held.keys.length !== fact.keys.length || held.keys.includes(undefined)))
       continue;
     const match = sameEntity(held, fact.keys);
-    worlds = worlds.flatMap((current) => {
+    worlds = flatMap(worlds, (current) => {
       const lost = context
         .assume(current, match)
         .map((same) => withoutFacts(same, (other) => other === held));
@@ -151,7 +153,7 @@ export function gain(
 
 export function age(world: World, unit: Exclude<Expiry['unit'], 'time'>): World {
   if (!world.facts.some(({ expiry }) => expiry?.unit === unit)) return world;
-  const facts = world.facts.flatMap((held): Held[] => {
+  const facts = flatMap(world.facts, (held): Held[] => {
     if (held.expiry?.unit !== unit) return [held];
     const count = held.expiry.count - 1;
     return count > 0 ? [{ ...held, expiry: { unit, count } }] : [];
@@ -162,11 +164,12 @@ export function age(world: World, unit: Exclude<Expiry['unit'], 'time'>): World 
 /** A fact that expires with time may have lapsed whenever it is looked at. */
 export function lapse(context: Context, world: World): World[] {
   let worlds = [world];
+  if (!world.facts.some(({ expiry }) => expiry?.unit === 'time')) return worlds;
   for (const name of new Set(
-    world.facts.flatMap((held) => (held.expiry?.unit === 'time' ? [held.name] : [])),
+    flatMap(world.facts, (held) => (held.expiry?.unit === 'time' ? [held.name] : [])),
   )) {
     const isTimed = (held: Held): boolean => held.name === name && held.expiry?.unit === 'time';
-    worlds = worlds.flatMap((current) => [
+    worlds = flatMap(worlds, (current) => [
       current,
       context.decide(withoutFacts(current, isTimed), { kind: 'lapse', name }),
     ]);
@@ -183,8 +186,8 @@ export function test(
   scope: number,
 ): World[] {
   if (condition.kind === 'constant') return Boolean(condition.value) === wanted ? [world] : [];
-  const read = subtermsOf(condition).findLast((part) => part.kind === 'fact');
-  if (read?.kind !== 'fact') return context.assume(world, condition, wanted);
+  const read = factReadIn(condition);
+  if (read === undefined) return context.assume(world, condition, wanted);
   const given = (current: World, value: Term): World[] =>
     test(
       context,
@@ -194,12 +197,8 @@ export function test(
       scope,
     );
   if (!context.slice.values.has(read.name)) return given(world, UNKNOWN_VALUE);
-  return lookUp(
-    context,
-    world,
-    { name: read.name, keys: read.operands },
-    { scope, inputs: [] },
-  ).flatMap(({ world: current, held }) =>
-    given(current, held ? (held.value ?? TRUE) : constant(undefined)),
+  return flatMap(
+    lookUp(context, world, { name: read.name, keys: read.operands }, { scope, inputs: [] }),
+    ({ world: current, held }) => given(current, held ? (held.value ?? TRUE) : constant(undefined)),
   );
 }

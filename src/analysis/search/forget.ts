@@ -1,4 +1,5 @@
 // Dropping what can no longer matter is what lets different paths arrive at the same state.
+import { flatMap } from '../flat-map.js';
 import { isOrdering } from '../logic/atoms.js';
 import { aliasOf, atomsAround, replaceVariable } from '../logic/knowledge.js';
 import { landmarksOf } from '../logic/shapes.js';
@@ -33,9 +34,9 @@ export function rename(world: World, variable: Variable, replacement: Term): Wor
 export function forget(context: Context, world: World, variable: Variable): World[] {
   const alias = aliasOf(world.knowledge, variable);
   if (alias) return [rename(world, variable, alias)];
-  const key = world.facts.flatMap(({ keys }) => keys).find((term) => mentions(term, variable));
+  const key = flatMap(world.facts, ({ keys }) => keys).find((term) => mentions(term, variable));
   if (key)
-    return loseName(context, world, key).flatMap((current) => forget(context, current, variable));
+    return flatMap(loseName(context, world, key), (current) => forget(context, current, variable));
   const facts = world.facts.map((held) =>
     mentions(held.value, variable) ? { ...held, value: UNKNOWN_VALUE } : held,
   );
@@ -58,29 +59,34 @@ function loseName(context: Context, world: World, key: Term): World[] {
   for (const entity of context.slice.entities) {
     const same = operation(key, '==', entity);
     named.push(
-      ...rest
-        .flatMap((current) => context.assume(current, same))
-        .map((current) => rekeyed(current, entity)),
+      ...flatMap(rest, (current) => context.assume(current, same)).map((current) =>
+        rekeyed(current, entity),
+      ),
     );
-    rest = rest.flatMap((current) => context.assume(current, same, false));
+    rest = flatMap(rest, (current) => context.assume(current, same, false));
   }
   return [...named, ...rest.map((current) => rekeyed(current, undefined))];
 }
 
+/** It mentions no variable and no constant. */
+function isBare({ knowledge, facts, carriers }: State): boolean {
+  return knowledge.length + carriers.length === 0 && facts.every(({ keys }) => keys.length === 0);
+}
+
 /** The variables and constants in a state that stop mattering once nothing ahead mentions them. */
 export function perishablesOf(slice: Slice, { knowledge, facts, carriers }: State): Term[] {
-  const keys = facts.flatMap((held) => held.keys).filter((key) => key !== undefined);
+  const keys = flatMap(facts, (held) => held.keys).filter((key) => key !== undefined);
   const terms = [
     ...knowledge.map(({ term }) => term),
     ...keys,
     ...carriers.filter((carrier) => carrier !== undefined),
   ];
-  const variables = terms
-    .flatMap((term) => term.variables)
-    .filter(({ holder }) => holder !== ENTITY);
+  const variables = flatMap(terms, (term) => term.variables).filter(
+    ({ holder }) => holder !== ENTITY,
+  );
   const constants = slice.precision.entity
     ? []
-    : [...keys, ...knowledge.flatMap(ruledOutForEntity)];
+    : [...keys, ...flatMap(knowledge, ruledOutForEntity)];
   return [...new Set(variables), ...constants.filter(({ kind }) => kind === 'constant')];
 }
 
@@ -95,25 +101,26 @@ function ruledOutForEntity({ term, holds }: State['knowledge'][number]): Term[] 
 
 /** Forgets all that is dead. A world whose one labelled value is dead has nothing more to show. */
 export function prune(context: Context, world: World, isLive: (term: Term) => boolean): World[] {
+  if (isBare(world)) return [world];
   if (world.carriers.some((carrier) => carrier && !isLive(carrier))) return [];
   const dead = perishablesOf(context.slice, world).filter((term) => !isLive(term));
   let worlds = [world];
   for (const term of dead) {
     if (term.kind !== 'variable') continue;
-    worlds = worlds.flatMap((current) =>
+    worlds = flatMap(worlds, (current) =>
       isStillNeeded(current, term, isLive) ? [current] : forget(context, current, term),
     );
   }
-  return worlds.flatMap((current) => forgetConstants(context, current, isLive));
+  return flatMap(worlds, (current) => forgetConstants(context, current, isLive));
 }
 
 function forgetConstants(context: Context, world: World, isLive: (term: Term) => boolean): World[] {
   let worlds = [world];
-  for (const term of perishablesOf(context.slice, world)) {
+  for (const term of isBare(world) ? [] : perishablesOf(context.slice, world)) {
     if (term.kind !== 'constant' || isLive(term)) continue;
     const isOnlyRuledOut = (atom: World['knowledge'][number]): boolean =>
       ruledOutForEntity(atom)[0]?.key === term.key;
-    worlds = worlds.flatMap((current) => {
+    worlds = flatMap(worlds, (current) => {
       if (
         current.knowledge.some((atom) => !isOnlyRuledOut(atom) && atom.term.key.includes(term.key))
       )
@@ -141,6 +148,6 @@ function isStillNeeded(
       mentions(term, variable) &&
       (isOrdering(term) || (term.kind === 'fits' && landmarksOf(term.shape).length > 0)),
   );
-  const linked = atomsAround(bounds, [variable]).flatMap(({ term }) => term.variables);
+  const linked = flatMap(atomsAround(bounds, [variable]), ({ term }) => term.variables);
   return bounds.length > 1 && linked.some((other) => other !== variable && isLive(other));
 }

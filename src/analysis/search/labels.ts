@@ -1,4 +1,5 @@
 import type { Label } from '../../model/effect.js';
+import { flatMap } from '../flat-map.js';
 import { contains, overlaps, type Variable } from '../logic/terms.js';
 import type { Flow } from '../system/graph.js';
 import type { Context } from './context.js';
@@ -8,7 +9,7 @@ export function spreadLabels(context: Context, world: World, flows: readonly Flo
   let worlds = [world];
   for (const [index, label] of context.slice.labels.entries()) {
     const open = flows.filter(({ removes }) => !removes?.includes(label));
-    worlds = worlds.flatMap((current) => {
+    worlds = flatMap(worlds, (current) => {
       const carrier = current.carriers[index];
       const carriedBy = ({ to }: Flow): World => ({
         ...current,

@@ -1,6 +1,7 @@
 // Runs the invariants' automata. With `per`, only the calls about the followed entity move them.
 import type { Invariant } from '../../model/invariant.js';
 import { concerns, isOpen, onCall, onReturn } from '../../policy/step/automata.js';
+import { flatMap } from '../flat-map.js';
 import { atomsAround } from '../logic/knowledge.js';
 import { rangeOf } from '../logic/ranges.js';
 import { operation, TRUE, type Term } from '../logic/terms.js';
@@ -37,11 +38,13 @@ export function countCall(context: Context, world: World, call: Invocation): Wor
   for (const [index, invariant] of context.slice.invariants.entries()) {
     if (!concerns(invariant, call)) continue;
     const about = isAboutEntity(invariant, call);
-    worlds = worlds.flatMap((current) => [
-      ...context
-        .assume(current, about)
-        .flatMap((own) => splitByAmount(context, own, invariant, call))
-        .flatMap((own) => countOwnCall(context, own, index, invariant, call)),
+    worlds = flatMap(worlds, (current) => [
+      ...flatMap(
+        flatMap(context.assume(current, about), (own) =>
+          splitByAmount(context, own, invariant, call),
+        ),
+        (own) => countOwnCall(context, own, index, invariant, call),
+      ),
       ...context.assume(current, about, false),
     ]);
   }
@@ -56,15 +59,16 @@ function splitByAmount(
   call: Invocation,
 ): World[] {
   if (invariant.form !== 'sum' || !context.slice.precision.entity) return [world];
-  const linked = atomsAround(world.knowledge, call.argument(invariant.argument).variables).flatMap(
+  const linked = flatMap(
+    atomsAround(world.knowledge, call.argument(invariant.argument).variables),
     ({ term }) => term.variables,
   );
   let worlds = [world];
-  for (const condition of [...new Set(linked)].flatMap((variable) =>
+  for (const condition of flatMap([...new Set(linked)], (variable) =>
     context.slice.system.data.tests.of(variable),
   )) {
-    worlds = worlds.flatMap((current) => [
-      ...new Set([true, false].flatMap((outcome) => context.assume(current, condition, outcome))),
+    worlds = flatMap(worlds, (current) => [
+      ...new Set(flatMap([true, false], (outcome) => context.assume(current, condition, outcome))),
     ]);
   }
   return worlds;
@@ -119,12 +123,12 @@ export function countReturn(
         ? breach(context, moved(current, index, state), invariant)
         : [moved(current, index, state)];
     };
-    worlds = worlds.flatMap((current) => {
+    worlds = flatMap(worlds, (current) => {
       if (!ok || !concerns(invariant, call)) return advance(current);
       const about = isAboutEntity(invariant, call);
       return [
-        ...context.assume(current, about).flatMap((own) => advance(own, call)),
-        ...context.assume(current, about, false).flatMap((other) => advance(other)),
+        ...flatMap(context.assume(current, about), (own) => advance(own, call)),
+        ...flatMap(context.assume(current, about, false), (other) => advance(other)),
       ];
     });
   }

@@ -1,5 +1,6 @@
 import { MultiMap } from '../../model/multi-map.js';
 import type { Gap } from '../../model/span.js';
+import { flatMap } from '../flat-map.js';
 import type { Term } from '../logic/terms.js';
 import type { Edge, Point } from '../system/graph.js';
 import { OverBudget, type Budget } from './budget.js';
@@ -71,6 +72,7 @@ export function search(slice: Slice, budget: Budget, options: SearchOptions): Se
 
 class Explorer {
   readonly hits = new MultiMap<Goal, Trace>();
+  private readonly surelyMet = new Set<Goal>();
   private readonly table: StateTable;
   private readonly schedule: Schedule;
   private readonly context: Context;
@@ -112,35 +114,19 @@ class Explorer {
         this.current = visit;
         this.schedule.forEachMove(visit.point, visit.control, this.move);
       }
-      if (
-        !this.options.patient &&
-        this.hits.size === this.slice.goals.length &&
-        this.allAreSettled()
-      )
-        return;
+      // Once runs in doubt are all that is left, any run settles a goal.
+      const met = this.current.doubt ? this.hits : this.surelyMet;
+      if (!this.options.patient && met.size === this.slice.goals.length) return;
       [this.level, this.nextLevel] = [this.nextLevel, []];
       if (this.level.length === 0) [this.level, this.doubtful] = [this.doubtful, []];
     }
-  }
-
-  private allAreSettled(): boolean {
-    const inDoubtAlready = this.current.doubt !== undefined;
-    return (
-      inDoubtAlready ||
-      [...this.hits.values()].every((traces) => traces.some(({ doubt }) => doubt === undefined))
-    );
   }
 
   private readonly move = (edge: Edge | undefined, to: Point, control: Control): void => {
     const { state } = this.current;
     const { threads } = control;
     const matters = edge !== undefined && this.slice.relevant[edge.id] === 1;
-    if (
-      !matters &&
-      state.ranges.every((range) =>
-        threads ? threads.some((point) => range.has(point)) : range.has(to),
-      )
-    ) {
+    if (!matters && (state.ranges.length === 0 || staysLive(state, threads ?? [to]))) {
       this.enqueue(edge, to, control, state, NO_DECISIONS);
       return;
     }
@@ -154,7 +140,7 @@ class Explorer {
       ? takeEdge(this.context, state, edge)
       : [{ ...state, decisions: NO_DECISIONS }];
     this.context.position = edge?.steps.length ?? 0;
-    for (const world of worlds.flatMap((each) => prune(this.context, each, isLive))) {
+    for (const world of flatMap(worlds, (each) => prune(this.context, each, isLive))) {
       this.enqueue(edge, to, control, this.table.intern(world), world.decisions);
     }
   };
@@ -194,10 +180,15 @@ class Explorer {
       length: parent.length + Number(edge?.shown !== undefined),
       doubt: parent.doubt ?? edge?.doubt,
     };
+    if (trace.doubt === undefined) this.surelyMet.add(goal);
     const rivals = this.hits
       .of(goal)
       .filter(({ doubt }) => doubt === undefined || trace.doubt !== undefined);
     const hasRoom = rivals.length < HITS_KEPT[this.options.patient ? 'patient' : 'hasty'];
     if (hasRoom || rivals.every(({ length }) => length > trace.length)) this.hits.add(goal, trace);
   }
+}
+
+function staysLive({ ranges }: KnownState, points: readonly Point[]): boolean {
+  return ranges.every((range) => points.some((point) => range.has(point)));
 }

@@ -3,6 +3,7 @@ import type { Invariant } from '../../model/invariant.js';
 import { MultiMap } from '../../model/multi-map.js';
 import type { Gap } from '../../model/span.js';
 import { concerns, countsEveryCall } from '../../policy/step/automata.js';
+import { flatMap } from '../flat-map.js';
 import { Holder, overlaps, subtermsOf, type Term, type Variable } from '../logic/terms.js';
 import {
   ANY_APPROVAL,
@@ -65,6 +66,10 @@ export class Slice {
 
   isActive(barrier: Barrier): boolean {
     return this.precision.barriers.has(barrier.key);
+  }
+
+  get followsApprovals(): boolean {
+    return this.approvedInputs.size > 0;
   }
 
   /** Whether rewriting the variable voids this approval for some call. */
@@ -141,7 +146,7 @@ export class Slice {
     const writers = this.system.data.writers(variable);
     this.touch(this.system.data.readers(variable), variable, 'read');
     this.touch(writers, variable, 'write');
-    for (const step of writers.flatMap(({ steps }) => steps)) {
+    for (const step of flatMap(writers, ({ steps }) => steps)) {
       const source = step.kind === 'write' ? effectOn(variable, step.writes)?.value : undefined;
       if (source) this.follow(source);
     }
@@ -188,7 +193,7 @@ export class Slice {
 
   private followApproval(name: string): void {
     const { system } = this;
-    const voiders = system.changers.of(ANY_APPROVAL).flatMap((call) => system.calls.of(call));
+    const voiders = flatMap(system.changers.of(ANY_APPROVAL), (call) => system.calls.of(call));
     this.touch([...voiders, ...system.otherChanges.of(ANY_APPROVAL)], name, 'write');
     const inputs = new Set<Variable>();
     for (const call of system.callsOfTool.of(name.slice(ANY_APPROVAL.length))) {
@@ -206,7 +211,7 @@ export class Slice {
     this.values.add(name);
     this.deciding.add(name);
     this.followFact(name);
-    for (const { fact, value } of this.system.changers.of(name).flatMap(({ gains }) => gains)) {
+    for (const { fact, value } of flatMap(this.system.changers.of(name), ({ gains }) => gains)) {
       if (fact.name === name && value) this.follow(value);
     }
     for (const { edge, term } of this.system.data.valueReaders.of(name)) {
@@ -256,7 +261,7 @@ export class Slice {
     if (this.labels.includes(label)) return;
     this.labels.push(label);
     for (const edge of this.system.edgesWith('flow')) {
-      for (const { to, from, keeps, adds, stores } of edge.steps.flatMap((step) =>
+      for (const { to, from, keeps, adds, stores } of flatMap(edge.steps, (step) =>
         step.kind === 'flow' ? step.flows : [],
       )) {
         if (keeps && from.length === 0 && !adds?.includes(label) && !stores?.length) continue;

@@ -45,11 +45,19 @@ export interface World extends State {
   readonly decisions: readonly Decision[];
 }
 
-export function keyOfHeld({ name, keys, scope, value, expiry, lasting, rewritten }: Held): string {
-  const left =
-    expiry && (expiry.unit === 'time' ? 'time' : `${String(expiry.count)}${expiry.unit}`);
-  const terms = [...keys, value, ...(rewritten ?? [])].map((term) => term?.key ?? '*');
-  return [name, scope, left, lasting, ...terms].join();
+const heldKeys = new WeakMap<Held, string>();
+
+export function keyOfHeld(held: Held): string {
+  let key = heldKeys.get(held);
+  if (key === undefined) {
+    const { name, keys, scope, value, expiry, lasting, rewritten = [] } = held;
+    const left =
+      expiry && (expiry.unit === 'time' ? 'time' : `${String(expiry.count)}${expiry.unit}`);
+    const terms = [...keys, value, ...rewritten].map((term) => term?.key ?? '*');
+    key = [name, scope, left, lasting, ...terms].join();
+    heldKeys.set(held, key);
+  }
+  return key;
 }
 
 export function keyOfState({ knowledge, facts, automata, carriers }: State): string {

@@ -1,3 +1,4 @@
+import { flatMap } from '../flat-map.js';
 import { introduce } from '../logic/knowledge.js';
 import { constant, operation, schemaCondition, type Variable } from '../logic/terms.js';
 import { approvalOf, type Edge, type Step } from '../system/graph.js';
@@ -45,7 +46,7 @@ export function takeEdge(context: Context, state: State, edge: Edge): World[] {
   if (!edge.steps.some(({ kind }) => kind === 'call')) testChecks(context, start, edge);
   let worlds = [start];
   for (const step of edge.steps) {
-    worlds = worlds.flatMap((world) => takeStep(context, world, edge, step));
+    worlds = flatMap(worlds, (world) => takeStep(context, world, edge, step));
     context.position++;
   }
   return worlds;
@@ -55,7 +56,7 @@ function takeStep(context: Context, world: World, edge: Edge, step: Step): World
   switch (step.kind) {
     case 'assume': {
       const current = context.slice.values.size > 0 ? lapse(context, world) : [world];
-      const passing = current.flatMap((each) => test(context, each, step.condition, true, 0));
+      const passing = flatMap(current, (each) => test(context, each, step.condition, true, 0));
       return step.passing && passing.length > 0 ? [world] : passing;
     }
     case 'write':
@@ -75,7 +76,9 @@ function takeStep(context: Context, world: World, edge: Edge, step: Step): World
         ),
       ];
     case 'void':
-      return [voidApprovals(context, world, step.rewritten)];
+      return [
+        context.slice.followsApprovals ? voidApprovals(context, world, step.rewritten) : world,
+      ];
     case 'event':
       return context.slice.facts.has(step.fact)
         ? gain(context, world, { fact: { name: step.fact, keys: [] } }, step.scope)

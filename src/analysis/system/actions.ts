@@ -10,6 +10,7 @@ import {
   type Arguments,
   type WorkflowNode,
 } from '../../model/workflow.js';
+import { countsEveryCall } from '../../policy/step/automata.js';
 import { constant, fits, negation, type Variable } from '../logic/terms.js';
 import { lowerConversation, lowerEvents, readPrompts } from './agents.js';
 import { CallLowering, describeCall, type CallPlace } from './calls.js';
@@ -120,7 +121,9 @@ export class ActionLowering {
       caller,
     };
     const lowering = new CallLowering(builder, place);
-    const stopped = errorPoint(frame, node);
+    // A call that stops the run shows nothing that its success does not, unless a sibling or a deadline sees it.
+    const isSeen = node.onError ?? frame.branch ?? builder.model.invariants.find(countsEveryCall);
+    const stopped = isSeen && errorPoint(frame, node);
     const ok = node.rerunBy ? builder.point(frame.branch) : this.exit;
     const describe =
       (prefix: string) =>
@@ -141,14 +144,15 @@ export class ActionLowering {
         { ok, failed, refused: stopped },
         describe(attempt > 0 ? ' again' : ''),
       );
-      if (attempt === MAX_UNROLLED_ATTEMPTS && failed !== stopped) {
+      if (attempt === MAX_UNROLLED_ATTEMPTS && failed && failed !== stopped) {
         const doubt = {
           span: node.span,
           reason: `${titleOf(node)} is retried more than ${String(attempt)} times`,
         };
-        for (const to of [from, stopped]) builder.edge(failed, to, [], { doubt });
+        for (const to of stopped ? [from, stopped] : [from])
+          builder.edge(failed, to, [], { doubt });
       }
-      from = failed;
+      from = failed ?? from;
     }
     if (node.rerunBy === undefined) return;
     builder.edge(ok, this.exit);

@@ -1,4 +1,5 @@
 import type { Value } from '../../policy/evaluate.js';
+import { flatMap } from '../flat-map.js';
 import { casesOf, keyOfAtom, type Atom } from '../logic/atoms.js';
 import { ownCandidates } from '../logic/candidates.js';
 import { solve, type Solution } from '../logic/solver.js';
@@ -25,7 +26,7 @@ export class Constraints {
 
   /** The system's variables behind everything that constrains the term. */
   originsAround(term: Term): Variable[] {
-    return this.clustersOf(term.variables).flatMap(({ origins }) => [...origins]);
+    return flatMap(this.clustersOf(term.variables), ({ origins }) => [...origins]);
   }
 
   /** A variable that nothing constrains gets a value of its own. */
@@ -47,7 +48,7 @@ export class Constraints {
   }
 
   private add(atoms: readonly Atom[], origins: readonly Variable[]): boolean {
-    const variables = atoms.flatMap(({ term }) => term.variables);
+    const variables = flatMap(atoms, ({ term }) => term.variables);
     const joined = this.clustersOf(variables).sort((a, b) => b.atoms.size - a.atoms.size);
     const solution = this.solutionWith(atoms, joined);
     if (solution === undefined) return false;
@@ -65,7 +66,10 @@ export class Constraints {
     }
     for (const atom of atoms) cluster.atoms.set(keyOfAtom(atom), atom);
     for (const origin of origins) cluster.origins.add(origin);
-    for (const [variable, value] of [...others.flatMap(({ values }) => [...values]), ...solution]) {
+    for (const [variable, value] of [
+      ...flatMap(others, ({ values }) => [...values]),
+      ...solution,
+    ]) {
       cluster.values.set(variable, value);
       this.clusters.set(variable, cluster);
     }
@@ -76,11 +80,11 @@ export class Constraints {
     const read = (variable: Variable): Value => this.valueOf(variable);
     if (atoms.every(({ term, holds }) => Boolean(valueOf(term, read)) === holds)) {
       return new Map(
-        atoms.flatMap(({ term }) => term.variables).map((variable) => [variable, read(variable)]),
+        flatMap(atoms, ({ term }) => term.variables).map((variable) => [variable, read(variable)]),
       );
     }
     const solution = solve(
-      [...clusters.flatMap((cluster) => [...cluster.atoms.values()]), ...atoms],
+      [...flatMap(clusters, (cluster) => [...cluster.atoms.values()]), ...atoms],
       this.serialOf,
     );
     return typeof solution === 'string' ? undefined : solution;

@@ -8,7 +8,7 @@ import {
   negation,
   operation,
   substitute,
-  subtermsOf,
+  factReadIn,
   TRUE,
   valueOf,
   type Term,
@@ -151,7 +151,7 @@ export class Valuation {
   /** Reads each fact's value from its latest establishment, for the same keys if there is one. The replay checks the guess. */
   private withValues(time: number, condition: Term): Term {
     const timed = this.timeline.at(time, condition);
-    if (!subtermsOf(timed).some(({ kind }) => kind === 'fact')) return timed;
+    if (!factReadIn(timed)) return timed;
     return substitute(timed, (part) => {
       if (part.kind !== 'fact') return undefined;
       const earlier = this.established.of(part.name).filter((other) => other.time < time);
