@@ -1,27 +1,29 @@
-/** States that one search may explore, beyond a few for each point of its system. */
-const MAX_STATES = 60_000;
-const STATES_PER_POINT = 8;
-/** The same, for all the searches of one analysis together. Past it, each gets only the few per point. */
-const MAX_STATES_IN_ALL = 600_000;
-const MIN_STATES = 2_000;
+/** Steps that one search may take, beyond a few for each edge of its system. */
+const MAX_STEPS = 100_000;
+const STEPS_PER_EDGE = 16;
+const MIN_STEPS = 2_000;
+/** The same, for all the searches of one analysis together. Past it, each gets only the few per edge. */
+const MAX_STEPS_IN_ALL = 500_000;
 
 export class OverBudget extends Error {}
 
 /** Counts work rather than time, so that the same input always gives the same verdicts. */
 export class Budget {
-  private pool = MAX_STATES_IN_ALL;
+  private pool = MAX_STEPS_IN_ALL;
   private free = 0;
   private extra = 0;
 
   /** A `frugal` search is not worth the shared pool. */
-  startSearch(points: number, frugal: boolean): void {
-    this.free = MIN_STATES + STATES_PER_POINT * points;
-    this.extra = frugal ? 0 : Math.min(MAX_STATES, this.pool);
+  startSearch(edges: number, frugal: boolean): void {
+    this.free = MIN_STEPS + STEPS_PER_EDGE * edges;
+    this.extra = frugal ? 0 : Math.min(MAX_STEPS, this.pool);
   }
 
-  spend(): void {
-    if (this.free-- > 0) return;
-    if (this.extra-- <= 0) throw new OverBudget();
-    this.pool--;
+  spend(steps = 1): void {
+    this.free -= steps;
+    if (this.free >= 0) return;
+    this.extra -= steps;
+    this.pool -= steps;
+    if (this.extra < 0) throw new OverBudget();
   }
 }

@@ -55,7 +55,7 @@ export function search(slice: Slice, budget: Budget, options: SearchOptions): Se
   const explorer = new Explorer(slice, budget, options);
   let complete = true;
   try {
-    budget.startSearch(slice.system.points.length, options.frugal ?? false);
+    budget.startSearch(slice.system.edges.length, options.frugal ?? false);
     explorer.run();
   } catch (error) {
     if (!(error instanceof OverBudget)) throw error;
@@ -110,7 +110,6 @@ class Explorer {
       for (const visit of this.level) {
         if (table.wasVisited(visit.point, visit.control, visit.state)) continue;
         table.markVisited(visit.point, visit.control, visit.state);
-        this.budget.spend();
         this.current = visit;
         this.schedule.forEachMove(visit.point, visit.control, this.move);
       }
@@ -125,6 +124,8 @@ class Explorer {
   private readonly move = (edge: Edge | undefined, to: Point, control: Control): void => {
     const { state } = this.current;
     const { threads } = control;
+    // A step costs more the more there is to carry along.
+    this.budget.spend(1 + (((threads?.length ?? 0) + state.facts.length + state.knowledge.length) >> 2));
     const matters = edge !== undefined && this.slice.relevant[edge.id] === 1;
     if (!matters && (state.ranges.length === 0 || staysLive(state, threads ?? [to]))) {
       this.enqueue(edge, to, control, state, NO_DECISIONS);
