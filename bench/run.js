@@ -15,7 +15,11 @@ function startUp() {
   const small = measureCheck(REFUND_EXAMPLE);
   return [
     { name: 'bare Node start', measured: shown(bare), target: '' },
-    { name: 'small YAML project', measured: `${shown(small)} (${ratio(small.time, bare.time)})`, target: 'at most 5x' },
+    {
+      name: 'small YAML project',
+      measured: `${shown(small)} (${ratio(small.time, bare.time)})`,
+      target: 'at most 5x',
+    },
   ];
 }
 
@@ -26,16 +30,27 @@ function scaling(what, generate, sizes, targets = {}) {
     for (const size of sizes) costs.push(await withProject(generate(size), measureCheck));
     return costs.map((cost, index) => {
       const before = costs[index - 1];
-      const growth = before && ` (${ratio(cost.time, before.time)}, ${ratio(cost.memory, before.memory)})`;
+      const growth =
+        before && ` (${ratio(cost.time, before.time)}, ${ratio(cost.memory, before.memory)})`;
       const target = [targets[sizes[index]], before && 'at most 12x'].filter(Boolean).join('; ');
-      return { name: `${sizes[index].toLocaleString('en')} ${what}`, measured: shown(cost) + (growth ?? ''), target };
+      return {
+        name: `${sizes[index].toLocaleString('en')} ${what}`,
+        measured: shown(cost) + (growth ?? ''),
+        target,
+      };
     });
   };
 }
 
 async function eslint() {
   const time = await withProject(repository(5_000), relintTime);
-  return [{ name: 'ESLint, one edited file of 5,000', measured: `${time.toFixed(0)} ms`, target: 'under 200 ms' }];
+  return [
+    {
+      name: 'ESLint, one edited file of 5,000',
+      measured: `${time.toFixed(0)} ms`,
+      target: 'under 200 ms',
+    },
+  ];
 }
 
 const BENCHMARKS = {
@@ -51,5 +66,6 @@ const chosen = process.argv.slice(2);
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}\n`);
 for (const [name, run] of Object.entries(BENCHMARKS)) {
   if (chosen.length > 0 && !chosen.includes(name)) continue;
-  for (const row of await run()) console.log(`${row.name.padEnd(44)}${row.measured.padEnd(36)}${row.target}`.trimEnd());
+  for (const row of await run())
+    console.log(`${row.name.padEnd(44)}${row.measured.padEnd(36)}${row.target}`.trimEnd());
 }

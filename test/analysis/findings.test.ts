@@ -5,7 +5,12 @@ const pay = { effect: 'money' };
 const planner = { planner: { prompt: 'Plan the payment.', maxSteps: 1 } };
 
 describe('a step that a model has a say in needs approval', () => {
-  const alarms = (nodes) => alarmsOf({ tools: { pay }, agents: planner, workflows: { main: workflow({ plan: nodes.plan, ...nodes }) } });
+  const alarms = (nodes) =>
+    alarmsOf({
+      tools: { pay },
+      agents: planner,
+      workflows: { main: workflow({ plan: nodes.plan, ...nodes }) },
+    });
 
   test('through its arguments, also by way of the state', async () => {
     const nodes = (amount) => ({
@@ -19,7 +24,10 @@ describe('a step that a model has a say in needs approval', () => {
 
   test('through whether it runs, but not once the branches have met again', async () => {
     const nodes = (otherwise) => ({
-      plan: { agent: 'planner', route: [{ when: '$plan.urgent == true', to: 'log' }, { to: otherwise }] },
+      plan: {
+        agent: 'planner',
+        route: [{ when: '$plan.urgent == true', to: 'log' }, { to: otherwise }],
+      },
       log: { next: 'pay' },
       pay: { tool: 'pay', next: 'end' },
     });
@@ -46,15 +54,26 @@ test('a value rewritten after its approval voids it, and another value does not'
 
 test('one open tool in three agents is one finding that names the others', async () => {
   const agent = { tools: ['pay'], maxSteps: 5 };
-  const { findings, obligations } = await checkPolicy({ tools: { pay }, agents: { a: agent, b: agent, c: agent } });
+  const { findings, obligations } = await checkPolicy({
+    tools: { pay },
+    agents: { a: agent, b: agent, c: agent },
+  });
   expect(obligations).toHaveLength(3);
-  expect(findings).toMatchObject([{ rule: 'unguarded-action', severity: 'error', related: [{}, {}] }]);
+  expect(findings).toMatchObject([
+    { rule: 'unguarded-action', severity: 'error', related: [{}, {}] },
+  ]);
 });
 
 test('an approval for large calls only lowers the finding to a warning that says so', async () => {
   const tools = { pay: { ...pay, needsApproval: '$args.amount > 100' } };
   const { findings } = await checkPolicy({ tools, agents: { a: { tools: ['pay'], maxSteps: 5 } } });
-  expect(findings).toMatchObject([{ rule: 'unguarded-action', severity: 'warning', message: expect.stringContaining('only some calls') }]);
+  expect(findings).toMatchObject([
+    {
+      rule: 'unguarded-action',
+      severity: 'warning',
+      message: expect.stringContaining('only some calls'),
+    },
+  ]);
 });
 
 test('a misspelt edge is one finding, without the nodes that it cuts off', async () => {
@@ -64,7 +83,12 @@ test('a misspelt edge is one finding, without the nodes that it cuts off', async
 });
 
 test('a part that is cut off is reported once, at its head', async () => {
-  const main = workflow({ greet: { next: 'end' }, second: { next: 'third' }, first: { next: 'second' }, third: { next: 'end' } });
+  const main = workflow({
+    greet: { next: 'end' },
+    second: { next: 'third' },
+    first: { next: 'second' },
+    third: { next: 'end' },
+  });
   const { findings } = await checkPolicy({ workflows: { main } });
   expect(findings).toMatchObject([{ rule: 'unreachable-node', subject: { node: 'first' } }]);
 });

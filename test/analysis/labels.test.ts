@@ -17,7 +17,9 @@ test('labels follow a value through the state, until it is overwritten', async (
       save: { tool: 'keep', args: { text: '$state.text' }, next: 'end' },
     });
   expect(await flowsIn({ workflows: { main: main({ title: 'other' }) } })).toEqual(['violated']);
-  expect(await flowsIn({ workflows: { main: main({ text: '$state.title' }) } })).toEqual(['proved']);
+  expect(await flowsIn({ workflows: { main: main({ text: '$state.title' }) } })).toEqual([
+    'proved',
+  ]);
 });
 
 test('a path that the branches rule out carries nothing', async () => {
@@ -48,11 +50,31 @@ test('a sibling branch may already have written the value', async () => {
 });
 
 test.each([
-  ['a handoff', { reader: { tools: ['browse'], handoffs: ['writer'] }, writer: { tools: ['keep'] } }, 'violated'],
-  ['what a delegate is passed', { reader: { tools: ['browse'], delegates: ['writer'] }, writer: { tools: ['keep'] } }, 'violated'],
-  ["a delegate's answer", { reader: { tools: ['browse'] }, writer: { tools: ['keep'], delegates: ['reader'] } }, 'violated'],
-  ['a sanitizer that the model may skip', { writer: { tools: ['browse', 'clean', 'keep'] } }, 'violated'],
-  ['a handoff the other way', { reader: { tools: ['browse'] }, writer: { tools: ['keep'], handoffs: ['reader'] } }, 'proved'],
+  [
+    'a handoff',
+    { reader: { tools: ['browse'], handoffs: ['writer'] }, writer: { tools: ['keep'] } },
+    'violated',
+  ],
+  [
+    'what a delegate is passed',
+    { reader: { tools: ['browse'], delegates: ['writer'] }, writer: { tools: ['keep'] } },
+    'violated',
+  ],
+  [
+    "a delegate's answer",
+    { reader: { tools: ['browse'] }, writer: { tools: ['keep'], delegates: ['reader'] } },
+    'violated',
+  ],
+  [
+    'a sanitizer that the model may skip',
+    { writer: { tools: ['browse', 'clean', 'keep'] } },
+    'violated',
+  ],
+  [
+    'a handoff the other way',
+    { reader: { tools: ['browse'] }, writer: { tools: ['keep'], handoffs: ['reader'] } },
+    'proved',
+  ],
   ['the guard', { writer: { tools: ['browse', 'keep'], guarded: true } }, 'proved'],
 ])('across %s', async (_, agents, verdict) => {
   expect(await flowsIn({ agents })).toEqual([verdict]);
@@ -66,18 +88,27 @@ test('labels pass from store to store, across runs', async () => {
     file: { effect: 'write', writes: ['archive'] },
     recall: { effect: 'read', reads: [read] },
   });
-  const agents = { last: { tools: ['recall', 'keep'] }, middle: { tools: ['move', 'file'] }, first: { tools: ['browse', 'jot'] } };
+  const agents = {
+    last: { tools: ['recall', 'keep'] },
+    middle: { tools: ['move', 'file'] },
+    first: { tools: ['browse', 'jot'] },
+  };
   expect(await flowsIn({ tools: stores('archive'), agents })).toEqual(['violated']);
   expect(await flowsIn({ tools: stores('manual'), agents })).toEqual(['proved']);
 });
 
 test('an action that comes before the content is read is not steered by it', async () => {
   const run = { effect: 'exec', input: text, unattended: 'it is sandboxed elsewhere' };
-  const agents = { reader: { tools: ['browse'], maxSteps: 3 }, actor: { tools: ['run'], maxSteps: 3 } };
+  const agents = {
+    reader: { tools: ['browse'], maxSteps: 3 },
+    actor: { tools: ['run'], maxSteps: 3 },
+  };
   const inOrder = (first, second) => ({
     tools: { browse, run },
     agents,
-    workflows: { main: workflow({ a: { agent: first, next: 'b' }, b: { agent: second, next: 'end' } }) },
+    workflows: {
+      main: workflow({ a: { agent: first, next: 'b' }, b: { agent: second, next: 'end' } }),
+    },
   });
   expect(await alarmsOf(inOrder('reader', 'actor'))).toEqual(['untrusted-to-action']);
   expect(await alarmsOf(inOrder('actor', 'reader'))).toEqual([]);

@@ -15,7 +15,9 @@ export async function verdictsOf(policy, kind = 'requires') {
 
 /** The rule of each error and warning. */
 export async function alarmsOf(policy) {
-  return (await checkPolicy(policy)).findings.filter(({ severity }) => severity !== 'note').map(({ rule }) => rule);
+  return (await checkPolicy(policy)).findings
+    .filter(({ severity }) => severity !== 'note')
+    .map(({ rule }) => rule);
 }
 
 /** A workflow that starts at its first node. */

@@ -9,7 +9,10 @@ const edit = { effect: 'write', requires: ['signed_in'] };
 describe('what a proof assumes', () => {
   test('nothing, when the graph shows it, even if a claim would too', async () => {
     const main = workflow({ a: { tool: 'login', next: 'b' }, b: { tool: 'edit', next: 'end' } });
-    const [obligation] = await obligationsOf({ tools: { login, edit: { ...edit, gatedOn: ['signed_in'] } }, workflows: { main } });
+    const [obligation] = await obligationsOf({
+      tools: { login, edit: { ...edit, gatedOn: ['signed_in'] } },
+      workflows: { main },
+    });
     expect(obligation.verdict).toBe('proved');
     expect(obligation.assumes).toBeUndefined();
   });
@@ -21,7 +24,10 @@ describe('what a proof assumes', () => {
       aside: { effect: 'read', gatedOn: ['found'] },
       edit: { ...edit, gatedOn: ['found'] },
     };
-    const [{ assumes }] = await obligationsOf({ tools, agents: { clerk: { tools: Object.keys(tools) } } });
+    const [{ assumes }] = await obligationsOf({
+      tools,
+      agents: { clerk: { tools: Object.keys(tools) } },
+    });
     expect(assumes.toSorted()).toEqual(['edit is gatedOn found', 'find is gatedOn signed_in']);
   });
 
@@ -29,9 +35,13 @@ describe('what a proof assumes', () => {
     const policy = (severity) => ({
       tools: { save: { effect: 'write' } },
       agents: { clerk: { tools: ['save'], guarded: true } },
-      invariants: [{ name: 'few', call: 'save', atMost: severity === 'error' ? 1_000_000 : 1, severity }],
+      invariants: [
+        { name: 'few', call: 'save', atMost: severity === 'error' ? 1_000_000 : 1, severity },
+      ],
     });
-    expect(await obligationsOf(policy('error'), 'invariant')).toMatchObject([{ verdict: 'proved', assumes: ['clerk is guarded'] }]);
+    expect(await obligationsOf(policy('error'), 'invariant')).toMatchObject([
+      { verdict: 'proved', assumes: ['clerk is guarded'] },
+    ]);
     expect(await verdictsOf(policy('warning'), 'invariant')).toEqual(['violated']);
   });
 });
@@ -60,8 +70,13 @@ describe('entities', () => {
       })),
       { pick300: { next: 'end' } },
     );
-    const tools = { own: chain('id').own, edit: { effect: 'write', input, requires: ['owned(id)'] } };
-    expect(new Set(await verdictsOf({ tools, workflows: { main: workflow(nodes) } }))).toEqual(new Set(['proved']));
+    const tools = {
+      own: chain('id').own,
+      edit: { effect: 'write', input, requires: ['owned(id)'] },
+    };
+    expect(new Set(await verdictsOf({ tools, workflows: { main: workflow(nodes) } }))).toEqual(
+      new Set(['proved']),
+    );
   });
 });
 
@@ -72,7 +87,10 @@ describe('counting', () => {
       main: workflow({
         zero: { set: { n: 0 }, next: 'save' },
         save: { tool: 'save', next: 'count' },
-        count: { set: { n: '$state.n + 1' }, route: [{ when: `$state.n < ${rounds}`, to: 'save' }, { to: 'end' }] },
+        count: {
+          set: { n: '$state.n + 1' },
+          route: [{ when: `$state.n < ${rounds}`, to: 'save' }, { to: 'end' }],
+        },
       }),
     },
     invariants: [{ name: 'few', call: 'save', atMost: 30 }],
@@ -84,9 +102,14 @@ describe('counting', () => {
   });
 
   test('a witness of a sum gives the amounts', async () => {
-    const tools = { credit: { effect: 'write', input: objectOf({ amount: { type: 'number', maximum: 100 } }) } };
+    const tools = {
+      credit: { effect: 'write', input: objectOf({ amount: { type: 'number', maximum: 100 } }) },
+    };
     const invariants = [{ name: 'budget', sum: 'credit.amount', atMost: 250 }];
-    const [{ witness }] = await obligationsOf({ tools, invariants, agents: { clerk: { tools: ['credit'] } } }, 'invariant');
+    const [{ witness }] = await obligationsOf(
+      { tools, invariants, agents: { clerk: { tools: ['credit'] } } },
+      'invariant',
+    );
     expect(witness.flatMap(({ args }) => args?.amount ?? [])).toEqual([100, 100, 100]);
   });
 });
@@ -94,13 +117,26 @@ describe('counting', () => {
 describe('a bound by another value', () => {
   const policy = (when) => ({
     tools: {
-      get: { effect: 'read', input: objectOf({ id: { type: 'string' } }), output: objectOf({ total: { type: 'number' } }), establishes: [{ fact: 'total(id)', value: '$result.total' }] },
-      repay: { effect: 'write', input: objectOf({ id: { type: 'string' }, amount: { type: 'number' } }), where: '$args.amount <= total(id)' },
+      get: {
+        effect: 'read',
+        input: objectOf({ id: { type: 'string' } }),
+        output: objectOf({ total: { type: 'number' } }),
+        establishes: [{ fact: 'total(id)', value: '$result.total' }],
+      },
+      repay: {
+        effect: 'write',
+        input: objectOf({ id: { type: 'string' }, amount: { type: 'number' } }),
+        where: '$args.amount <= total(id)',
+      },
     },
     workflows: {
       main: workflow(
         {
-          get: { tool: 'get', args: { id: '$input.id' }, route: [{ when, to: 'log' }, { to: 'end' }] },
+          get: {
+            tool: 'get',
+            args: { id: '$input.id' },
+            route: [{ when, to: 'log' }, { to: 'end' }],
+          },
           log: { next: 'repay' },
           repay: { tool: 'repay', args: { id: '$input.id', amount: '$input.amount' }, next: 'end' },
         },
@@ -134,13 +170,21 @@ describe('large systems', () => {
   const tools = { login, logout: { ...logout, description: 'Signs out.' }, edit };
 
   test('branches that do not interfere are not interleaved', async () => {
-    expect(new Set(await verdictsOf({ tools, workflows: { main: fan(() => 'edit', {}) } }))).toEqual(new Set(['proved']));
+    expect(
+      new Set(await verdictsOf({ tools, workflows: { main: fan(() => 'edit', {}) } })),
+    ).toEqual(new Set(['proved']));
   });
 
   test('past the budget, a run is still found and what holds on every path is still proved', async () => {
     const branch = (i) => (i === 20 ? 'logout' : 'login');
-    const [regained] = await verdictsOf({ tools, workflows: { main: fan(branch, { tool: 'login' }) } });
-    const [lost] = await verdictsOf({ tools, workflows: { main: fan((i) => (i === 39 ? 'logout' : 'login'), {}) } });
+    const [regained] = await verdictsOf({
+      tools,
+      workflows: { main: fan(branch, { tool: 'login' }) },
+    });
+    const [lost] = await verdictsOf({
+      tools,
+      workflows: { main: fan((i) => (i === 39 ? 'logout' : 'login'), {}) },
+    });
     const [raced] = await verdictsOf({ tools, workflows: { main: fan(branch, {}) } });
     expect([regained, lost]).toEqual(['proved', 'violated']);
     expect(raced).not.toBe('proved');
@@ -150,23 +194,38 @@ describe('large systems', () => {
     const nodes = Object.assign(
       {},
       ...times(60, (i) => ({
-        [`ask${i}`]: { tool: 'ask', route: [{ when: `$ask${i}.go == true`, to: `in${i}` }, { to: `again${i}` }] },
+        [`ask${i}`]: {
+          tool: 'ask',
+          route: [{ when: `$ask${i}.go == true`, to: `in${i}` }, { to: `again${i}` }],
+        },
         [`in${i}`]: { tool: 'login', next: `again${i}` },
-        [`again${i}`]: { route: [{ when: `$ask${i}.go == true`, to: `edit${i}` }, { to: `ask${i + 1}` }] },
+        [`again${i}`]: {
+          route: [{ when: `$ask${i}.go == true`, to: `edit${i}` }, { to: `ask${i + 1}` }],
+        },
         [`edit${i}`]: { tool: 'edit', next: `out${i}` },
         [`out${i}`]: { tool: 'logout', next: `ask${i + 1}` },
       })),
       { ask60: { next: 'end' } },
     );
-    const verdicts = await verdictsOf({ tools: { ...tools, ask: { effect: 'read' } }, workflows: { main: workflow(nodes) } });
+    const verdicts = await verdictsOf({
+      tools: { ...tools, ask: { effect: 'read' } },
+      workflows: { main: workflow(nodes) },
+    });
     expect(new Set(verdicts)).toEqual(new Set(['proved']));
   });
 
   test('too many gates to explore give unknown, and say so', async () => {
     const facts = times(24, (i) => `step_${i}`);
-    const steps = Object.fromEntries(facts.map((fact) => [`do_${fact}`, { effect: 'read', establishes: [fact] }]));
-    const policy = { tools: { ...steps, login, edit: { ...edit, gatedOn: facts } }, agents: { clerk: { tools: [...Object.keys(steps), 'login', 'edit'] } } };
-    expect(await obligationsOf(policy)).toMatchObject([{ verdict: 'unknown', reason: expect.stringContaining('budget') }]);
+    const steps = Object.fromEntries(
+      facts.map((fact) => [`do_${fact}`, { effect: 'read', establishes: [fact] }]),
+    );
+    const policy = {
+      tools: { ...steps, login, edit: { ...edit, gatedOn: facts } },
+      agents: { clerk: { tools: [...Object.keys(steps), 'login', 'edit'] } },
+    };
+    expect(await obligationsOf(policy)).toMatchObject([
+      { verdict: 'unknown', reason: expect.stringContaining('budget') },
+    ]);
     expect(await alarmsOf(policy)).toEqual(['unproved-obligation']);
   });
 });
@@ -174,10 +233,19 @@ describe('large systems', () => {
 describe('recursion', () => {
   test('a workflow that calls itself keeps its evidence, unless a round loses it', async () => {
     const policy = (tool) => ({
-      tools: { login, edit, logout: { ...logout, description: 'Signs out.' }, wait: { effect: 'read', description: 'Waits.' } },
+      tools: {
+        login,
+        edit,
+        logout: { ...logout, description: 'Signs out.' },
+        wait: { effect: 'read', description: 'Waits.' },
+      },
       workflows: {
         main: workflow({ a: { tool: 'login', next: 'b' }, b: { workflow: 'round', next: 'end' } }),
-        round: workflow({ a: { tool: 'edit', choose: ['b', 'end'] }, b: { tool, next: 'c' }, c: { workflow: 'round', next: 'end' } }),
+        round: workflow({
+          a: { tool: 'edit', choose: ['b', 'end'] },
+          b: { tool, next: 'c' },
+          c: { workflow: 'round', next: 'end' },
+        }),
       },
     });
     expect(await verdictsOf(policy('wait'))).toEqual(['proved']);
@@ -185,7 +253,10 @@ describe('recursion', () => {
   });
 
   test('agents that delegate to each other each start with no facts', async () => {
-    const agents = { one: { tools: ['login'], delegates: ['two'] }, two: { tools: ['edit'], delegates: ['one'] } };
+    const agents = {
+      one: { tools: ['login'], delegates: ['two'] },
+      two: { tools: ['edit'], delegates: ['one'] },
+    };
     expect(await verdictsOf({ tools: { login, edit }, agents })).toEqual(['violated']);
   });
 });
@@ -193,7 +264,8 @@ describe('recursion', () => {
 test('an invariant is unknown, not proved, where a gap may hide its tools', async () => {
   const { obligations } = await check({
     'antecede.yaml': 'version: 1\ninvariants: [{ name: no-money, never: { effect: money } }]\n',
-    'agent.ts': "import { generateText } from 'ai';\nexport const run = (model, tools) => generateText({ model, tools });\n",
+    'agent.ts':
+      "import { generateText } from 'ai';\nexport const run = (model, tools) => generateText({ model, tools });\n",
   });
   expect(obligations).toMatchObject([{ kind: 'invariant', verdict: 'unknown' }]);
 });

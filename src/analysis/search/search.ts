@@ -125,7 +125,9 @@ class Explorer {
     const { state } = this.current;
     const { threads } = control;
     // A step costs more the more there is to carry along.
-    this.budget.spend(1 + (((threads?.length ?? 0) + state.facts.length + state.knowledge.length) >> 2));
+    this.budget.spend(
+      1 + (((threads?.length ?? 0) + state.facts.length + state.knowledge.length) >> 2),
+    );
     const matters = edge !== undefined && this.slice.relevant[edge.id] === 1;
     if (!matters && (state.ranges.length === 0 || staysLive(state, threads ?? [to]))) {
       this.enqueue(edge, to, control, state, NO_DECISIONS);
