@@ -17,6 +17,7 @@ import type {
 } from './value.js';
 
 const MAX_OPTIONS = 128;
+const MAX_ITEMS = 5000;
 const MAX_CONDITIONS = 8;
 
 export function literalValue(value: LiteralValue['value'], span: Span): LiteralValue {
@@ -44,7 +45,16 @@ export function slotFor(value: Value): Slot {
 }
 
 export function listValue(items: Item[], span: Span): ListValue {
-  return noteBirth({ kind: 'list', items, span });
+  return noteBirth({ kind: 'list', items: bounded(items, span), span });
+}
+
+/** Past the limit, one unknown item stands for the rest. */
+export function bounded(items: Item[], span: Span): Item[] {
+  if (items.length <= MAX_ITEMS) return items;
+  return [
+    ...items.slice(0, MAX_ITEMS),
+    { value: unknown('the list is too long', span), span, spread: true },
+  ];
 }
 
 export function listOf(values: readonly Value[], span: Span): ListValue {

@@ -99,6 +99,14 @@ describe('modules', () => {
     expect(code.gaps).toEqual([]);
   });
 
+  it.each(['x.push(...x)', 'x = x.concat(x)', 'y = { ...y, ...y }', 'z += z'])(
+    'stays small when %s doubles a value',
+    async (step) => {
+      const source = `let x = [1], y = { ...make() }, z = 'a'; ${`${step};`.repeat(40)} see(1)`;
+      expect(await ts(source)).toEqual(['1']);
+    },
+  );
+
   it('stays within its budget when calls multiply', async () => {
     const levels = Array.from(
       { length: 15 },

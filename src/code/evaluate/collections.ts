@@ -69,7 +69,7 @@ export function spreadInto(run: Run, record: RecordValue, source: Value, span: S
     if (!fields && value.kind !== 'literal' && !when.some((test) => isDenialOf(test, value))) {
       record.rest.push({ value, span });
     }
-    if (value.kind === 'record') record.rest.push(...value.rest);
+    if (value.kind === 'record') record.rest = [...new Set([...record.rest, ...value.rest])];
     run.steps += (fields?.size ?? 0) >>> 3;
     for (const [name, slot] of fields ?? []) {
       const count = (counts.get(name) ?? 0) + 1;

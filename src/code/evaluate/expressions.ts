@@ -48,7 +48,7 @@ import {
 } from './collections.js';
 import { decorate, defineFunction } from './functions.js';
 import { byKey, christen, readMember } from './members.js';
-import { applyOperator, boundedList, equals, isConcrete } from './operators.js';
+import { applyOperator, equals, isConcrete } from './operators.js';
 import { bindPattern } from './patterns.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
@@ -82,7 +82,7 @@ export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
     case 'call':
       return evaluateCall(run, expr, scope);
     case 'list':
-      return boundedList(evaluateItems(run, expr.items, scope), span);
+      return listValue(evaluateItems(run, expr.items, scope), span);
     case 'record':
       return evaluateEntries(run, expr.entries, scope, span);
     case 'function':

@@ -17,8 +17,6 @@ import type { ClassValue, RecordValue, StringValue, Value } from '../value.js';
 import type { Run } from './run.js';
 import { isChanging, stateValue } from './state.js';
 
-const MAX_ITEMS = 10_000;
-
 const ON_NUMBERS = new Map<BinaryOperator, (a: number, b: number) => number | boolean>([
   ['+', (a, b) => a + b],
   ['-', (a, b) => a - b],
@@ -112,11 +110,7 @@ function add(left: Value, right: Value, span: Span): Value | undefined {
   const kinds = [...optionsOf(left), ...optionsOf(right)].map((option) => option.kind);
   if (kinds.includes('string')) return stringFrom([...piecesOf(left), ...piecesOf(right)], span);
   if (!kinds.includes('list')) return undefined;
-  return boundedList([...itemsOf(left), ...itemsOf(right)], span);
-}
-
-export function boundedList(items: ReturnType<typeof itemsOf>, span: Span): Value {
-  return items.length > MAX_ITEMS ? computed(span) : listValue(items, span);
+  return listValue([...itemsOf(left), ...itemsOf(right)], span);
 }
 
 /** Python's `'%s' % x`. */
@@ -193,7 +187,7 @@ export function applyOperator(
   if (operator === '|' && left.kind === 'record' && right.kind === 'record') {
     return {
       ...recordValue(span, [...left.fields, ...right.fields]),
-      rest: [...left.rest, ...right.rest],
+      rest: [...new Set([...left.rest, ...right.rest])],
     };
   }
   const joins = operator === '+' || (operator === '|' && left.kind === 'list');

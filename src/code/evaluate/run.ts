@@ -1,6 +1,6 @@
 import type { Gap, Span } from '../../model/span.js';
 import { choose, conjunction, joinGuards, negate } from '../logic.js';
-import { computed, nothing } from '../make.js';
+import { bounded, computed, nothing } from '../make.js';
 import { booleanOf } from '../read.js';
 import type { Event, ExitEvent, Moment, Step, Summary, Trace } from '../trace.js';
 import type { FunctionValue, Item, ListValue, RecordValue, Slot, Value } from '../value.js';
@@ -14,6 +14,9 @@ import { Journal, Writes, type Store } from './journal.js';
  * `summary`: a function that a loader asks about, whose changes are undone.
  */
 export type Mode = 'module' | 'visit' | 'summary';
+
+/** Branches are taken even past the budget, so this ends a run whose text alone is too much. */
+const MAX_STEPS = 1_000_000;
 
 /** An exit on its way to the function, loop or handler that takes it. */
 interface Exit {
@@ -144,7 +147,7 @@ export class Run implements Summary {
     const before = list.items;
     if (this.isShared(list)) this.undo.push(() => (list.items = before));
     this.steps += items.length >>> 4;
-    list.items = items;
+    list.items = bounded(items, list.span);
   }
 
   addRest(record: RecordValue, slot: RecordValue['rest'][number]): void {
@@ -212,6 +215,7 @@ export class Run implements Summary {
     const { guards } = this.moment;
     const trace: Step[] = [];
     this.steps += 1 + (guards.length >>> 2);
+    if (this.steps > MAX_STEPS) throw new RangeError('it has too many branches');
     this.journal.open();
     const result = this.inside(trace, { guards: [...guards, ...tests] }, work);
     const { alive, moment } = this;

@@ -13,7 +13,7 @@ import { booleanOf, itemsOf, numberOf, optionsOf } from '../../read.js';
 import { cutter, flatten, HOLE, piecesOf, stringFrom } from '../../strings.js';
 import type { Item, ListValue, Value } from '../../value.js';
 import { forEachItem, iterated, manyLike, quantify } from '../collections.js';
-import { boundedList, contains } from '../operators.js';
+import { contains } from '../operators.js';
 import { noteWrite, stateValue } from '../state.js';
 import { callBack, table, type Invocation, type Method } from './builtin.js';
 
@@ -127,7 +127,7 @@ function flattenItems({ items, span }: ListValue): Value {
       ? itemsOf(item.value)
       : [item],
   );
-  return boundedList(flat, span);
+  return listValue(flat, span);
 }
 
 /** Methods that take a callback, and so are understood on a list that is not known, too. */

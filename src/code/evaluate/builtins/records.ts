@@ -51,7 +51,8 @@ export function assignFields(
   const merged = recordValue(span);
   for (const source of sources) spreadInto(run, merged, source, span);
   for (const [name, slot] of merged.fields) writeMember(run, target, { name, span }, slot);
-  if (target.kind === 'record') for (const slot of merged.rest) run.addRest(target, slot);
+  if (target.kind === 'record')
+    for (const slot of merged.rest) if (!target.rest.includes(slot)) run.addRest(target, slot);
   return target;
 }
 
