@@ -90,3 +90,8 @@ test('each folder with settings is a project of its own', async () => {
   const { agents } = await loadModel({ ...settings({}), 'web/.claude/settings.json': '{}' });
   expect(agents.map(({ name }) => name)).toEqual(['claude-code', 'claude-code (web)']);
 });
+
+test('braces in a skill are examples, not slots', async () => {
+  const page = '---\nname: mail\n---\nGreet them as {customer_name}.\n\nSubject: {{ subject }}\n';
+  expect(await findingsOf({ '.claude/skills/mail/SKILL.md': page })).toEqual([]);
+});

@@ -38,7 +38,7 @@ export function routesOf(tool: string, permissions: Permissions): Route[] {
       span: permissions.promptSpan,
       gates: [...hooks, ...remainderGates(tool, grants, permissions)],
     },
-    ...grants.flatMap((rule) => partRoute(rule, tool, permissions) ?? []),
+    ...grants.flatMap((rule) => (rule.tool === tool && inheritedRoute(rule, permissions)) || []),
   ];
 }
 
@@ -85,9 +85,23 @@ function sandboxGates(tool: string, { sandbox }: Permissions): Gate[] {
   return [{ kind: 'other', description, span: sandbox.span, claimed: false }];
 }
 
-function partRoute(rule: Rule, tool: string, permissions: Permissions): Route | undefined {
+const lastRoutes = new WeakMap<Rule, { under: Permissions; route: Route | undefined }>();
+
+/** Most agents inherit a rule with nothing added that bears on it, so its route is worked out once. */
+function inheritedRoute(rule: Rule, permissions: Permissions): Route | undefined {
+  let last = lastRoutes.get(rule);
+  const parts = ['ask', 'deny', 'hooks', 'sandbox'] as const;
+  if (!last || parts.some((part) => last?.under[part] !== permissions[part])) {
+    last = { under: permissions, route: partRoute(rule, permissions) };
+    lastRoutes.set(rule, last);
+  }
+  return last.route;
+}
+
+function partRoute(rule: Rule, permissions: Permissions): Route | undefined {
+  const { tool } = rule;
   const builtin = builtinNamed(tool);
-  if (!builtin || rule.tool !== tool) return undefined;
+  if (!builtin) return undefined;
   const { text: name, span } = rule;
   const stops = [...permissions.deny, ...permissions.ask].filter((stop) => stop.tool === tool);
   const calls = commandPattern(rule.specifier ?? '').replaceAll('*', ANY_ARGUMENTS);

@@ -28,13 +28,14 @@ export function bindTools(
 }
 
 class Toolbox {
-  readonly #model: Model;
-  readonly #tools = new Map<string, Tool>();
-  readonly #bindings = new Map<string, Binding>();
-  readonly #bypasses = new Set<string>();
+  private readonly model: Model;
+  private readonly tools = new Map<string, Tool>();
+  private readonly bindings = new Map<string, Binding>();
+  private readonly byRoute = new WeakMap<Route, Binding>();
+  private readonly bypasses = new Set<string>();
 
   constructor(model: Model) {
-    this.#model = model;
+    this.model = model;
   }
 
   bind(offers: readonly Offer[], permissions: Permissions): Binding[] {
@@ -43,14 +44,19 @@ class Toolbox {
       for (const route of routesOf(canonicalName(offer.value), permissions)) {
         const name = route.part?.name ?? offer.value;
         if (byName.has(name)) continue;
-        byName.set(name, this.#binding(this.#tool(offer, route, permissions), offer, route));
-        this.#noteBypass(route, permissions);
+        let binding = this.byRoute.get(route);
+        if (!binding) {
+          binding = this.bindingFor(this.toolFor(offer, route, permissions), offer, route);
+          this.byRoute.set(route, binding);
+          this.noteBypass(route, permissions);
+        }
+        byName.set(name, binding);
       }
     }
     return [...byName.values()];
   }
 
-  #tool(offer: Offer, { part, span, gates }: Route, { sandbox }: Permissions): Tool {
+  private toolFor(offer: Offer, { part, span, gates }: Route, { sandbox }: Permissions): Tool {
     if (offer.tool) return offer.tool;
     let catalogue: CatalogueEntry | undefined = part?.entry ?? builtinNamed(offer.value)?.entry;
     if (catalogue && sandbox?.value === 'strict' && isShell(offer.value)) {
@@ -62,34 +68,34 @@ class Toolbox {
     const name = part?.name ?? offer.value;
     const place = part && span ? span : offer.span;
     const key = JSON.stringify([name, place, catalogue]);
-    let tool = this.#tools.get(key);
+    let tool = this.tools.get(key);
     if (!tool) {
       tool = createTool({ name, span: place, origin: 'builtin', catalogue });
-      this.#tools.set(key, tool);
-      this.#model.tools.push(tool);
+      this.tools.set(key, tool);
+      this.model.tools.push(tool);
     }
     return tool;
   }
 
-  #binding(tool: Tool, offer: Offer, route: Route): Binding {
+  private bindingFor(tool: Tool, offer: Offer, route: Route): Binding {
     const span = route.span ?? offer.span;
     const name = route.part?.name ?? offer.value;
     const key = JSON.stringify([tool.id, name, span, route.gates]);
-    let binding = this.#bindings.get(key);
+    let binding = this.bindings.get(key);
     if (!binding) {
       const contract = createContract({ gates: [...route.gates] });
       binding = createBinding(tool, { name, span, contract });
-      this.#bindings.set(key, binding);
+      this.bindings.set(key, binding);
     }
     return binding;
   }
 
-  #noteBypass({ opening, gates }: Route, permissions: Permissions): void {
+  private noteBypass({ opening, gates }: Route, permissions: Permissions): void {
     if (!opening || gates.length > 0 || permissions.sandbox?.value === 'strict') return;
     const key = spanKey(opening.span);
-    const trap = this.#bypasses.has(key) ? undefined : bypassBy(opening, permissions);
+    const trap = this.bypasses.has(key) ? undefined : bypassBy(opening, permissions);
     if (!trap) return;
-    this.#bypasses.add(key);
-    this.#model.traps.push(trap);
+    this.bypasses.add(key);
+    this.model.traps.push(trap);
   }
 }

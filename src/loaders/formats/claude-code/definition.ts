@@ -62,7 +62,7 @@ function looseField(header: Text, key: string): Field | undefined {
 
 /** Claude Code fills slots of its own, and braces in these pages are mostly examples, so none is held to be unfilled. */
 export function promptOf(text: Text): Prompt {
-  return { text, role: 'system', senderUnseen: true };
+  return { text, role: 'system', template: { syntax: 'mustache' } };
 }
 
 export function stringOf(definition: Definition, key: string): Located<string> | undefined {

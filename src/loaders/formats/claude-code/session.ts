@@ -46,9 +46,14 @@ export function permissionsIn(
   model.traps.push(...deny.traps);
   return {
     ...permissions,
-    deny: [...permissions.deny, ...deny.rules],
-    hooks: [...permissions.hooks, ...own.hooks],
+    deny: extended(permissions.deny, deny.rules),
+    hooks: extended(permissions.hooks, own.hooks),
   };
+}
+
+/** The same list when nothing is added, so that what was worked out from it still holds. */
+function extended<T>(list: readonly T[], more: readonly T[]): readonly T[] {
+  return more.length === 0 ? list : [...list, ...more];
 }
 
 export function serverGaps(servers: Data | undefined): [string, Gap][] {
