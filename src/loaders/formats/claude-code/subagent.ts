@@ -9,7 +9,7 @@ import { bindTools } from '../../claude-permissions/toolbox.js';
 import { promptOf, rulesOf, stringOf, type Definition } from './definition.js';
 import { permissionsIn, REMEDIES, serverGaps, type Session } from './session.js';
 
-export interface Subagent {
+interface Subagent {
   readonly agent: Agent;
   /** The entries of its `tools` that let it start other sub-agents. */
   readonly spawns: readonly Rule[];

@@ -19,7 +19,7 @@ export const PACKAGES = {
 };
 
 /** A method that sends tools to a model. */
-export interface Endpoint {
+interface Endpoint {
   /** Matches the end of the path by which it is reached. */
   readonly path: RegExp;
   /** Whose format its tools are in. */
