@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { FileContent } from './files.js';
 
-function encodingOf(bytes: Uint8Array): string {
+export function encodingOf(bytes: Uint8Array): string {
   const [first, second] = bytes;
   if (first === 0xff && second === 0xfe) return 'utf-16le';
   if (first === 0xfe && second === 0xff) return 'utf-16be';

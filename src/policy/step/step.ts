@@ -30,6 +30,8 @@ export interface Call extends CalledTool {
   readonly read?: (input: Input) => Value;
   /** A person has approved this very call. */
   readonly approved?: boolean;
+  /** Whether the application vouches for a fact, for this call alone. */
+  readonly vouches?: (name: string, keys: readonly Value[]) => boolean;
   /** The runtime guard wraps it, so what would be a breach is a refusal. */
   readonly guarded?: boolean;
   /** What its arguments derive from. */
@@ -134,7 +136,8 @@ function stopsGuardedCall(breach: Breach): boolean {
   return breach.kind !== 'invariant' || isEnforceable(breach.invariant);
 }
 
-function entityOf({ per }: Invariant, call: Call): string {
+/** Which of an invariant's automata a call moves. */
+export function entityOf({ per }: Invariant, call: Call): string {
   return per === undefined ? NO_ENTITY : keyOf(valueAt(call.args, per.split('.')));
 }
 
@@ -232,7 +235,8 @@ class CallView implements Environment {
   private holds(fact: Fact): boolean {
     if (isApproval(fact))
       return this.call.approved === true || this.state.approvals.has(this.call.tool);
-    return this.held(fact.name, this.keysOf(fact)) !== undefined;
+    const keys = this.keysOf(fact);
+    return this.held(fact.name, keys) !== undefined || this.call.vouches?.(fact.name, keys) === true;
   }
 
   private held(name: string, keys: readonly Value[]): HeldFact | undefined {

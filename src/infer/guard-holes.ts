@@ -1,0 +1,129 @@
+// Where the code uses the runtime guard, finds the calls that it will not see or will misjudge.
+import type { Agent } from '../model/agent.js';
+import type { Contract, Requirement } from '../model/contract.js';
+import { holdingsOf, type Holding, type Model } from '../model/model.js';
+import { MultiMap } from '../model/multi-map.js';
+import type { Binding } from '../model/tool.js';
+import type { Trap } from '../model/trap.js';
+import { stakeIn, type Stake } from '../policy/stakes.js';
+import { concerns, isEnforceable } from '../policy/step/automata.js';
+import { isApproval } from '../policy/step/step.js';
+import { impactFromWords } from './impact.js';
+
+type Fault = Pick<Trap, 'kind' | 'cause' | 'remedy'>;
+
+/** What the guarded tools of one run rely on. */
+interface Reliance {
+  readonly guarded: Binding;
+  readonly facts: ReadonlySet<string>;
+  readonly labels: ReadonlySet<string>;
+}
+
+export function findGuardHoles(model: Model): void {
+  const holdings = holdingsOf(model);
+  if (!holdings.some(({ binding }) => binding.guard?.value === 'seen')) return;
+  const teams = teamsOf(model.agents);
+  const runs = MultiMap.groupBy(holdings, ({ agent, workflow }) => (agent ? teams.get(agent) : workflow));
+  const reported = new Set<Binding['span']>();
+  for (const run of runs.values()) {
+    const reliance = relianceOf(run);
+    if (!reliance) continue;
+    for (const { binding, agent } of run) {
+      if (binding.presumed || reported.has(binding.span)) continue;
+      const fault = binding.guard ? misjudged(binding, reliance, model) : leftOutside(binding, reliance, model);
+      if (!fault) continue;
+      reported.add(binding.span);
+      const { span } = binding.guard ?? reliance.guarded.guard ?? binding;
+      const related = [{ span, message: 'the guard wraps tools here' }];
+      model.traps.push({ ...fault, span: binding.span, subject: { agent: agent?.name, tool: binding.name }, related });
+    }
+  }
+}
+
+/** For each agent, one that stands for all that it is linked with by handoffs and delegation. */
+function teamsOf(agents: readonly Agent[]): Map<Agent, Agent> {
+  const linked = new MultiMap<Agent, Agent>();
+  for (const agent of agents) {
+    for (const other of [...agent.handoffs, ...agent.delegates].flatMap((link) => link.agent ?? [])) {
+      linked.add(agent, other);
+      linked.add(other, agent);
+    }
+  }
+  const teams = new Map<Agent, Agent>();
+  for (const first of agents) {
+    const team = new Set(teams.has(first) ? [] : [first]);
+    for (const member of team) {
+      teams.set(member, first);
+      for (const other of linked.get(member) ?? []) team.add(other);
+    }
+  }
+  return teams;
+}
+
+function relianceOf(run: readonly Holding[]): Reliance | undefined {
+  const bindings = run.map(({ binding }) => binding).filter(({ guard }) => guard?.value === 'seen');
+  const [guarded] = bindings;
+  const contracts = bindings.map(({ contract }) => contract);
+  const facts = contracts.flatMap(({ requires }) => requires.map(({ fact }) => fact.name));
+  const labels = contracts.flatMap(({ forbids }) => forbids.map(({ value }) => value));
+  return guarded && { guarded, facts: new Set(facts), labels: new Set(labels) };
+}
+
+function hasOwnGate({ gates }: Contract, { fact }: Requirement): boolean {
+  return gates.some((gate) =>
+    gate.kind === 'approval' ? isApproval(fact) : 'fact' in gate && gate.fact.name === fact.name,
+  );
+}
+
+function leftOutside({ name, contract, impact }: Binding, { facts, labels }: Reliance, model: Model): Fault | undefined {
+  const unenforced = {
+    ...contract,
+    requires: contract.requires.filter((each) => each.consumes || !hasOwnGate(contract, each)),
+    establishes: contract.establishes.filter(({ fact }) => facts.has(fact.name)),
+    invalidates: contract.invalidates.filter((fact) => facts.has(fact.name)),
+  };
+  const stake = stakeIn({ tool: name, effect: impact.effect, contract: unenforced }, model.invariants);
+  const label = impact.returns.find((each) => labels.has(each));
+  const loss = stake ? lossOf(stake) : label && `the guard does not see the ${label} data that it returns`;
+  if (!loss) return undefined;
+  return {
+    kind: 'bypassed',
+    cause: `${name} is outside the guard, so ${loss}`,
+    remedy: `pass ${name} through the guard's \`wrap\`, with the other tools`,
+  };
+}
+
+function lossOf(stake: Stake): string {
+  switch (stake.kind) {
+    case 'requires':
+      return `nothing makes it wait for ${stake.fact}`;
+    case 'invariant':
+      return `its calls do not count towards ${stake.name}`;
+    case 'establishes':
+    case 'invalidates':
+      return `the guard never learns that it ${stake.kind} ${stake.fact}`;
+    default:
+      return `its \`${stake.kind}\` is not applied`;
+  }
+}
+
+/** The guard cannot read a tool's body, so what only the body shows must be put in the policy. */
+function misjudged({ name, tool, contract, impact }: Binding, { labels }: Reliance, model: Model): Fault | undefined {
+  const guess = impactFromWords(name, tool.description?.value ?? '', contract);
+  const missed = model.invariants.find(
+    (invariant) =>
+      isEnforceable(invariant) &&
+      concerns(invariant, { tool: name, effect: impact.effect }) &&
+      !concerns(invariant, { tool: name, effect: guess.effect }),
+  );
+  const label = impact.returns.find((each) => labels.has(each) && !guess.returns.includes(each));
+  if (!missed && label === undefined) return undefined;
+  const [loss, entry] = missed
+    ? [`has the effect ${impact.effect}, which ${missed.name} selects`, `effect: ${impact.effect}`]
+    : [`returns ${label ?? ''} data`, `returns: [${impact.returns.join(', ')}]`];
+  return {
+    kind: 'ineffective',
+    cause: `The guard cannot tell from its name and description that ${name} ${loss}`,
+    remedy: `add \`${entry}\` to ${name} in the policy`,
+  };
+}

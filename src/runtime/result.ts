@@ -1,0 +1,61 @@
+import { isJsonArray, isJsonObject, type Json } from '../model/json.js';
+import type { Value } from '../policy/evaluate.js';
+
+/** What a tool gave back: as the model reads it, and as `$result`. */
+export interface ToolResult {
+  readonly text: string;
+  readonly value: Value;
+  /** It is marked as a failure, whatever `failsWhen` says. */
+  readonly isError: boolean;
+}
+
+/** OpenAI Agents catches what a tool throws, and gives these words as its result. */
+const CAUGHT_BY_FRAMEWORK =
+  /^(An error occurred while running the tool\.|Tool '[^']*' timed out after \d+ms\.)/;
+
+export function parseJsonText(text: string): Value {
+  try {
+    return JSON.parse(text) as Json;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text of a list of content blocks, if that is all that it holds. */
+function textOfBlocks(content: Value): string | undefined {
+  if (!isJsonArray(content) || content.length === 0) return undefined;
+  const texts = content.map((block) =>
+    isJsonObject(block) && typeof block.type === 'string' && block.type.endsWith('text')
+      ? block.text
+      : undefined,
+  );
+  return texts.every((text) => typeof text === 'string') ? texts.join('\n') : undefined;
+}
+
+/** Reads text that may hold JSON, plain data, content blocks, or an MCP result. */
+export function readResult(content: Value, isError = false): ToolResult {
+  const envelope = isJsonObject(content) ? content : {};
+  const text =
+    typeof content === 'string' ? content : (textOfBlocks(content) ?? textOfBlocks(envelope.content));
+  const failed = isError || envelope.isError === true;
+  if (text === undefined) {
+    return { text: JSON.stringify(content ?? null), value: content, isError: failed };
+  }
+  // A failed parse is slow, so prose is not tried.
+  const parsed = /^\s*[[{"\d-]|^\s*(true|false|null)\s*$/.test(text) ? parseJsonText(text) : undefined;
+  return {
+    text,
+    value: envelope.structuredContent ?? (parsed === undefined ? text : parsed),
+    isError: failed || CAUGHT_BY_FRAMEWORK.test(text),
+  };
+}
+
+/** How the guard's refusals start. Replay knows them by it. */
+export function refusalOpening(tool: string): string {
+  return `Refused by policy: ${tool} did not run.`;
+}
+
+export function isRefusalOf(tool: string, { value }: ToolResult): boolean {
+  const message = isJsonObject(value) ? value.message : value;
+  return typeof message === 'string' && message.startsWith(refusalOpening(tool));
+}
