@@ -11,7 +11,8 @@ import type { SourceLines } from '../report/excerpt.js';
 import type { Report } from '../report/report.js';
 import { counted } from '../report/wording.js';
 import { asJson, inform } from './terminal.js';
-import { readNamedFile, writeAtomically } from './user-files.js';
+import { readNamedFile } from '../source/named-file.js';
+import { writeAtomically } from './user-files.js';
 
 export function readBaseline(path: string | undefined): Baseline | undefined {
   return path === undefined ? undefined : parseBaseline(path, readNamedFile(path));

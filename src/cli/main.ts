@@ -2,13 +2,22 @@ import { Command, CommanderError } from 'commander';
 import { registerCheck } from './commands/check.js';
 import { registerExplain } from './commands/explain.js';
 import { registerInit } from './commands/init.js';
+import { registerMine } from './commands/mine.js';
 import { registerModel } from './commands/model.js';
+import { registerReplay } from './commands/replay.js';
 import { describeFailure } from './failure.js';
 import { packageVersion } from './package.js';
 import { paintFor } from './terminal.js';
 
 const COULD_NOT_RUN = 2;
-const COMMANDS = [registerCheck, registerModel, registerInit, registerExplain];
+const COMMANDS = [
+  registerCheck,
+  registerModel,
+  registerInit,
+  registerExplain,
+  registerReplay,
+  registerMine,
+];
 
 /** Runs a command line. A command that finds faults sets `process.exitCode` itself. */
 export async function main(args: readonly string[]): Promise<void> {

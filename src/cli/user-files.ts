@@ -1,7 +1,6 @@
 import {
   chmodSync,
   mkdirSync,
-  readFileSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -9,33 +8,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { InputError } from '../model/input-error.js';
-import { decode } from '../source/decode.js';
-
-const CAUSES = new Map([
-  ['ENOENT', 'there is no such file'],
-  ['EISDIR', 'it is a folder'],
-  ['ENOTDIR', 'part of its path is a file'],
-  ['EEXIST', 'part of its path is a file'],
-  ['EACCES', 'permission is denied'],
-  ['ENOSPC', 'the disk is full'],
-]);
-
-function refusal(verb: string, path: string, error: unknown): InputError {
-  const { code = '', message } = error as NodeJS.ErrnoException;
-  return new InputError({ message: `Cannot ${verb} ${path}: ${CAUSES.get(code) ?? message}.` });
-}
-
-/** A file that the user named on the command line. */
-export function readNamedFile(path: string): string {
-  try {
-    const { text, problem } = decode(readFileSync(path));
-    if (text === undefined) throw new Error(problem);
-    return text;
-  } catch (error) {
-    throw refusal('read', path, error);
-  }
-}
+import { fileError } from '../source/named-file.js';
 
 /** Writes beside the file and then renames, so that a failure never leaves half of it. */
 export function writeAtomically(path: string, text: string): void {
@@ -45,7 +18,7 @@ export function writeAtomically(path: string, text: string): void {
     if (existing && !existing.isFile()) writeFileSync(path, text);
     else replace(existing ? realpathSync(path) : path, text, existing?.mode);
   } catch (error) {
-    throw refusal('write', path, error);
+    throw fileError('write', path, error);
   }
 }
 

@@ -23,19 +23,28 @@ export function findGuardHoles(model: Model): void {
   const holdings = holdingsOf(model);
   if (!holdings.some(({ binding }) => binding.guard?.value === 'seen')) return;
   const teams = teamsOf(model.agents);
-  const runs = MultiMap.groupBy(holdings, ({ agent, workflow }) => (agent ? teams.get(agent) : workflow));
+  const runs = MultiMap.groupBy(holdings, ({ agent, workflow }) =>
+    agent ? teams.get(agent) : workflow,
+  );
   const reported = new Set<Binding['span']>();
   for (const run of runs.values()) {
     const reliance = relianceOf(run);
     if (!reliance) continue;
     for (const { binding, agent } of run) {
       if (binding.presumed || reported.has(binding.span)) continue;
-      const fault = binding.guard ? misjudged(binding, reliance, model) : leftOutside(binding, reliance, model);
+      const fault = binding.guard
+        ? misjudged(binding, reliance, model)
+        : leftOutside(binding, reliance, model);
       if (!fault) continue;
       reported.add(binding.span);
       const { span } = binding.guard ?? reliance.guarded.guard ?? binding;
       const related = [{ span, message: 'the guard wraps tools here' }];
-      model.traps.push({ ...fault, span: binding.span, subject: { agent: agent?.name, tool: binding.name }, related });
+      model.traps.push({
+        ...fault,
+        span: binding.span,
+        subject: { agent: agent?.name, tool: binding.name },
+        related,
+      });
     }
   }
 }
@@ -44,7 +53,9 @@ export function findGuardHoles(model: Model): void {
 function teamsOf(agents: readonly Agent[]): Map<Agent, Agent> {
   const linked = new MultiMap<Agent, Agent>();
   for (const agent of agents) {
-    for (const other of [...agent.handoffs, ...agent.delegates].flatMap((link) => link.agent ?? [])) {
+    for (const other of [...agent.handoffs, ...agent.delegates].flatMap(
+      (link) => link.agent ?? [],
+    )) {
       linked.add(agent, other);
       linked.add(other, agent);
     }
@@ -75,16 +86,25 @@ function hasOwnGate({ gates }: Contract, { fact }: Requirement): boolean {
   );
 }
 
-function leftOutside({ name, contract, impact }: Binding, { facts, labels }: Reliance, model: Model): Fault | undefined {
+function leftOutside(
+  { name, contract, impact }: Binding,
+  { facts, labels }: Reliance,
+  model: Model,
+): Fault | undefined {
   const unenforced = {
     ...contract,
     requires: contract.requires.filter((each) => each.consumes || !hasOwnGate(contract, each)),
     establishes: contract.establishes.filter(({ fact }) => facts.has(fact.name)),
     invalidates: contract.invalidates.filter((fact) => facts.has(fact.name)),
   };
-  const stake = stakeIn({ tool: name, effect: impact.effect, contract: unenforced }, model.invariants);
+  const stake = stakeIn(
+    { tool: name, effect: impact.effect, contract: unenforced },
+    model.invariants,
+  );
   const label = impact.returns.find((each) => labels.has(each));
-  const loss = stake ? lossOf(stake) : label && `the guard does not see the ${label} data that it returns`;
+  const loss = stake
+    ? lossOf(stake)
+    : label && `the guard does not see the ${label} data that it returns`;
   if (!loss) return undefined;
   return {
     kind: 'bypassed',
@@ -108,7 +128,11 @@ function lossOf(stake: Stake): string {
 }
 
 /** The guard cannot read a tool's body, so what only the body shows must be put in the policy. */
-function misjudged({ name, tool, contract, impact }: Binding, { labels }: Reliance, model: Model): Fault | undefined {
+function misjudged(
+  { name, tool, contract, impact }: Binding,
+  { labels }: Reliance,
+  model: Model,
+): Fault | undefined {
   const guess = impactFromWords(name, tool.description?.value ?? '', contract);
   const missed = model.invariants.find(
     (invariant) =>

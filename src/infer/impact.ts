@@ -31,6 +31,11 @@ function declared(effect: KnownEffect): Judgement {
 /** The impact as it can be judged at run time, where a tool's code is out of view. */
 export function impactFromWords(name: string, description: string, contract: Contract): Impact {
   const span = { file: '', start: 0, end: 0 };
-  const tool = createTool({ name, span, origin: 'list', description: plainText(description, span) });
+  const tool = createTool({
+    name,
+    span,
+    origin: 'list',
+    description: plainText(description, span),
+  });
   return impactOf(tool, name, contract);
 }

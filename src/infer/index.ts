@@ -1,5 +1,6 @@
 import type { Contract } from '../model/contract.js';
 import { holdingsOf, type Model } from '../model/model.js';
+import { findGuardHoles } from './guard-holes.js';
 import { impactOf } from './impact.js';
 import { inferFromProse } from './prose/index.js';
 
@@ -16,6 +17,7 @@ export function infer(model: Model): void {
       statementOf(contract) === statementOf(tool.contract);
     binding.impact = same ? tool.impact : impactOf(tool, name, contract);
   }
+  findGuardHoles(model);
   inferFromProse(model);
 }
 

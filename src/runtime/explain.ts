@@ -33,7 +33,9 @@ export function lackedBy(breach: Breach): { fact: Fact; keys: readonly Value[] }
 
 export function lacksApproval(breach: Breach): boolean {
   const lacked = lackedBy(breach);
-  return lacked ? isApproval(lacked.fact) : breach.kind === 'gate' && breach.gate.kind === 'approval';
+  return lacked
+    ? isApproval(lacked.fact)
+    : breach.kind === 'gate' && breach.gate.kind === 'approval';
 }
 
 /** A fact that is both required and gated on gives one reason. */
@@ -61,7 +63,10 @@ function explain(breach: Breach, book: Rulebook, state: RunState): Reason {
 }
 
 function quote({ start, end }: Span, { text }: Rulebook): string {
-  const written = text.slice(start, end).replace(/^[>|][+-]?\s/, '').trim();
+  const written = text
+    .slice(start, end)
+    .replace(/^[>|][+-]?\s/, '')
+    .trim();
   return written.replace(/^(["'])(.*)\1$/s, '$2').replace(/\s+/g, ' ');
 }
 
@@ -80,9 +85,14 @@ function missingFact(
     .filter(({ contract }) => contract.establishes.some((given) => given.fact.name === fact))
     .map(({ pattern }) => pattern);
   const events = policy.events.filter((event) => event.fact === fact);
-  const sources = [...establishedBy, ...events.map(({ role }) => `a message from ${role ? `the ${role}` : 'anyone'}`)];
+  const sources = [
+    ...establishedBy,
+    ...events.map(({ role }) => `a message from ${role ? `the ${role}` : 'anyone'}`),
+  ];
   const expired = recordOf(state, fact, keys);
-  const lack = expired ? `${written}, from ${expired.source}, has expired.` : `${written} is not established.`;
+  const lack = expired
+    ? `The fact ${written}, from ${expired.source}, has expired.`
+    : `The fact ${written} is not established.`;
   const message = sources.length > 0 ? `${lack} It comes from ${sources.join(' or ')}.` : lack;
   return { kind: 'requires', severity: 'error', fact, establishedBy, message };
 }
@@ -114,7 +124,10 @@ function demandOf(invariant: Invariant): string {
     case 'order':
       return `the order is ${invariant.stages.map(namesOf).join(', then ')}`;
     case 'eventually': {
-      const within = invariant.within === undefined ? '' : `, with at most ${String(invariant.within)} calls between`;
+      const within =
+        invariant.within === undefined
+          ? ''
+          : `, with at most ${String(invariant.within)} calls between`;
       return `${namesOf(invariant.tools)} must follow ${namesOf(invariant.after)}${within}`;
     }
     case 'never-after': {

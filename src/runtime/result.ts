@@ -1,5 +1,6 @@
 import { isJsonArray, isJsonObject, type Json } from '../model/json.js';
 import type { Value } from '../policy/evaluate.js';
+import { MAX_NESTING } from '../source/limits.js';
 
 /** What a tool gave back: as the model reads it, and as `$result`. */
 export interface ToolResult {
@@ -13,9 +14,16 @@ export interface ToolResult {
 const CAUGHT_BY_FRAMEWORK =
   /^(An error occurred while running the tool\.|Tool '[^']*' timed out after \d+ms\.)/;
 
+function isTooDeep(value: Value, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((part: Value) => isTooDeep(part, levels - 1));
+}
+
+/** Nothing, for text that is not JSON or is nested too deeply to walk. */
 export function parseJsonText(text: string): Value {
   try {
-    return JSON.parse(text) as Json;
+    const value = JSON.parse(text) as Json;
+    return isTooDeep(value, MAX_NESTING) ? undefined : value;
   } catch {
     return undefined;
   }
@@ -36,13 +44,17 @@ function textOfBlocks(content: Value): string | undefined {
 export function readResult(content: Value, isError = false): ToolResult {
   const envelope = isJsonObject(content) ? content : {};
   const text =
-    typeof content === 'string' ? content : (textOfBlocks(content) ?? textOfBlocks(envelope.content));
+    typeof content === 'string'
+      ? content
+      : (textOfBlocks(content) ?? textOfBlocks(envelope.content));
   const failed = isError || envelope.isError === true;
   if (text === undefined) {
     return { text: JSON.stringify(content ?? null), value: content, isError: failed };
   }
   // A failed parse is slow, so prose is not tried.
-  const parsed = /^\s*[[{"\d-]|^\s*(true|false|null)\s*$/.test(text) ? parseJsonText(text) : undefined;
+  const parsed = /^\s*[[{"\d-]|^\s*(true|false|null)\s*$/.test(text)
+    ? parseJsonText(text)
+    : undefined;
   return {
     text,
     value: envelope.structuredContent ?? (parsed === undefined ? text : parsed),

@@ -22,6 +22,8 @@ export interface Terms extends CalledTool {
   readonly returns: readonly Label[];
   /** The labels of what the agent was given to start with. */
   readonly given: readonly Label[];
+  /** The policy says `guarded: true` of the agent, or of each that may be the caller. */
+  readonly isSaidGuarded: boolean;
   /** Entries about it, written `scope/tool`, that cannot be applied because the agent is not known. */
   readonly unplaced: readonly ToolEntry[];
 }
@@ -41,7 +43,10 @@ export class Rulebook {
   ) {
     const { failsWhen, events, agents, workflows } = policy;
     this.failure = failsWhen === undefined ? undefined : boundedPattern(failsWhen);
-    this.events = events.map((event) => ({ ...event, pattern: boundedPattern(event.matches, 'i') }));
+    this.events = events.map((event) => ({
+      ...event,
+      pattern: boundedPattern(event.matches, 'i'),
+    }));
     const [only, second] = [...agents, ...workflows];
     this.soleScope = second ? undefined : only?.name;
   }
@@ -63,7 +68,8 @@ export class Rulebook {
     const { policy } = this;
     const entries = entriesFor(policy, [tool], scopes);
     const contract = contractOf(entries);
-    const described = description ?? entries.findLast((entry) => entry.description)?.description?.value;
+    const described =
+      description ?? entries.findLast((entry) => entry.description)?.description?.value;
     const { effect, returns } = impactFromWords(tool, described ?? '', contract);
     const isUnscoped = scopes.length === 0;
     const holders = [...policy.agents, ...policy.workflows].filter(
@@ -79,6 +85,8 @@ export class Rulebook {
       ),
       returns: returns.filter((label) => !contract.sanitizes.includes(label)),
       given: holders.flatMap(({ inputLabels }) => inputLabels),
+      isSaidGuarded:
+        holders.length > 0 && holders.every((holder) => 'guarded' in holder && holder.guarded),
       unplaced: policy.tools.filter(
         (entry) => isUnscoped && !entries.includes(entry) && matchesName(entry.pattern, tool),
       ),
@@ -109,6 +117,9 @@ export function changesByMessage(
   const source = `a message from the ${role}`;
   return [
     ...turn,
-    ...facts.map((name): Change => ({ kind: 'establish', fact: { name, keys: [], source, since } })),
+    ...facts.map((name): Change => ({
+      kind: 'establish',
+      fact: { name, keys: [], source, since },
+    })),
   ];
 }

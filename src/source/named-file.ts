@@ -26,4 +26,3 @@ export function readNamedFile(path: string): string {
     throw fileError('read', path, error);
   }
 }
-

@@ -2,6 +2,7 @@ import { itemsOf, presentOptionsOf } from '../../code/read.js';
 import type { Slot, Value } from '../../code/value.js';
 import { spanKey, type Gap, type Span } from '../../model/span.js';
 import { createBinding, type Binding, type Tool } from '../../model/tool.js';
+import { guardOf } from './guard.js';
 import type { Kit } from './kit.js';
 
 /** One thing that a list or record may hold. It is never a union, `null` or `false`. */
@@ -82,6 +83,7 @@ export function bindingsOf(
       );
     for (const one of [found ?? []].flat()) {
       const binding = 'tool' in one ? one : createBinding(one, { span: entry.span });
+      binding.guard ??= guardOf(entry.value);
       // Values for one place are alternatives. Sharing a span says that they are never there together.
       const rivals = bindings.filter(
         (other) =>

@@ -28,6 +28,7 @@ export function settleGuards(places: readonly Place[], { policy, model }: Contex
 /** A predicate asks the world just before the call, as a tool's own check does. */
 function addPredicates({ contract }: Binding, { predicates, span }: GuardInCode): void {
   for (const { fact } of contract.requires) {
-    if (predicates.includes(fact.name)) contract.gates.push({ kind: 'check', fact, span, claimed: false });
+    if (predicates.includes(fact.name))
+      contract.gates.push({ kind: 'check', fact, span, claimed: false });
   }
 }

@@ -10,6 +10,7 @@ import { loadToolFiles } from './attachments.js';
 import { weighClaims } from './claims.js';
 import type { Context } from './context.js';
 import { completeBinding, completeTool, Entries } from './contracts.js';
+import { settleGuards } from './guards.js';
 import { placesOf, separateBindings } from './places.js';
 import { checkInvalidatedFacts, checkInvariantArguments, checkParameters } from './slips.js';
 import { ToolNames } from './tool-names.js';
@@ -65,6 +66,7 @@ export function applyPolicy(policy: Policy, files: Files, model: Model): void {
   const tools = new Set([...model.tools, ...presumed.map(({ binding }) => binding.tool)]);
   for (const tool of tools) completeTool(tool, entries);
   settleFlags(model);
+  settleGuards(places, context);
   weighClaims(places, context);
   checkInvalidatedFacts(context);
   checkInvariantArguments(context);

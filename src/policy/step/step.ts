@@ -236,7 +236,9 @@ class CallView implements Environment {
     if (isApproval(fact))
       return this.call.approved === true || this.state.approvals.has(this.call.tool);
     const keys = this.keysOf(fact);
-    return this.held(fact.name, keys) !== undefined || this.call.vouches?.(fact.name, keys) === true;
+    return (
+      this.held(fact.name, keys) !== undefined || this.call.vouches?.(fact.name, keys) === true
+    );
   }
 
   private held(name: string, keys: readonly Value[]): HeldFact | undefined {

@@ -21,7 +21,9 @@ const byText = new Map<string, ValidateFunction>();
 export function toJson(value: unknown): Value {
   if (typeof value === 'string') return value;
   const text = JSON.stringify(value, (_, part: unknown) =>
-    typeof part === 'bigint' || (typeof part === 'number' && !Number.isFinite(part)) ? String(part) : part,
+    typeof part === 'bigint' || (typeof part === 'number' && !Number.isFinite(part))
+      ? String(part)
+      : part,
   ) as string | undefined;
   return text === undefined ? undefined : (JSON.parse(text) as Json);
 }
@@ -53,7 +55,10 @@ function schemaPattern(source: string): Pattern & { toString(): string } {
 }
 
 function compile({ $schema, ...schema }: JsonObject): ValidateFunction {
-  const isRecent = typeof $schema === 'string' ? $schema.includes('2020-12') : JSON.stringify(schema).includes('"prefixItems"');
+  const isRecent =
+    typeof $schema === 'string'
+      ? $schema.includes('2020-12')
+      : JSON.stringify(schema).includes('"prefixItems"');
   return new ((isRecent ? draft2020 : draft07)())({
     strict: false,
     logger: false,
@@ -77,10 +82,16 @@ function validatorOf(schema: JsonObject): ValidateFunction {
 function schemaFault(schema: JsonObject | undefined, args: JsonObject): string | undefined {
   const validate = schema && validatorOf(schema);
   if (!validate || validate(args)) return undefined;
-  const { instancePath = '', message = 'are not valid', params = {} } = validate.errors?.at(-1) ?? {};
+  const {
+    instancePath = '',
+    message = 'are not valid',
+    params = {},
+  } = validate.errors?.at(-1) ?? {};
   const { allowedValues, additionalProperty } = params as JsonObject;
   const detail = allowedValues ?? additionalProperty;
-  const subject = instancePath ? `The argument ${instancePath.slice(1).replaceAll('/', '.')}` : 'The arguments';
+  const subject = instancePath
+    ? `The argument ${instancePath.slice(1).replaceAll('/', '.')}`
+    : 'The arguments';
   return `${subject} ${message}${detail === undefined ? '' : `: ${JSON.stringify(detail)}`}.`;
 }
 
@@ -97,7 +108,12 @@ function amountFault({ invariants }: Terms, args: JsonObject): string | undefine
 }
 
 /** What is wrong with the arguments by the policy's schema or the tool's own, if anything. */
-export function checkArguments(args: JsonObject, terms: Terms, own?: JsonObject): Reason | undefined {
-  const message = schemaFault(terms.input, args) ?? schemaFault(own, args) ?? amountFault(terms, args);
+export function checkArguments(
+  args: JsonObject,
+  terms: Terms,
+  own?: JsonObject,
+): Reason | undefined {
+  const message =
+    schemaFault(terms.input, args) ?? schemaFault(own, args) ?? amountFault(terms, args);
   return message === undefined ? undefined : { kind: 'schema', severity: 'error', message };
 }

@@ -27,7 +27,10 @@ export interface Guard {
   /** The monitor of one conversation. The same key gives the same state, and two keys share none. */
   session(key: string, options?: SessionOptions): GuardSession;
   /** Wraps tools once for all conversations, where one agent object serves every request. */
-  wrap<Tools extends object, Context>(tools: Tools, options: SharedWrapOptions<Context>): Guarded<Tools>;
+  wrap<Tools extends object, Context>(
+    tools: Tools,
+    options: SharedWrapOptions<Context>,
+  ): Guarded<Tools>;
 }
 
 /** Enforces a policy on an agent's tool calls. Throws if the policy is not valid. */
@@ -37,7 +40,9 @@ export function createGuard(policy: PolicySource, options: GuardOptions = {}): G
     session: (key, settings = {}) => new GuardSession(shared, key, settings),
     wrap<Tools extends object, Context>(tools: Tools, settings?: SharedWrapOptions<Context>) {
       if (typeof settings?.session !== 'function') {
-        throw new TypeError('guard.wrap needs { session: (context) => key }. For one conversation, use guard.session(key).wrap.');
+        throw new TypeError(
+          'guard.wrap needs { session: (context) => key }. For one conversation, use guard.session(key).wrap.',
+        );
       }
       return wrapTools(tools, shared.book, settings, (request) =>
         GuardSession.admit(shared, () => settings.session(request.context as Context), request),
@@ -70,7 +75,10 @@ function checkPredicates(names: Iterable<string>, { tools }: Policy): void {
     ...contract.gates.flatMap((gate) => (gate.kind === 'fact' ? gate.fact.name : [])),
   ]);
   for (const name of names) {
-    if (name === APPROVED) throw new InputError({ message: 'An approval comes from `approve`, and not from a predicate.' });
+    if (name === APPROVED)
+      throw new InputError({
+        message: 'An approval comes from `approve`, and not from a predicate.',
+      });
     if (needed.includes(name)) continue;
     const message = `There is a predicate for "${name}", which no tool requires.${didYouMean(name, needed)}`;
     throw new InputError({ message });

@@ -92,7 +92,13 @@ export class Monitor {
       const fault = checkArguments(copy, terms, request.schema);
       if (fault) return this.refuse(terms, [fault]);
       const brings = [...terms.returns, ...(await this.readStores(terms))];
-      const verdict = await this.decide({ ...request, copy, brings, vouched: new Set(), approved: false });
+      const verdict = await this.decide({
+        ...request,
+        copy,
+        brings,
+        vouched: new Set(),
+        approved: false,
+      });
       if (!verdict.call) return this.refuse(terms, verdict.reasons);
       this.record({ outcome: 'breached', tool: terms.tool, reasons: verdict.reasons });
       await this.writeStores(terms, verdict.labels);
@@ -114,7 +120,9 @@ export class Monitor {
   /** Nothing is held while a person or a predicate is asked, so the call is judged afresh on each answer. */
   private async decide(open: Case): Promise<Verdict> {
     for (;;) {
-      const verdict = await this.shared.sessions.update(this.session, (memory) => this.start(open, memory));
+      const verdict = await this.shared.sessions.update(this.session, (memory) =>
+        this.start(open, memory),
+      );
       if (verdict.call || !(await this.inquire(open, verdict.refusals))) return verdict;
       if (keyOf(toArguments(open.args)) !== keyOf(open.copy)) {
         throw new Error('The arguments were changed while the guard waited for an answer.');
@@ -158,7 +166,12 @@ export class Monitor {
   /** Puts one question that could help the call, and says whether the answer was yes. */
   private async inquire(open: Case, refusals: readonly Breach[]): Promise<boolean> {
     const { session } = this;
-    const proposed = { session, tool: open.terms.tool, args: deepFreeze(open.copy), context: open.context };
+    const proposed = {
+      session,
+      tool: open.terms.tool,
+      args: deepFreeze(open.copy),
+      context: open.context,
+    };
     const lacks = refusals.filter((breach) => !lacksApproval(breach)).map(lackedBy);
     const { predicates } = this.shared;
     if (!lacks.every((lacked) => lacked && predicates.has(lacked.fact.name))) return false;
@@ -195,7 +208,10 @@ export class Monitor {
         if (!record) return [];
         const time = now();
         const step = finishCall(terms.invariants, run, { ...call, time }, ending);
-        applyChanges(run, step.changes.filter((change) => !isStale(change, record)));
+        applyChanges(
+          run,
+          step.changes.filter((change) => !isStale(change, record)),
+        );
         applyChanges(run, changesByMessage(run, 'tool', events, time));
         for (const label of stored) labels.add(label);
         running.delete(id);
@@ -211,7 +227,11 @@ export class Monitor {
     const { book } = this.shared;
     if (!ok) return { ok, events: [] };
     const read = readResult(toJsonIfPlain(result));
-    return { ok: !book.hasFailed(read), result: read.value, events: book.eventsIn('tool', read.text) };
+    return {
+      ok: !book.hasFailed(read),
+      result: read.value,
+      events: book.eventsIn('tool', read.text),
+    };
   }
 
   private async writeStores({ contract }: Terms, labels: readonly Label[]): Promise<void> {
@@ -225,7 +245,9 @@ export class Monitor {
   private async readStores({ contract }: Terms): Promise<Label[]> {
     const found: Label[] = [];
     for (const name of contract.reads) {
-      found.push(...(await this.shared.stores.read(STORE_KEY_PREFIX + name, ({ labels }) => labels)));
+      found.push(
+        ...(await this.shared.stores.read(STORE_KEY_PREFIX + name, ({ labels }) => labels)),
+      );
     }
     return found.filter((label) => !contract.sanitizes.includes(label));
   }
@@ -239,7 +261,8 @@ export class Monitor {
   record(record: Omit<GuardRecord, 'session'>): void {
     const { onRecord } = this.shared;
     if (!onRecord || (record.reasons.length === 0 && record.outcome !== 'error')) return;
-    const notify = async (): Promise<unknown> => await onRecord({ ...record, session: this.session });
+    const notify = async (): Promise<unknown> =>
+      await onRecord({ ...record, session: this.session });
     notify().catch(() => undefined);
   }
 }

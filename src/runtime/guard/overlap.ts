@@ -50,7 +50,9 @@ export function startRunning(
     arms: invariants
       .filter((each) => each.form === 'never-after' && selects(each.after, call.tool, call.effect))
       .map((invariant) => ({ invariant: invariant.name, entity: entityOf(invariant, call) })),
-    loses: changes.filter((change) => change.kind === 'lose').map(({ name, keys }) => ({ name, keys })),
+    loses: changes
+      .filter((change) => change.kind === 'lose')
+      .map(({ name, keys }) => ({ name, keys })),
     establishes: contract.establishes.map(({ fact }) => fact.name),
     undercut: [],
   };

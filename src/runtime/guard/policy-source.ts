@@ -17,7 +17,9 @@ function read(source: PolicySource): { file: string; text: string } {
   if (source instanceof URL) return read(fileURLToPath(source));
   if (typeof source === 'object') return { file: 'policy.json', text: JSON.stringify(source) };
   if (typeof source !== 'string' || source.trim() === '') {
-    throw new InputError({ message: 'createGuard needs a policy: a path, YAML text or an object.' });
+    throw new InputError({
+      message: 'createGuard needs a policy: a path, YAML text or an object.',
+    });
   }
   if (POLICY_TEXT.test(source)) return { file: 'policy.yaml', text: source };
   return { file: basename(source), text: readNamedFile(source) };
@@ -33,7 +35,9 @@ export function openRulebook(source: PolicySource): Rulebook {
     const starts = lineStartsOf(text);
     const located = ({ span, message }: Problem): Problem => {
       const region = span && regionOf(span, starts);
-      return { message: region ? `${[file, region.line, region.column].join(':')}: ${message}` : message };
+      return {
+        message: region ? `${[file, region.line, region.column].join(':')}: ${message}` : message,
+      };
     };
     throw new InputError(...error.problems.map(located));
   }

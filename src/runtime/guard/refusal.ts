@@ -4,7 +4,9 @@ import { refusalOpening } from '../result.js';
 import type { Refusal } from './types.js';
 
 export function refusalFor(tool: string, reasons: readonly Reason[]): Refusal {
-  const sentences = reasons.flatMap(({ message, recovery }) => (recovery ? [message, recovery] : [message]));
+  const sentences = reasons.flatMap(({ message, recovery }) =>
+    recovery ? [message, recovery] : [message],
+  );
   return { refused: true, tool, message: [refusalOpening(tool), ...sentences].join(' '), reasons };
 }
 

@@ -14,7 +14,10 @@ export function isAsyncIterable(value: unknown): value is AsyncIterable<unknown>
   return typeof value === 'object' && value !== null && Symbol.asyncIterator in value;
 }
 
-export function runGuarded<Result>(admission: Admission, run: () => Result): Promise<Awaited<Result> | Refusal> {
+export function runGuarded<Result>(
+  admission: Admission,
+  run: () => Result,
+): Promise<Awaited<Result> | Refusal> {
   return runShaped(admission, run, { refuse: (refusal) => refusal });
 }
 

@@ -14,7 +14,11 @@ export interface Snapshot {
   readonly calls: number;
   readonly turns: number;
   readonly facts: readonly HeldFact[];
-  readonly invariants: readonly { readonly invariant: string; readonly entity: string; readonly state: number }[];
+  readonly invariants: readonly {
+    readonly invariant: string;
+    readonly entity: string;
+    readonly state: number;
+  }[];
   readonly labels: readonly Label[];
   readonly running: readonly (RunningCall & { readonly id: string })[];
 }
@@ -54,13 +58,19 @@ type Test = (value: unknown) => boolean;
 
 const isText: Test = (value) => typeof value === 'string';
 const isNumber: Test = Number.isFinite;
-const listOf = (test: Test): Test => (value) => isJsonArray(value) && value.every(test);
-const shaped = (fields: Record<string, Test>): Test => (value) =>
-  isJsonObject(value) && faultyField(value, fields) === undefined;
+const listOf =
+  (test: Test): Test =>
+  (value) =>
+    isJsonArray(value) && value.every(test);
+const shaped =
+  (fields: Record<string, Test>): Test =>
+  (value) =>
+    isJsonObject(value) && faultyField(value, fields) === undefined;
 
 const isLoss = shaped({ name: isText, keys: isJsonArray });
 const isExpiry: Test = (value) =>
-  value === undefined || (isJsonObject(value) && isNumber(value.unit === 'time' ? value.milliseconds : value.count));
+  value === undefined ||
+  (isJsonObject(value) && isNumber(value.unit === 'time' ? value.milliseconds : value.count));
 
 const FIELDS: Record<Exclude<keyof Snapshot, 'version'>, Test> = {
   revision: isNumber,
@@ -93,10 +103,13 @@ function faultyField(value: JsonObject, fields: Record<string, Test>): string | 
 }
 
 function checkSnapshot(snapshot: unknown): void {
-  if (!isJsonObject(snapshot)) throw new Error('The stored snapshot is not an object. A store that keeps text must parse it.');
+  if (!isJsonObject(snapshot))
+    throw new Error('The stored snapshot is not an object. A store that keeps text must parse it.');
   if (snapshot.version !== VERSION) {
     const found = JSON.stringify(snapshot.version ?? null);
-    throw new Error(`The stored snapshot has version ${found}, and this guard reads version ${String(VERSION)}.`);
+    throw new Error(
+      `The stored snapshot has version ${found}, and this guard reads version ${String(VERSION)}.`,
+    );
   }
   const field = faultyField(snapshot, FIELDS);
   if (field) throw new Error(`The stored snapshot is damaged in "${field}".`);

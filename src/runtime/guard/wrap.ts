@@ -13,7 +13,12 @@ import type { Guarded, WrapOptions } from './types.js';
 const ADAPTERS: readonly Adapter[] = [plainFunction, langChain, openAiAgents, aiSdk];
 
 /** Throws where the policy has terms for the tool in some agent, and the agent is not named. */
-export function termsFor(book: Rulebook, tool: string, { agent = [] }: WrapOptions, description?: string): Terms {
+export function termsFor(
+  book: Rulebook,
+  tool: string,
+  { agent = [] }: WrapOptions,
+  description?: string,
+): Terms {
   const terms = book.termsOf(tool, [agent].flat(), description);
   const [entry] = terms.unplaced;
   if (!entry) return terms;
@@ -37,7 +42,10 @@ export function wrapTools<Tools extends object>(
     // The AI SDK and a table of functions name a tool by its key. Other tools carry their names.
     const isKeyed = typeof tool === 'function' || !('invoke' in tool);
     const name = (isKeyed ? key : undefined) ?? textAt(tool, 'name') ?? key;
-    if (name === undefined) throw new TypeError('A tool in the list has no name. Give wrap a record: wrap({ name: tool }).');
+    if (name === undefined)
+      throw new TypeError(
+        'A tool in the list has no name. Give wrap a record: wrap({ name: tool }).',
+      );
     const terms = termsFor(book, name, options, textAt(tool, 'description'));
     const admit: Admit = (args, context, schema) => admitter({ terms, args, context, schema });
     for (const adapter of ADAPTERS) {
@@ -49,7 +57,10 @@ export function wrapTools<Tools extends object>(
     throw new InputError({ message });
   };
   if (Array.isArray(tools)) return tools.map((tool) => wrap(tool)) as Guarded<Tools>;
-  if (!isRecordOfTools(tools)) throw new TypeError('wrap takes a list or a record of tools: wrap([tool]) or wrap({ name: tool }).');
+  if (!isRecordOfTools(tools))
+    throw new TypeError(
+      'wrap takes a list or a record of tools: wrap([tool]) or wrap({ name: tool }).',
+    );
   const entries = Object.entries(tools).map(([key, tool]) => [key, wrap(tool, key)]);
   return Object.fromEntries(entries) as Guarded<Tools>;
 }
@@ -58,5 +69,9 @@ export function wrapTools<Tools extends object>(
 function isRecordOfTools(tools: unknown): boolean {
   if (typeof tools !== 'object' || tools === null) return false;
   const isPlain = [null, Object.prototype].includes(Reflect.getPrototypeOf(tools));
-  return isPlain && !('inputSchema' in tools) && Object.values(tools).every((tool) => typeof tool !== 'string');
+  return (
+    isPlain &&
+    !('inputSchema' in tools) &&
+    Object.values(tools).every((tool) => typeof tool !== 'string')
+  );
 }

@@ -21,7 +21,11 @@ export function wrappingOf(value: Value): Wrapping | undefined {
   return wrappings.get(value);
 }
 
-export function callGuardMethod(receiver: Value, name: string, call: Invocation): Value | undefined {
+export function callGuardMethod(
+  receiver: Value,
+  name: string,
+  call: Invocation,
+): Value | undefined {
   const [tools] = call.values;
   if (name !== 'wrap' || !tools || originOf(receiver).module !== GUARD_PACKAGE) return undefined;
   const [first] = receiver.kind === 'call' ? chainOf(receiver) : [];
@@ -31,7 +35,10 @@ export function callGuardMethod(receiver: Value, name: string, call: Invocation)
 
 function forEachOption(value: Value, change: (option: Value) => Value): Value {
   if (value.kind !== 'union') return change(value);
-  return { ...value, options: value.options.map((option) => ({ ...option, value: change(option.value) })) };
+  return {
+    ...value,
+    options: value.options.map((option) => ({ ...option, value: change(option.value) })),
+  };
 }
 
 function wrapAll(tools: Value, wrapping: Wrapping): Value {
@@ -40,7 +47,10 @@ function wrapAll(tools: Value, wrapping: Wrapping): Value {
     wrappings.set(copy, wrapping);
     return copy;
   };
-  const wrapped = <Held extends Slot>(slot: Held): Held => ({ ...slot, value: forEachOption(slot.value, wrapOne) });
+  const wrapped = <Held extends Slot>(slot: Held): Held => ({
+    ...slot,
+    value: forEachOption(slot.value, wrapOne),
+  });
   return forEachOption(tools, (whole) => {
     if (whole.kind === 'list') return listValue(whole.items.map(wrapped), whole.span);
     if (whole.kind !== 'record') return whole;

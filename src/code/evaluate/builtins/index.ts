@@ -9,6 +9,7 @@ import type { Run } from '../run.js';
 import { callBack, table, type Invocation, type Method } from './builtin.js';
 import { FILE_FUNCTIONS, FILE_METHODS } from './data.js';
 import { bindArguments, forwardFrom, FUNCTIONS, settlements } from './functions.js';
+import { callGuardMethod } from './guard.js';
 import { CALLBACK_METHODS, LIST_METHODS } from './lists.js';
 import { PATH_FUNCTIONS, PATH_METHODS } from './paths.js';
 import { assignFields, getField, RECORD_METHODS, setKey } from './records.js';
@@ -162,6 +163,7 @@ export function callBuiltinMethod(
 ): Value | undefined {
   const call = invocation(run, args, site);
   return (
+    callGuardMethod(receiver, name, call) ??
     specificMethod(receiver, name, call) ??
     (PROMISE_METHODS.get(name) ?? TEMPLATE_METHODS.get(name))?.(receiver, call)
   );

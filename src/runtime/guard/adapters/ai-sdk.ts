@@ -34,7 +34,9 @@ export const aiSdk: Adapter = (tool, admit) => {
   }
   const toModelOutput = methodOf(tool, 'toModelOutput');
   return copyWith(tool, {
-    execute: isGenerator(execute) ? stream : async (input: unknown, options: unknown) => lastOf(await run(input, options)),
+    execute: isGenerator(execute)
+      ? stream
+      : async (input: unknown, options: unknown) => lastOf(await run(input, options)),
     ...(toModelOutput && {
       // From version 6 on, the output comes inside an object.
       toModelOutput: (given: unknown) => {
