@@ -11,7 +11,7 @@ import { defaultOffers, narrowOffers, type Offer } from '../../claude-permission
 import { inheritMode, type Permissions } from '../../claude-permissions/permissions.js';
 import { deniedBy, namesTarget } from '../../claude-permissions/rule.js';
 import { bindTools } from '../../claude-permissions/toolbox.js';
-import { callerName } from '../../dispatch/caller.js';
+import { callerName } from '../../kit/caller-name.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { entriesOf, type Entry } from '../../kit/entries.js';
 import { fingerprint } from '../../kit/fingerprint.js';

@@ -5,7 +5,7 @@ import { createAgent } from '../../../model/agent.js';
 import type { Limit, Remedies } from '../../../model/remedies.js';
 import { spanKey } from '../../../model/span.js';
 import { createBinding, type Tool } from '../../../model/tool.js';
-import { callerName } from '../../dispatch/caller.js';
+import { callerName } from '../../kit/caller-name.js';
 import { misspelt } from '../../dispatch/misspelt.js';
 import { isLookedUp } from '../../dispatch/own-arms.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
