@@ -49,6 +49,11 @@ const REFUSAL =
   /^(n|no|false|(den(y|ied)|reject(ed)?|declined?|cancell?(ed)?|abort(ed)?|ignored?|skip(ped)?|refused?))$/i;
 const FREE_TEXT = /^(input|question|prompt|readline)$/;
 
+/** Whether a word is a way to say no. */
+export function isRefusal(word: string): boolean {
+  return REFUSAL.test(word);
+}
+
 /** What a test of the answer comes to when the person says no. */
 function onRefusal(atom: Value): boolean | undefined {
   if (atom.kind === 'operation' && atom.operator === '==') {

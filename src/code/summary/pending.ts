@@ -21,7 +21,7 @@ export function isToolCalls(value: Value): boolean {
 }
 
 /** Whether it is the name of the first call of the batch, or of whichever one a loop has come to. */
-function calledName(value: Value, isBatch: IsBatch): 'first' | 'any' | undefined {
+export function calledName(value: Value, isBatch: IsBatch): 'first' | 'any' | undefined {
   const [name] = presentOptionsOf(value);
   if (name?.kind !== 'member' || (name.name !== 'name' && name.name !== 'toolName'))
     return undefined;

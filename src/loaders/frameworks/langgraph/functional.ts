@@ -1,0 +1,36 @@
+// The functional API: an `entrypoint` is a graph of one node, whose tasks are not run again when it resumes.
+import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
+import type { Kit } from '../../kit/kit.js';
+import { makerOf } from '../../langchain/packages.js';
+import { START, type Drawing } from './drawing.js';
+
+/** The function that `task` or `entrypoint` wraps, as a decorator or with settings first. */
+function wrappedBy({ code }: Kit, value: Value, maker: string): FunctionValue | undefined {
+  if (
+    value.kind !== 'call' ||
+    makerOf(value.callee.kind === 'call' ? value.callee : value) !== maker
+  )
+    return undefined;
+  return code.functionOf(value.args.at(-1)?.value);
+}
+
+export function taskOf(kit: Kit, value: Value): FunctionValue | undefined {
+  return wrappedBy(kit, value, 'task');
+}
+
+export function entrypointOf(kit: Kit, value: Value): FunctionValue | undefined {
+  return wrappedBy(kit, value, 'entrypoint');
+}
+
+export function drawingOfFunction(
+  id: string,
+  run: FunctionValue,
+  { span }: Pick<CallValue, 'span'>,
+): Drawing {
+  return {
+    nodes: new Map([[id, { id, span, run }]]),
+    ways: [{ kind: 'edge', from: START, to: id, span, under: [] }],
+    joins: new Map(),
+    gaps: [],
+  };
+}

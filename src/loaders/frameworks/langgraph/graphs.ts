@@ -1,0 +1,175 @@
+import { posix } from 'node:path';
+import { callsOn, chainOf, constructionOf, methodOf } from '../../../code/origin.js';
+import { argumentOf, booleanOf, stringOf } from '../../../code/read.js';
+import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
+import { createWorkflow, type Workflow, type WorkflowNode } from '../../../model/workflow.js';
+import { fingerprint } from '../../kit/fingerprint.js';
+import type { Kit } from '../../kit/kit.js';
+import { option } from '../../kit/options.js';
+import { Agents } from '../../langchain/agents.js';
+import { limitOf } from '../../langchain/callers.js';
+import { DIALECTS } from '../../langchain/dialect.js';
+import { unconfigured } from '../../langchain/models.js';
+import { nameAt } from '../../langchain/names.js';
+import { makerOf } from '../../langchain/packages.js';
+import type { Graph, Project } from './context.js';
+import { drawingOf, START, type Drawing } from './drawing.js';
+import { drawingOfFunction, entrypointOf, taskOf } from './functional.js';
+import { addJoins } from './joins.js';
+import { stepsOfNode, stepsOfStart } from './nodes.js';
+import { settlePauses } from './pauses.js';
+import { fillOpenUpdates, seedState } from './state.js';
+import { surveyOf } from './survey.js';
+
+export function isBuilder(value: Value | undefined): boolean {
+  return ['StateGraph', 'MessageGraph', 'Graph'].includes(makerOf(value));
+}
+
+/** The `StateGraph` that a call of `compile` is made on. */
+function builderOf(compile: CallValue): CallValue | undefined {
+  const [first] = methodOf(compile) === 'compile' ? chainOf(compile) : [];
+  const builder = first?.callee.kind === 'member' ? constructionOf(first.callee.of) : first;
+  return isBuilder(builder) ? builder : undefined;
+}
+
+/** The graphs of a project, each read once. */
+export class Graphs implements Project {
+  readonly agents: Agents;
+  readonly covered = new Set<string>();
+  readonly graphs = new Map<Workflow, Graph>();
+  readonly tasks: Project['tasks'];
+  /** Holds nothing for a graph while it is being read, so that one which runs itself ends. */
+  private readonly known = new Map<CallValue | string, Graph | undefined>();
+  private readonly seeds = new Map<Graph, WorkflowNode[]>();
+
+  constructor(readonly kit: Kit) {
+    this.agents = new Agents(kit);
+    this.tasks = new Map(
+      kit.code.calls.flatMap((call) =>
+        [taskOf(kit, call) ?? []].flat().map(({ node }) => [node, call] as const),
+      ),
+    );
+  }
+
+  graphOf(given: Value): Graph | undefined {
+    const value = unconfigured(given);
+    if (value.kind !== 'call') return undefined;
+    const builder = builderOf(value);
+    if (builder) return this.ofBuilder(builder, value);
+    const fn = entrypointOf(this.kit, value);
+    return fn && this.ofFunction(fn, value, value);
+  }
+
+  ofBuilder(builder: CallValue, compile?: CallValue): Graph | undefined {
+    const parts = [
+      builder,
+      ...callsOn(builder, 'compile').filter((call) => methodOf(call) !== 'compile'),
+      ...(compile ? [compile] : []),
+    ];
+    return this.once(
+      compile ?? builder,
+      () => fingerprint(...parts),
+      () => {
+        const name =
+          stringOf(option(compile, 'name')) ??
+          stringOf(compile?.fields.get('name')?.value) ??
+          (compile ? nameAt(compile, ...parts.slice(0, -1)) : nameAt(builder, ...parts));
+        return this.read(name, drawingOf(this.kit, builder), builder, compile);
+      },
+    );
+  }
+
+  /** A function as a graph of one node. `at` is a call that stands for it. */
+  ofFunction(fn: FunctionValue, at: CallValue, runnable?: CallValue): Graph | undefined {
+    const name =
+      stringOf(option(runnable, 'name') ?? runnable?.args[0]?.value) ?? fn.name ?? nameAt(at);
+    return this.once(
+      at,
+      () => fingerprint(fn),
+      () => this.read(name, drawingOfFunction(name, fn, at), at, runnable),
+    );
+  }
+
+  /** Runs last, since a subgraph takes its state from its parent and not from a caller. */
+  finish(): void {
+    const called = new Set(
+      [...this.graphs.keys()].flatMap(({ nodes }) =>
+        nodes.flatMap(({ action }) => (action.kind === 'workflow' ? [action.workflow] : [])),
+      ),
+    );
+    for (const [graph, seeds] of this.seeds)
+      if (!called.has(graph.workflow)) seedState(graph, seeds);
+    this.agents.teams.finish();
+  }
+
+  private once(call: CallValue, print: () => string, make: () => Graph): Graph | undefined {
+    if (this.known.has(call)) return this.known.get(call);
+    const key = print();
+    if (!this.known.has(key)) this.known.set(key, undefined).set(key, make());
+    this.known.set(call, this.known.get(key));
+    return this.known.get(key);
+  }
+
+  /** The platform that `langgraph.json` deploys to adds a checkpointer. */
+  private keepsState(runnable: CallValue | undefined, file: string): boolean {
+    const checkpointer = option(runnable, 'checkpointer');
+    if (checkpointer) return booleanOf(checkpointer) !== false;
+    return this.kit.code.files.paths.some(
+      (path) =>
+        posix.basename(path) === 'langgraph.json' &&
+        file.startsWith(path.slice(0, -'langgraph.json'.length)),
+    );
+  }
+
+  private read(name: string, drawing: Drawing, builder: CallValue, runnable?: CallValue): Graph {
+    const { kit } = this;
+    const { span, language } = builder;
+    const workflow = createWorkflow({
+      name,
+      span,
+      gaps: drawing.gaps,
+      conversation: this.keepsState(runnable, span.file),
+      limit: limitOf(kit, runnable ?? builder),
+      remedies: DIALECTS[language].graph,
+    });
+    const state = isBuilder(builder) ? argumentOf(builder, 0, 'state_schema') : undefined;
+    const graph: Graph = {
+      project: this,
+      workflow,
+      drawing,
+      language,
+      runnable,
+      schemas: {
+        state: option(state, 'state', 'stateSchema') ?? state,
+        input: state && option(builder, 'input', 'inputSchema'),
+      },
+      survey: surveyOf(this, drawing, builder),
+      pauses: [],
+      updates: [],
+      decisions: new Set(),
+      edges: new Map(),
+      forks: [],
+      jumps: new Map(),
+    };
+    if (!drawing.ways.some(({ from }) => from === START) && drawing.gaps.length === 0)
+      workflow.gaps.push(kit.gap(span, 'no edge from START is in view'));
+    const nodes = [...drawing.nodes.values()].flatMap((node) => stepsOfNode(graph, node, builder));
+    const { steps, seeds } = stepsOfStart(graph);
+    const first = [...(graph.edges.get(START) ?? []), ...drawing.nodes.keys()].find((id) =>
+      drawing.nodes.has(id),
+    );
+    for (const step of steps) step.partOf = first;
+    workflow.nodes = [...nodes, ...steps];
+    workflow.starts = [{ to: START, span }];
+    workflow.drawn = [...graph.edges].flatMap(([from, targets]) =>
+      from === START ? [] : [...targets].map((to) => ({ from, to })),
+    );
+    addJoins(graph);
+    fillOpenUpdates(graph);
+    settlePauses(graph);
+    this.graphs.set(workflow, graph);
+    this.seeds.set(graph, seeds);
+    kit.model.workflows.push(workflow);
+    return graph;
+  }
+}

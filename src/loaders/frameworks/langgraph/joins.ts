@@ -1,0 +1,78 @@
+import {
+  END,
+  targetsOf,
+  type Exit,
+  type Target,
+  type WorkflowNode,
+} from '../../../model/workflow.js';
+import { booleanOf } from '../../../code/read.js';
+import { findJoins, type Branching } from '../../graph/joins.js';
+import { depthsOf } from '../../graph/order.js';
+import { option } from '../../kit/options.js';
+import type { Graph } from './context.js';
+import { START } from './drawing.js';
+
+/** Of the nodes that a join waits for, one that leads to another has always run first, so its own edge adds nothing. */
+function dropEarlyArrivals({ drawing, edges, workflow }: Graph): void {
+  for (const [join, sources] of drawing.joins) {
+    for (const source of sources) {
+      const reached = new Set(edges.get(source));
+      for (const id of reached)
+        if (id !== join) for (const next of edges.get(id) ?? []) reached.add(next);
+      if (reached.has(source) || !sources.some((other) => reached.has(other))) continue;
+      for (const step of workflow.nodes.filter((node) => (node.partOf ?? node.id) === source)) {
+        for (const target of targetsOf(step))
+          if (target.to === join) Object.assign(target, { to: END });
+      }
+    }
+  }
+}
+
+/** Gives each fan-out the node where its branches meet: one that waits, or that they all reach in the same superstep. */
+export function addJoins(graph: Graph): void {
+  const { drawing, edges, forks, workflow } = graph;
+  dropEarlyArrivals(graph);
+  const successors = new Map(
+    [START, ...drawing.nodes.keys()].map((id) => [id, [...(edges.get(id) ?? [])]]),
+  );
+  const depths = depthsOf(successors, [START]);
+  const waits = (id: string): boolean => {
+    if (drawing.joins.has(id) || booleanOf(option(drawing.nodes.get(id)?.options, 'defer')))
+      return true;
+    const depth = depths.get(id) ?? 0;
+    const earlier = [...successors]
+      .flatMap(([from, targets]) => (targets.includes(id) ? (depths.get(from) ?? []) : []))
+      .filter((one) => one < depth);
+    return earlier.length > 1 && earlier.every((one) => one === depth - 1);
+  };
+  for (const { step, from, ids } of forks) {
+    const written = step.exit.kind === 'parallel' ? step.exit.branches : [];
+    const { span } = step;
+    const exitOf = ({ branches, join }: Branching): Exit => ({
+      kind: 'parallel',
+      branches: branches.flatMap((branch) =>
+        typeof branch === 'string'
+          ? written.filter((_, index) => ids[index] === branch)
+          : helper(exitOf(branch)),
+      ),
+      join:
+        join === undefined
+          ? undefined
+          : { target: { to: join, span }, needs: drawing.joins.has(join) ? 'all' : 'one' },
+    });
+    const helper = (exit: Exit): Target => {
+      const id = `${step.id} (branches ${String(workflow.nodes.length)})`;
+      const node: WorkflowNode = {
+        id,
+        kind: step.kind,
+        span,
+        partOf: step.partOf ?? step.id,
+        action: { kind: 'none' },
+        exit,
+      };
+      workflow.nodes.push(node);
+      return { to: id, span };
+    };
+    step.exit = exitOf(findJoins({ successors, depths, waits }, from, [...new Set(ids)]));
+  }
+}

@@ -1,0 +1,170 @@
+import { valuesIn } from '../../../code/make.js';
+import { methodOf } from '../../../code/origin.js';
+import { argumentOf, itemsOf, optionsOf, stringOf } from '../../../code/read.js';
+import { dependsOn } from '../../../code/summary/flow.js';
+import { callsIn } from '../../../code/trace.js';
+import type { CallValue, Slot, Value } from '../../../code/value.js';
+import { literal } from '../../../model/expression.js';
+import { requiredOf } from '../../../model/schema.js';
+import type { Span } from '../../../model/span.js';
+import type { Binding } from '../../../model/tool.js';
+import { nearestName } from '../../../source/suggest.js';
+import { option, optionSlot } from '../../kit/options.js';
+import { bind } from '../../langchain/bindings.js';
+import {
+  resumptionOf,
+  rubberStampOf,
+  runsOf,
+  unaskedTrap,
+  UNSEEN_RESUME,
+} from '../../langchain/callers.js';
+import { swallowedTrap } from '../../langchain/interrupts.js';
+import { runnableOf } from '../../langchain/models.js';
+import { makerOf, spelling } from '../../langchain/packages.js';
+import type { StepBuilder } from '../../steps/code/builder.js';
+import { isReachedBy, PAUSE, settlePause } from '../../steps/code/pauses.js';
+import { indexOf } from '../../steps/code/reach.js';
+import { derived } from '../../steps/code/simplify.js';
+import type { Graph, GraphPause } from './context.js';
+import { endAt } from './leaving.js';
+import { addOpenUpdate } from './state.js';
+
+type Side = 'interruptBefore' | 'interruptAfter';
+
+const DECISION = /approv|confirm|decision|consent|accept|allow|proceed|verdict/i;
+
+/** Whether the answer is put to use as text: in a message, in a call, or in a field that is named for no decision. */
+export function isInputOnly(question: CallValue): boolean {
+  const isAnswer = (value: Value | undefined): boolean =>
+    value !== undefined && dependsOn(value, (source) => source === question);
+  const updates = optionsOf(question.within.result).flatMap((result) =>
+    optionsOf(makerOf(result) === 'Command' ? option(result, 'update') : result),
+  );
+  const fields = updates.flatMap((update) => (update.kind === 'record' ? [...update.fields] : []));
+  const isPassedOn = callsIn(question.within).some(
+    (call) => runnableOf(call) && valuesIn(call).some(isAnswer),
+  );
+  return isPassedOn || fields.some(([name, { value }]) => !DECISION.test(name) && isAnswer(value));
+}
+
+/** The lists of nodes to stop at: one for each way that the graph is run. A list given to a run replaces the compiled one. */
+function listsOf({ runnable, language }: Graph, side: Side): (Slot | undefined)[] {
+  const compiled = optionSlot(runnable, side);
+  const given = (runnable ? runsOf(runnable) : [])
+    .filter((run) => argumentOf(run, 0, 'input')?.kind !== 'literal')
+    .map((run) => optionSlot(language === 'python' ? run.keywords : argumentOf(run, 1), side));
+  const isIgnored = (slot: Slot | undefined): boolean =>
+    !slot || (language === 'python' && itemsOf(slot.value).length === 0);
+  return given.length === 0 ? [compiled] : given.map((slot) => (isIgnored(slot) ? compiled : slot));
+}
+
+/** Adds the pause that `interruptBefore` or `interruptAfter` puts at a node. */
+export function addStaticPause(graph: Graph, steps: StepBuilder, side: Side): void {
+  const { runnable } = graph;
+  const matches = listsOf(graph, side).map((slot) =>
+    itemsOf(slot?.value).find(({ value }) =>
+      [steps.owner.id, '*', undefined].includes(stringOf(value)),
+    ),
+  );
+  const [listed] = matches;
+  if (!runnable || !listed || !matches.every(Boolean) || !steps.isLive) return;
+  const { span } = listed;
+  const isSure = stringOf(listed.value) !== undefined && !listed.maybe;
+  const resumption = isSure ? resumptionOf(runnable) : { kind: 'unseen' as const };
+  const unseen =
+    resumption.kind === 'unseen'
+      ? { span, reason: isSure ? UNSEEN_RESUME : 'which nodes the graph stops at cannot be read' }
+      : undefined;
+  const node = steps.add(
+    { ...PAUSE, unseen, rejected: resumption.kind === 'heeds' ? endAt(span) : undefined },
+    span,
+  );
+  graph.pauses.push({
+    node,
+    span,
+    isInput: false,
+    unasked: resumption.kind === 'automatic' ? resumption.span : undefined,
+  });
+  const edits = runnable.uses
+    .filter((use) => /^a?update_state$/.test(spelling(methodOf(use))))
+    .map((use) => argumentOf(use, 1, 'values'));
+  const fields = edits.flatMap((edit) => (edit?.kind === 'record' ? [...edit.fields.keys()] : []));
+  if (fields.length > 0 || unseen)
+    addOpenUpdate(graph, steps, fields.length > 0 ? { fields } : { doubt: unseen });
+}
+
+function checkNames(graph: Graph): void {
+  const { workflow, drawing, project } = graph;
+  const listed = (['interruptBefore', 'interruptAfter'] as const).flatMap((side) =>
+    itemsOf(option(graph.runnable, side)),
+  );
+  for (const { value, span } of workflow.gaps.length > 0 ? [] : listed) {
+    const name = stringOf(value);
+    if (name === undefined || name === '*' || name.startsWith('__') || drawing.nodes.has(name))
+      continue;
+    const meant = nearestName(name, drawing.nodes.keys());
+    const holder = workflow.nodes.find(
+      ({ id, action }) =>
+        action.kind === 'dispatch' &&
+        (id === meant || action.tools.some((one) => one.name === name)),
+    );
+    const exposes = holder?.action.kind === 'dispatch' ? holder.action.tools : [];
+    project.kit.model.traps.push({
+      kind: 'ineffective',
+      span,
+      cause: `${workflow.name} is to stop at ${name}, which is none of its nodes`,
+      remedy: `name the node to stop at${(meant ?? holder) ? `: ${meant ?? holder?.partOf ?? holder?.id ?? ''}` : ''}`,
+      subject: { workflow: workflow.name, name },
+      exposes,
+    });
+  }
+}
+
+/** A router that sends one tool's calls to a node which pauses, and never to the tool, makes that node carry them out. */
+function standIn({ workflow, survey }: Graph, { node, passed = [] }: GraphPause): void {
+  const nodes = indexOf(workflow.nodes);
+  const atFirst = (part: {
+    kind: string;
+    root?: string;
+  }): ReturnType<typeof literal> | undefined =>
+    part.root === 'state' ? literal(undefined) : undefined;
+  const [tool, ...others] = [...survey.offered.values()].filter(({ name }) =>
+    isReachedBy(name, node, nodes, atFirst),
+  );
+  const owner = nodes.get(node.partOf ?? node.id);
+  if (!tool || !owner || others.length > 0) return;
+  const span: Span = owner.span;
+  const binding = bind(tool, span);
+  const args = Object.fromEntries(
+    requiredOf(tool.input?.json).map((name) => [name, { value: derived(), span }]),
+  );
+  for (const step of passed) step.action = { kind: 'tool', binding, args };
+}
+
+function trap(graph: Graph, { swallowed, unasked }: GraphPause, exposes: readonly Binding[]): void {
+  const { traps } = graph.project.kit.model;
+  const subject = { workflow: graph.workflow.name, tool: exposes[0]?.name };
+  const stamp = unasked ?? (graph.runnable && rubberStampOf(graph.runnable));
+  if (swallowed)
+    traps.push({ ...swallowedTrap(swallowed.call, swallowed.handler, subject), exposes });
+  else if (stamp && exposes.length > 0) traps.push({ ...unaskedTrap(stamp, subject), exposes });
+}
+
+export function settlePauses(graph: Graph): void {
+  const { workflow, project, runnable } = graph;
+  const { kit } = project;
+  checkNames(graph);
+  for (const pause of graph.pauses) {
+    let covered = settlePause(kit, workflow, pause);
+    if (covered.length === 0 && pause.passed) {
+      standIn(graph, pause);
+      covered = settlePause(kit, workflow, pause);
+    }
+    trap(graph, pause, covered);
+    const { action } = pause.node;
+    if (action.kind !== 'approval') continue;
+    if (action.unseen && covered.length > 0) kit.model.gaps.push(action.unseen);
+    const asksNobody = pause.swallowed ?? pause.unasked ?? (runnable && rubberStampOf(runnable));
+    if (asksNobody) pause.node.action = { ...action, tools: [], rejected: undefined };
+  }
+}
