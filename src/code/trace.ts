@@ -79,6 +79,9 @@ export interface Loop {
   readonly body: Trace;
 }
 
+/** The reason of a value that stands for a counter or flag in any round of its loop. */
+export const LOOP_VARIABLE = 'it changes in a loop';
+
 /** The reason of the unknown guard that holds inside a handler. */
 export const AFTER_ERROR = 'it depends on whether an error is thrown';
 

@@ -59,6 +59,10 @@ describe('gates in a body', () => {
       ['fact verified()'],
     ],
     [
+      'const run = ({ id }, ctx) => { const order = ctx.api.order(id); if (!ctx.verified) return; ctx.api.refund(order) }',
+      ['fact verified()'],
+    ],
+    [
       'function need(c) { if (c.verified !== true) throw new Error() } const run = ({ p }, ctx) => { need(ctx); fs.rmSync(p) }',
       ['fact verified()'],
     ],
@@ -111,6 +115,8 @@ describe('gates in a body', () => {
   });
 
   it.each([
+    ['const run = ({ n }, { api }) => { if (n > 9) api.payLarge(n); else api.paySmall(n) }'],
+    ['const run = ({ id }, ctx) => { ctx.api.refund(id); if (ctx.verified) ctx.api.notify(id) }'],
     ['const run = ({ p }, ctx) => { fs.rmSync(p); if (!ctx.verified) return }'],
     ['const run = ({ p }, ctx) => { if (!ctx.verified) console.log("hm"); fs.rmSync(p) }'],
     ['const run = ({ p }, ctx) => { if (ctx.verified) fs.rmSync(p); else fs.unlinkSync(p) }'],

@@ -6,9 +6,9 @@ import type { Arguments, ClassValue, FunctionValue, RecordValue, Value } from '.
 import { Cells } from './cells.js';
 import type { Site } from './engine.js';
 import { callFunction, decorate, defineFunction, evaluatorIn, undecorated } from './functions.js';
-import { christen } from './members.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
+import { christen } from './writes.js';
 
 /** Bases that add no behaviour. */
 const PLAIN_BASES = new Set(['object', 'ABC', 'Generic', 'Protocol', 'TypedDict', 'NamedTuple']);

@@ -1,13 +1,5 @@
 import type { Span } from '../../model/span.js';
-import {
-  conditionOf,
-  conjunction,
-  disjunction,
-  isObjectCall,
-  negate,
-  noteTested,
-  withTest,
-} from '../logic.js';
+import { conditionOf, conjunction, isObjectCall, negate, noteTested } from '../logic.js';
 import {
   computed,
   keyOf,
@@ -17,25 +9,21 @@ import {
   operation,
   recordValue,
   stringValue,
-  union,
   unknown,
 } from '../make.js';
-import { isNothing, numberOf, stringOf } from '../read.js';
+import { numberOf, stringOf } from '../read.js';
 import { piecesOf, stringFrom } from '../strings.js';
 import type {
   AssignExpr,
-  BinaryOperator,
   CallExpr,
   ComprehensionExpr,
   Entry,
   Expr,
-  NameExpr,
   Spread,
   UnaryExpr,
 } from '../tree.js';
 import type { Item, RecordValue, Value } from '../value.js';
 import { sliceOf } from './builtins/lists.js';
-import { ownLocation } from './builtins/paths.js';
 import { invoke, invokeMethod } from './calls.js';
 import { callSuper, defineClass } from './classes.js';
 import {
@@ -47,12 +35,14 @@ import {
   spreadInto,
 } from './collections.js';
 import { decorate, defineFunction } from './functions.js';
-import { byKey, christen, readMember } from './members.js';
-import { applyOperator, equals, isConcrete } from './operators.js';
+import { byKey, readMember } from './members.js';
+import { lookUp } from './names.js';
 import { bindPattern } from './patterns.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
-import { currentContents, noteWrite, readShared } from './state.js';
+import { combine } from './short-circuit.js';
+import { currentContents, noteWrite } from './state.js';
+import { christen } from './writes.js';
 
 export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
   run.steps++;
@@ -122,37 +112,6 @@ export function evaluateTest(run: Run, expr: Expr, scope: Scope): Value {
   const tested =
     language === 'python' ? (occupancyOf(value) ?? currentContents(run, value)) : value;
   return noteTested(conditionOf(tested, language), expr.span);
-}
-
-function lookUp(run: Run, { name, span }: NameExpr, scope: Scope): Value {
-  const variables = scope.holderOf(name)?.variables;
-  const value = variables?.get(name)?.value;
-  if (variables && value)
-    return readShared(run, variables, 'variables', name, narrow(run, value), span);
-  if (name === 'this' || name === 'super') return scope.frame?.self ?? computed(span);
-  if (name === 'undefined') return nothing(span);
-  const { file, language } = scope;
-  return (
-    ownLocation(name, file, span) ??
-    run.engine.modules.starImport(file, name, span) ?? {
-      kind: 'external',
-      module: '',
-      path: [name],
-      language,
-      span,
-    }
-  );
-}
-
-/** Leaves out the options that the branches taken so far rule out. */
-function narrow(run: Run, value: Value): Value {
-  if (value.kind !== 'union' || run.moment.guards.length === 0) return value;
-  const options = value.options.filter(({ when }) =>
-    when.every((test) => run.decide(test) !== false),
-  );
-  return options.length > 0 && options.length < value.options.length
-    ? union(options, value.span)
-    : value;
 }
 
 function evaluateItems(run: Run, items: readonly (Expr | Spread)[], scope: Scope): Item[] {
@@ -233,62 +192,6 @@ function evaluateDelete(run: Run, operand: Expr, scope: Scope): Value {
   if (object.kind === 'record' && access.name !== undefined)
     run.write(object.fields, access.name, undefined);
   return nothing(span);
-}
-
-function combine(
-  run: Run,
-  operator: BinaryOperator,
-  left: Value,
-  right: () => Value,
-  at: { scope: Scope; span: Span },
-): Value {
-  const {
-    span,
-    scope: { language },
-  } = at;
-  if (operator === '??') {
-    const fallsBack = equals(left, literalValue(null, span), span);
-    const present =
-      left.kind === 'union'
-        ? union(
-            left.options.filter(({ value }) => !isNothing(value)),
-            span,
-          )
-        : left;
-    const kept = present.kind === 'member' ? { ...present, optional: true } : present;
-    const value = run.fork(negate(fallsBack), span, () => kept, right) ?? nothing(span);
-    // `flag ?? false` is the flag, for all that a test can tell.
-    const isFlag =
-      value.kind === 'union' && value.options.length === 2 && isFalsy(value.options[1]?.value);
-    return isFlag ? withTest(value, conditionOf(kept, language)) : value;
-  }
-  if (operator !== '&&' && operator !== '||')
-    return applyOperator(run, operator, left, right(), span);
-  const test = conditionOf(left, language);
-  let second: Value | undefined;
-  const goesOn = operator === '&&' ? test : negate(test);
-  const value =
-    run.fork(
-      goesOn,
-      span,
-      () => (second = right()),
-      () => left,
-    ) ?? nothing(span);
-  if (!second || value.kind !== 'union') return value;
-  const both = (operator === '&&' ? conjunction : disjunction)(
-    [test, conditionOf(second, language)],
-    span,
-  );
-  const isData =
-    isConcrete(second) ||
-    second.kind === 'call' ||
-    second.kind === 'union' ||
-    left.kind === 'union';
-  return isData ? withTest(value, both) : both;
-}
-
-function isFalsy(value: Value | undefined): boolean {
-  return value?.kind === 'literal' && !value.value;
 }
 
 function evaluateAssignment(

@@ -22,10 +22,10 @@ import type {
   Value,
 } from '../value.js';
 import type { Engine, Site } from './engine.js';
-import { writeMember } from './members.js';
 import { bindPattern, withFallback } from './patterns.js';
 import { Run } from './run.js';
 import type { Scope } from './scope.js';
+import { writeMember } from './writes.js';
 
 const MAX_DEPTH = 16;
 
@@ -87,14 +87,14 @@ export function undecorated(value: Value): Value {
 }
 
 /** The parameters that a caller has to fill. */
-export function openParameters({ node, self, language, bound }: FunctionValue): Parameter[] {
+function openParameters({ node, self, language, bound }: FunctionValue): Parameter[] {
   const filled = (self && language === 'python' ? 1 : 0) + (bound?.args.length ?? 0);
   return node.parameters
     .slice(filled)
     .filter(({ target }) => target.kind !== 'name' || !bound?.keywords.fields.has(target.name));
 }
 
-export function parameterValues(fn: FunctionValue, suppliedBy?: CallValue): ParameterValue[] {
+function parameterValues(fn: FunctionValue, suppliedBy?: CallValue): ParameterValue[] {
   const declared = fn.wraps ? { ...fn, node: fn.wraps.node } : fn;
   return openParameters(declared).map(({ target, type, span }, index) => ({
     kind: 'parameter',

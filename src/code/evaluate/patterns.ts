@@ -4,10 +4,11 @@ import { stringOf } from '../read.js';
 import type { Expr, ListPattern, NameExpr, Pattern, RecordPattern } from '../tree.js';
 import type { Value } from '../value.js';
 import { spreadInto } from './collections.js';
-import { byKey, christen, readMember, writeMember } from './members.js';
+import { byKey, readMember } from './members.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 import { noteWrite, stateValue } from './state.js';
+import { christen, writeMember } from './writes.js';
 
 export interface Binding {
   readonly scope: Scope;

@@ -4,15 +4,17 @@ import { partsOf } from '../../model/expression.js';
 import type { Span } from '../../model/span.js';
 import { classifyCall } from '../known-calls/index.js';
 import { conjunction, disjunction, negate, spanOfTest } from '../logic.js';
+import { valuesIn } from '../make.js';
 import { methodOf } from '../origin.js';
-import { booleanOf, isNothing, stringOf } from '../read.js';
+import { booleanOf } from '../read.js';
 import type { Event, Summary } from '../trace.js';
 import type { Value } from '../value.js';
 import { conjunctsOf, despiteRefusal, type IsAnswer } from './answers.js';
 import { isUnrecognised, isUpkeep } from './body.js';
+import { confirmingArgumentOf, isCheck, isPresenceTest } from './conditions.js';
 import { argumentMeanings, toExpression } from './expression.js';
 import { flagRequiredBy } from './flags.js';
-import { argumentPathOf, dependsOn, pathOf, sourcesOf, type Roles } from './flow.js';
+import { argumentsIn, dependsOn, sourcesOf, type Roles } from './flow.js';
 
 export interface Reading {
   readonly roles: Roles;
@@ -41,7 +43,26 @@ export function actionsOf({ events }: Summary, reading: Reading): Event[] {
   ).slice(-MAX_CANDIDATES);
   const scores = candidates.map((event) => firmnessOf(event, reading));
   const best = candidates[scores.lastIndexOf(Math.max(...scores))];
-  return best ? [best] : [];
+  if (!best) return [];
+  const inputs = new Set(
+    [...best.moment.guards, ...(best.kind === 'call' ? valuesIn(best.call) : [])].flatMap((value) =>
+      sourcesOf(value),
+    ),
+  );
+  // A call whose result the action tests or uses has only prepared it.
+  const isRival = (deed: Event): boolean =>
+    deed !== best && mayAct(deed, reading) && !(deed.kind === 'call' && inputs.has(deed.call));
+  return [best, ...deeds.filter(isRival)];
+}
+
+const LOOKS_ONLY =
+  /^_?(get|find|fetch|load|list|look|search|read|query|select|check|is|has|can|validate|verify|parse|format|build|to|log|track|warn|error|info|debug)(?![a-z])|^lookup/;
+
+/** An unknown call that is given the model's arguments, and is not named like a lookup or a log. */
+function mayAct(event: Event, { roles }: Reading): boolean {
+  if (event.kind !== 'call' || LOOKS_ONLY.test(methodOf(event.call) ?? '')) return false;
+
+  return valuesIn(event.call).some((value) => argumentsIn(value, roles).length > 0);
 }
 
 const MAX_CANDIDATES = 50;
@@ -98,112 +119,27 @@ export function approvalBefore(
   };
 }
 
-const CONFIRMING =
-  /^(confirm(ed|ation)?|approved?|approval|consent(ed)?|acknowledged?|authori[sz]ed|sure)$/;
-
-function wordsOf(name: string): string[] {
-  return name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase());
-}
-
-/** The argument, if the test is only that the model says it has a confirmation. */
-export function confirmingArgumentOf(test: Value, roles: Roles): string | undefined {
-  const isYes = (value: Value): boolean =>
-    booleanOf(value) === true || /^(y|yes|true|confirm(ed)?)$/i.test(stringOf(value) ?? '');
-  const compared =
-    test.kind === 'operation' && test.operator === '==' && test.operands.some(isYes)
-      ? test.operands
-      : [test];
-  const name = compared.map((value) => argumentPathOf(value, roles)?.at(-1)).find(Boolean);
-  const words = wordsOf(name ?? '');
-  const isCode = words.some((word) => /^(number|code|id|token|handle|no)$/.test(word));
-  return !isCode && words.some((word) => CONFIRMING.test(word)) ? name : undefined;
-}
-
-/** `if (!to) throw`: the argument is merely there. */
-function isPresenceTest(test: Value, roles: Roles): boolean {
-  if (test.kind !== 'operation') return argumentPathOf(test, roles) !== undefined;
-  const isNullTest =
-    test.operator === '==' &&
-    test.operands.some((operand) => isNothing(operand) || stringOf(operand) === '');
-  const isKeyTest =
-    test.operator === 'in' &&
-    stringOf(test.operands[0]) !== undefined &&
-    test.operands.some((operand) => argumentPathOf(operand, roles)?.length === 0);
-  if (test.operator === 'instanceof' || isKeyTest) return true;
-  if (isNullTest) return test.operands.some((operand) => argumentPathOf(operand, roles));
-  return (
-    ['not', '&&', '||'].includes(test.operator) &&
-    test.operands.every((operand) => isPresenceTest(operand, roles))
-  );
-}
-
 function isOpaque({ kind }: Value): boolean {
   return kind === 'call' || kind === 'unknown' || kind === 'state' || kind === 'union';
 }
 
-function variesByCall({ kind }: Value): boolean {
-  return kind === 'parameter' || kind === 'state';
-}
-
-const PREDICATE =
-  /^(is|has|can|may|should|check|verify|validate|allow|authori[sz]e|permit|test$|starts_?with|ends_?with|includes$|(full)?match$)/i;
-const ABOUT_SUCCESS =
-  /^(ok|success|error|err|status_?code|length|data|rows?|content|results?|body|text)$/i;
-
-/** Whether a test asks if the action is allowed, rather than if a lookup found something or a request went through. */
-function isCheck(test: Value, roles: Roles): boolean {
-  const atoms = sourcesOf(
-    test,
-    (part) => part.kind !== 'operation' || !['not', '&&', '||'].includes(part.operator),
-  );
-  const isOwn = (value: Value): boolean =>
-    value.kind === 'state' || (value.kind === 'parameter' && roles(value) === 'context');
-  // One way past it is an error that was caught.
-  if (atoms.some((atom) => atom.kind === 'unknown' && atom.from.length === 0)) return false;
-  return atoms.some((atom) => {
-    if (isPresenceTest(atom, roles) || !dependsOn(atom, variesByCall)) return false;
-    if (atom.kind === 'call') return PREDICATE.test(methodOf(atom) ?? '');
-    if (atom.kind === 'member')
-      return (
-        isOwn(pathOf(atom).root) ||
-        (/^[a-z]/i.test(atom.name ?? '') && !ABOUT_SUCCESS.test(atom.name ?? ''))
-      );
-    if (atom.kind !== 'operation') return atom.kind === 'state';
-    if (['not', '&&', '||'].includes(atom.operator)) return false;
-    if (atom.operands.some(isNothing))
-      return atom.operands.some((operand) => isOwn(pathOf(operand).root));
-    return !atom.operands.some(
-      (operand) => operand.kind === 'member' && ABOUT_SUCCESS.test(operand.name ?? ''),
-    );
-  });
+function gateFrom(test: Value, { roles, isAnswer, quote }: Reading): Gate | undefined {
+  const place = { span: spanOfTest(test), claimed: false };
+  const fact = flagRequiredBy(test, roles);
+  if (fact) return { kind: 'fact', fact, ...place };
+  if (dependsOn(test, isAnswer) || isPresenceTest(test, roles)) return undefined;
+  if (confirmingArgumentOf(test, roles) !== undefined) return undefined;
+  const condition = dependsOn(test, isOpaque)
+    ? undefined
+    : toExpression(test, argumentMeanings(roles));
+  if (condition && partsOf(condition).every(({ kind }) => kind !== 'derived')) {
+    return { kind: 'condition', condition, ...place };
+  }
+  const description = `\`${quote(place.span)}\``;
+  return isCheck(test, roles) ? { kind: 'other', description, ...place } : undefined;
 }
 
 /** The gates that conditions amount to, when a call goes ahead only if they all hold. */
-export function gatesFrom(tests: readonly Value[], { roles, isAnswer, quote }: Reading): Gate[] {
-  const gates: Gate[] = [];
-  for (const test of conjunctsOf(tests)) {
-    const span = spanOfTest(test);
-    const fact = flagRequiredBy(test, roles);
-    if (fact) gates.push({ kind: 'fact', fact, span, claimed: false });
-    if (
-      fact ??
-      (dependsOn(test, isAnswer) ||
-        isPresenceTest(test, roles) ||
-        confirmingArgumentOf(test, roles))
-    )
-      continue;
-    const isOnArguments = !dependsOn(test, isOpaque);
-    const condition = isOnArguments ? toExpression(test, argumentMeanings(roles)) : undefined;
-    if (condition && partsOf(condition).every(({ kind }) => kind !== 'derived'))
-      gates.push({ kind: 'condition', condition, span, claimed: false });
-    else if (isCheck(test, roles)) {
-      gates.push({
-        kind: 'other',
-        description: `\`${quote(span)}\``,
-        span,
-        claimed: false,
-      });
-    }
-  }
-  return gates;
+export function gatesFrom(tests: readonly Value[], reading: Reading): Gate[] {
+  return conjunctsOf(tests).flatMap((test) => gateFrom(test, reading) ?? []);
 }

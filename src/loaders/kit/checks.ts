@@ -6,10 +6,10 @@ import { isUnrecognised } from '../../code/summary/body.js';
 import { argumentMeanings, toExpression } from '../../code/summary/expression.js';
 import { flagChanges, flagRequiredBy } from '../../code/summary/flags.js';
 import { dependsOn, type Role, type Roles } from '../../code/summary/flow.js';
+import { confirmingArgumentOf } from '../../code/summary/conditions.js';
 import {
   actionsOf,
   approvalBefore,
-  confirmingArgumentOf,
   gatesFrom,
   sharedGuards,
   type Reading,

@@ -10,7 +10,7 @@ import { table, type Builtin, type Invocation, type Method } from './builtin.js'
 import { fileAt } from './paths.js';
 
 /** A JSON or YAML value, with its positions. */
-export function dataValue(data: Data): Value {
+function dataValue(data: Data): Value {
   const { span, scalar } = data;
   if (data.kind === 'list') return listOf(data.items.map(dataValue), span);
   if (data.kind === 'map') {

@@ -12,9 +12,10 @@ import {
 import { isNothing, optionsOf } from '../../read.js';
 import type { RecordValue, Value } from '../../value.js';
 import { iterated, setField, spreadInto, viewOf, type View } from '../collections.js';
-import { byKey, readMember, writeMember } from '../members.js';
+import { byKey, readMember } from '../members.js';
 import { contains } from '../operators.js';
 import { noteWrite, stateValue } from '../state.js';
+import { writeMember } from '../writes.js';
 import { table, type Invocation, type Method } from './builtin.js';
 
 export function listView(
