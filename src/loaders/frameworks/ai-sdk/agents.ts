@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { fieldOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import { methodOf, symbolOf } from '../../../code/origin.js';
 import { schemaOf } from '../../../code/schema/index.js';
@@ -7,6 +6,7 @@ import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Schema } from '../../../model/schema.js';
 import { spanKey } from '../../../model/span.js';
 import { createBinding } from '../../../model/tool.js';
+import { callerName } from '../../kit/caller-name.js';
 import { bindingsOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot, unreadOptions } from '../../kit/options.js';
@@ -19,26 +19,6 @@ import { limitOf } from './limit.js';
 import { checkResumption } from './resume.js';
 import type { Setting } from './setting.js';
 import { definitionOf, readTool } from './tools.js';
-
-/** Names that every route handler or script has, and so tell no agent from another. */
-const GENERIC_NAME =
-  /^(GET|POST|PUT|PATCH|default|main|handler|execute|run|fetch|index|route|src|\.|\[.*\])$/;
-
-/** The SDK's agents have no names, so each takes that of its `id`, variable, function, class or file. */
-function nameOf(call: CallValue): string {
-  const callers = [call.within.of, ...call.moment.helpers.map(({ callee }) => callee)].reverse();
-  const { dir, name: stem } = posix.parse(call.span.file);
-  const candidates = [
-    ...(call.construct ? [stringOf(option(call, 'id')), call.name] : []),
-    ...callers
-      .filter((fn) => fn?.span.file === call.span.file)
-      .slice(0, 1)
-      .map((fn) => fn?.owner?.name ?? fn?.name),
-    stem,
-    ...dir.split('/').reverse(),
-  ];
-  return candidates.find((name) => name && !GENERIC_NAME.test(name)) ?? stem;
-}
 
 function readPrompts({ kit, call, agent }: Setting): void {
   const system = optionSlot(call, 'instructions', 'system');
@@ -90,7 +70,7 @@ function outputOf(call: CallValue): Schema | undefined {
 export function readAgent(kit: Kit, call: CallValue, used: Set<string>): Agent {
   const dialect = dialectAt(kit, call.span);
   const agent = createAgent({
-    name: nameOf(call),
+    name: callerName(call, ...(call.construct ? [stringOf(option(call, 'id')), call.name] : [])),
     span: call.span,
     provider: providerOf(option(call, 'model')),
     output: outputOf(call),
