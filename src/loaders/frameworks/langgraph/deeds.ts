@@ -1,5 +1,5 @@
 // The steps for what a node runs: models, tools, agents and other graphs.
-import { LOOP_VARIABLE } from '../../../code/evaluate/statements.js';
+import { LOOP_VARIABLE } from '../../../code/trace.js';
 import { valuesIn } from '../../../code/make.js';
 import { presentOptionsOf } from '../../../code/read.js';
 import { asksPerson } from '../../../code/summary/answers.js';

@@ -1,4 +1,4 @@
-import { LOOP_VARIABLE } from '../../../code/evaluate/statements.js';
+import { LOOP_VARIABLE } from '../../../code/trace.js';
 import { valuesIn } from '../../../code/make.js';
 import { asksPerson } from '../../../code/summary/answers.js';
 import type { Meanings } from '../../../code/summary/expression.js';
