@@ -32,6 +32,10 @@ await build({
   platform: 'node',
   target: 'node20',
   packages: 'external',
+  // Node parses all of it on every start. Names are kept, so that a stack trace can be read.
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   logLevel: 'warning',
 });
 copyPythonGrammar();

@@ -25,6 +25,11 @@ const OVER_BUDGET: Answer = {
   verdict: 'unknown',
   reason: 'there are too many states to explore within the budget',
 };
+const TOO_MANY_RUNS: Answer = {
+  verdict: 'unknown',
+  reason:
+    'a run seems to break it, but the budget for confirming long runs went to other violations',
+};
 const UNCONFIRMED: Answer = {
   verdict: 'unknown',
   reason:
@@ -101,10 +106,11 @@ class Refinement {
       (first.hits.has(goal) ? first.hits : serial?.hits)?.of(goal) ?? [];
     const followed = this.variables.size + this.values.size;
     const unsearched: Goal[] = [];
-    // The longest run shows the most, and once it has shown that more must be followed, the rest wait for that.
-    for (const goal of batch.goals.toSorted(
-      (a, b) => (hitsOf(b)[0]?.length ?? 0) - (hitsOf(a)[0]?.length ?? 0),
-    )) {
+    // The longest run goes first, as it shows the most. Once it has shown that more must be followed, the rest wait for that.
+    const byLength = batch.goals.toSorted(
+      (a, b) => (hitsOf(a)[0]?.length ?? 0) - (hitsOf(b)[0]?.length ?? 0),
+    );
+    for (const goal of [...byLength.slice(-1), ...byLength.slice(0, -1)]) {
       const hits = hitsOf(goal);
       if (hits.length === 0 && first.complete) this.prove(goal, slice, batch.barriers);
       else if (goal.excusedBy)
@@ -130,6 +136,10 @@ class Refinement {
 
   private examine(goal: Goal, hits: readonly Trace[], batch: Batch, slice: Slice): void {
     for (const trace of hits) {
+      if (!this.budget.allowsReplay(trace.length)) {
+        this.answers.set(goal, TOO_MANY_RUNS);
+        return;
+      }
       const outcome = replay(this.system, goal, trace);
       if (!(outcome instanceof Blame)) {
         const { doubt } = trace;

@@ -79,7 +79,7 @@ class Explorer {
   /** Runs as long as the one being extended, runs one step longer, and runs that took an edge in doubt. */
   private level: Visit[] = [];
   private nextLevel: Visit[] = [];
-  private doubtful: Visit[] = [];
+  private readonly doubtful: Visit[] = [];
   private current: Visit;
   private taking?: Edge;
 
@@ -104,21 +104,24 @@ class Explorer {
   }
 
   run(): void {
-    const { table } = this;
-    this.level = [this.current];
+    this.level.push(this.current);
     while (this.level.length > 0) {
-      for (const visit of this.level) {
-        if (table.wasVisited(visit.point, visit.control, visit.state)) continue;
-        table.markVisited(visit.point, visit.control, visit.state);
-        this.current = visit;
-        this.schedule.forEachMove(visit.point, visit.control, this.move);
-      }
+      const { level } = this;
+      for (const visit of level) this.extend(visit);
       // Once runs in doubt are all that is left, any run settles a goal.
       const met = this.current.doubt ? this.hits : this.surelyMet;
-      if (!this.options.patient && met.size === this.slice.goals.length) return;
-      [this.level, this.nextLevel] = [this.nextLevel, []];
-      if (this.level.length === 0) [this.level, this.doubtful] = [this.doubtful, []];
+      if (met.size === this.slice.goals.length && !this.options.patient) return;
+      this.level = this.nextLevel.length > 0 ? this.nextLevel : this.doubtful.splice(0);
+      this.nextLevel = [];
     }
+  }
+
+  private extend(visit: Visit): void {
+    const { point, control, state } = visit;
+    if (this.table.wasVisited(point, control, state)) return;
+    this.table.markVisited(point, control, state);
+    this.current = visit;
+    this.schedule.forEachMove(point, control, this.move);
   }
 
   private readonly move = (edge: Edge | undefined, to: Point, control: Control): void => {
@@ -129,24 +132,29 @@ class Explorer {
       1 + (((threads?.length ?? 0) + state.facts.length + state.knowledge.length) >> 2),
     );
     const matters = edge !== undefined && this.slice.relevant[edge.id] === 1;
-    if (!matters && (state.ranges.length === 0 || staysLive(state, threads ?? [to]))) {
-      this.enqueue(edge, to, control, state, NO_DECISIONS);
-      return;
-    }
+    if (matters || (state.ranges.length > 0 && !staysLive(state, threads ?? [to])))
+      this.transfer(edge, to, control, matters);
+    else this.enqueue(edge, to, control, state, NO_DECISIONS);
+  };
+
+  private transfer(edge: Edge | undefined, to: Point, control: Control, matters: boolean): void {
+    const { state } = this.current;
+    const { threads } = control;
     this.taking = edge;
     const isLive = (term: Term): boolean => {
       if (term.kind === 'variable' && term.holder === ENTITY) return true;
       const range = this.slice.system.data.liveRange(term);
       return (threads ?? [to]).some((point) => range.has(point));
     };
-    const worlds = matters
-      ? takeEdge(this.context, state, edge)
-      : [{ ...state, decisions: NO_DECISIONS }];
+    const worlds =
+      matters && edge
+        ? takeEdge(this.context, state, edge)
+        : [{ ...state, decisions: NO_DECISIONS }];
     this.context.position = edge?.steps.length ?? 0;
     for (const world of flatMap(worlds, (each) => prune(this.context, each, isLive))) {
       this.enqueue(edge, to, control, this.table.intern(world), world.decisions);
     }
-  };
+  }
 
   private enqueue(
     edge: Edge | undefined,
@@ -157,7 +165,8 @@ class Explorer {
   ): void {
     const state =
       this.options.mode === 'joined' ? this.table.join(point, control, arrived) : arrived;
-    if (this.table.wasVisited(point, control, state)) return;
+    const leadsOn = point.out.length > 0 || control.threads !== undefined;
+    if (!leadsOn || this.table.wasVisited(point, control, state)) return;
     const parent = this.current;
     const shown = edge?.shown !== undefined;
     const visit = {

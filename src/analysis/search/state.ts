@@ -45,28 +45,17 @@ export interface World extends State {
   readonly decisions: readonly Decision[];
 }
 
-const heldKeys = new WeakMap<Held, string>();
-
-export function keyOfHeld(held: Held): string {
-  let key = heldKeys.get(held);
-  if (key === undefined) {
-    const { name, keys, scope, value, expiry, lasting, rewritten = [] } = held;
-    const left =
-      expiry && (expiry.unit === 'time' ? 'time' : `${String(expiry.count)}${expiry.unit}`);
-    const terms = [...keys, value, ...rewritten].map((term) => term?.key ?? '*');
-    key = [name, scope, left, lasting, ...terms].join();
-    heldKeys.set(held, key);
-  }
-  return key;
+export function keyOfHeld({ name, keys, scope, value, expiry, lasting, rewritten }: Held): string {
+  let key = `${name} ${String(scope)}${lasting ? ' lasting' : ''}`;
+  if (expiry) key += expiry.unit === 'time' ? ' timed' : ` ${String(expiry.count)} ${expiry.unit}`;
+  for (const term of keys) key += `,${term?.key ?? '*'}`;
+  if (value) key += `=${value.key}`;
+  return rewritten ? `${key}/${rewritten.map((variable) => variable.key).join()}` : key;
 }
 
 export function keyOfState({ knowledge, facts, automata, carriers }: State): string {
-  const held = [...new Set(facts.map(keyOfHeld))].sort();
+  const keys = facts.map(keyOfHeld);
+  const held = keys.length < 2 ? keys : [...new Set(keys)].sort();
   const labelled = carriers.map((carrier) => carrier?.key);
-  return [
-    knowledge.map(keyOfAtom).join('&'),
-    held.join('&'),
-    automata.join(),
-    labelled.join(),
-  ].join('\n');
+  return `${knowledge.map(keyOfAtom).join('&')}\n${held.join('&')}\n${automata.join()}\n${labelled.join()}`;
 }

@@ -79,6 +79,12 @@ export class ActionLowering {
       });
   }
 
+  nothing(): void {
+    this.pass(
+      this.node.returns ? this.produce([]) : [{ kind: 'write', writes: [{ target: this.result }] }],
+    );
+  }
+
   set({ values }: ActionOf<'set'>): void {
     const { state } = this.frame.builder;
     const rewritten = Object.keys(values).map((name) => state.at([name]));

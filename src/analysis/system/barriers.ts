@@ -25,6 +25,7 @@ export function claimOf(gate: Gate, tool: string): string | undefined {
 }
 
 export function gateBarriers({ gates }: Contract, tool: string, bind: Bind): Barrier[] {
+  if (gates.length === 0) return [];
   return gates.flatMap((gate): Barrier[] => {
     const base = {
       key: `${tool} ${gate.kind} ${spanKey(gate.span)}`,

@@ -12,7 +12,6 @@ import {
   ANY_APPROVAL,
   NO_RESULT,
   type Conditional,
-  type Edge,
   type Flow,
   type Invocation,
   type Point,
@@ -33,11 +32,12 @@ export interface CallPlace {
   readonly echo?: 'repeat' | 'summary';
 }
 
+const OUTCOMES = ['ok', 'failed', 'refused'] as const;
+
 /** The three ways in which a call can go. A call with no barrier cannot be refused. */
 export class CallLowering {
   readonly call: Invocation;
   private readonly prelude: Step[];
-  private readonly flows: Step;
 
   constructor(
     private readonly builder: SystemBuilder,
@@ -80,7 +80,6 @@ export class CallLowering {
       ...bindFacts(contract, binding.name, binder.bind),
     };
     this.prelude = [...binder.prelude(), { kind: 'write', writes }];
-    this.flows = { kind: 'flow', flows: this.labelFlows() };
   }
 
   /** Adds an edge for each outcome that has somewhere to go. */
@@ -89,15 +88,13 @@ export class CallLowering {
     targets: Readonly<Record<Outcome, Point | undefined>>,
     describe: (outcome: Outcome) => WitnessStep,
     doubt: Gap | undefined = this.place.site.binding.presumed,
-  ): Edge[] {
-    const outcomes: Outcome[] =
-      this.call.barriers.length > 0 ? ['ok', 'failed', 'refused'] : ['ok', 'failed'];
-    return outcomes.flatMap((outcome) => {
-      const to = targets[outcome];
-      return to
-        ? [this.builder.edge(from, to, this.stepsOf(outcome), { shown: describe(outcome), doubt })]
-        : [];
-    });
+  ): void {
+    for (const outcome of OUTCOMES) {
+      const to =
+        outcome === 'refused' && this.call.barriers.length === 0 ? undefined : targets[outcome];
+      if (to)
+        this.builder.edge(from, to, this.stepsOf(outcome), { shown: describe(outcome), doubt });
+    }
   }
 
   private stepsOf(outcome: Outcome): Step[] {
@@ -108,28 +105,31 @@ export class CallLowering {
       kind: 'write',
       writes: [{ target, value: outcome === 'ok' ? undefined : NO_RESULT }],
     };
-    const steps = [...this.prelude, write, call];
-    if (this.place.caller.context) return outcome === 'ok' ? [...steps, this.flows] : steps;
-    const flows: Step =
-      outcome === 'ok' ? this.flows : { kind: 'flow', flows: [{ to: target, from: [] }] };
-    return [...steps, { kind: 'void', rewritten: [target] }, flows];
+    const steps = this.prelude.concat(write, call);
+    if (!this.place.caller.context) steps.push({ kind: 'void', rewritten: [target] });
+    const flows = this.labelFlows(outcome === 'ok');
+    if (flows.length > 0) steps.push({ kind: 'flow', flows });
+    return steps;
   }
 
-  private labelFlows(): Flow[] {
+  /** A result that can have no label needs no flow, not even to clear it. */
+  private labelFlows(ok: boolean): Flow[] {
     const { site, caller } = this.place;
     const { contract, impact, name, span } = site.binding;
-    const own = caller.context ? [] : (site.node?.returns ?? []);
+    const adds = caller.context ? impact.returns : impact.returns.concat(site.node?.returns ?? []);
+    const introduces = adds.length + contract.reads.length > 0;
+    const passesOn = !caller.context && this.call.inputs.length > 0;
+    if (!introduces && !passesOn) return [];
+    const result = this.call.result.at([]);
+    if (!ok) return caller.context ? [] : [{ to: result, from: [] }];
     const produced = {
-      adds: [...impact.returns, ...own],
+      adds,
       removes: contract.sanitizes,
       stores: contract.reads,
       source: { span, message: `${name} returns it` },
     };
-    if (caller.context) return [{ ...produced, to: caller.context, from: [], keeps: true }];
-    return [
-      { ...produced, to: caller.result.at([]), from: this.call.inputs },
-      { ...produced, to: this.builder.history, from: [], keeps: true },
-    ];
+    const read = { ...produced, to: caller.context ?? this.builder.history, from: [], keeps: true };
+    return caller.context ? [read] : [{ ...produced, to: result, from: this.call.inputs }, read];
   }
 }
 

@@ -51,11 +51,11 @@ export class DataIndex {
   /** The facts whose values conditions read, by name. */
   readonly valueReaders = new MultiMap<string, { readonly edge: Edge; readonly term: Term }>();
   /** Past this, no test of the state can tell one count from the next. */
-  readonly countingLimit: number = 1;
+  countingLimit = 1;
 
   constructor(private readonly system: System) {
     for (const edge of system.edges) {
-      for (const [position, step] of edge.steps.entries()) {
+      edge.steps.forEach((step, position) => {
         for (const term of this.termsOf(step)) this.indexRead(edge, position, term);
         if (step.kind === 'write') {
           for (const { target } of step.writes)
@@ -64,7 +64,7 @@ export class DataIndex {
           for (const variable of step.condition.variables) this.tests.add(variable, step.condition);
           this.countingLimit = Math.max(this.countingLimit, limitIn(step.condition, system.state));
         }
-      }
+      });
     }
   }
 
@@ -115,7 +115,7 @@ export class DataIndex {
   }
 
   private indexRead(edge: Edge, position: number, term: Term): void {
-    for (const part of subtermsOf(term)) {
+    for (const part of 'operands' in term ? subtermsOf(term) : [term]) {
       if (part.kind === 'variable') this.reads.add({ edge, variable: part, position });
       else if (part.kind === 'constant') this.constants.add(part.key, edge);
       else if (part.kind === 'fact') this.valueReaders.add(part.name, { edge, term: part });

@@ -111,7 +111,7 @@ function lowerNode(frame: Frame, node: WorkflowNode, entry: Point): void {
   const { action } = node;
   switch (action.kind) {
     case 'none':
-      return lowering.pass(lowering.produce([]));
+      return lowering.nothing();
     case 'workflow':
       return callWorkflow(frame, lowering, action, { node, entry, exit });
     case 'tool':

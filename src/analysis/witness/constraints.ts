@@ -1,6 +1,6 @@
 import type { Value } from '../../policy/evaluate.js';
 import { flatMap } from '../flat-map.js';
-import { casesOf, keyOfAtom, type Atom } from '../logic/atoms.js';
+import { aliasIn, casesOf, keyOfAtom, type Atom } from '../logic/atoms.js';
 import { ownCandidates } from '../logic/candidates.js';
 import { solve, type Solution } from '../logic/solver.js';
 import { valueOf, type Term, type Variable } from '../logic/terms.js';
@@ -77,12 +77,21 @@ export class Constraints {
   }
 
   private solutionWith(atoms: readonly Atom[], clusters: readonly Cluster[]): Solution | undefined {
-    const read = (variable: Variable): Value => this.valueOf(variable);
-    if (atoms.every(({ term, holds }) => Boolean(valueOf(term, read)) === holds)) {
-      return new Map(
-        flatMap(atoms, ({ term }) => term.variables).map((variable) => [variable, read(variable)]),
-      );
+    const guess = new Map<Variable, Value>();
+    // Most conditions test a fresh value against a constant, or hold already, and need no solving.
+    for (const atom of atoms) {
+      for (const variable of atom.term.variables) {
+        const alias = this.clusters.has(variable) ? undefined : aliasIn(atom, variable);
+        if (alias?.kind === 'constant') guess.set(variable, alias.value);
+        else if (!guess.has(variable)) guess.set(variable, this.valueOf(variable));
+      }
     }
+    if (
+      atoms.every(
+        ({ term, holds }) => Boolean(valueOf(term, (variable) => guess.get(variable))) === holds,
+      )
+    )
+      return guess;
     const solution = solve(
       [...flatMap(clusters, (cluster) => [...cluster.atoms.values()]), ...atoms],
       this.serialOf,
