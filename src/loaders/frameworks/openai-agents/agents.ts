@@ -16,7 +16,7 @@ import { definitionOf, nameOf, settingOf, type Definition } from './definition.j
 import { DIALECTS, lacksApproval, remediesFor, sdkNameOf } from './dialect.js';
 import { gatesOf } from './gates.js';
 import { isHostedServer, readServer } from './servers.js';
-import { isDisabled, readTool } from './tools.js';
+import { isDisabled, isSentStrict, readTool } from './tools.js';
 
 function outputOf(definition: Definition): Schema | undefined {
   const given = settingOf(definition, 'outputType')?.value;
@@ -123,16 +123,18 @@ export class Agents {
       if (isHostedServer(value)) this.addServer(agent, entry);
       else if (/^tool_?namespace$/i.test(sdkNameOf(value) ?? ''))
         this.readTools(agent, optionSlot(value, 'tools'));
-      else return this.bind(entry, call);
+      else return this.bind(agent, entry, call);
       return [];
     });
     agent.tools.push(...bindings);
     agent.gaps.tools.push(...gaps);
   }
 
-  private bind({ value, span }: Entry, call: CallValue): Binding | undefined {
+  private bind(agent: Agent, { value, span }: Entry, call: CallValue): Binding | undefined {
     const tool = readTool(this.kit, value);
     if (!tool) return undefined;
+    const isRealtime = this.definitions.get(agent)?.kind === 'RealtimeAgent';
+    if (!isRealtime && isSentStrict(this.kit, call)) tool.strict = true;
     const binding = createBinding(tool, { span });
     binding.contract.gates.push(...gatesOf(this.kit, value, call.language));
     const text = DIALECTS[call.language].approval;

@@ -72,7 +72,7 @@ function reportRaces(kit: Kit, agents: Agents, agent: Agent): void {
   const exposes = agent.tools.filter((binding) => !asksApproval(binding));
   const [first, ...others] = racing;
   if (!first || exposes.length === 0) return;
-  const trap = {
+  kit.model.traps.push({
     kind: 'ineffective',
     span: first.value.span,
     cause: `the tools of ${agent.name} can make a change before its input guardrail trips, because the two run in parallel`,
@@ -86,8 +86,7 @@ function reportRaces(kit: Kit, agents: Agents, agent: Agent): void {
       ? undefined
       : addOption(kit, first.value, SEQUENTIAL),
     exposes,
-  } as const;
-  kit.model.traps.push(trap);
+  });
 }
 
 export function checkGuardrails(kit: Kit, agents: Agents, runs: readonly Run[]): void {

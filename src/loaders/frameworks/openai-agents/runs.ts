@@ -5,6 +5,7 @@ import type { Agent } from '../../../model/agent.js';
 import type { Limit } from '../../../model/remedies.js';
 import { reachedFrom } from '../../kit/delegation.js';
 import type { Kit } from '../../kit/kit.js';
+import { loosest } from '../../kit/limits.js';
 import { optionSlot, unreadOptions } from '../../kit/options.js';
 import type { Agents } from './agents.js';
 import { DIALECTS, isOlderThan, sdkPathOf } from './dialect.js';
@@ -61,24 +62,17 @@ function limitOf(kit: Kit, call: CallValue): Limit {
     : { kind: 'none' };
 }
 
-function looseness(limit: Limit): number {
-  if (limit.kind === 'none') return Infinity;
-  return (limit.kind === 'unknown' ? undefined : limit.steps) ?? Number.MAX_SAFE_INTEGER;
-}
-
 /** A run's limit covers every agent that it can be handed to. An agent has the loosest of its runs' limits. */
 export function applyRuns(kit: Kit, agents: Agents, runs: readonly Run[]): void {
-  const limits = new Map<Agent, Limit>();
+  const limits = new Map<Agent, Limit[]>();
   for (const { call, starts } of runs) {
     const limit = limitOf(kit, call);
-    for (const agent of reachedFrom(starts, ({ handoffs }) => handoffs)) {
-      const other = limits.get(agent);
-      if (!other || looseness(limit) > looseness(other)) limits.set(agent, limit);
-    }
+    for (const agent of reachedFrom(starts, ({ handoffs }) => handoffs))
+ limits.set(agent, [...(limits.get(agent) ?? []), limit]);
   }
   for (const [agent, { kind }] of agents.definitions)
     agent.limit =
-      kind === 'RealtimeAgent' ? { kind: 'unknown' } : (limits.get(agent) ?? DEFAULT_LIMIT);
+      kind === 'RealtimeAgent' ? { kind: 'unknown' } : (loosest(limits.get(agent) ?? []) ?? DEFAULT_LIMIT);
   for (const { starts, isOpen } of runs) {
     const isFixed = !isOpen && starts.length === 1;
     for (const agent of starts) agent.startsEveryTurn = isFixed && agent.startsEveryTurn !== false;

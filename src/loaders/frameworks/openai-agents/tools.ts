@@ -6,7 +6,7 @@ import { hostedEntry } from '../clients/hosted.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, snakeCase } from '../../kit/options.js';
 import { defineTool, type ToolDefinition } from '../../kit/tools.js';
-import { DIALECTS, sdkNameOf } from './dialect.js';
+import { DIALECTS, isOlderThan, sdkNameOf } from './dialect.js';
 
 type Parts = Omit<ToolDefinition, 'span'>;
 
@@ -74,6 +74,16 @@ export function readTool(kit: Kit, source: Value): Tool | undefined {
   const parts = call && partsOf(kit, source, call);
   if (!parts) return undefined;
   return defineTool(kit, { ...parts, span: call.span });
+}
+
+/** Until 0.9, TypeScript sent a hand-written JSON Schema as it stood, in strict mode. Every other schema is made strict for the user. */
+export function isSentStrict(kit: Kit, call: CallValue): boolean {
+  return (
+    call.language === 'typescript' &&
+    option(call, 'parameters')?.kind === 'record' &&
+    booleanOf(option(call, 'strict')) !== false &&
+    isOlderThan(kit, call, '0.9.0')
+  );
 }
 
 export function isDisabled(source: Value): boolean {
