@@ -51,7 +51,7 @@ export function deciderOf(grant: CallValue, run: CallValue, tool: string): Decid
   const isOutside = (value: Value): boolean =>
     value.kind === 'parameter' ||
     value.kind === 'state' ||
-    (value.kind === 'external' && value.module !== '') ||
+    (value.kind === 'external' && (value.module !== '' || value.path[0] === 'process')) ||
     (value.kind === 'call' && !isFramework(value) && isUnrecognised(value));
   const guards = grant.moment.guards.filter((guard) => !run.moment.guards.includes(guard));
   const unasked = substitute(despiteRefusal(guards, asksPerson, grant.span), (atom) =>

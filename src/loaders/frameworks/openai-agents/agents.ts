@@ -1,5 +1,6 @@
+import { listValue } from '../../../code/make.js';
 import { constructionOf, methodOf, receiverOf } from '../../../code/origin.js';
-import { argumentOf, isNothing, presentOptionsOf, stringOf } from '../../../code/read.js';
+import { argumentOf, isNothing, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import { createAgent, type Agent, type AgentLink } from '../../../model/agent.js';
@@ -32,6 +33,17 @@ function outputOf(definition: Definition): Schema | undefined {
 function withoutPreamble(value: Value): Value | undefined {
   const isWrapped = /^prompt_?with_?handoff_?instructions$/i.test(sdkNameOf(value) ?? '');
   return isWrapped && value.kind === 'call' ? argumentOf(value, 0, 'prompt') : value;
+}
+
+function isNamespace(value: Value): boolean {
+  return /^tool_?namespace$/i.test(sdkNameOf(value) ?? '');
+}
+
+/** `toolNamespace` gives a list of its own tools, so it is read as one item, whether it is spread or is the whole list. */
+function withNamespaces({ value, span }: Slot): Slot {
+  const items = value.kind === 'list' || isNamespace(value) ? itemsOf(value) : undefined;
+  const kept = items?.map((item) => (isNamespace(item.value) ? { ...item, spread: false } : item));
+  return { value: kept ? listValue(kept, value.span) : value, span };
 }
 
 /** The project's agents. Each is read when it is first asked for, with all that it leads to. */
@@ -113,7 +125,7 @@ export class Agents {
   }
 
   private readTools(agent: Agent, slot: Slot | undefined): void {
-    const { bindings, gaps } = bindingsOf(this.kit, slot, (entry) => {
+    const { bindings, gaps } = bindingsOf(this.kit, slot && withNamespaces(slot), (entry) => {
       const { value } = entry;
       const call = constructionOf(value);
       if (!call) return undefined;
@@ -121,8 +133,7 @@ export class Agents {
       if (/^as_?tool$/i.test(methodOf(call) ?? ''))
         return this.addDelegate(agent, entry, call) ? [] : undefined;
       if (isHostedServer(value)) this.addServer(agent, entry);
-      else if (/^tool_?namespace$/i.test(sdkNameOf(value) ?? ''))
-        this.readTools(agent, optionSlot(value, 'tools'));
+      else if (isNamespace(value)) this.readTools(agent, optionSlot(value, 'tools'));
       else return this.bind(agent, entry, call);
       return [];
     });
@@ -187,7 +198,7 @@ export class Agents {
         continue;
       const link = { name: target.name, span, agent: target, toolName };
       agent.handoffs.push(link);
-      if (wrapper) this.linkGates.set(link, gatesOf(this.kit, wrapper, language));
+      if (wrapper) this.linkGates.set(link, gatesOf(this.kit, wrapper, language, 1));
     }
   }
 }

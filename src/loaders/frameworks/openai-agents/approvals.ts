@@ -84,12 +84,14 @@ function checkSpelling(
 
 /** A request for approval is a gate only if what answers it is a person. */
 export function checkApprovals(kit: Kit, agents: Agents, runs: readonly Run[]): void {
-  const gatedName = (definition: Value): string | undefined => {
-    const flag = option(definition, 'needsApproval');
-    return flag && booleanOf(flag) !== false ? readTool(kit, definition)?.name : undefined;
-  };
+  const gated = kit.code.calls.flatMap((definition) => {
+    const name = booleanOf(option(definition, 'needsApproval'))
+      ? readTool(kit, definition)?.name
+      : undefined;
+    return name === undefined ? [] : { name, definition, run: option(definition, 'execute') };
+  });
   for (const agent of agents.definitions.keys()) {
-    reportDirectCalls(kit, agent, ['invoke', 'on_invoke_tool'], gatedName);
+    reportDirectCalls(kit, agent, gated);
     for (const binding of agent.tools) {
       const source = agents.sources.get(binding);
       if (!source) continue;

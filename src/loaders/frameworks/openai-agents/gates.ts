@@ -39,14 +39,14 @@ function guardrailGates(kit: Kit, { value, span }: Entry): Gate[] {
 }
 
 /** What the runner applies before a call: `isEnabled`, the tool's input guardrails and `needsApproval`. */
-export function gatesOf(kit: Kit, source: Value, language: Language): Gate[] {
+export function gatesOf(kit: Kit, source: Value, language: Language, optionsAt = 0): Gate[] {
   const guardrails = entriesOf(kit, optionSlot(source, 'inputGuardrails', 'toolInputGuardrails'));
   const approval = approvalGate(
     kit,
     optionSlot(source, 'needsApproval'),
     DIALECTS[language].approvalSignature,
   );
-  const unread = approval ? undefined : unreadOptions(source);
+  const unread = approval ? undefined : unreadOptions(source, optionsAt);
   const reason = 'part of its definition cannot be read';
   return [
     ...enablingGates(kit, optionSlot(source, 'isEnabled'), []),

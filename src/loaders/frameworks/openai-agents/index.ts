@@ -17,9 +17,9 @@ export const loader: FrameworkLoader = {
     for (const call of kit.code.calls) agents.of(call);
     // Tools that no agent holds belong in the model too.
     for (const call of kit.code.calls) readTool(kit, call);
-    const runs = kit.code.calls.flatMap((call) => runOf(agents, call) ?? []);
+    const runs = kit.code.calls.flatMap((call) => runOf(kit, agents, call) ?? []);
     for (const agent of agents.definitions.keys())
-      linkNestedRuns(kit, agent, (call) => runOf(agents, call)?.starts ?? []);
+      linkNestedRuns(kit, agent, (call) => runOf(kit, agents, call)?.starts ?? []);
     const nested = new Set(
       [...agents.definitions.keys()].flatMap(({ delegates }) =>
         delegates.map(({ span }) => spanKey(span)),

@@ -15,6 +15,8 @@ const RUNNER_METHODS = ['run', 'run_sync', 'run_streamed'];
 /** These keep a conversation going, and give each turn to the agent that was last active. */
 const SESSIONS = ['RealtimeSession', 'RealtimeRunner', 'SingleAgentVoiceWorkflow', 'run_demo_loop'];
 
+const LAST_AGENT = /\.(last|current|new)(Agent|_agent)\b(?!\??\.)/;
+
 /** A place where the application runs an agent. */
 export interface Run {
   readonly call: CallValue;
@@ -33,17 +35,25 @@ function kindOf(call: CallValue): 'run' | 'session' | undefined {
   return isFunction || (owner === 'Runner' && RUNNER_METHODS.includes(last)) ? 'run' : undefined;
 }
 
-export function runOf(agents: Agents, call: CallValue): Run | undefined {
+/** A value in a loop is that of the first round, so `agent = result.lastAgent` shows only in the loop's text. */
+function carriesAgentOver({ code }: Kit, { moment }: CallValue): boolean {
+  const span = moment.loops[0]?.span;
+  const text = span && code.files.read(span.file).text?.slice(span.start, span.end);
+  return LAST_AGENT.test(text ?? '');
+}
+
+export function runOf(kit: Kit, agents: Agents, call: CallValue): Run | undefined {
   const kind = kindOf(call);
   if (!kind) return undefined;
-  const starts = presentOptionsOf(argumentOf(call, 0, 'starting_agent', 'agent')).map((value) =>
-    agents.of(value),
+  const given = presentOptionsOf(argumentOf(call, 0, 'starting_agent', 'agent'));
+  const starts = given.flatMap(
+    (value) => agents.of(value.kind === 'state' ? value.initial : value) ?? [],
   );
-  const known = starts.filter((agent) => agent !== undefined);
+  const isKnown = given.length > 0 && given.every((value) => agents.of(value));
   return {
     call,
-    starts: [...new Set(known)],
-    isOpen: kind === 'session' || known.length < Math.max(starts.length, 1),
+    starts: [...new Set(starts)],
+    isOpen: kind === 'session' || !isKnown || carriesAgentOver(kit, call),
   };
 }
 
@@ -68,11 +78,13 @@ export function applyRuns(kit: Kit, agents: Agents, runs: readonly Run[]): void 
   for (const { call, starts } of runs) {
     const limit = limitOf(kit, call);
     for (const agent of reachedFrom(starts, ({ handoffs }) => handoffs))
- limits.set(agent, [...(limits.get(agent) ?? []), limit]);
+      limits.set(agent, [...(limits.get(agent) ?? []), limit]);
   }
   for (const [agent, { kind }] of agents.definitions)
     agent.limit =
-      kind === 'RealtimeAgent' ? { kind: 'unknown' } : (loosest(limits.get(agent) ?? []) ?? DEFAULT_LIMIT);
+      kind === 'RealtimeAgent'
+        ? { kind: 'unknown' }
+        : (loosest(limits.get(agent) ?? []) ?? DEFAULT_LIMIT);
   for (const { starts, isOpen } of runs) {
     const isFixed = !isOpen && starts.length === 1;
     for (const agent of starts) agent.startsEveryTurn = isFixed && agent.startsEveryTurn !== false;

@@ -11,6 +11,8 @@ import { option, optionSlot } from '../../kit/options.js';
 import { defineTool } from '../../kit/tools.js';
 import { sdkNameOf } from './dialect.js';
 
+const MAX_SLIP = 2;
+
 export function isHostedServer(value: Value): boolean {
   return ['hostedMcpTool', 'HostedMCPTool'].includes(sdkNameOf(value) ?? '');
 }
@@ -57,7 +59,8 @@ function reportMisspelt(kit: Kit, agent: Agent, policy: Value, names: readonly s
   const open = names.filter((name) => !asked.some(({ value }) => value === name));
   for (const { value, span } of asked) {
     const meant = names.includes(value) ? undefined : nearestName(value, open);
-    if (meant === undefined) continue;
+    // A name that differs by a whole word is another of the server's tools, which the filter leaves out.
+    if (meant === undefined || Math.abs(meant.length - value.length) > MAX_SLIP) continue;
     kit.model.traps.push({
       kind: 'ineffective',
       span,
@@ -73,7 +76,9 @@ export function readServer(kit: Kit, agent: Agent, { value, span }: Entry): Bind
   const config = option(value, 'toolConfig') ?? value;
   const allowed = namesIn(option(config, 'allowedTools', 'toolFilter'));
   if (!allowed) {
-    const label = stringOf(option(config, 'serverLabel', 'name')) ?? kit.quote(span);
+    const label =
+      stringOf(option(config, 'serverLabel', 'name')) ??
+      kit.quote(value.kind === 'call' ? span : value.span);
     agent.gaps.tools.push(
       kit.gap(span, `the tools of the MCP server ${label} are listed at run time`),
     );

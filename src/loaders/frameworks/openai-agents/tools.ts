@@ -20,7 +20,8 @@ function functionParts(kit: Kit, source: Value, call: CallValue): Parts | undefi
   const fn = kit.code.functionOf(run);
   const own = (fn?.wraps ?? fn)?.name;
   const written = given ? stringOf(given) : own;
-  if (written === undefined) return undefined;
+  // A decorator with arguments is a tool only once it is applied.
+  if (written === undefined || (!run && call.language === 'python')) return undefined;
   const name = DIALECTS[call.language].toolName(written);
   const aliases = [...new Set([written, call.name ?? own ?? name])].filter(
     (alias) => alias !== name,

@@ -1,0 +1,130 @@
+import { presentOptionsOf, stringOf } from '../../../code/read.js';
+import { schemaOf } from '../../../code/schema/index.js';
+import type { CallValue, Slot } from '../../../code/value.js';
+import { createAgent, type Agent } from '../../../model/agent.js';
+import type { Remedies } from '../../../model/remedies.js';
+import { createBinding, type Binding } from '../../../model/tool.js';
+import { bindingsOf, entriesOf, type Entry } from '../../kit/entries.js';
+import type { Kit } from '../../kit/kit.js';
+import { addOption, option, optionSlot, unreadOptions } from '../../kit/options.js';
+import { addPrompts } from '../../kit/prompts.js';
+import { providerOf } from '../../kit/provider.js';
+import { approvalById, approvalOf, historyGate, hookGates, isInactive } from './gates.js';
+import { limitOf, perRun, type Setting } from './settings.js';
+import { isOwnTool, readTool, sanitise } from './tools.js';
+import { checkAutoResume, checkProcessors } from './traps.js';
+
+const APPROVAL = 'requireApproval: true';
+
+const REMEDIES: Remedies = {
+  approval: `add \`${APPROVAL}\` to {tool}, and call \`approveToolCall\` only when a person says yes`,
+  gate: "return early from {tool}'s `execute` unless a flag `{fact}` is set, and set it in the tool that checks it",
+  testAnswer: 'write `return suspend(...)`, and act only if `resumeData` holds a yes',
+  limit: 'set `maxSteps: 20`',
+  fixDestination: "take the destination out of {tool}'s `inputSchema` and set it in `execute`",
+};
+
+export function declareAgent(kit: Kit, call: CallValue): Agent {
+  const model = option(call, 'model');
+  const agent = createAgent({
+    name: stringOf(option(call, 'name')) ?? stringOf(option(call, 'id')) ?? call.name ?? 'agent',
+    span: call.span,
+    provider: providerOf(model && kit.code.resultOf(model)),
+    remedies: REMEDIES,
+  });
+  kit.model.agents.push(agent);
+  return agent;
+}
+
+/** Instructions are a string or a system message, a list of those, or a function that gives any of them. */
+function readPrompts({ kit, agent }: Setting, slot: Slot | undefined): void {
+  for (const whole of presentOptionsOf(slot?.value).flatMap((value) =>
+    presentOptionsOf(kit.code.resultOf(value)),
+  )) {
+    const parts = whole.kind === 'list' ? whole.items.map(({ value }) => value) : [whole];
+    for (const part of parts)
+      addPrompts(
+        kit,
+        agent,
+        (part.kind === 'record' ? option(part, 'content') : undefined) ?? part,
+        { span: slot?.span },
+      );
+  }
+}
+
+function bind(setting: Setting, { key, value, span }: Entry): Binding | [] | undefined {
+  const { kit } = setting;
+  const name = sanitise(key ?? stringOf(option(value, 'id')) ?? '');
+  const tool = name === '' ? undefined : readTool(kit, value, name);
+  if (!tool) return undefined;
+  if (isInactive(setting, name)) return [];
+  const binding = createBinding(tool, { span });
+  const approval = approvalOf(setting, value, name);
+  binding.contract.gates.push(...(approval ? [approval] : []), ...hookGates(setting, name));
+  const misnamed = approval ? undefined : approvalById(setting, value, name);
+  if (misnamed) {
+    kit.model.traps.push({
+      kind: 'ineffective',
+      span: misnamed.span,
+      cause: `approval is required by the \`id\` of ${name}, but the model calls it by its key`,
+      remedy: `test for ${name}`,
+      subject: { agent: setting.agent.name, tool: name },
+    });
+  }
+  const flag = optionSlot(value, 'requireApproval');
+  if (isOwnTool(value))
+    binding.approvalEdit = flag
+      ? { span: flag.span, text: APPROVAL, description: `Set ${APPROVAL}` }
+      : addOption(kit, value, APPROVAL);
+  return binding;
+}
+
+function readTools(setting: Setting): void {
+  const { kit, call, agent } = setting;
+  const toolsets = [...new Set(perRun(setting, 'toolsets'))].flatMap((slot) => {
+    const { entries, unread } = entriesOf(kit, slot);
+    return [...entries, ...unread];
+  });
+  for (const slot of new Set([
+    optionSlot(call, 'tools'),
+    ...toolsets,
+    ...perRun(setting, 'clientTools'),
+  ])) {
+    const { bindings, gaps } = bindingsOf(kit, slot, (entry) => bind(setting, entry));
+    const held = new Set(agent.tools.map(({ name }) => name));
+    agent.tools.push(...bindings.filter(({ name }) => !held.has(name)));
+    agent.gaps.tools.push(...gaps);
+  }
+  const workspace = optionSlot(call, 'workspace');
+  if (workspace)
+    agent.gaps.tools.push(
+      kit.gap(workspace.span, `the workspace gives ${agent.name} more tools at run time`),
+    );
+  const asksApplication = agent.tools.some(({ tool }) => tool.origin === 'code' && !tool.body);
+  for (const binding of asksApplication ? agent.tools : []) {
+    const gate = historyGate(kit, binding);
+    if (gate) binding.contract.gates.push(gate);
+  }
+}
+
+/** All but its links to agents and workflows. */
+export function fillAgent(setting: Setting): void {
+  const { kit, call, agent } = setting;
+  for (const slot of new Set([
+    optionSlot(call, 'instructions'),
+    ...perRun(setting, 'instructions'),
+  ]))
+    readPrompts(setting, slot);
+  readTools(setting);
+  agent.limit = limitOf(setting);
+  const [output, ...others] = new Set(
+    perRun(setting, 'structuredOutput').map((slot) => option(slot?.value, 'schema')),
+  );
+  if (output && others.length === 0) agent.output = schemaOf(output);
+  checkAutoResume(setting);
+  checkProcessors(setting);
+  const unread = unreadOptions(call);
+  if (!unread) return;
+  const gap = kit.unread(`part of the options of ${agent.name}`, unread.value, unread.span);
+  for (const gaps of Object.values(agent.gaps)) gaps.push(gap);
+}

@@ -1,0 +1,139 @@
+import { conditionOf, conjunction, negate, testEach } from '../../../code/logic.js';
+import { unseenArguments } from '../../../code/evaluate/functions.js';
+import { computed, literalValue, recordValue, slotFor, stringValue } from '../../../code/make.js';
+import { booleanOf, isNothing, itemsOf, stringOf } from '../../../code/read.js';
+import { argumentMeanings, toExpression } from '../../../code/summary/expression.js';
+import { dependsOn, type Roles } from '../../../code/summary/flow.js';
+import { actionsOf, approvalBefore, sharedGuards } from '../../../code/summary/gates.js';
+import { callsIn, type Summary } from '../../../code/trace.js';
+import type { Slot, Value } from '../../../code/value.js';
+import type { Gate } from '../../../model/contract.js';
+import type { Binding } from '../../../model/tool.js';
+import { approvalGate, gatesWhen, readingOf, rolesOf } from '../../kit/checks.js';
+import type { Kit } from '../../kit/kit.js';
+import { option, optionSlot } from '../../kit/options.js';
+import { perRun, type Setting } from './settings.js';
+
+/** Runs a callback as it is called for one tool: with `{ toolName, [argumentsKey]: ... }`. */
+function runFor(
+  kit: Kit,
+  callback: Value | undefined,
+  tool: string,
+  argumentsKey: string,
+): { summary: Summary; roles: Roles } | undefined {
+  const fn = kit.code.functionOf(callback);
+  if (!fn) return undefined;
+  const first = unseenArguments(fn).args[0]?.value;
+  const given = recordValue(fn.span, [['toolName', slotFor(stringValue(tool, fn.span))]]);
+  if (first?.kind === 'parameter') {
+    given.fields.set(argumentsKey, slotFor(first));
+    given.rest.push(slotFor({ ...first, index: 1 }));
+  }
+  return { summary: kit.code.summarise(fn, [given]), roles: rolesOf(fn, ['arguments']) };
+}
+
+function runApproval(kit: Kit, slot: Slot | undefined, tool: string): Gate | undefined {
+  const asked = runFor(kit, slot?.value, tool, 'args');
+  if (!slot || !asked) return approvalGate(kit, slot, []);
+  const test = conditionOf(asked.summary.result, 'typescript');
+  if (booleanOf(test) === false) return undefined;
+  const when = booleanOf(test) ? undefined : toExpression(test, argumentMeanings(asked.roles));
+  return { kind: 'approval', span: slot.span, claimed: false, when };
+}
+
+/** A tool's own predicate decides alone. Otherwise its flag asks, or else the option of every run. */
+export function approvalOf(setting: Setting, definition: Value, tool: string): Gate | undefined {
+  const { kit } = setting;
+  const flag = optionSlot(definition, 'requireApproval', 'needsApproval');
+  const own = approvalGate(kit, flag, ['arguments']);
+  if (own ?? kit.code.functionOf(flag?.value)) return own;
+  const gates = perRun(setting, 'requireToolApproval').map((slot) => runApproval(kit, slot, tool));
+  return gates.includes(undefined)
+    ? undefined
+    : (gates.find((gate) => gate?.kind === 'approval' && gate.when) ?? gates[0]);
+}
+
+/** A `requireToolApproval` that would ask about the tool's `id`, which is not the name that it is given. */
+export function approvalById(setting: Setting, definition: Value, tool: string): Slot | undefined {
+  const id = stringOf(option(definition, 'id')) ?? tool;
+  return perRun(setting, 'requireToolApproval').find(
+    (slot) => runApproval(setting.kit, slot, id) && !runApproval(setting.kit, slot, tool),
+  );
+}
+
+function proceeds(answer: Value): Value {
+  const proceed = option(answer, 'proceed');
+  if (proceed) return conditionOf(proceed, 'typescript');
+  return isNothing(answer) || answer.kind === 'record'
+    ? literalValue(true, answer.span)
+    : computed(answer.span, answer);
+}
+
+function gatesOfHook(kit: Kit, hooks: Slot | undefined, tool: string): Gate[] {
+  const slot = optionSlot(hooks?.value, 'beforeToolCall');
+  if (!slot) return [];
+  const { span } = slot;
+  const hook = runFor(kit, slot.value, tool, 'input');
+  if (!hook)
+    return [
+      { kind: 'unread', reason: 'its `beforeToolCall` hook cannot be read', span, claimed: false },
+    ];
+  const { summary, roles } = hook;
+  const throws = summary.events.filter(
+    ({ kind, moment }) => kind === 'throw' && moment.attempts.length === 0,
+  );
+  const passes = conjunction(
+    [
+      testEach(summary.result, proceeds),
+      ...throws.map(({ moment }) => negate(conjunction(moment.guards, span))),
+    ],
+    span,
+  );
+  const reading = readingOf(kit, roles);
+  const question = callsIn(summary).find(reading.isAnswer);
+  const passing = {
+    kind: 'return',
+    span,
+    value: passes,
+    moment: { guards: [passes], loops: [], attempts: [], helpers: [] },
+  } as const;
+  const approval = question && approvalBefore([passing], question.span, reading);
+  return approval ? [approval] : gatesWhen(kit, passes, roles, span);
+}
+
+/** A run's hooks replace the agent's, so a hook is a gate only if every run has one that is. */
+export function hookGates(setting: Setting, tool: string): Gate[] {
+  const [first = [], ...others] = perRun(setting, 'hooks').map((hooks) =>
+    gatesOfHook(setting.kit, hooks, tool),
+  );
+  return first.filter(({ kind }) =>
+    others.every((gates) => gates.some((gate) => gate.kind === kind)),
+  );
+}
+
+/** Whether `activeTools` leaves a tool out of every run, and no `prepareStep` can bring it back. */
+export function isInactive(setting: Setting, tool: string): boolean {
+  const omits = (slot: Slot | undefined): boolean =>
+    slot !== undefined &&
+    itemsOf(slot.value).every(({ value }) => (stringOf(value) ?? tool) !== tool);
+  return (
+    perRun(setting, 'activeTools').every(omits) && !perRun(setting, 'prepareStep').some(Boolean)
+  );
+}
+
+/** A tool that acts only on what it finds in the conversation may be waiting for the result of one that the application answers. */
+export function historyGate(kit: Kit, { tool }: Binding): Gate | undefined {
+  const summary = kit.implementations.get(tool)?.summary;
+  if (!summary?.of) return undefined;
+  const roles = rolesOf(summary.of, ['arguments']);
+  const isHistory = (value: Value): boolean =>
+    value.kind === 'member' &&
+    value.name === 'messages' &&
+    dependsOn(value, (source) => source.kind === 'parameter' && roles(source) === 'context');
+  const guard = sharedGuards(actionsOf(summary, readingOf(kit, roles))).find((test) =>
+    dependsOn(test, isHistory),
+  );
+  const reason =
+    'it acts only on an earlier result in the conversation, which the application may supply once a person agrees';
+  return guard && { kind: 'unread', reason, span: guard.span, claimed: false };
+}

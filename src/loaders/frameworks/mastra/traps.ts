@@ -1,0 +1,106 @@
+import { methodOf } from '../../../code/origin.js';
+import { booleanOf, optionsOf, slotOf, stringOf } from '../../../code/read.js';
+import { dependsOn, sourcesOf } from '../../../code/summary/flow.js';
+import { callsIn } from '../../../code/trace.js';
+import type { CallValue, Value } from '../../../code/value.js';
+import type { Agent } from '../../../model/agent.js';
+import { reachedFrom } from '../../kit/delegation.js';
+import { asksApproval } from '../../kit/direct-calls.js';
+import { entriesOf } from '../../kit/entries.js';
+import { applyGrant, deciderOf } from '../../kit/grants.js';
+import type { Kit } from '../../kit/kit.js';
+import { option } from '../../kit/options.js';
+import { isSuspension } from './pauses.js';
+import { perRun, type Setting } from './settings.js';
+
+const GRANTS = ['approveToolCall', 'approveToolCallGenerate'];
+
+/** The code that resumes a run may approve each request itself. */
+export function checkResumption(kit: Kit, agent: Agent, run: CallValue): void {
+  const grants = callsIn(run.within).filter(
+    (call) => GRANTS.includes(methodOf(call) ?? '') && dependsOn(call, (source) => source === run),
+  );
+  const remedy =
+    'ask a person, and call `approveToolCall` only on a yes and `declineToolCall` otherwise';
+  for (const grant of grants) {
+    for (const holder of reachedFrom([agent])) {
+      for (const binding of holder.tools)
+        applyGrant(
+          kit,
+          holder,
+          binding,
+          { decider: deciderOf(grant, run, binding.name), span: grant.span },
+          remedy,
+        );
+    }
+  }
+}
+
+/** With `autoResumeSuspendedTools` the model writes the answer that a suspended tool waits for. */
+export function checkAutoResume(setting: Setting): void {
+  const { kit, agent } = setting;
+  const slot = perRun(setting, 'autoResumeSuspendedTools').find(
+    (one) => booleanOf(one?.value) === true,
+  );
+  if (!slot) return;
+  for (const { name, tool, contract } of agent.tools) {
+    const summary = kit.implementations.get(tool)?.summary;
+    const isAsking = tool.contract.gates.some(({ kind }) => kind === 'approval');
+    if (
+      !isAsking ||
+      !summary ||
+      !callsIn(summary).some(isSuspension) ||
+      contract.gates.some(({ kind }) => kind === 'approval')
+    )
+      continue;
+    tool.contract.gates = tool.contract.gates.filter(({ kind }) => kind !== 'approval');
+    kit.model.traps.push({
+      kind: 'self-approved',
+      span: slot.span,
+      cause: `the model itself writes the answer that ${name} suspends for`,
+      remedy: `give ${name} \`requireApproval: true\`, or turn \`autoResumeSuspendedTools\` off`,
+      subject: { agent: agent.name, tool: name },
+    });
+  }
+}
+
+/** The calls of `abort` that an output processor makes on seeing a tool call. */
+function abortsOf(kit: Kit, processor: Value): CallValue[] {
+  const isToolCalls = (value: Value): boolean =>
+    value.kind === 'member' && value.name === 'toolCalls';
+  return ['processOutputStep', 'processOutputResult']
+    .filter((method) => slotOf(processor, method))
+    .flatMap((method) => kit.code.functionOf(kit.code.member(processor, method)) ?? [])
+    .flatMap((fn) => callsIn(kit.code.summarise(fn)))
+    .filter((call) => methodOf(call) === 'abort')
+    .filter(({ moment }) => moment.guards.some((guard) => dependsOn(guard, isToolCalls)));
+}
+
+export function checkProcessors(setting: Setting): void {
+  const { kit, agent } = setting;
+  const processors = [...new Set(perRun(setting, 'outputProcessors'))].flatMap(
+    (slot) => entriesOf(kit, slot).entries,
+  );
+  for (const abort of processors.flatMap(({ value }) =>
+    optionsOf(value).flatMap((one) => abortsOf(kit, one)),
+  )) {
+    const words = abort.moment.guards.flatMap((guard) => sourcesOf(guard)).map(stringOf);
+    const named = agent.tools.filter((binding) => words.includes(binding.name));
+    const open = (named.length > 0 ? named : agent.tools).filter(
+      (binding) => !asksApproval(binding),
+    );
+    const tool = named.length === 1 ? open[0]?.name : undefined;
+    const retries = option(abort, 'retry') !== undefined;
+    const reason = 'an output processor blocks it only while a retry is left';
+    for (const { contract } of retries ? open : [])
+      contract.gates.push({ kind: 'unread', reason, span: abort.span, claimed: false });
+    if (retries || open.length === 0) continue;
+    kit.model.traps.push({
+      kind: 'ineffective',
+      span: abort.span,
+      cause: `an output processor's \`abort\` ends the run, but ${tool ?? 'the tool that it objects to'} still runs`,
+      remedy: 'refuse the call in `hooks.beforeToolCall`, by returning `{ proceed: false }`',
+      subject: { agent: agent.name, tool },
+    });
+  }
+}

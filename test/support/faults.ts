@@ -1,0 +1,15 @@
+import { check, type Contents } from './project.js';
+
+/** The rules of a project's errors and warnings, sorted. */
+export async function faultsOf(contents: Contents) {
+  const { findings } = await check(contents);
+  return findings
+    .filter(({ severity }) => severity !== 'note')
+    .map(({ rule }) => rule)
+    .sort();
+}
+
+/** The source with a suggested edit made. */
+export function edited(source: string, { span, text }) {
+  return source.slice(0, span.start) + text + source.slice(span.end);
+}
