@@ -52,6 +52,16 @@ describe('agents', () => {
     expect(model.agents[1].delegates).toMatchObject([{ name: 'cleaner' }]);
   });
 
+  it.each([
+    ['z.string().optional()', ['provider-incompatible']],
+    ['z.string().nullable()', []],
+  ])('holds a strict tool with %s to the limits of OpenAI', async (field, rules) => {
+    const find = `tool({ strict: true, description: 'Find', inputSchema: z.object({ city: ${field} }), execute: () => 1 })`;
+    expect(
+      await rulesIn(`generateText({ model: 'openai/gpt-5', tools: { find: ${find} } })`),
+    ).toEqual(rules);
+  });
+
   it('reports a syntax error as a gap', async () => {
     const report = await check(
       project('generateText({ tools: { wipe } }); const = (', { wipe: 'needsApproval: true,' }),

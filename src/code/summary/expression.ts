@@ -7,7 +7,6 @@ import {
   type Expression,
   type Reference,
 } from '../../model/expression.js';
-import { conditionOf } from '../logic.js';
 import { stringOf } from '../read.js';
 import type { OperationValue, Value } from '../value.js';
 import { argumentPathOf, sourcesOf, type Roles } from './flow.js';
@@ -62,11 +61,6 @@ function convertOperation(
     default:
       return left && right && binary(convert(left), operator, convert(right));
   }
-}
-
-/** The condition that all of the values are truthy. */
-export function toCondition(tests: readonly Value[], meanings: Meanings): Expression {
-  return allOf(tests.map((test) => toExpression(conditionOf(test, 'typescript'), meanings)));
 }
 
 /** A reference to a place in the model, with the value's position and whether it copes with absence. */

@@ -1,7 +1,11 @@
 import { isCallOf, methodOf, originOf } from '../../../code/origin.js';
 
+import { booleanOf } from '../../../code/read.js';
+import { schemaOf } from '../../../code/schema/index.js';
 import type { Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
+import { isJsonArray, isJsonObject, type Json } from '../../../model/json.js';
+import type { Schema } from '../../../model/schema.js';
 import type { Span } from '../../../model/span.js';
 import type { CatalogueEntry, Tool } from '../../../model/tool.js';
 import type { Kit } from '../../kit/kit.js';
@@ -57,18 +61,34 @@ function callerGate(definition: Value, span: Span): Gate {
   return { kind: 'unread', reason, span, claimed: false };
 }
 
+function closed(json: Json | undefined): Json | undefined {
+  if (isJsonArray(json)) return json.map((item) => closed(item) ?? null);
+  if (!isJsonObject(json)) return json;
+  const copy = Object.fromEntries(Object.entries(json).map(([key, value]) => [key, closed(value)]));
+  return json.type === 'object' ? { additionalProperties: false, ...copy } : copy;
+}
+
+/** The SDK closes the objects of a Zod schema, and leaves optional fields optional. JSON Schema goes as written. */
+function schemaAsSent(input: Value): Schema | undefined {
+  const schema = schemaOf(input);
+  const json = isCallOf(input, PACKAGES, 'jsonSchema') ? schema?.json : closed(schema?.json);
+  return schema && isJsonObject(json) ? { ...schema, json } : undefined;
+}
+
 /** The model sees a tool under its key in `tools`. */
 export function readTool(kit: Kit, definition: Value, name: string): Tool {
   const { span } = definition;
   const catalogue = catalogueEntryOf(definition);
   const run = option(definition, 'execute', 'generate');
   const variable = 'name' in definition ? definition.name : undefined;
+  const input = catalogue ? undefined : option(definition, 'inputSchema', 'parameters');
+  const strict = booleanOf(option(definition, 'strict'));
   const isHandedBack = !run && !catalogue;
   return defineTool(kit, {
     name,
     span,
     description: option(definition, 'description'),
-    input: catalogue ? undefined : option(definition, 'inputSchema', 'parameters'),
+    input,
     run,
     gates: [
       isHandedBack || (!catalogue && unreadOptions(definition))
@@ -78,7 +98,8 @@ export function readTool(kit: Kit, definition: Value, name: string): Tool {
     parts: {
       origin: catalogue ? 'builtin' : 'code',
       catalogue,
-
+      strict,
+      ...(strict && input && { input: schemaAsSent(input) }),
       aliases: variable !== undefined && variable !== name ? [variable] : undefined,
     },
   });
