@@ -1,7 +1,7 @@
 // Random small systems, as plain data. `render.ts` turns one into a model, and `execute.ts` runs it.
 import fc from 'fast-check';
 
-export const TOOLS = ['t0', 't1', 't2'];
+const TOOLS = ['t0', 't1', 't2'];
 const FACTS = ['f', 'g'];
 
 export interface Features {
