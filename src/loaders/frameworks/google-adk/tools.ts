@@ -1,0 +1,105 @@
+import { methodOf } from '../../../code/origin.js';
+import { argumentOf, itemsOf, stringOf } from '../../../code/read.js';
+import { pathOf } from '../../../code/summary/flow.js';
+import type { CallValue, RecordValue, Value } from '../../../code/value.js';
+import type { Agent } from '../../../model/agent.js';
+import type { Span } from '../../../model/span.js';
+import { createBinding, type Binding, type Tool } from '../../../model/tool.js';
+import { approvalGate } from '../../kit/checks.js';
+import { bindingsOf, type Entry } from '../../kit/entries.js';
+import type { Kit } from '../../kit/kit.js';
+import { addOption, option, optionSlot } from '../../kit/options.js';
+import { defineTool, isContextParameter } from '../../kit/tools.js';
+import { identityOf } from '../../python/functions.js';
+import { adkClassOf, dialectAt } from './dialect.js';
+import { readLibraryTool } from './library.js';
+
+const FUNCTION_WRAPPERS = ['FunctionTool', 'LongRunningFunctionTool', 'AuthenticatedFunctionTool'];
+const CONFIRMATION = 'require_confirmation';
+
+/** The request for a confirmation, or the person's answer. That there is an answer does not make it a yes. */
+export function isConfirmation(value: Value): boolean {
+  if (value.kind === 'call') return methodOf(value) === 'request_confirmation';
+  return pathOf(value).path.slice(0, -1).includes('tool_confirmation');
+}
+
+export function readFunctionTool(kit: Kit, run: Value | undefined): Tool | undefined {
+  const fn = run?.kind === 'call' && !run.decorates ? undefined : kit.code.functionOf(run);
+  if (!fn) return run && readLibraryTool(kit, run);
+  return defineTool(kit, {
+    ...identityOf(fn),
+    run: fn,
+    asks: isConfirmation,
+    signature: ({ name, type }) => (name === 'input_stream' || isContextParameter(name, type()) ? 'context' : 'argument'),
+  });
+}
+
+function readWrapped(kit: Kit, wrapper: CallValue, span: Span): Binding | undefined {
+  const tool = readFunctionTool(kit, argumentOf(wrapper, 0, 'func'));
+  if (!tool) return undefined;
+  const binding = createBinding(tool, { span });
+  const flag = optionSlot(wrapper, CONFIRMATION);
+  const gate = approvalGate(kit, flag, ({ name }) => (name === 'tool_context' ? 'context' : 'argument'));
+  if (gate) binding.contract.gates.push(gate);
+  else if (adkClassOf(wrapper) === 'LongRunningFunctionTool') return binding;
+  else if (flag) binding.approvalEdit = { span: flag.span, text: `${CONFIRMATION}=True`, description: `Set ${CONFIRMATION}=True` };
+  else if (dialectAt(kit, span).hasConfirmation) binding.approvalEdit = addOption(kit, wrapper, `${CONFIRMATION}=True`);
+  return binding;
+}
+
+/** A class of the project that extends `BaseTool`. Its declaration is built at run time. */
+function readCustomTool(kit: Kit, instance: RecordValue): Tool | undefined {
+  const name = stringOf(option(instance, 'name'));
+  if (name === undefined) return undefined;
+  return defineTool(kit, {
+    name,
+    span: instance.instanceOf?.node.nameSpan ?? instance.span,
+    description: option(instance, 'description'),
+    run: kit.code.member(instance, 'run_async'),
+    asks: isConfirmation,
+    signature: (parameter) => (parameter.name === 'args' ? 'arguments' : 'context'),
+    parts: { input: undefined },
+  });
+}
+
+/** A toolset lists its tools at run time. Only those that `tool_filter` names are known. */
+function readToolset(kit: Kit, agent: Agent, toolset: Value, span: Span): Binding[] {
+  const filter = option(toolset, 'tool_filter');
+  const items = filter?.kind === 'list' ? itemsOf(filter) : [];
+  const prefix = stringOf(option(toolset, 'tool_name_prefix'));
+  const gate = approvalGate(kit, optionSlot(toolset, CONFIRMATION), () => 'argument');
+  const bindings = items.flatMap((item) => {
+    const listed = stringOf(item.value);
+    if (listed === undefined) return [];
+    const name = prefix ? `${prefix}_${listed}` : listed;
+    const binding = createBinding(defineTool(kit, { name, span: item.span, parts: { origin: 'list' } }));
+    if (gate) binding.contract.gates.push(gate);
+    return [binding];
+  });
+  if (items.length === 0 || bindings.length < items.length) {
+    const name = ('name' in toolset ? toolset.name : undefined) ?? adkClassOf(toolset) ?? '';
+    agent.gaps.tools.push(kit.gap(span, `the tools of ${name} are listed at run time`));
+  }
+  return bindings;
+}
+
+function readOwnToolset(kit: Kit, agent: Agent, toolset: RecordValue, span: Span): Binding[] {
+  const value = kit.code.member(toolset, 'get_tools');
+  const { bindings, gaps } = bindingsOf(kit, { value, span }, (entry) => readTool(kit, agent, entry));
+  agent.gaps.tools.push(...gaps);
+  return bindings;
+}
+
+/** The tools that an entry of `tools=` stands for, or `undefined` if it is not known. */
+export function readTool(kit: Kit, agent: Agent, { value, span }: Entry): Binding[] | undefined {
+  const kind = adkClassOf(value) ?? '';
+  if (value.kind === 'record' && kind === 'BaseToolset') return readOwnToolset(kit, agent, value, span);
+  if (kind.endsWith('Toolset')) return readToolset(kit, agent, value, span);
+  const made = value.kind === 'record' ? value.base : value;
+  if (made?.kind === 'call' && FUNCTION_WRAPPERS.includes(kind)) {
+    const binding = readWrapped(kit, made, span);
+    return binding && [binding];
+  }
+  const tool = value.kind === 'record' && kind === 'BaseTool' ? readCustomTool(kit, value) : readFunctionTool(kit, value);
+  return tool && [createBinding(tool, { span })];
+}

@@ -1,0 +1,41 @@
+import { constructionOf, methodOf, receiverOf } from '../../../code/origin.js';
+import { presentOptionsOf } from '../../../code/read.js';
+import type { CallValue } from '../../../code/value.js';
+import type { Agent } from '../../../model/agent.js';
+import { MultiMap } from '../../../model/multi-map.js';
+import { spanKey } from '../../../model/span.js';
+import type { FrameworkLoader } from '../../framework-loader.js';
+import { linkNestedRuns } from '../../kit/delegation.js';
+import { fingerprint } from '../../kit/fingerprint.js';
+import { reportHelperCalls } from '../../python/functions.js';
+import { readAgent } from './agents.js';
+import { PACKAGES, RUN_METHOD } from './dialect.js';
+import { methodCalls, registrationsOn } from './registrations.js';
+import { checkResumption } from './resume.js';
+
+/** Two agents are one if the same code built them and gave them the same tools. */
+function keyOf(call: CallValue): string {
+  return fingerprint(call, ...registrationsOn(call, 'tool', 'tool_plain').map(({ run }) => run));
+}
+
+export const loader: FrameworkLoader = {
+  name: 'Pydantic AI',
+  packages: { python: PACKAGES },
+  load(kit) {
+    const agents = new Map<CallValue | string, Agent>();
+    for (const copies of MultiMap.groupBy(kit.code.callsOf(PACKAGES, 'Agent'), keyOf).values()) {
+      const [source] = copies;
+      if (!source) continue;
+      const runs = copies.flatMap((copy) => methodCalls(copy, (method) => RUN_METHOD.test(method)));
+      const agent = readAgent(kit, source, runs);
+      checkResumption(kit, agent, source, runs);
+      for (const key of [...copies, spanKey(source.span)]) agents.set(key, agent);
+    }
+    const runBy = (call: CallValue): Agent[] =>
+      presentOptionsOf(RUN_METHOD.test(methodOf(call) ?? '') ? receiverOf(call) : undefined)
+        .flatMap((receiver) => constructionOf(receiver) ?? [])
+        .flatMap((made) => agents.get(made) ?? agents.get(spanKey(made.span)) ?? []);
+    for (const agent of new Set(agents.values())) linkNestedRuns(kit, agent, runBy);
+    for (const agent of new Set(agents.values())) reportHelperCalls(kit, agent);
+  },
+};

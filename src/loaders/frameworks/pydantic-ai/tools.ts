@@ -1,0 +1,122 @@
+import { methodOf } from '../../../code/origin.js';
+import { argumentOf, booleanOf, stringOf } from '../../../code/read.js';
+import { actionsOf, approvalBefore } from '../../../code/summary/gates.js';
+import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
+import type { Gate } from '../../../model/contract.js';
+import type { Span } from '../../../model/span.js';
+import { createBinding, type Binding } from '../../../model/tool.js';
+import { approvalGate, readingOf, rolesOf, type Signature } from '../../kit/checks.js';
+import type { Kit } from '../../kit/kit.js';
+import { addOption, option, optionSlot } from '../../kit/options.js';
+import { defineTool, isContextParameter } from '../../kit/tools.js';
+import { FETCHES_PAGE, libraryTool, LOOKS_UP, RUNS_CODE_IN_SANDBOX, SEARCHES_WEB, WRITES_FILES, type LibraryTool } from '../../python/catalogue.js';
+import { identityOf } from '../../python/functions.js';
+import { gatesOfHook, refusesAll } from '../../python/hooks.js';
+import { hasApprovals, kindOf } from './dialect.js';
+import { PREPARE, VALIDATOR } from './hooks.js';
+
+const APPROVAL = 'requires_approval';
+
+const LIBRARY: readonly (readonly [RegExp, LibraryTool])[] = [
+  [/^WebSearch(Tool)?$/, ['web_search', SEARCHES_WEB]],
+  [/^(XSearch(Tool)?|x_search_tool)$/, ['x_search', SEARCHES_WEB]],
+  [/^(WebFetch(Tool)?|web_fetch_tool)$/, ['web_fetch', FETCHES_PAGE]],
+  [/^UrlContextTool$/, ['url_context', FETCHES_PAGE]],
+  [/^CodeExecutionTool$/, ['code_execution', RUNS_CODE_IN_SANDBOX]],
+  [/^ImageGeneration(Tool)?$/, ['image_generation', LOOKS_UP]],
+  [/^image_generation_tool$/, ['generate_image', LOOKS_UP]],
+  [/^FileSearchTool$/, ['file_search', LOOKS_UP]],
+  [/^AdvisorTool$/, ['advisor', LOOKS_UP]],
+  [/^MemoryTool$/, ['memory', WRITES_FILES]],
+  [/^duckduckgo_search_tool$/, ['duckduckgo_search', SEARCHES_WEB]],
+  [/^tavily_search_tool$/, ['tavily_search', SEARCHES_WEB]],
+  [/^exa_search_tool$/, ['exa_search', SEARCHES_WEB]],
+  [/^exa_answer_tool$/, ['exa_answer', SEARCHES_WEB]],
+  [/^exa_find_similar_tool$/, ['exa_find_similar', SEARCHES_WEB]],
+  [/^exa_get_contents_tool$/, ['exa_get_contents', FETCHES_PAGE]],
+];
+
+export function readLibraryTool(kit: Kit, value: Value, span: Span): Binding | undefined {
+  const [, known] = LIBRARY.find(([pattern]) => pattern.test(kindOf(value) ?? '')) ?? [];
+  return known && createBinding(libraryTool(kit, known, value.span), { span });
+}
+
+function isApproved(value: Value): boolean {
+  return value.kind === 'member' && value.name === 'tool_call_approved';
+}
+
+/** What raising `ApprovalRequired` or `CallDeferred` in the body comes to. The body runs again after a yes. */
+function deferralIn(kit: Kit, fn: FunctionValue, signature: Signature): Gate | undefined {
+  const summary = kit.code.summarise(fn);
+  const raised = (kind: string): Span | undefined =>
+    summary.events.find((event) => event.kind === 'throw' && kindOf(event.value) === kind)?.span;
+  const question = raised('ApprovalRequired');
+  const reading = readingOf(kit, rolesOf(fn, signature), isApproved);
+  if (question) return approvalBefore(actionsOf(summary, reading), question, reading);
+  const span = raised('CallDeferred');
+  return span && { kind: 'unread', reason: 'it defers the call to the application', span, claimed: false };
+}
+
+/** Where a function is made a tool. */
+export interface Registration {
+  readonly run: Value | undefined;
+  readonly span: Span;
+  /** The decorator or call that carries its options. */
+  readonly options?: CallValue;
+  /** The toolset whose `requires_approval` is the default. */
+  readonly owner?: Value;
+}
+
+function takesContext({ options }: Registration): boolean | undefined {
+  const decorator = options?.callee.kind === 'call' ? options.callee : options;
+  const method = decorator && methodOf(decorator);
+  return method === 'tool_plain' ? false : booleanOf(option(options, 'takes_ctx'));
+}
+
+function applyOptions(kit: Kit, binding: Binding, { options, owner }: Registration): void {
+  const { gates } = binding.contract;
+  const own = optionSlot(options, APPROVAL);
+  const gate = approvalGate(kit, own ?? optionSlot(owner, APPROVAL), []);
+  if (gate) gates.push(gate);
+  else if (own) binding.approvalEdit = { span: own.span, text: `${APPROVAL}=True`, description: `Set ${APPROVAL}=True` };
+  else if (options && hasApprovals(kit, options.span)) binding.approvalEdit = addOption(kit, options, `${APPROVAL}=True`);
+  for (const [name, protocol] of [['prepare', PREPARE], ['args_validator', VALIDATOR]] as const) {
+    const slot = optionSlot(options, name);
+    if (slot) gates.push(...gatesOfHook(kit, { protocol, slot }, binding));
+  }
+}
+
+/** No binding if `prepare` never offers it, and `undefined` if it cannot be read. */
+export function readFunctionTool(kit: Kit, registration: Registration): Binding[] | undefined {
+  const { options, span } = registration;
+  const fn = kit.code.functionOf(registration.run);
+  if (!fn) return undefined;
+  const first = takesContext(registration);
+  const signature: Signature = ({ index, name, type }) =>
+    index === 0 && (first ?? isContextParameter(name, type())) ? 'context' : 'argument';
+  const identity = identityOf(fn);
+  const name = stringOf(option(options, 'name')) ?? identity.name;
+  const tool = defineTool(kit, {
+    name,
+    span: identity.span,
+    description: option(options, 'description'),
+    input: option(options, 'json_schema'),
+    run: fn,
+    signature,
+    asks: isApproved,
+    gates: [deferralIn(kit, fn, signature)],
+    parts: { aliases: name === identity.name ? undefined : [identity.name] },
+  });
+  const binding = createBinding(tool, { span });
+  applyOptions(kit, binding, registration);
+  return refusesAll(binding.contract.gates) ? [] : [binding];
+}
+
+/** An entry of `tools=`: a function, a `Tool`, or a tool that comes with the framework. */
+export function readTool(kit: Kit, value: Value, span: Span, owner?: Value): Binding[] | undefined {
+  const known = readLibraryTool(kit, value, span);
+  if (known) return [known];
+  if (value.kind === 'call' && ['Tool', 'from_schema'].includes(kindOf(value) ?? ''))
+    return readFunctionTool(kit, { run: argumentOf(value, 0, 'function'), span, options: value, owner });
+  return readFunctionTool(kit, { run: value, span, owner });
+}
