@@ -60,28 +60,39 @@ function argumentsOf({ tool }: Binding, whole: ParameterValue): Value {
   const { span } = whole;
   if (!tool.input || tool.input.partial) return whole;
   const names = [...propertiesOf(tool.input.json).keys()];
-  return recordValue(span, names.map((name) => [name, slotFor({ kind: 'member', of: whole, name, span })]));
+  return recordValue(
+    span,
+    names.map((name) => [name, slotFor({ kind: 'member', of: whole, name, span })]),
+  );
 }
 
 function run(kit: Kit, fn: FunctionValue, protocol: Protocol, name: Value, args: Value): Summary {
   const objectWith = (fields: Readonly<Record<string, Value>>): RecordValue => {
-    const record = recordValue(fn.span, Object.entries(fields).map(([key, value]) => [key, slotFor(value)]));
+    const record = recordValue(
+      fn.span,
+      Object.entries(fields).map(([key, value]) => [key, slotFor(value)]),
+    );
     record.rest.push(slotFor(standIn(fn, CONTEXT)));
     return record;
   };
-  const given = parameterValues(fn).map((parameter) => protocol.argumentFor(parameter, { name, args, objectWith }));
+  const given = parameterValues(fn).map((parameter) =>
+    protocol.argumentFor(parameter, { name, args, objectWith }),
+  );
   return kit.code.summarise(fn, given);
 }
 
 /** The ways out of a hook, each with what must hold for it. */
 export function exitsOf({ events }: Summary): ExitEvent[] {
   return events.flatMap((event) =>
-    event.kind === 'return' || (event.kind === 'throw' && event.moment.attempts.length === 0) ? [event] : [],
+    event.kind === 'return' || (event.kind === 'throw' && event.moment.attempts.length === 0)
+      ? [event]
+      : [],
   );
 }
 
 function passOf(exit: ExitEvent, { allows, ignores }: Protocol): Value {
-  const asValue = (test: Value | boolean): Value => (typeof test === 'boolean' ? literalValue(test, exit.span) : test);
+  const asValue = (test: Value | boolean): Value =>
+    typeof test === 'boolean' ? literalValue(test, exit.span) : test;
   if (exit.kind === 'throw') return asValue(ignores?.(exit.value) ?? false);
   return testEach(exit.value, (option) => asValue(allows(option)));
 }
@@ -94,7 +105,9 @@ function isUnseenVerdict(test: Value): boolean {
   }
   const isConstant = (value: Value): boolean =>
     value.kind === 'literal' || stringOf(value) !== undefined;
-  const isVerdict = ['not', '&&', '||'].includes(test.operator) || (test.operator === '==' && test.operands.some(isConstant));
+  const isVerdict =
+    ['not', '&&', '||'].includes(test.operator) ||
+    (test.operator === '==' && test.operands.some(isConstant));
   return isVerdict && test.operands.some(isUnseenVerdict);
 }
 
@@ -104,14 +117,25 @@ export function unreadGate(kit: Kit, span: Span, title: string): Gate {
 }
 
 /** What a hook does when it is asked about one tool. Nothing, if it cannot be read. */
-export function consult(kit: Kit, { protocol, slot }: Hook, binding: Binding, name = binding.name): Summary | undefined {
+export function consult(
+  kit: Kit,
+  { protocol, slot }: Hook,
+  binding: Binding,
+  name = binding.name,
+): Summary | undefined {
   const fn = kit.code.functionOf(slot.value);
-  return fn && run(kit, fn, protocol, stringValue(name, fn.span), argumentsOf(binding, standIn(fn, ARGUMENTS)));
+  return (
+    fn &&
+    run(kit, fn, protocol, stringValue(name, fn.span), argumentsOf(binding, standIn(fn, ARGUMENTS)))
+  );
 }
 
 /** The gates that a hook puts before one tool. */
 export function gatesOfHook(kit: Kit, hook: Hook, binding: Binding, name = binding.name): Gate[] {
-  const { protocol, slot: { span, value } } = hook;
+  const {
+    protocol,
+    slot: { span, value },
+  } = hook;
   if (isNothing(value)) return [];
   const summary = consult(kit, hook, binding, name);
   if (!summary) return [unreadGate(kit, span, protocol.title)];
@@ -121,12 +145,16 @@ export function gatesOfHook(kit: Kit, hook: Hook, binding: Binding, name = bindi
     .filter(({ pass }) => booleanOf(pass) !== false)
     .map(({ exit, pass }) => ({
       ...exit,
-      moment: { ...exit.moment, guards: [...exit.moment.guards, ...(booleanOf(pass) ? [] : [pass])] },
+      moment: {
+        ...exit.moment,
+        guards: [...exit.moment.guards, ...(booleanOf(pass) ? [] : [pass])],
+      },
     }));
   // A hook that is only sometimes given proves nothing.
   const check: Gate = { kind: 'other', description: protocol.title, span, claimed: false };
   if (optionsOf(value).length > 1 || hook.slot.only) return [check];
-  if (onward.length === 0) return [{ kind: 'condition', condition: literal(false), span, claimed: false }];
+  if (onward.length === 0)
+    return [{ kind: 'condition', condition: literal(false), span, claimed: false }];
   const reading = readingOf(kit, ROLES, protocol.asks);
   const question = callsIn(summary).find(reading.isAnswer);
   const approval = question && approvalBefore(onward, question.span, reading);
@@ -138,7 +166,10 @@ export function gatesOfHook(kit: Kit, hook: Hook, binding: Binding, name = bindi
 }
 
 export function refusesAll(gates: readonly Gate[]): boolean {
-  return gates.some((gate) => gate.kind === 'condition' && gate.condition.kind === 'literal' && !gate.condition.value);
+  return gates.some(
+    (gate) =>
+      gate.kind === 'condition' && gate.condition.kind === 'literal' && !gate.condition.value,
+  );
 }
 
 /** The names that a hook compares the tool's name with. */
@@ -147,10 +178,22 @@ export function namesTestedBy(kit: Kit, { protocol, slot }: Hook): Located<strin
   if (!fn) return [];
   const name = standIn(fn, CONTEXT);
   const exits = exitsOf(run(kit, fn, protocol, name, standIn(fn, ARGUMENTS)));
-  const tests = new Set(exits.flatMap(({ moment, value }) => [...moment.guards, value]).flatMap((test) => sourcesOf(test)));
+  const tests = new Set(
+    exits
+      .flatMap(({ moment, value }) => [...moment.guards, value])
+      .flatMap((test) => sourcesOf(test)),
+  );
   return [...tests]
-    .flatMap((test) => (test.kind === 'operation' && ['==', 'in'].includes(test.operator) && test.operands.includes(name) ? test.operands : []))
-    .flatMap((operand) => (operand.kind === 'list' ? operand.items.map(({ value }) => value) : [operand]))
+    .flatMap((test) =>
+      test.kind === 'operation' &&
+      ['==', 'in'].includes(test.operator) &&
+      test.operands.includes(name)
+        ? test.operands
+        : [],
+    )
+    .flatMap((operand) =>
+      operand.kind === 'list' ? operand.items.map(({ value }) => value) : [operand],
+    )
     .flatMap((operand) => {
       const value = stringOf(operand);
       return value === undefined ? [] : [{ value, span: operand.span }];
@@ -158,11 +201,18 @@ export function namesTestedBy(kit: Kit, { protocol, slot }: Hook): Located<strin
 }
 
 /** Reports the names that match no tool of the agents, and are a slip for one that is left open. */
-export function reportMisspelt(kit: Kit, title: string, names: readonly Located<string>[], agents: readonly Agent[]): void {
+export function reportMisspelt(
+  kit: Kit,
+  title: string,
+  names: readonly Located<string>[],
+  agents: readonly Agent[],
+): void {
   const bindings = agents.flatMap(({ tools }) => tools);
   const known = new Set([...bindings, ...kit.model.tools].map(({ name }) => name));
   const named = new Set(names.map(({ value }) => value));
-  const open = bindings.filter((binding) => isOpen(binding) && !named.has(binding.name)).map(({ name }) => name);
+  const open = bindings
+    .filter((binding) => isOpen(binding) && !named.has(binding.name))
+    .map(({ name }) => name);
   for (const name of names.filter(({ value }) => !known.has(value)))
     kit.model.traps.push(...misspelt(title, name, open));
 }

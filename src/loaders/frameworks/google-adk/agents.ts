@@ -117,7 +117,8 @@ export function addStandIns(kit: Kit, units: Units): void {
       linked.add(member);
     }
     agent.gaps.handoffs.push(...unreadChildren);
-    if (kind === 'remote') agent.gaps.tools.push(kit.gap(agent.span, `${agent.name} runs on another server`));
+    if (kind === 'remote')
+      agent.gaps.tools.push(kit.gap(agent.span, `${agent.name} runs on another server`));
     kit.model.agents.push(agent);
   }
 }

@@ -54,7 +54,12 @@ export function hooksOfAgent(kit: Kit, source: Value): Hook[] {
 export function hooksOfPlugins(kit: Kit, host: Value): Hook[] {
   return entriesOf(kit, optionSlot(host, 'plugins')).entries.flatMap(({ value, span }) =>
     slotOf(value, BEFORE_TOOL)
-      ? [{ slot: { ...slotFor(kit.code.member(value, BEFORE_TOOL)), span }, protocol: SKIPS_UNLESS_NONE }]
+      ? [
+          {
+            slot: { ...slotFor(kit.code.member(value, BEFORE_TOOL)), span },
+            protocol: SKIPS_UNLESS_NONE,
+          },
+        ]
       : [],
   );
 }
@@ -76,7 +81,9 @@ function reportEmptyRefusal(kit: Kit, agent: Agent, hook: Hook, binding: Binding
 
 export function applyHook(kit: Kit, agent: Agent, hook: Hook): void {
   // The model's provider runs the built-in searches, and no callback sees them.
-  for (const binding of agent.tools.filter(({ tool }) => tool.origin !== 'builtin' || tool.name === 'load_web_page')) {
+  for (const binding of agent.tools.filter(
+    ({ tool }) => tool.origin !== 'builtin' || tool.name === 'load_web_page',
+  )) {
     binding.contract.gates.push(...gatesOfHook(kit, hook, binding));
     if (isOpen(binding)) reportEmptyRefusal(kit, agent, hook, binding);
   }

@@ -37,13 +37,16 @@ export function dialectAt({ code }: Kit, { file }: Span): Dialect {
 export function remediesFor({ hasConfirmation }: Dialect): Remedies {
   const wrap = 'give it as `FunctionTool({tool}, require_confirmation=True)`';
   return {
-    approval: hasConfirmation ? wrap : `move to google-adk 1.${String(FIRST_MINOR_WITH_CONFIRMATION)} or later, and ${wrap}`,
+    approval: hasConfirmation
+      ? wrap
+      : `move to google-adk 1.${String(FIRST_MINOR_WITH_CONFIRMATION)} or later, and ${wrap}`,
     gate: 'return early from {tool} unless `tool_context.state.get("{fact}")`, and set that key in the tool that checks it',
     testAnswer: "route to {tool} only when the person's answer is a yes",
     limit: 'give `RunConfig` a positive `max_llm_calls`, or the `LoopAgent` a `max_iterations`',
     repeat: 'move {tool} to a node of its own, after the pause and with no `retry_config`',
     exit: 'set `max_iterations` on the `LoopAgent`, or give one of its agents the `exit_loop` tool; in a `Workflow`, add a route out',
     fallback: 'add an edge for the route, or one for `DEFAULT_ROUTE`',
-    fixDestination: "take the destination out of {tool}'s parameters and read it from `tool_context.state`",
+    fixDestination:
+      "take the destination out of {tool}'s parameters and read it from `tool_context.state`",
   };
 }

@@ -12,23 +12,29 @@ import { namesTestedBy, reportMisspelt, type Hook } from '../../python/hooks.js'
 import { addStandIns, readAgent } from './agents.js';
 import { applyHook, hooksOfAgent, hooksOfPlugins } from './callbacks.js';
 import { adkClassOf } from './dialect.js';
-import { Pipeline } from './pipelines.js';
 import { readPrompts, StateKeys } from './state.js';
 import { treeOf, Units, type Unit } from './units.js';
-import { createWorkflow } from '../../../model/workflow.js';
+import { Workflows } from './workflows.js';
 
 const HOSTS = ['App', 'Runner', 'InMemoryRunner'];
 
 /** The agents that an `App` or a runner runs. */
 function hostedBy(units: Units, host: CallValue): Unit[] {
-  const given = argumentOf(host, 0, 'agent', 'root_agent', 'node') ?? option(option(host, 'app'), 'root_agent');
-  return presentOptionsOf(given).flatMap((value) => units.of(value) ?? []).flatMap((root) => [...treeOf(root)]);
+  const given =
+    argumentOf(host, 0, 'agent', 'root_agent', 'node') ?? option(option(host, 'app'), 'root_agent');
+  return presentOptionsOf(given)
+    .flatMap((value) => units.of(value) ?? [])
+    .flatMap((root) => [...treeOf(root)]);
 }
 
 /** What the runs of a runner make of `max_llm_calls`. Zero or less lifts it. */
 function limitOf(runner: CallValue): Limit | undefined {
-  const configs = runner.uses.flatMap((run) => option(run, 'run_config') ?? []).flatMap((config) => sourcesOf(config));
-  const limits = configs.flatMap((config) => (adkClassOf(config) === 'RunConfig' ? (option(config, 'max_llm_calls') ?? []) : []));
+  const configs = runner.uses
+    .flatMap((run) => option(run, 'run_config') ?? [])
+    .flatMap((config) => sourcesOf(config));
+  const limits = configs.flatMap((config) =>
+    adkClassOf(config) === 'RunConfig' ? (option(config, 'max_llm_calls') ?? []) : [],
+  );
   const steps = limits.map(numberOf);
   if (steps.some((count) => count !== undefined && count <= 0)) return { kind: 'none' };
   return steps.length > 0 ? { kind: 'set', steps: steps[0] } : undefined;
@@ -36,8 +42,14 @@ function limitOf(runner: CallValue): Limit | undefined {
 
 function applyHooks(kit: Kit, units: Units, hosts: readonly CallValue[]): void {
   const uses: (readonly [Hook, Unit])[] = [
-    ...hosts.flatMap((host) => hooksOfPlugins(kit, host).flatMap((hook) => hostedBy(units, host).map((unit) => [hook, unit] as const))),
-    ...units.all.flatMap((unit) => hooksOfAgent(kit, unit.source).map((hook) => [hook, unit] as const)),
+    ...hosts.flatMap((host) =>
+      hooksOfPlugins(kit, host).flatMap((hook) =>
+        hostedBy(units, host).map((unit) => [hook, unit] as const),
+      ),
+    ),
+    ...units.all.flatMap((unit) =>
+      hooksOfAgent(kit, unit.source).map((hook) => [hook, unit] as const),
+    ),
   ];
   const byFunction = MultiMap.groupBy(uses, ([hook]) => spanKey(hook.slot.value.span));
   for (const shared of byFunction.values()) {
@@ -46,6 +58,12 @@ function applyHooks(kit: Kit, units: Units, hosts: readonly CallValue[]): void {
     const [hook] = hooks.values();
     if (hook) reportMisspelt(kit, hook.protocol.title, namesTestedBy(kit, hook), [...hooks.keys()]);
   }
+}
+
+/** One that is inside another is laid out as a part of it. */
+function isOutermostWorkflow({ kind, parent, children }: Unit): boolean {
+  if (kind === 'llm' || kind === 'remote' || (parent && parent.kind !== 'llm')) return false;
+  return kind === 'graph' || kind === 'custom' || children.length > 0;
 }
 
 export const loader: FrameworkLoader = {
@@ -59,15 +77,11 @@ export const loader: FrameworkLoader = {
       const limit = limitOf(host);
       if (limit) for (const { agent } of hostedBy(units, host)) agent.limit = limit;
     }
-    const ordered = new Set<Unit>();
-    for (const unit of units.all) {
-      const isOutermost = unit.kind !== 'llm' && (!unit.parent || unit.parent.kind === 'llm');
-      if (isOutermost && unit.children.length + unit.unreadChildren.length > 0)
-        kit.model.workflows.push(new Pipeline(kit, unit, ordered, ({ agent: { name, span } }) => createWorkflow({ name, span })).workflow);
-    }
+    const workflows = new Workflows(kit, units);
+    for (const unit of units.all.filter(isOutermostWorkflow)) workflows.of(unit);
     applyHooks(kit, units, hosts);
     addStandIns(kit, units);
-    const keys = new StateKeys(kit, units.all, ordered);
+    const keys = new StateKeys(kit, units.all, workflows.ordered);
     for (const unit of units.all.filter(({ kind }) => kind === 'llm')) {
       readPrompts(kit, keys, unit);
       reportHelperCalls(kit, unit.agent);

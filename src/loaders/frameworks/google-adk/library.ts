@@ -3,13 +3,25 @@ import type { Slot, Value } from '../../../code/value.js';
 import type { Tool } from '../../../model/tool.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
-import { FETCHES_PAGE, libraryTool, LOOKS_UP, RUNS_CODE, RUNS_CODE_IN_SANDBOX, SEARCHES_WEB, STEERS_RUN, type LibraryTool } from '../../python/catalogue.js';
+import {
+  FETCHES_PAGE,
+  libraryTool,
+  LOOKS_UP,
+  RUNS_CODE,
+  RUNS_CODE_IN_SANDBOX,
+  SEARCHES_WEB,
+  STEERS_RUN,
+  type LibraryTool,
+} from '../../python/catalogue.js';
 import { adkClassOf, adkSymbol } from './dialect.js';
 
 /** Each tool, after the symbols that stand for it. */
 const LIBRARY: readonly (readonly [RegExp, LibraryTool])[] = [
   [/^(google_search|GoogleSearchTool)$/, ['google_search', SEARCHES_WEB]],
-  [/^(enterprise_web_search(_tool)?|EnterpriseWebSearchTool)$/, ['enterprise_web_search', SEARCHES_WEB]],
+  [
+    /^(enterprise_web_search(_tool)?|EnterpriseWebSearchTool)$/,
+    ['enterprise_web_search', SEARCHES_WEB],
+  ],
   [/^(url_context|UrlContextTool)$/, ['url_context', FETCHES_PAGE]],
   [/^load_web_page$/, ['load_web_page', FETCHES_PAGE]],
   [/^(google_maps_grounding|GoogleMapsGroundingTool)$/, ['google_maps', LOOKS_UP]],

@@ -1,7 +1,14 @@
 // `SequentialAgent`, `ParallelAgent` and `LoopAgent`. Nested ones are laid out in one workflow, which shares one state.
 import { stringOf } from '../../../code/read.js';
 import { reference } from '../../../model/expression.js';
-import { createWorkflow, END, type Action, type Exit, type Target, type Workflow, type WorkflowNode } from '../../../model/workflow.js';
+import {
+  END,
+  type Action,
+  type Exit,
+  type Target,
+  type Workflow,
+  type WorkflowNode,
+} from '../../../model/workflow.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { adkClassOf } from './dialect.js';
@@ -17,20 +24,20 @@ export function outputOf({ source }: Unit, node: string): Action | undefined {
 }
 
 export class Pipeline {
-  readonly workflow: Workflow;
   private readonly ids = new Set<string>();
 
-  /** `ordered` collects the agents whose `output_key` is assigned here. `graphOf` reads a nested `Workflow`. */
+  /** `ordered` collects the agents whose `output_key` is assigned here. `actionOf` runs any other kind of agent. */
   constructor(
     private readonly kit: Kit,
-    root: Unit,
+    private readonly workflow: Workflow,
     private readonly ordered: Set<Unit>,
-    private readonly graphOf: (unit: Unit) => Workflow,
-  ) {
-    const { name, span, limit, remedies } = root.agent;
-    this.workflow = createWorkflow({ name, span, limit, remedies, conversation: !root.parent });
-    this.workflow.starts.push(this.place(root, { to: END, span }));
-    this.workflow.nodes.reverse();
+    private readonly actionOf: (unit: Unit) => Action,
+  ) {}
+
+  layOut(root: Unit): void {
+    const { starts, nodes, span } = this.workflow;
+    starts.push(this.place(root, { to: END, span }));
+    nodes.reverse();
   }
 
   /** Lays out a unit so that it goes on to `next`, and gives the way into it. */
@@ -45,14 +52,8 @@ export class Pipeline {
         return this.parallel(unit, next);
       case 'loop':
         return this.loop(unit, next);
-      case 'custom':
-        return this.custom(unit, next);
-      case 'graph':
-        return this.add(unit, { kind: 'workflow', workflow: this.graphOf(unit) }, { kind: 'next', target: next });
-      case 'remote': {
-        const gap = this.kit.gap(unit.agent.span, `${unit.agent.name} runs on another server`);
-        return this.add(unit, { kind: 'unread', gap }, { kind: 'next', target: next });
-      }
+      default:
+        return this.add(unit, this.actionOf(unit), { kind: 'next', target: next });
     }
   }
 
@@ -60,39 +61,53 @@ export class Pipeline {
     const id = this.idFor(unit.agent.name);
     const output = outputOf(unit, id);
     if (output) this.ordered.add(unit);
-    const target = output ? this.add(unit, output, { kind: 'next', target: next }, { id: this.idFor(`${id} (output)`), partOf: id }) : next;
+    const target = output
+      ? this.add(
+          unit,
+          output,
+          { kind: 'next', target: next },
+          { id: this.idFor(`${id} (output)`), partOf: id },
+        )
+      : next;
     return this.add(unit, { kind: 'agent', agent: unit.agent }, { kind: 'next', target }, { id });
   }
 
   private parallel(unit: Unit, next: Target): Target {
     const id = this.idFor(unit.agent.name);
-    const target = this.add(unit, { kind: 'none' }, { kind: 'next', target: next }, { id: this.idFor(`${id} (join)`), partOf: id });
-    const branches = unit.children.toReversed().map((child) => this.place(child.unit, target)).reverse();
-    return this.add(unit, { kind: 'none' }, { kind: 'parallel', branches, join: { target, needs: 'all' } }, { id });
+    const target = this.add(
+      unit,
+      { kind: 'none' },
+      { kind: 'next', target: next },
+      { id: this.idFor(`${id} (join)`), partOf: id },
+    );
+    const branches = unit.children
+      .toReversed()
+      .map((child) => this.place(child.unit, target))
+      .reverse();
+    return this.add(
+      unit,
+      { kind: 'none' },
+      { kind: 'parallel', branches, join: { target, needs: 'all' } },
+      { id },
+    );
   }
 
   private loop(unit: Unit, next: Target): Target {
     const id = this.idFor(unit.agent.name);
     const head: Target = { to: id, span: unit.agent.span };
     const leave = (onward: Target, by: 'code' | 'model', partOf: string): Target =>
-      this.add(unit, { kind: 'none' }, { kind: 'choose', targets: [onward, next], by }, { id: this.idFor(`${id} (exit)`), partOf });
+      this.add(
+        unit,
+        { kind: 'none' },
+        { kind: 'choose', targets: [onward, next], by },
+        { id: this.idFor(`${id} (exit)`), partOf },
+      );
     const again = option(unit.source, 'max_iterations') ? leave(head, 'code', id) : head;
     const target = unit.children.reduceRight((after, { unit: child }) => {
       const by = child.kind === 'llm' ? 'model' : 'code';
       return this.place(child, mayEscalate(this.kit, child) ? leave(after, by, id) : after);
     }, again);
     return this.add(unit, { kind: 'none' }, { kind: 'next', target }, { id });
-  }
-
-  /** Its own code decides which of its sub-agents run, and in what order. */
-  private custom(unit: Unit, next: Target): Target {
-    const { name, span } = unit.agent;
-    if (unit.children.length === 0) return this.add(unit, { kind: 'none' }, { kind: 'next', target: next });
-    const id = this.idFor(name);
-    const unread = this.kit.gap(span, `${name} runs its sub-agents in an order that is not read`);
-    this.workflow.gaps.push(unread);
-    const targets = [...unit.children.map((child) => this.place(child.unit, { to: id, span })), next];
-    return this.add(unit, { kind: 'none' }, { kind: 'choose', targets, by: 'code', unread }, { id });
   }
 
   private idFor(name: string): string {
@@ -102,10 +117,22 @@ export class Pipeline {
     return id;
   }
 
-  private add({ agent, source }: Unit, action: Action, exit: Exit, parts: Partial<WorkflowNode> = {}): Target {
+  private add(
+    { agent, source }: Unit,
+    action: Action,
+    exit: Exit,
+    parts: Partial<WorkflowNode> = {},
+  ): Target {
     const { span } = agent;
     const id = parts.id ?? this.idFor(agent.name);
-    this.workflow.nodes.push({ kind: adkClassOf(source) ?? 'agent', span, action, exit, ...parts, id });
+    this.workflow.nodes.push({
+      kind: adkClassOf(source) ?? 'agent',
+      span,
+      action,
+      exit,
+      ...parts,
+      id,
+    });
     return { to: id, span };
   }
 }

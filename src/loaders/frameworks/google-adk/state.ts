@@ -24,7 +24,10 @@ const LATER_CALLBACKS = ['before_model', 'after_model', 'before_tool', 'after_to
 function keysOf(values: Value | undefined, span: Span): Write[] {
   return presentOptionsOf(values).flatMap((value): Write[] =>
     value.kind === 'record'
-      ? [...[...value.fields.keys()].map((key) => ({ key, span })), ...value.rest.map(() => ({ span }))]
+      ? [
+          ...[...value.fields.keys()].map((key) => ({ key, span })),
+          ...value.rest.map(() => ({ span })),
+        ]
       : [{ span }],
   );
 }
@@ -40,24 +43,35 @@ function writesOfCall(call: CallValue): Write[] {
   const method = methodOf(call) ?? '';
   if (isState(receiverOf(call))) {
     if (method === 'setdefault') return [{ key: stringOf(args[0]?.value), span }];
-    return method === 'update' ? [args[0]?.value, keywords].flatMap((given) => keysOf(given, span)) : [];
+    return method === 'update'
+      ? [args[0]?.value, keywords].flatMap((given) => keysOf(given, span))
+      : [];
   }
-  const takesState = method.includes('create_session') || ['Event', 'Session'].includes(adkClassOf(call) ?? '');
+  const takesState =
+    method.includes('create_session') || ['Event', 'Session'].includes(adkClassOf(call) ?? '');
   return keysOf(option(call, 'state_delta', ...(takesState ? ['state'] : [])), span);
 }
 
 function writesOfEvent(event: Event): Write[] {
   if (event.kind === 'call') return writesOfCall(event.call);
-  if (event.kind !== 'write' || event.target.kind !== 'member' || !isState(event.target.of)) return [];
+  if (event.kind !== 'write' || event.target.kind !== 'member' || !isState(event.target.of))
+    return [];
   return [{ key: event.target.name, span: event.span }];
 }
 
 function summariesOf(kit: Kit, values: readonly Value[]): Summary[] {
-  return values.flatMap((value) => kit.code.functionOf(value) ?? []).map((fn) => kit.code.summarise(fn));
+  return values
+    .flatMap((value) => kit.code.functionOf(value) ?? [])
+    .map((fn) => kit.code.summarise(fn));
 }
 
 function callbackSummaries(kit: Kit, { source }: Unit, moments: readonly string[]): Summary[] {
-  return summariesOf(kit, moments.flatMap((moment) => callbacksOf(source, `${moment}_callback`).map(({ value }) => value)));
+  return summariesOf(
+    kit,
+    moments.flatMap((moment) =>
+      callbacksOf(source, `${moment}_callback`).map(({ value }) => value),
+    ),
+  );
 }
 
 /** What the code that belongs to a unit does: its tools, its callbacks and its own way of running. */
@@ -65,7 +79,9 @@ function eventsOf(kit: Kit, unit: Unit): Event[] {
   return [
     ...unit.agent.tools.flatMap(({ tool }) => kit.implementations.get(tool)?.summary ?? []),
     ...callbackSummaries(kit, unit, ['before_agent', ...LATER_CALLBACKS]),
-    ...(unit.kind === 'custom' ? summariesOf(kit, [kit.code.member(unit.source, '_run_async_impl')]) : []),
+    ...(unit.kind === 'custom'
+      ? summariesOf(kit, [kit.code.member(unit.source, '_run_async_impl')])
+      : []),
   ].flatMap(({ events }) => events);
 }
 
@@ -99,13 +115,18 @@ export class StateKeys {
     for (const unit of units) {
       const output = ordered.has(unit) ? undefined : option(unit.source, 'output_key');
       const writes = eventsOf(kit, unit).flatMap(writesOfEvent);
-      this.byUnit.set(unit, output ? [...writes, { key: stringOf(output), span: output.span }] : writes);
+      this.byUnit.set(
+        unit,
+        output ? [...writes, { key: stringOf(output), span: output.span }] : writes,
+      );
     }
     const owned = new Set([...this.byUnit.values()].flat().map(({ span }) => spanKey(span)));
     this.outside = kit.code.runs
       .flatMap(({ events }) => events.flatMap(writesOfEvent))
       .filter(({ span }) => !owned.has(spanKey(span)));
-    const inner = new Set(units.flatMap(({ children, used }) => [...children.map(({ unit }) => unit), ...used]));
+    const inner = new Set(
+      units.flatMap(({ children, used }) => [...children.map(({ unit }) => unit), ...used]),
+    );
     this.trees = units.filter((unit) => !inner.has(unit)).map(treeOf);
   }
 
@@ -115,11 +136,17 @@ export class StateKeys {
     const isFirst = trees.every(([root]) => root === unit);
     // The first agent reads its instruction before any tool or other agent has run.
     const before = isFirst
-      ? callbackSummaries(this.kit, unit, ['before_agent']).flatMap(({ events }) => events.flatMap(writesOfEvent))
+      ? callbackSummaries(this.kit, unit, ['before_agent']).flatMap(({ events }) =>
+          events.flatMap(writesOfEvent),
+        )
       : [...near].flatMap((member) => this.byUnit.get(member) ?? []);
     // Another tree of agents may have run in the same session.
-    const elsewhere = [...this.byUnit].flatMap(([other, writes]) => (near.has(other) ? [] : writes));
-    const keys = [...this.outside, ...before, ...elsewhere.filter(({ key }) => key)].map(({ key }) => key);
+    const elsewhere = [...this.byUnit].flatMap(([other, writes]) =>
+      near.has(other) ? [] : writes,
+    );
+    const keys = [...this.outside, ...before, ...elsewhere.filter(({ key }) => key)].map(
+      ({ key }) => key,
+    );
     const known = keys.filter((key) => key !== undefined);
     const isOpen = known.length < keys.length || (!isFirst && [...near].some(hidesWrites));
     return { syntax: 'state', supplied: isOpen ? undefined : [...new Set(known)] };
@@ -135,10 +162,16 @@ export function readPrompts(kit: Kit, keys: StateKeys, unit: Unit): void {
   const root = lineageOf(unit).at(-1) ?? unit;
   const fixed = optionSlot(unit.source, 'static_instruction');
   if (fixed?.value.kind === 'string') addPrompts(kit, unit.agent, fixed.value);
-  for (const slot of [optionSlot(root.source, 'global_instruction'), optionSlot(unit.source, 'instruction')]) {
+  for (const slot of [
+    optionSlot(root.source, 'global_instruction'),
+    optionSlot(unit.source, 'instruction'),
+  ]) {
     for (const given of presentOptionsOf(slot?.value)) {
       for (const value of presentOptionsOf(kit.code.resultOf(given))) {
-        const injected = value.kind === 'call' && methodOf(value) === 'inject_session_state' ? value.args[0]?.value : undefined;
+        const injected =
+          value.kind === 'call' && methodOf(value) === 'inject_session_state'
+            ? value.args[0]?.value
+            : undefined;
         const template = injected || given.kind !== 'function' ? keys.templateFor(unit) : undefined;
         addPrompts(kit, unit.agent, injected ?? value, { template, span: slot?.span });
       }

@@ -10,6 +10,7 @@ import { bindingsOf, type Entry } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { addOption, option, optionSlot } from '../../kit/options.js';
 import { defineTool, isContextParameter } from '../../kit/tools.js';
+import { langChainTools } from '../../langchain/tools.js';
 import { identityOf } from '../../python/functions.js';
 import { adkClassOf, dialectAt } from './dialect.js';
 import { readLibraryTool } from './library.js';
@@ -23,14 +24,15 @@ export function isConfirmation(value: Value): boolean {
   return pathOf(value).path.slice(0, -1).includes('tool_confirmation');
 }
 
-export function readFunctionTool(kit: Kit, run: Value | undefined): Tool | undefined {
+function readFunctionTool(kit: Kit, run: Value | undefined): Tool | undefined {
   const fn = run?.kind === 'call' && !run.decorates ? undefined : kit.code.functionOf(run);
   if (!fn) return run && readLibraryTool(kit, run);
   return defineTool(kit, {
     ...identityOf(fn),
     run: fn,
     asks: isConfirmation,
-    signature: ({ name, type }) => (name === 'input_stream' || isContextParameter(name, type()) ? 'context' : 'argument'),
+    signature: ({ name, type }) =>
+      name === 'input_stream' || isContextParameter(name, type()) ? 'context' : 'argument',
   });
 }
 
@@ -39,11 +41,19 @@ function readWrapped(kit: Kit, wrapper: CallValue, span: Span): Binding | undefi
   if (!tool) return undefined;
   const binding = createBinding(tool, { span });
   const flag = optionSlot(wrapper, CONFIRMATION);
-  const gate = approvalGate(kit, flag, ({ name }) => (name === 'tool_context' ? 'context' : 'argument'));
+  const gate = approvalGate(kit, flag, ({ name }) =>
+    name === 'tool_context' ? 'context' : 'argument',
+  );
   if (gate) binding.contract.gates.push(gate);
   else if (adkClassOf(wrapper) === 'LongRunningFunctionTool') return binding;
-  else if (flag) binding.approvalEdit = { span: flag.span, text: `${CONFIRMATION}=True`, description: `Set ${CONFIRMATION}=True` };
-  else if (dialectAt(kit, span).hasConfirmation) binding.approvalEdit = addOption(kit, wrapper, `${CONFIRMATION}=True`);
+  else if (flag)
+    binding.approvalEdit = {
+      span: flag.span,
+      text: `${CONFIRMATION}=True`,
+      description: `Set ${CONFIRMATION}=True`,
+    };
+  else if (dialectAt(kit, span).hasConfirmation)
+    binding.approvalEdit = addOption(kit, wrapper, `${CONFIRMATION}=True`);
   return binding;
 }
 
@@ -72,7 +82,9 @@ function readToolset(kit: Kit, agent: Agent, toolset: Value, span: Span): Bindin
     const listed = stringOf(item.value);
     if (listed === undefined) return [];
     const name = prefix ? `${prefix}_${listed}` : listed;
-    const binding = createBinding(defineTool(kit, { name, span: item.span, parts: { origin: 'list' } }));
+    const binding = createBinding(
+      defineTool(kit, { name, span: item.span, parts: { origin: 'list' } }),
+    );
     if (gate) binding.contract.gates.push(gate);
     return [binding];
   });
@@ -85,7 +97,9 @@ function readToolset(kit: Kit, agent: Agent, toolset: Value, span: Span): Bindin
 
 function readOwnToolset(kit: Kit, agent: Agent, toolset: RecordValue, span: Span): Binding[] {
   const value = kit.code.member(toolset, 'get_tools');
-  const { bindings, gaps } = bindingsOf(kit, { value, span }, (entry) => readTool(kit, agent, entry));
+  const { bindings, gaps } = bindingsOf(kit, { value, span }, (entry) =>
+    readTool(kit, agent, entry),
+  );
   agent.gaps.tools.push(...gaps);
   return bindings;
 }
@@ -93,13 +107,22 @@ function readOwnToolset(kit: Kit, agent: Agent, toolset: RecordValue, span: Span
 /** The tools that an entry of `tools=` stands for, or `undefined` if it is not known. */
 export function readTool(kit: Kit, agent: Agent, { value, span }: Entry): Binding[] | undefined {
   const kind = adkClassOf(value) ?? '';
-  if (value.kind === 'record' && kind === 'BaseToolset') return readOwnToolset(kit, agent, value, span);
+  if (value.kind === 'record' && kind === 'BaseToolset')
+    return readOwnToolset(kit, agent, value, span);
   if (kind.endsWith('Toolset')) return readToolset(kit, agent, value, span);
   const made = value.kind === 'record' ? value.base : value;
+  if (made?.kind === 'call' && kind === 'LangchainTool') {
+    const inner = argumentOf(made, 0, 'tool');
+    const tools = inner && langChainTools(kit, inner);
+    return tools?.map((tool) => createBinding(tool, { span, name: stringOf(option(made, 'name')) ?? tool.name }));
+  }
   if (made?.kind === 'call' && FUNCTION_WRAPPERS.includes(kind)) {
     const binding = readWrapped(kit, made, span);
     return binding && [binding];
   }
-  const tool = value.kind === 'record' && kind === 'BaseTool' ? readCustomTool(kit, value) : readFunctionTool(kit, value);
+  const tool =
+    value.kind === 'record' && kind === 'BaseTool'
+      ? readCustomTool(kit, value)
+      : readFunctionTool(kit, value);
   return tool && [createBinding(tool, { span })];
 }

@@ -1,7 +1,15 @@
 import { posix } from 'node:path';
 import { slotFor } from '../../../code/make.js';
 import { constructionOf } from '../../../code/origin.js';
-import { argumentOf, isNothing, itemsOf, numberOf, presentOptionsOf, slotOf, stringOf } from '../../../code/read.js';
+import {
+  argumentOf,
+  isNothing,
+  itemsOf,
+  numberOf,
+  presentOptionsOf,
+  slotOf,
+  stringOf,
+} from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
@@ -23,7 +31,9 @@ const DEFAULT_REQUESTS = 50;
 
 function nameOf(call: CallValue): string {
   const maker = call.moment.helpers.at(-1)?.callee ?? call.within.of;
-  return stringOf(option(call, 'name')) ?? call.name ?? maker?.name ?? posix.parse(call.span.file).name;
+  return (
+    stringOf(option(call, 'name')) ?? call.name ?? maker?.name ?? posix.parse(call.span.file).name
+  );
 }
 
 /** The loosest limit of any run. `request_limit=None` lifts it, unless another limit is given. */
@@ -31,30 +41,56 @@ function limitOf(runs: readonly CallValue[]): Limit {
   const limits = runs.flatMap((run) => option(run, 'usage_limits') ?? []);
   const requests = limits.flatMap((given) => optionSlot(given, 'request_limit')?.value ?? []);
   const isLifted = (given: Value): boolean =>
-    given.kind === 'call' && given.keywords.fields.has('request_limit') && [...given.keywords.fields.values()].every(({ value }) => isNothing(value));
+    given.kind === 'call' &&
+    given.keywords.fields.has('request_limit') &&
+    [...given.keywords.fields.values()].every(({ value }) => isNothing(value));
   if (limits.some(isLifted)) return { kind: 'none' };
-  return requests.length > 0 ? { kind: 'set', steps: numberOf(requests[0]) } : { kind: 'default', steps: DEFAULT_REQUESTS };
+  return requests.length > 0
+    ? { kind: 'set', steps: numberOf(requests[0]) }
+    : { kind: 'default', steps: DEFAULT_REQUESTS };
 }
 
 function readPrompts(kit: Kit, agent: Agent, source: CallValue, runs: readonly CallValue[]): void {
-  const given = [source, ...runs].flatMap((one) => ['system_prompt', 'instructions'].flatMap((name) => optionSlot(one, name) ?? []));
-  const registered = registrationsOn(source, 'system_prompt', 'instructions').map(({ run }) => slotFor(kit.code.functionOf(run) ?? run));
+  const given = [source, ...runs].flatMap((one) =>
+    ['system_prompt', 'instructions'].flatMap((name) => optionSlot(one, name) ?? []),
+  );
+  const registered = registrationsOn(source, 'system_prompt', 'instructions').map(({ run }) =>
+    slotFor(kit.code.functionOf(run) ?? run),
+  );
   for (const { value, span } of [...given, ...registered]) {
     for (const part of value.kind === 'list' ? itemsOf(value).map((item) => item.value) : [value]) {
-      const template = part.kind === 'call' && kindOf(part) === 'TemplateStr' ? part.args[0]?.value : undefined;
-      addPrompts(kit, agent, template ?? part, { span, template: template && { syntax: 'mustache' } });
+      const template =
+        part.kind === 'call' && kindOf(part) === 'TemplateStr' ? part.args[0]?.value : undefined;
+      addPrompts(kit, agent, template ?? part, {
+        span,
+        template: template && { syntax: 'mustache' },
+      });
     }
   }
 }
 
-function toolsOfCapability(kit: Kit, toolbox: Toolbox, capability: Value, span: Value['span']): Binding[] {
+function toolsOfCapability(
+  kit: Kit,
+  toolbox: Toolbox,
+  capability: Value,
+  span: Value['span'],
+): Binding[] {
   const kind = kindOf(capability) ?? '';
   const first = constructionOf(capability)?.args[0]?.value;
   if (kind.startsWith('MCP')) return toolbox.listedAtRunTime(capability, span);
   if (kind === 'Toolset') return toolbox.toolset(first, span);
-  if (kind === 'Capability') return [...toolbox.ownTools(capability), ...toolbox.toolsets(optionSlot(capability, 'toolsets'))];
-  if (slotOf(capability, 'get_toolset')) return toolbox.toolset(kit.code.member(capability, 'get_toolset'), span);
-  const known = readLibraryTool(kit, (/^(Native|Builtin)Tool$/.test(kind) ? first : undefined) ?? capability, span);
+  if (kind === 'Capability')
+    return [
+      ...toolbox.ownTools(capability),
+      ...toolbox.toolsets(optionSlot(capability, 'toolsets')),
+    ];
+  if (slotOf(capability, 'get_toolset'))
+    return toolbox.toolset(kit.code.member(capability, 'get_toolset'), span);
+  const known = readLibraryTool(
+    kit,
+    (/^(Native|Builtin)Tool$/.test(kind) ? first : undefined) ?? capability,
+    span,
+  );
   return known ? [known] : [];
 }
 
@@ -62,19 +98,35 @@ function toolsOfCapability(kit: Kit, toolbox: Toolbox, capability: Value, span: 
 type ScopedHook = Hook & { readonly tools?: Value };
 
 function hooksOfCapability(kit: Kit, capability: Value): ScopedHook[] {
-  const prepare = kindOf(capability) === 'PrepareTools' ? constructionOf(capability)?.args[0] : undefined;
+  const prepare =
+    kindOf(capability) === 'PrepareTools' ? constructionOf(capability)?.args[0] : undefined;
   if (prepare) return [{ slot: prepare, protocol: PREPARE_ALL }];
-  return ([['before_tool_execute', BEFORE_EXECUTE], ['prepare_tools', PREPARE_ALL]] as const).flatMap(([name, protocol]) => {
+  return (
+    [
+      ['before_tool_execute', BEFORE_EXECUTE],
+      ['prepare_tools', PREPARE_ALL],
+    ] as const
+  ).flatMap(([name, protocol]) => {
     const own = optionSlot(capability, name);
-    const value = own && capability.kind === 'record' ? kit.code.member(capability, name) : own?.value;
-    const decorated = registrationsOn(capability, name).map(({ call, run }) => ({ slot: { value: run, span: call.span }, protocol, tools: option(call, 'tools') }));
+    const value =
+      own && capability.kind === 'record' ? kit.code.member(capability, name) : own?.value;
+    const decorated = registrationsOn(capability, name).map(({ call, run }) => ({
+      slot: { value: run, span: call.span },
+      protocol,
+      tools: option(call, 'tools'),
+    }));
     return own && value ? [{ slot: { ...own, value }, protocol }, ...decorated] : decorated;
   });
 }
 
 function applyHook(kit: Kit, toolbox: Toolbox, agent: Agent, hook: ScopedHook): void {
-  const listed = itemsOf(hook.tools).map(({ value, span }) => ({ value: stringOf(value) ?? '', span }));
-  const covered = agent.tools.filter(({ name }) => !hook.tools || listed.some(({ value }) => value === name));
+  const listed = itemsOf(hook.tools).map(({ value, span }) => ({
+    value: stringOf(value) ?? '',
+    span,
+  }));
+  const covered = agent.tools.filter(
+    ({ name }) => !hook.tools || listed.some(({ value }) => value === name),
+  );
   const kept = new Set(toolbox.narrow(covered, hook));
   agent.tools = agent.tools.filter((binding) => kept.has(binding) || !covered.includes(binding));
   reportMisspelt(kit, hook.protocol.title, [...listed, ...namesTestedBy(kit, hook)], [agent]);
@@ -82,24 +134,33 @@ function applyHook(kit: Kit, toolbox: Toolbox, agent: Agent, hook: ScopedHook): 
 
 function readTools(kit: Kit, agent: Agent, source: CallValue, runs: readonly CallValue[]): void {
   const toolbox = new Toolbox(kit, agent);
-  const listed = (...names: string[]): ReturnType<typeof entriesOf> => entriesOf(kit, optionSlot(source, ...names));
+  const listed = (...names: string[]): ReturnType<typeof entriesOf> =>
+    entriesOf(kit, optionSlot(source, ...names));
   const extras = [listed('capabilities'), listed('builtin_tools')];
   const capabilities = extras.flatMap(({ entries }) => entries);
-  for (const { value, span } of [...extras.flatMap(({ unread }) => unread), ...capabilities.filter((one) => !kindOf(one.value))])
+  for (const { value, span } of [
+    ...extras.flatMap(({ unread }) => unread),
+    ...capabilities.filter((one) => !kindOf(one.value)),
+  ])
     agent.gaps.tools.push(kit.unread('a capability', value, span));
   const own = [
     ...toolbox.ownTools(source),
     ...toolbox.toolsets(optionSlot(source, 'toolsets', 'mcp_servers')),
-    ...registrationsOn(source, 'toolset').flatMap(({ call, run }) => toolbox.toolset(run, call.span)),
+    ...registrationsOn(source, 'toolset').flatMap(({ call, run }) =>
+      toolbox.toolset(run, call.span),
+    ),
     ...capabilities.flatMap(({ value, span }) => toolsOfCapability(kit, toolbox, value, span)),
   ];
   // Runs are alternatives, so a toolset that several of them pass is there once.
   const perRun = runs.flatMap((run) => toolbox.toolsets(optionSlot(run, 'toolsets')));
-  const distinct = new Map(perRun.map((binding) => [`${binding.name} ${String(binding.contract.gates.length)}`, binding]));
+  const distinct = new Map(
+    perRun.map((binding) => [`${binding.name} ${String(binding.contract.gates.length)}`, binding]),
+  );
   agent.tools = [...own, ...distinct.values()];
   const prepare = optionSlot(source, 'prepare_tools');
   const hooks = capabilities.flatMap(({ value }) => hooksOfCapability(kit, value));
-  for (const hook of prepare ? [{ slot: prepare, protocol: PREPARE_ALL }, ...hooks] : hooks) applyHook(kit, toolbox, agent, hook);
+  for (const hook of prepare ? [{ slot: prepare, protocol: PREPARE_ALL }, ...hooks] : hooks)
+    applyHook(kit, toolbox, agent, hook);
 }
 
 export function readAgent(kit: Kit, source: CallValue, runs: readonly CallValue[]): Agent {

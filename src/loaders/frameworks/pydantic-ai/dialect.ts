@@ -8,7 +8,8 @@ import type { Kit } from '../../kit/kit.js';
 export const PACKAGES = ['pydantic_ai'];
 
 /** The methods that start a run of an agent. */
-export const RUN_METHOD = /^(run(_sync|_stream(_sync|_events)?)?|iter|to_(cli(_sync)?|web|a2a|ag_ui))$/;
+export const RUN_METHOD =
+  /^(run(_sync|_stream(_sync|_events)?)?|iter|to_(cli(_sync)?|web|a2a|ag_ui))$/;
 
 /** The name of one of the framework's symbols, or of the class or factory that made a value. */
 export function kindOf(value: Value | undefined): string | undefined {
@@ -18,12 +19,15 @@ export function kindOf(value: Value | undefined): string | undefined {
 
 /** Approvals came with version 1. With no version to go by, it is taken to be recent. */
 export function hasApprovals({ code }: Kit, { file }: Span): boolean {
-  const version = versionOf(code.files, 'pydantic-ai', file, 'python') ?? versionOf(code.files, 'pydantic-ai-slim', file, 'python');
+  const version =
+    versionOf(code.files, 'pydantic-ai', file, 'python') ??
+    versionOf(code.files, 'pydantic-ai-slim', file, 'python');
   return !version?.startsWith('0.');
 }
 
 export function remediesAt(kit: Kit, span: Span): Remedies {
-  const approval = 'give {tool} `requires_approval=True`, and add `DeferredToolRequests` to the `output_type` of {agent}';
+  const approval =
+    'give {tool} `requires_approval=True`, and add `DeferredToolRequests` to the `output_type` of {agent}';
   return {
     approval: hasApprovals(kit, span) ? approval : `move to pydantic-ai 1 or later, ${approval}`,
     gate: 'raise `ModelRetry` in {tool} unless `ctx.deps.{fact}` is set, and set it in the tool that checks it',

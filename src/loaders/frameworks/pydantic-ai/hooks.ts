@@ -24,12 +24,16 @@ export const FILTER: Protocol = {
 function keepsAny(result: Value): Value | boolean {
   if (result.kind !== 'list') return !isNothing(result);
   const { items, span } = result;
-  return disjunction(items.map(({ only, maybe }) => only ?? (maybe ? computed(span) : literalValue(true, span))), span);
+  return disjunction(
+    items.map(({ only, maybe }) => only ?? (maybe ? computed(span) : literalValue(true, span))),
+    span,
+  );
 }
 
 export const PREPARE_ALL: Protocol = {
   title: 'the function that prepares the tools',
-  argumentFor: ({ index, span }, { name, objectWith }) => (index === 1 ? listOf([objectWith({ name })], span) : undefined),
+  argumentFor: ({ index, span }, { name, objectWith }) =>
+    index === 1 ? listOf([objectWith({ name })], span) : undefined,
   allows: keepsAny,
 };
 
@@ -37,7 +41,9 @@ export const VALIDATOR: Protocol = {
   title: 'the `args_validator`',
   argumentFor: ({ index, name, span }, { args }) => {
     if (index === 0 || name === undefined) return undefined;
-    return args.kind === 'record' ? args.fields.get(name)?.value : { kind: 'member', of: args, name, span };
+    return args.kind === 'record'
+      ? args.fields.get(name)?.value
+      : { kind: 'member', of: args, name, span };
   },
   allows: () => true,
 };
@@ -55,6 +61,7 @@ export const BEFORE_EXECUTE: Protocol = {
 /** The predicate of `approval_required`. */
 export const NEEDS_APPROVAL: Protocol = {
   title: 'the test of `approval_required`',
-  argumentFor: (parameter, proposal) => (parameter.index === 2 ? proposal.args : givenDefinition(parameter, proposal)),
+  argumentFor: (parameter, proposal) =>
+    parameter.index === 2 ? proposal.args : givenDefinition(parameter, proposal),
   allows: (result) => conditionOf(result, 'python'),
 };

@@ -19,14 +19,20 @@ function isYes(value: Value): boolean {
 /** What the answers are for, if an event approves requests with a plain yes. */
 function approvedBy(event: Event): Value | undefined {
   if (event.kind === 'write')
-    return pathOf(event.target).path.at(-2) === 'approvals' && isYes(event.value) ? event.target : undefined;
+    return pathOf(event.target).path.at(-2) === 'approvals' && isYes(event.value)
+      ? event.target
+      : undefined;
   if (event.kind !== 'call') return undefined;
   const { call } = event;
   if (methodOf(call) === 'build_results' && booleanOf(option(call, 'approve_all'))) return call;
   const approvals = option(call, 'approvals');
-  const answers = approvals?.kind === 'record' ? [...approvals.fields.values(), ...approvals.rest] : [];
+  const answers =
+    approvals?.kind === 'record' ? [...approvals.fields.values(), ...approvals.rest] : [];
   if (answers.length === 0 || !answers.every(({ value }) => isYes(value))) return undefined;
-  return (approvals?.kind === 'record' ? approvals.rest[0]?.key : undefined) ?? literalValue(true, call.span);
+  return (
+    (approvals?.kind === 'record' ? approvals.rest[0]?.key : undefined) ??
+    literalValue(true, call.span)
+  );
 }
 
 /** Code that approves the requests of its own run decides in the person's place. */
@@ -38,7 +44,13 @@ function checkGrants(kit: Kit, agent: Agent, run: CallValue): void {
     const grant = event.kind === 'call' ? event.call : { ...run, span, moment };
     for (const binding of agent.tools) {
       const decider = deciderOf(grant, run, binding.name);
-      applyGrant(kit, agent, binding, { decider, span }, "set each approval from a person's answer");
+      applyGrant(
+        kit,
+        agent,
+        binding,
+        { decider, span },
+        "set each approval from a person's answer",
+      );
     }
   }
 }
@@ -46,16 +58,25 @@ function checkGrants(kit: Kit, agent: Agent, run: CallValue): void {
 /** Anything in `output_type` or `capabilities` that is not plainly something else may take the requests. */
 function mayTakeRequests(source: Value): boolean {
   const isTaker = (value: Value): boolean =>
-    ['DeferredToolRequests', 'HandleDeferredToolCalls', 'Hooks', 'AbstractCapability'].includes(kindOf(value) ?? '') ||
+    ['DeferredToolRequests', 'HandleDeferredToolCalls', 'Hooks', 'AbstractCapability'].includes(
+      kindOf(value) ?? '',
+    ) ||
     value.kind === 'parameter' ||
     value.kind === 'unknown';
   const given = ['output_type', 'capabilities'].flatMap((name) => option(source, name) ?? []);
   return unreadOptions(source) !== undefined || given.some((value) => dependsOn(value, isTaker));
 }
 
-export function checkResumption(kit: Kit, agent: Agent, source: Value, runs: readonly CallValue[]): void {
+export function checkResumption(
+  kit: Kit,
+  agent: Agent,
+  source: Value,
+  runs: readonly CallValue[],
+): void {
   for (const run of runs) checkGrants(kit, agent, run);
-  const defers = agent.tools.find((binding) => binding.contract.gates.some(({ kind }) => kind === 'approval') && !isOpen(binding));
+  const defers = agent.tools.find(
+    (binding) => binding.contract.gates.some(({ kind }) => kind === 'approval') && !isOpen(binding),
+  );
   const gate = defers?.contract.gates.find(({ kind }) => kind === 'approval');
   if (!defers || !gate || runs.length === 0 || [source, ...runs].some(mayTakeRequests)) return;
   kit.model.traps.push({

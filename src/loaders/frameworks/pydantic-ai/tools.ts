@@ -9,7 +9,15 @@ import { approvalGate, readingOf, rolesOf, type Signature } from '../../kit/chec
 import type { Kit } from '../../kit/kit.js';
 import { addOption, option, optionSlot } from '../../kit/options.js';
 import { defineTool, isContextParameter } from '../../kit/tools.js';
-import { FETCHES_PAGE, libraryTool, LOOKS_UP, RUNS_CODE_IN_SANDBOX, SEARCHES_WEB, WRITES_FILES, type LibraryTool } from '../../python/catalogue.js';
+import {
+  FETCHES_PAGE,
+  libraryTool,
+  LOOKS_UP,
+  RUNS_CODE_IN_SANDBOX,
+  SEARCHES_WEB,
+  WRITES_FILES,
+  type LibraryTool,
+} from '../../python/catalogue.js';
 import { identityOf } from '../../python/functions.js';
 import { gatesOfHook, refusesAll } from '../../python/hooks.js';
 import { hasApprovals, kindOf } from './dialect.js';
@@ -54,7 +62,14 @@ function deferralIn(kit: Kit, fn: FunctionValue, signature: Signature): Gate | u
   const reading = readingOf(kit, rolesOf(fn, signature), isApproved);
   if (question) return approvalBefore(actionsOf(summary, reading), question, reading);
   const span = raised('CallDeferred');
-  return span && { kind: 'unread', reason: 'it defers the call to the application', span, claimed: false };
+  return (
+    span && {
+      kind: 'unread',
+      reason: 'it defers the call to the application',
+      span,
+      claimed: false,
+    }
+  );
 }
 
 /** Where a function is made a tool. */
@@ -78,9 +93,18 @@ function applyOptions(kit: Kit, binding: Binding, { options, owner }: Registrati
   const own = optionSlot(options, APPROVAL);
   const gate = approvalGate(kit, own ?? optionSlot(owner, APPROVAL), []);
   if (gate) gates.push(gate);
-  else if (own) binding.approvalEdit = { span: own.span, text: `${APPROVAL}=True`, description: `Set ${APPROVAL}=True` };
-  else if (options && hasApprovals(kit, options.span)) binding.approvalEdit = addOption(kit, options, `${APPROVAL}=True`);
-  for (const [name, protocol] of [['prepare', PREPARE], ['args_validator', VALIDATOR]] as const) {
+  else if (own)
+    binding.approvalEdit = {
+      span: own.span,
+      text: `${APPROVAL}=True`,
+      description: `Set ${APPROVAL}=True`,
+    };
+  else if (options && hasApprovals(kit, options.span))
+    binding.approvalEdit = addOption(kit, options, `${APPROVAL}=True`);
+  for (const [name, protocol] of [
+    ['prepare', PREPARE],
+    ['args_validator', VALIDATOR],
+  ] as const) {
     const slot = optionSlot(options, name);
     if (slot) gates.push(...gatesOfHook(kit, { protocol, slot }, binding));
   }
@@ -117,6 +141,11 @@ export function readTool(kit: Kit, value: Value, span: Span, owner?: Value): Bin
   const known = readLibraryTool(kit, value, span);
   if (known) return [known];
   if (value.kind === 'call' && ['Tool', 'from_schema'].includes(kindOf(value) ?? ''))
-    return readFunctionTool(kit, { run: argumentOf(value, 0, 'function'), span, options: value, owner });
+    return readFunctionTool(kit, {
+      run: argumentOf(value, 0, 'function'),
+      span,
+      options: value,
+      owner,
+    });
   return readFunctionTool(kit, { run: value, span, owner });
 }

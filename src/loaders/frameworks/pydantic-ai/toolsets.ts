@@ -9,7 +9,15 @@ import { bindingsOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { defineTool } from '../../kit/tools.js';
-import { gatesOfHook, namesTestedBy, refusesAll, reportMisspelt, unreadGate, whenHookHolds, type Hook } from '../../python/hooks.js';
+import {
+  gatesOfHook,
+  namesTestedBy,
+  refusesAll,
+  reportMisspelt,
+  unreadGate,
+  whenHookHolds,
+  type Hook,
+} from '../../python/hooks.js';
 import { kindOf } from './dialect.js';
 import { FILTER, NEEDS_APPROVAL, PREPARE_ALL } from './hooks.js';
 import { registrationsOn } from './registrations.js';
@@ -41,20 +49,30 @@ export class Toolbox {
   /** The tools that an agent or a `FunctionToolset` is given, or has registered on it. */
   ownTools(owner: Value, listed = optionSlot(owner, 'tools')): Binding[] {
     const { kit } = this;
-    const functions = registrationsOn(owner, 'tool', 'tool_plain', 'add_function').flatMap(({ call, run }) =>
-      readFunctionTool(kit, { run, span: call.span, options: call, owner }) ?? this.unread('a tool', run, call.span),
+    const functions = registrationsOn(owner, 'tool', 'tool_plain', 'add_function').flatMap(
+      ({ call, run }) =>
+        readFunctionTool(kit, { run, span: call.span, options: call, owner }) ??
+        this.unread('a tool', run, call.span),
     );
-    const added = registrationsOn(owner, 'add_tool').flatMap(({ call, run }) =>
-      readTool(kit, run, call.span, owner) ?? this.unread('a tool', run, call.span),
+    const added = registrationsOn(owner, 'add_tool').flatMap(
+      ({ call, run }) =>
+        readTool(kit, run, call.span, owner) ?? this.unread('a tool', run, call.span),
     );
-    return [...this.list(listed, (value, span) => readTool(kit, value, span, owner)), ...functions, ...added];
+    return [
+      ...this.list(listed, (value, span) => readTool(kit, value, span, owner)),
+      ...functions,
+      ...added,
+    ];
   }
 
   toolsets(slot: Slot | undefined): Binding[] {
     return this.list(slot, (value, span) => this.toolset(value, span));
   }
 
-  list(slot: Slot | undefined, read: (value: Value, span: Span) => Binding[] | undefined): Binding[] {
+  list(
+    slot: Slot | undefined,
+    read: (value: Value, span: Span) => Binding[] | undefined,
+  ): Binding[] {
     const { bindings, gaps } = bindingsOf(this.kit, slot, ({ value, span }) => read(value, span));
     this.agent.gaps.tools.push(...gaps);
     return bindings;
@@ -71,7 +89,8 @@ export class Toolbox {
 
   /** Keeps the tools that a filter or a `prepare` function may offer. */
   narrow(bindings: readonly Binding[], hook: Hook): Binding[] {
-    for (const binding of bindings) binding.contract.gates.push(...gatesOfHook(this.kit, hook, binding));
+    for (const binding of bindings)
+      binding.contract.gates.push(...gatesOfHook(this.kit, hook, binding));
     return bindings.filter(({ contract }) => !refusesAll(contract.gates));
   }
 
@@ -91,29 +110,48 @@ export class Toolbox {
     const call = value.kind === 'record' ? value.base : value;
     if (call?.kind !== 'call') return undefined;
     const given = (name: string): Slot | undefined => call.args[0] ?? optionSlot(value, name);
-    if (kind.startsWith('MCP') || kind === 'FastMCPToolset') return this.listedAtRunTime(value, span);
+    if (kind.startsWith('MCP') || kind === 'FastMCPToolset')
+      return this.listedAtRunTime(value, span);
     if (kind === 'CombinedToolset') return this.toolsets(given('toolsets'));
-    if (kind === 'ExternalToolset' || kind === 'DeferredToolset') return this.list(given('tool_defs'), (one, at) => this.external(one, at));
+    if (kind === 'ExternalToolset' || kind === 'DeferredToolset')
+      return this.list(given('tool_defs'), (one, at) => this.external(one, at));
     let bindings: Binding[] | undefined;
     if (kind === 'FunctionToolset') bindings = this.ownTools(value, given('tools'));
     else if (kind === 'WrapperToolset') bindings = this.toolset(given('wrapped')?.value, span);
     else bindings = this.wrapped(call, span);
     const own = value.kind === 'record' ? slotOf(value, 'call_tool') : undefined;
-    if (own) for (const { contract } of bindings ?? []) contract.gates.push(unreadGate(this.kit, own.span, '`call_tool`'));
+    if (own)
+      for (const { contract } of bindings ?? [])
+        contract.gates.push(unreadGate(this.kit, own.span, '`call_tool`'));
     return bindings;
   }
 
   private external(definition: Value, span: Span): Binding[] | undefined {
     const name = stringOf(option(definition, 'name'));
     if (name === undefined) return undefined;
-    const gate: Gate = { kind: 'unread', reason: 'the application runs it, and decides whether to', span, claimed: false };
-    const [description, input] = ['description', 'parameters_json_schema'].map((key) => option(definition, key));
-    return [createBinding(defineTool(this.kit, { name, span: definition.span, description, input, gates: [gate] }), { span })];
+    const gate: Gate = {
+      kind: 'unread',
+      reason: 'the application runs it, and decides whether to',
+      span,
+      claimed: false,
+    };
+    const [description, input] = ['description', 'parameters_json_schema'].map((key) =>
+      option(definition, key),
+    );
+    return [
+      createBinding(
+        defineTool(this.kit, { name, span: definition.span, description, input, gates: [gate] }),
+        { span },
+      ),
+    ];
   }
 
   private wrapped(call: CallValue, span: Span): Binding[] | undefined {
     const receiver = receiverOf(call);
-    const [method, , keyword = ''] = WRAPPERS.find(([name, type]) => (receiver ? name === methodOf(call) : type === kindOf(call))) ?? [];
+    const [method, , keyword = ''] =
+      WRAPPERS.find(([name, type]) =>
+        receiver ? name === methodOf(call) : type === kindOf(call),
+      ) ?? [];
     if (method === undefined) return undefined;
     const bindings = this.toolset(receiver ?? argumentOf(call, 0, 'wrapped'), span);
     const value = argumentOf(call, receiver ? 0 : 1, keyword);
@@ -130,9 +168,18 @@ export class Toolbox {
     const hook = slot && { slot, protocol: NEEDS_APPROVAL };
     for (const binding of bindings) {
       const when = hook ? whenHookHolds(kit, hook, binding) : true;
-      if (when) binding.contract.gates.push({ kind: 'approval', when: when === true ? undefined : when, span, claimed: false });
+      if (when)
+        binding.contract.gates.push({
+          kind: 'approval',
+          when: when === true ? undefined : when,
+          span,
+          claimed: false,
+        });
     }
-    if (hook) reportMisspelt(kit, hook.protocol.title, namesTestedBy(kit, hook), [{ ...agent, tools: bindings }]);
+    if (hook)
+      reportMisspelt(kit, hook.protocol.title, namesTestedBy(kit, hook), [
+        { ...agent, tools: bindings },
+      ]);
     return bindings;
   }
 }
@@ -144,6 +191,9 @@ function renamed(bindings: Binding[], setting: Value): Binding[] | undefined {
   const entries = setting.kind === 'record' ? [...setting.fields] : [];
   const names = new Map(entries.map(([name, { value }]) => [stringOf(value), name]));
   for (const binding of bindings)
-    binding.name = prefix === undefined ? (names.get(binding.name) ?? binding.name) : `${prefix}_${binding.name}`;
+    binding.name =
+      prefix === undefined
+        ? (names.get(binding.name) ?? binding.name)
+        : `${prefix}_${binding.name}`;
   return bindings;
 }

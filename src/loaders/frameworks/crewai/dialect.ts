@@ -1,0 +1,58 @@
+import { constructionOf, symbolOf } from '../../../code/origin.js';
+import type { Value } from '../../../code/value.js';
+import { versionOf } from '../../../code/versions.js';
+import type { Remedies } from '../../../model/remedies.js';
+import type { Span } from '../../../model/span.js';
+import type { Kit } from '../../kit/kit.js';
+
+export const PACKAGES = ['crewai', 'crewai_tools'];
+
+/** The name of one of the framework's symbols, or of the class or decorator that made a value. */
+export function kindOf(value: Value | undefined): string | undefined {
+  const made = constructionOf(value)?.callee ?? value;
+  return made?.kind === 'call' ? kindOf(made) : symbolOf(made, PACKAGES);
+}
+
+/** What the version in use does. With no version to go by, it is taken to be recent. */
+export interface Dialect {
+  readonly hasHooks: boolean;
+  /** The model sees `Send Email` as `send_email`. */
+  readonly rewritesNames: boolean;
+}
+
+export function dialectAt({ code }: Kit, { file }: Span): Dialect {
+  const version = versionOf(code.files, 'crewai', file, 'python');
+  const [major = Infinity, minor = 0] = version?.split('.').map((part) => Number.parseInt(part)) ?? [];
+  const isAtLeast = (wanted: number): boolean => major > 1 || (major === 1 && minor >= wanted);
+  return { hasHooks: isAtLeast(5), rewritesNames: isAtLeast(9) };
+}
+
+const MAX_NAME = 64;
+
+export function nameSeen(written: string, { rewritesNames }: Dialect): string {
+  if (!rewritesNames) return written;
+  return written
+    .normalize('NFKD')
+    .replace(/[^\s -~]|['"]/g, '')
+    .replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, '_')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '_')
+    .replace(/^_|_$/g, '')
+    .slice(0, MAX_NAME);
+}
+
+export function remediesFor({ hasHooks }: Dialect): Remedies {
+  const ask = hasHooks
+    ? 'add a `@before_tool_call(tools=["{tool}"])` hook that returns False unless `context.request_human_input(...)` gives a yes'
+    : 'ask a person inside {tool}, and return unless they say yes';
+  return {
+    approval: `${ask}; \`human_input=True\` only reviews the answer afterwards`,
+    gate: 'return early from {tool} unless a flag `{fact}` is set, and set it in the tool that checks it',
+    testAnswer: 'run {tool} only in a method that listens for the approving outcome',
+    limit: 'count the rounds in `self.state`, and have the router stop at a limit',
+    repeat: 'move {tool} to a later task with no guardrail, or set `guardrail_max_retries=0`',
+    exit: 'have a `@router` return a label that leaves the cycle',
+    fallback: 'spell the label as its `@listen` does, or add a method that listens for it',
+    fixDestination: "take the destination out of {tool}'s arguments and set it in its code",
+  };
+}
