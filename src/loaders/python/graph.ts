@@ -56,30 +56,61 @@ export class Ways {
     if (value === undefined || this.labels.includes(value) || !nearestName(value, unused)) return;
     const { span } = given;
     const target = this.steps.looseEnd();
-    this.steps.close({ kind: 'route', routes: [{ target }], span, unmapped: [{ value, span }] }, span);
+    this.steps.close(
+      { kind: 'route', routes: [{ target }], span, unmapped: [{ value, span }] },
+      span,
+    );
     this.steps.resume([target]);
   }
 }
 
 function wiresOf(edges: readonly GraphEdge[], labels: readonly string[]): Wire[] {
   return edges.flatMap((edge) =>
-    (edge.label === undefined ? [NO_LABEL, ...labels] : [edge.label]).map((output) => ({ ...edge, output })),
+    (edge.label === undefined ? [NO_LABEL, ...labels] : [edge.label]).map((output) => ({
+      ...edge,
+      output,
+    })),
   );
 }
 
 /** Fills the workflow with each node's steps. The edges from `START` all begin together. */
-export function layOut(workflow: Workflow, nodes: readonly GraphNode[], edges: readonly GraphEdge[]): void {
-  const start: GraphNode = { id: START, kind: 'start', span: workflow.span, write: () => undefined };
+export function layOut(
+  workflow: Workflow,
+  nodes: readonly GraphNode[],
+  edges: readonly GraphEdge[],
+): void {
+  const start: GraphNode = {
+    id: START,
+    kind: 'start',
+    span: workflow.span,
+    write: () => undefined,
+  };
   const all = [start, ...nodes];
   const outgoing = MultiMap.groupBy(edges, ({ from }) => from);
-  const labelsOf = (id: string): string[] => [...new Set(outgoing.of(id).flatMap(({ label }) => label ?? []))];
+  const labelsOf = (id: string): string[] => [
+    ...new Set(outgoing.of(id).flatMap(({ label }) => label ?? [])),
+  ];
   const wires = all.flatMap(({ id }) => wiresOf(outgoing.of(id), labelsOf(id)));
   const outline = all.map(({ id, kind, span, waits }): [string, Step] => [
     id,
-    { id, kind, span, waits, action: { kind: 'none' }, way: { kind: 'choose', by: 'code', outputs: [NO_LABEL, ...labelsOf(id)] } },
+    {
+      id,
+      kind,
+      span,
+      waits,
+      action: { kind: 'none' },
+      way: { kind: 'choose', by: 'code', outputs: [NO_LABEL, ...labelsOf(id)] },
+    },
   ]);
-  const wiring = new Wiring(all.map(({ id }) => id), wires, [START]);
-  const lowered = MultiMap.groupBy(lowerSteps(new Map(outline), wiring), ({ id, partOf }) => partOf ?? id);
+  const wiring = new Wiring(
+    all.map(({ id }) => id),
+    wires,
+    [START],
+  );
+  const lowered = MultiMap.groupBy(
+    lowerSteps(new Map(outline), wiring),
+    ({ id, partOf }) => partOf ?? id,
+  );
   for (const node of all) {
     const [hub, ...forks] = lowered.of(node.id);
     const [plain = { to: END, span: node.span }, ...labelled] = hub ? targetsOf(hub) : [];
@@ -90,7 +121,9 @@ export function layOut(workflow: Workflow, nodes: readonly GraphNode[], edges: r
     if (node === start) workflow.starts.push({ to: START, span: node.span });
     const labels = labelsOf(node.id);
     const steps = new StepBuilder(node);
-    const ways = new Ways(steps, labels, (label) => steps.goTo(labelled[labels.indexOf(label)] ?? plain));
+    const ways = new Ways(steps, labels, (label) =>
+      steps.goTo(labelled[labels.indexOf(label)] ?? plain),
+    );
     node.write(steps, ways);
     ways.take();
     workflow.nodes.push(...steps.nodes, ...reachedForks(steps.nodes, forks));
@@ -99,9 +132,13 @@ export function layOut(workflow: Workflow, nodes: readonly GraphNode[], edges: r
 }
 
 /** A node that always gives a label never takes the way for none. */
-function reachedForks(steps: readonly WorkflowNode[], forks: readonly WorkflowNode[]): WorkflowNode[] {
+function reachedForks(
+  steps: readonly WorkflowNode[],
+  forks: readonly WorkflowNode[],
+): WorkflowNode[] {
   const byId = new Map<unknown, WorkflowNode>(forks.map((fork) => [fork.id, fork]));
   const reached = new Set(steps);
-  for (const node of reached) for (const { to } of targetsOf(node)) reached.add(byId.get(to) ?? node);
+  for (const node of reached)
+    for (const { to } of targetsOf(node)) reached.add(byId.get(to) ?? node);
   return forks.filter((fork) => reached.has(fork));
 }

@@ -21,22 +21,39 @@ export function resultField(node: string): string {
 }
 
 export function keepResult(walk: Walk, result: Value): void {
-  if (result.kind !== 'literal') assignState(walk, [[resultField(walk.steps.owner.id), slotFor(result)]], result.span);
+  if (result.kind !== 'literal')
+    assignState(walk, [[resultField(walk.steps.owner.id), slotFor(result)]], result.span);
 }
 
 /** A part of what a node is given, which is the result of one of the nodes before it. */
-export function inputFrom(sources: readonly string[], path: readonly string[], value: Value): Expression {
-  const [only, ...others] = sources.map((id) => lenientReference('state', [resultField(id), ...path], value));
+export function inputFrom(
+  sources: readonly string[],
+  path: readonly string[],
+  value: Value,
+): Expression {
+  const [only, ...others] = sources.map((id) =>
+    lenientReference('state', [resultField(id), ...path], value),
+  );
   if (!only) return lenientReference('input', path, value);
   return others.length === 0 ? only : derived(only, ...others);
 }
 
 /** All that a call is given, as the one input of an agent or a workflow. */
 export function inputsOfCall(walk: Walk, call: CallValue): Arguments {
-  return { input: { value: derived(...valuesIn(call).map((value) => walk.expression(value))), span: call.span } };
+  return {
+    input: {
+      value: derived(...valuesIn(call).map((value) => walk.expression(value))),
+      span: call.span,
+    },
+  };
 }
 
-export function addPause(walk: Walk, pauses: Pause[], answer: Value, span: Span = answer.span): Pause {
+export function addPause(
+  walk: Walk,
+  pauses: Pause[],
+  answer: Value,
+  span: Span = answer.span,
+): Pause {
   const pause = { node: walk.produce(answer, PAUSE), span };
   pauses.push(pause);
   return pause;
@@ -51,7 +68,10 @@ export interface BodyRules {
   readonly pauses: Pause[];
 }
 
-export function bodyReader(kit: Kit, { statePathOf, meanings, actionOf, pauses }: BodyRules): Required<Pick<Reader, 'meanings' | 'call' | 'write'>> {
+export function bodyReader(
+  kit: Kit,
+  { statePathOf, meanings, actionOf, pauses }: BodyRules,
+): Required<Pick<Reader, 'meanings' | 'call' | 'write'>> {
   return {
     meanings: (walk) => {
       const own = meanings(walk);

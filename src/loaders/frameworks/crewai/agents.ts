@@ -17,7 +17,9 @@ const DEFAULT_ITERATIONS = 25;
 /** An empty list falls back, as if none were given. */
 function toolsOf(settings: Settings | undefined): Slot | undefined {
   const slot = settings?.slot('tools');
-  return isNothing(slot?.value) || (slot?.value.kind === 'list' && slot.value.items.length === 0) ? undefined : slot;
+  return isNothing(slot?.value) || (slot?.value.kind === 'list' && slot.value.items.length === 0)
+    ? undefined
+    : slot;
 }
 
 /** The project's agents. A task that brings its own tools replaces the agent's, and so makes it a second agent. */
@@ -40,7 +42,9 @@ export class Agents {
   /** Adds the tools that a task or an agent lists. */
   lend(agent: Agent, holder: Settings): void {
     const { kit } = this;
-    const { bindings, gaps } = bindingsOf(kit, toolsOf(holder), ({ value, span }) => readTool(kit, holder.resolve(value), span));
+    const { bindings, gaps } = bindingsOf(kit, toolsOf(holder), ({ value, span }) =>
+      readTool(kit, holder.resolve(value), span),
+    );
     const held = new Set(agent.tools.map(({ name }) => name));
     agent.tools.push(...bindings.filter(({ name }) => !held.has(name)));
     agent.gaps.tools.push(...gaps);
@@ -56,7 +60,11 @@ export class Agents {
     let agent = variants.get(toolKey);
     if (!agent) {
       const name = settings.name ?? stringOf(settings.get('role'))?.trim() ?? 'agent';
-      agent = this.read(variants.size > 0 ? `${name} (${task?.name ?? 'own tools'})` : name, settings, template);
+      agent = this.read(
+        variants.size > 0 ? `${name} (${task?.name ?? 'own tools'})` : name,
+        settings,
+        template,
+      );
       this.lend(agent, holder);
       this.addImpliedTools(agent, settings);
       variants.set(toolKey, agent);
@@ -72,7 +80,10 @@ export class Agents {
 
   private toolKeyOf(holder: Settings): string {
     const { entries, unread } = entriesOf(this.kit, toolsOf(holder));
-    return [...entries, ...unread].map(({ value }) => spanKey(value.span)).sort().join();
+    return [...entries, ...unread]
+      .map(({ value }) => spanKey(value.span))
+      .sort()
+      .join();
   }
 
   private read(name: string, settings: Settings, template: Template | undefined): Agent {
@@ -82,10 +93,13 @@ export class Agents {
     const agent = createAgent({
       name,
       span,
-      limit: rounds ? { kind: 'set', steps: numberOf(rounds) } : { kind: 'default', steps: DEFAULT_ITERATIONS },
+      limit: rounds
+        ? { kind: 'set', steps: numberOf(rounds) }
+        : { kind: 'default', steps: DEFAULT_ITERATIONS },
       remedies: remediesFor(dialectAt(kit, span)),
     });
-    for (const field of ['role', 'goal', 'backstory']) addPrompts(kit, agent, settings.get(field), { template });
+    for (const field of ['role', 'goal', 'backstory'])
+      addPrompts(kit, agent, settings.get(field), { template });
     const gap = settings.gap();
     if (gap) agent.gaps.prompt.push(gap);
     if (gap && !settings.slot('tools')) agent.gaps.tools.push(gap);
@@ -98,10 +112,14 @@ export class Agents {
     const { kit } = this;
     const coding = settings.slot('allow_code_execution');
     if (coding && booleanOf(coding.value) !== false) {
-      const interpreter = codeInterpreter(stringOf(settings.get('code_execution_mode')) === 'unsafe');
+      const interpreter = codeInterpreter(
+        stringOf(settings.get('code_execution_mode')) === 'unsafe',
+      );
       agent.tools.push(createBinding(readLibraryTool(kit, interpreter, coding.span)));
     }
     for (const { value, span } of ['mcps', 'apps'].flatMap((name) => itemsOf(settings.get(name))))
-      agent.gaps.tools.push(kit.gap(span, `the tools of ${stringOf(value) ?? kit.quote(span)} are listed at run time`));
+      agent.gaps.tools.push(
+        kit.gap(span, `the tools of ${stringOf(value) ?? kit.quote(span)} are listed at run time`),
+      );
   }
 }

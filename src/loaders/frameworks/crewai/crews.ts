@@ -1,12 +1,24 @@
 import { posix } from 'node:path';
 import { classifyCall } from '../../../code/known-calls/index.js';
 import { methodOf } from '../../../code/origin.js';
-import { argumentOf, booleanOf, isNothing, presentOptionsOf, stringOf } from '../../../code/read.js';
+import {
+  argumentOf,
+  booleanOf,
+  isNothing,
+  presentOptionsOf,
+  stringOf,
+} from '../../../code/read.js';
 import { sourcesOf } from '../../../code/summary/flow.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Template } from '../../../model/prompt.js';
-import { createWorkflow, END, type Action, type Workflow, type WorkflowNode } from '../../../model/workflow.js';
+import {
+  createWorkflow,
+  END,
+  type Action,
+  type Workflow,
+  type WorkflowNode,
+} from '../../../model/workflow.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import type { Agents } from './agents.js';
@@ -21,13 +33,23 @@ export function isKickoff(call: CallValue): boolean {
 /** Slots are filled from the `inputs` of a kickoff. With none given, the text is left as it is. */
 function templateOf(crew: Settings, kickoffs: readonly CallValue[]): Template | undefined {
   const given = kickoffs.flatMap((call) => presentOptionsOf(argumentOf(call, 0, 'inputs')));
-  const isChanged = methodsMarked(crew.owner, 'before_kickoff').length > 0 || crew.get('before_kickoff_callbacks') !== undefined;
+  const isChanged =
+    methodsMarked(crew.owner, 'before_kickoff').length > 0 ||
+    crew.get('before_kickoff_callbacks') !== undefined;
   if (given.length === 0 && kickoffs.length > 0 && !isChanged) return undefined;
-  const inputs = given.flatMap((value) => (value.kind === 'list' ? value.items.map((item) => item.value) : [value]));
-  const records = inputs.flatMap((value) => (value.kind === 'record' && value.rest.length === 0 ? [value] : []));
+  const inputs = given.flatMap((value) =>
+    value.kind === 'list' ? value.items.map((item) => item.value) : [value],
+  );
+  const records = inputs.flatMap((value) =>
+    value.kind === 'record' && value.rest.length === 0 ? [value] : [],
+  );
   const [first] = records;
   if (!first || records.length < inputs.length || isChanged) return { syntax: 'braces' };
-  return { syntax: 'braces', supplied: [...new Set(records.flatMap(({ fields }) => [...fields.keys()]))], span: first.span };
+  return {
+    syntax: 'braces',
+    supplied: [...new Set(records.flatMap(({ fields }) => [...fields.keys()]))],
+    span: first.span,
+  };
 }
 
 /** A crew is a workflow with one node for each task. */
@@ -48,18 +70,32 @@ export class Crew {
   ) {
     const { span } = call;
     const settings = (this.settings = new Settings(kit, call));
-    const className = methodsMarked(settings.owner, 'crew').length === 1 ? settings.owner?.instanceOf?.name : undefined;
-    const sources = kickoffs.flatMap((kickoff) => kickoff.keywords.fields.get('inputs')?.value ?? []).flatMap((value) => sourcesOf(value));
+    const className =
+      methodsMarked(settings.owner, 'crew').length === 1
+        ? settings.owner?.instanceOf?.name
+        : undefined;
+    const sources = kickoffs
+      .flatMap((kickoff) => kickoff.keywords.fields.get('inputs')?.value ?? [])
+      .flatMap((value) => sourcesOf(value));
     this.template = templateOf(settings, kickoffs);
     this.workflow = createWorkflow({
-      name: stringOf(settings.get('name')) ?? className ?? settings.name ?? posix.parse(span.file).name,
+      name:
+        stringOf(settings.get('name')) ?? className ?? settings.name ?? posix.parse(span.file).name,
       span,
-      inputLabels: [...new Set(sources.flatMap((source) => (source.kind === 'call' ? (classifyCall(source)?.returns ?? []) : [])))],
+      inputLabels: [
+        ...new Set(
+          sources.flatMap((source) =>
+            source.kind === 'call' ? (classifyCall(source)?.returns ?? []) : [],
+          ),
+        ),
+      ],
       limit: { kind: 'default' },
       remedies: remediesFor(dialectAt(kit, span)),
     });
     this.members = this.listed('agent', 'Agent');
-    this.chain(this.listed('task', 'Task', 'ConditionalTask').map((task) => new Settings(kit, task)));
+    this.chain(
+      this.listed('task', 'Task', 'ConditionalTask').map((task) => new Settings(kit, task)),
+    );
     kit.model.workflows.push(this.workflow);
   }
 
@@ -69,11 +105,19 @@ export class Crew {
     const slot = settings.slot(`${what}s`) ?? settings.unread;
     const { entries, unread } = entriesOf(kit, slot);
     return [...entries, ...unread].flatMap(({ value, span }) => {
-      const owner = value.kind === 'member' && value.name === `${what}s` && value.of.kind === 'record' ? value.of : undefined;
-      const gathered = owner ? methodsMarked(owner, what).flatMap((name) => presentOptionsOf(resultOfMethod(kit, owner, name))) : [];
+      const owner =
+        value.kind === 'member' && value.name === `${what}s` && value.of.kind === 'record'
+          ? value.of
+          : undefined;
+      const gathered = owner
+        ? methodsMarked(owner, what).flatMap((name) =>
+            presentOptionsOf(resultOfMethod(kit, owner, name)),
+          )
+        : [];
       return (gathered.length > 0 ? gathered : [value]).filter((one) => {
         const isKnown = kinds.includes(kindOf(one) ?? '');
-        if (!isKnown) this.workflow.gaps.push(kit.unread(what === 'agent' ? 'an agent' : 'a task', one, span));
+        if (!isKnown)
+          this.workflow.gaps.push(kit.unread(what === 'agent' ? 'an agent' : 'a task', one, span));
         return isKnown;
       });
     });
@@ -87,8 +131,18 @@ export class Crew {
       ids.push(ids.includes(name) ? `${name} ${String(ids.length + 1)}` : name);
     }
     tasks.forEach((task, index) => {
-      const exit: WorkflowNode['exit'] = { kind: 'next', target: { to: ids[index + 1] ?? END, span } };
-      nodes.push({ id: ids[index] ?? '', kind: 'task', span: task.source.span, action: this.actionOf(task), exit, retry: retryOf(task) });
+      const exit: WorkflowNode['exit'] = {
+        kind: 'next',
+        target: { to: ids[index + 1] ?? END, span },
+      };
+      nodes.push({
+        id: ids[index] ?? '',
+        kind: 'task',
+        span: task.source.span,
+        action: this.actionOf(task),
+        exit,
+        retry: retryOf(task),
+      });
     });
     starts.push({ to: ids[0] ?? END, span });
   }
@@ -101,14 +155,26 @@ export class Crew {
   private actionOf(task: Settings): Action {
     const { kit, template } = this;
     const given = task.get('agent');
-    const [worker] = presentOptionsOf(given && task.resolve(given)).filter((one) => kindOf(one) === 'Agent');
-    const agent = this.isHierarchical ? this.managerFor(task) : worker && this.agents.of(worker, template, task);
-    if (!agent) return { kind: 'unread', gap: task.gap() ?? kit.unread("the task's agent", given ?? task.source) };
+    const [worker] = presentOptionsOf(given && task.resolve(given)).filter(
+      (one) => kindOf(one) === 'Agent',
+    );
+    const agent = this.isHierarchical
+      ? this.managerFor(task)
+      : worker && this.agents.of(worker, template, task);
+    if (!agent)
+      return {
+        kind: 'unread',
+        gap: task.gap() ?? kit.unread("the task's agent", given ?? task.source),
+      };
     addTaskPrompts(kit, agent, task, template);
     this.assignments.push([task, agent]);
     if (this.isHierarchical) this.delegate(agent, worker ? [worker] : this.members, task);
     else if (worker && this.allowsDelegation(worker))
-      this.delegate(agent, this.members.filter((member) => !this.agents.areSame(member, worker)), task);
+      this.delegate(
+        agent,
+        this.members.filter((member) => !this.agents.areSame(member, worker)),
+        task,
+      );
     return { kind: 'agent', agent };
   }
 
@@ -123,7 +189,12 @@ export class Crew {
     if (given && kindOf(given) === 'Agent') return this.agents.of(given, this.template, task);
     if (!this.manager) {
       const { span, remedies } = workflow;
-      this.manager = createAgent({ name: 'Crew Manager', span, remedies, limit: { kind: 'default' } });
+      this.manager = createAgent({
+        name: 'Crew Manager',
+        span,
+        remedies,
+        limit: { kind: 'default' },
+      });
       if (given) this.manager.gaps.tools.push(kit.unread('the manager', given));
       kit.model.agents.push(this.manager);
     }

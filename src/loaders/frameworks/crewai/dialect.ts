@@ -22,7 +22,8 @@ export interface Dialect {
 
 export function dialectAt({ code }: Kit, { file }: Span): Dialect {
   const version = versionOf(code.files, 'crewai', file, 'python');
-  const [major = Infinity, minor = 0] = version?.split('.').map((part) => Number.parseInt(part)) ?? [];
+  const [major = Infinity, minor = 0] =
+    version?.split('.').map((part) => Number.parseInt(part)) ?? [];
   const isAtLeast = (wanted: number): boolean => major > 1 || (major === 1 && minor >= wanted);
   return { hasHooks: isAtLeast(5), rewritesNames: isAtLeast(9) };
 }

@@ -11,7 +11,8 @@ import { addPause, keepResult } from '../../python/node-bodies.js';
 import type { Pause } from '../../steps/code/pauses.js';
 import type { Walk } from '../../steps/code/walk.js';
 
-const YES = /^(?!(no|not|dont|do_not)[\W_])([a-z]+[\W_])?(yes|ok|approved?|accept(ed)?|confirm(ed)?|proceed|continue|send|publish)([\W_]|$)/i;
+const YES =
+  /^(?!(no|not|dont|do_not)[\W_])([a-z]+[\W_])?(yes|ok|approved?|accept(ed)?|confirm(ed)?|proceed|continue|send|publish)([\W_]|$)/i;
 
 function isYes(outcome: string | undefined): outcome is string {
   return YES.test(outcome ?? '');
@@ -22,7 +23,12 @@ export function outcomesOf(settings: CallValue | undefined): (string | undefined
 }
 
 /** Adds the question and the ways on from it. Gives the pause, if one of the outcomes is a yes. */
-export function askForFeedback(walk: Walk, ways: Ways, pauses: Pause[], settings: CallValue): Pause | undefined {
+export function askForFeedback(
+  walk: Walk,
+  ways: Ways,
+  pauses: Pause[],
+  settings: CallValue,
+): Pause | undefined {
   const { steps } = walk;
   const { span } = settings;
   const outcomes = outcomesOf(settings);
@@ -33,14 +39,27 @@ export function askForFeedback(walk: Walk, ways: Ways, pauses: Pause[], settings
   }
   const pause = outcomes.some(isYes) ? addPause(walk, pauses, settings) : undefined;
   for (const outcome of outcomes.filter(isYes))
-    steps.when(binary(walk.expression(settings), '==', literal(outcome)), span, () => ways.take(outcome));
-  const others = outcomes.flatMap((outcome) => (outcome === undefined ? ways.labels : isYes(outcome) ? [] : [outcome]));
-  if (others.length > 0) steps.choose(others.map((outcome) => () => ways.take(outcome)), span);
+    steps.when(binary(walk.expression(settings), '==', literal(outcome)), span, () =>
+      ways.take(outcome),
+    );
+  const others = outcomes.flatMap((outcome) =>
+    outcome === undefined ? ways.labels : isYes(outcome) ? [] : [outcome],
+  );
+  if (others.length > 0)
+    steps.choose(
+      others.map((outcome) => () => ways.take(outcome)),
+      span,
+    );
   return pause;
 }
 
 /** An empty reply takes `default_outcome`, and without one the first outcome. */
-export function reportEmptyReply(kit: Kit, workflow: Workflow, settings: CallValue, [first]: readonly Binding[]): void {
+export function reportEmptyReply(
+  kit: Kit,
+  workflow: Workflow,
+  settings: CallValue,
+  [first]: readonly Binding[],
+): void {
   const given = option(settings, 'default_outcome');
   const outcome = given ? stringOf(given) : outcomesOf(settings)[0];
   if (!first || !isYes(outcome)) return;

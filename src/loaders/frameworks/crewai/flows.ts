@@ -30,7 +30,9 @@ interface Method {
 /** The methods and labels in a condition, through `and_` and `or_`. */
 function triggersIn(condition: Value | undefined): Value[] {
   const isCompound = condition?.kind === 'call' && /^(and|or)_$/.test(kindOf(condition) ?? '');
-  return isCompound ? condition.args.flatMap(({ value }) => triggersIn(value)) : optionsOf(condition);
+  return isCompound
+    ? condition.args.flatMap(({ value }) => triggersIn(value))
+    : optionsOf(condition);
 }
 
 /** With an `or_` inside an `and_`, not every branch has to arrive. */
@@ -54,7 +56,12 @@ export class Flow {
   ) {
     const span = instance.instanceOf?.node.nameSpan ?? instance.span;
     const limit = { kind: 'default', steps: DEFAULT_CALLS_PER_METHOD } as const;
-    this.workflow = createWorkflow({ name: instance.instanceOf?.name ?? 'Flow', span, limit, remedies: remediesFor(dialectAt(kit, span)) });
+    this.workflow = createWorkflow({
+      name: instance.instanceOf?.name ?? 'Flow',
+      span,
+      limit,
+      remedies: remediesFor(dialectAt(kit, span)),
+    });
     this.methods = methodsMarked(instance, ...TRIGGERS).flatMap((name) => this.methodNamed(name));
     this.edges = [...this.starts(), ...this.methods.flatMap((method) => this.edgesInto(method))];
   }
@@ -80,9 +87,13 @@ export class Flow {
 
   private methodNamed(name: string): Method[] {
     const fn = this.kit.code.functionOf(this.kit.code.member(this.instance, name));
-    const calls = decoratorsOf(slotOf(this.instance, name)?.value).flatMap(({ callee }) => (callee.kind === 'call' ? [callee] : []));
+    const calls = decoratorsOf(slotOf(this.instance, name)?.value).flatMap(({ callee }) =>
+      callee.kind === 'call' ? [callee] : [],
+    );
     const marks = new Map(calls.map((call) => [kindOf(call), call]));
-    const [condition] = TRIGGERS.flatMap((mark) => marks.get(mark) ?? []).flatMap((call) => argumentOf(call, 0, 'condition') ?? []);
+    const [condition] = TRIGGERS.flatMap((mark) => marks.get(mark) ?? []).flatMap(
+      (call) => argumentOf(call, 0, 'condition') ?? [],
+    );
     return fn ? [{ name, fn, marks, condition }] : [];
   }
 
@@ -90,14 +101,20 @@ export class Flow {
   private starts(): GraphEdge[] {
     const all = this.methods.filter(({ marks }) => marks.has('start'));
     const plain = all.filter(({ condition }) => !condition);
-    return (plain.length > 0 ? plain : all).map(({ name, fn }) => ({ from: START, to: name, span: identityOf(fn).span }));
+    return (plain.length > 0 ? plain : all).map(({ name, fn }) => ({
+      from: START,
+      to: name,
+      span: identityOf(fn).span,
+    }));
   }
 
   /** The labels that a method can give. One that is not known is `undefined`. */
   private labelsOf({ fn, marks }: Method): (string | undefined)[] {
     const outcomes = outcomesOf(marks.get('human_feedback'));
     if (outcomes.length > 0 || !marks.has('router')) return outcomes;
-    return optionsOf(this.kit.code.summarise(fn).result).filter(({ kind }) => kind !== 'literal').map(stringOf);
+    return optionsOf(this.kit.code.summarise(fn).result)
+      .filter(({ kind }) => kind !== 'literal')
+      .map(stringOf);
   }
 
   private edgesInto({ name: to, condition }: Method): GraphEdge[] {
@@ -113,7 +130,8 @@ export class Flow {
         const labels = this.labelsOf(from);
         // A method that listens for its own name waits for a label of that spelling.
         if (from.name === label && from.name !== to) return [{ from: from.name, to, span }];
-        const mayGive = labels.includes(label) || (labels.includes(undefined) && inner.kind !== 'function');
+        const mayGive =
+          labels.includes(label) || (labels.includes(undefined) && inner.kind !== 'function');
         return mayGive ? [{ from: from.name, to, label, span }] : [];
       });
     });
@@ -126,12 +144,16 @@ export class Flow {
 
   private write(method: Method, steps: StepBuilder, ways: Ways): void {
     const { kit, pauses } = this;
-    const sources = this.edges.flatMap(({ from, to }) => (to === method.name && from !== START ? [from] : []));
+    const sources = this.edges.flatMap(({ from, to }) =>
+      to === method.name && from !== START ? [from] : [],
+    );
     const reader = bodyReader(kit, {
       statePathOf: (value) => this.statePathOf(value),
       meanings: () => (value) => {
         const { root, path } = pathOf(untidied(value));
-        return root.kind === 'parameter' && root.of.node === method.fn.node ? inputFrom(sources, path, value) : undefined;
+        return root.kind === 'parameter' && root.of.node === method.fn.node
+          ? inputFrom(sources, path, value)
+          : undefined;
       },
       actionOf: this.actionOf,
       pauses,
@@ -152,6 +174,10 @@ export class Flow {
   /** The labels that a method listens for and that nothing gives. */
   private unheardLabels(): string[] {
     const heard = new Set(this.edges.flatMap(({ from, label }) => [from, label]));
-    return this.methods.flatMap(({ condition }) => triggersIn(condition).flatMap((trigger) => stringOf(trigger) ?? [])).filter((label) => !heard.has(label));
+    return this.methods
+      .flatMap(({ condition }) =>
+        triggersIn(condition).flatMap((trigger) => stringOf(trigger) ?? []),
+      )
+      .filter((label) => !heard.has(label));
   }
 }

@@ -22,7 +22,9 @@ import { declaredTool } from './tools.js';
 /** A factory gives one crew for each set of agents and tasks that it is called with. */
 function keyOf(crew: CallValue): string {
   const listed = ['agents', 'tasks'].flatMap((name) => itemsOf(option(crew, name)));
-  return [crew, ...listed.flatMap(({ value }) => constructionOf(value) ?? [])].map(({ span }) => spanKey(span)).join();
+  return [crew, ...listed.flatMap(({ value }) => constructionOf(value) ?? [])]
+    .map(({ span }) => spanKey(span))
+    .join();
 }
 
 class Project {
@@ -38,17 +40,23 @@ class Project {
   read(): void {
     const { kit, agents } = this;
     const { code } = kit;
-    for (const [key, copies] of MultiMap.groupBy(code.callsOf(PACKAGES, 'Crew'), keyOf)) this.readCrew(key, copies);
+    for (const [key, copies] of MultiMap.groupBy(code.callsOf(PACKAGES, 'Crew'), keyOf))
+      this.readCrew(key, copies);
     const flows = code.instances.filter((instance) => kindOf(instance) === 'Flow');
     for (const instance of new Map(flows.map((one) => [one.instanceOf?.node, one])).values())
       new Flow(kit, instance, (call, walk) => this.actionOf(call, walk)).read();
-    const instances = new Map<Value | undefined, Value>(code.instances.map((one) => [one.base, one]));
+    const instances = new Map<Value | undefined, Value>(
+      code.instances.map((one) => [one.base, one]),
+    );
     for (const source of code.callsOf(PACKAGES, 'Agent').map((call) => instances.get(call) ?? call))
       if (!agents.has(source)) agents.of(source, { syntax: 'braces' });
-    for (const agent of [...agents.roles.keys()]) linkNestedRuns(kit, agent, (call) => this.agentsRunBy(call));
+    for (const agent of [...agents.roles.keys()])
+      linkNestedRuns(kit, agent, (call) => this.agentsRunBy(call));
     applyHooks(kit, agents.roles, (agent) => new Set([agent.span.file, ...this.files.of(agent)]));
-    for (const [task, agent] of [...this.crews.values()].flatMap(({ assignments }) => assignments)) reportLateReview(kit, agent, task);
-    for (const value of [...code.instances, ...code.calls.filter(({ decorates }) => decorates)]) declaredTool(kit, value);
+    for (const [task, agent] of [...this.crews.values()].flatMap(({ assignments }) => assignments))
+      reportLateReview(kit, agent, task);
+    for (const value of [...code.instances, ...code.calls.filter(({ decorates }) => decorates)])
+      declaredTool(kit, value);
   }
 
   private readCrew(key: string, copies: readonly CallValue[]): void {
@@ -63,7 +71,8 @@ class Project {
 
   private startedBy(call: CallValue): { crew?: Crew; agent?: Agent } {
     const [started] = presentOptionsOf(isKickoff(call) ? receiverOf(call) : undefined);
-    if (started && kindOf(started) === 'Agent') return { agent: this.agents.of(started, undefined) };
+    if (started && kindOf(started) === 'Agent')
+      return { agent: this.agents.of(started, undefined) };
     return { crew: started?.kind === 'call' ? this.crews.get(keyOf(started)) : undefined };
   }
 
@@ -78,7 +87,10 @@ class Project {
     const args = inputsOfCall(walk, call);
     if (crew) return { kind: 'workflow', workflow: crew.workflow, args };
     if (agent) return { kind: 'agent', agent, args };
-    return { kind: 'unread', gap: this.kit.unread('what is kicked off', receiverOf(call) ?? call, call.span) };
+    return {
+      kind: 'unread',
+      gap: this.kit.unread('what is kicked off', receiverOf(call) ?? call, call.span),
+    };
   }
 }
 

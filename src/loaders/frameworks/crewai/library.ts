@@ -1,10 +1,23 @@
 import type { CatalogueEntry } from '../../../model/tool.js';
-import { FETCHES_PAGE, LOOKS_UP, RUNS_CODE, RUNS_CODE_IN_SANDBOX, SEARCHES_WEB, WRITES_FILES, type LibraryTool } from '../../python/catalogue.js';
+import {
+  FETCHES_PAGE,
+  LOOKS_UP,
+  RUNS_CODE,
+  RUNS_CODE_IN_SANDBOX,
+  SEARCHES_WEB,
+  WRITES_FILES,
+  type LibraryTool,
+} from '../../python/catalogue.js';
 
 const READS_FILES: CatalogueEntry = { effect: 'read', reason: 'it reads files' };
 const READS_DATABASE: CatalogueEntry = { effect: 'read', reason: 'it searches a database' };
 const RUNS_SQL: CatalogueEntry = { effect: 'exec', reason: 'it runs SQL that the model writes' };
-const DRIVES_BROWSER: CatalogueEntry = { effect: 'write', reason: 'it acts in a browser', returns: ['untrusted'], destination: 'chosen' };
+const DRIVES_BROWSER: CatalogueEntry = {
+  effect: 'write',
+  reason: 'it acts in a browser',
+  returns: ['untrusted'],
+  destination: 'chosen',
+};
 
 function searching(format: string): [string, LibraryTool] {
   return [`${format.toUpperCase()}SearchTool`, [`Search a ${format}'s content`, READS_FILES]];

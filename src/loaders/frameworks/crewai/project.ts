@@ -11,15 +11,22 @@ import { kindOf } from './dialect.js';
 
 /** The decorators of a method, outermost first. */
 export function decoratorsOf(value: Value | undefined): CallValue[] {
-  return value?.kind === 'call' && value.decorates ? [value, ...decoratorsOf(value.args[0]?.value)] : [];
+  return value?.kind === 'call' && value.decorates
+    ? [value, ...decoratorsOf(value.args[0]?.value)]
+    : [];
 }
 
 /** The names of the methods that bear one of the decorators, in the order written. */
-export function methodsMarked(instance: RecordValue | undefined, ...decorators: readonly string[]): string[] {
+export function methodsMarked(
+  instance: RecordValue | undefined,
+  ...decorators: readonly string[]
+): string[] {
   const classes = instance?.instanceOf ? lineageOf(instance.instanceOf).reverse() : [];
   const names = new Set(classes.flatMap(({ fields }) => [...fields.keys()]));
   return [...names].filter((name) =>
-    decoratorsOf(slotOf(instance, name)?.value).some((call) => decorators.includes(kindOf(call) ?? '')),
+    decoratorsOf(slotOf(instance, name)?.value).some((call) =>
+      decorators.includes(kindOf(call) ?? ''),
+    ),
   );
 }
 
@@ -63,10 +70,13 @@ export class Settings {
   get name(): string | undefined {
     const { call } = this;
     const maker = call && makerOf(call);
-    const isReturned = maker && constructionOf(call.moment.helpers.at(-1)?.result ?? call.within.result) === call;
+    const isReturned =
+      maker && constructionOf(call.moment.helpers.at(-1)?.result ?? call.within.result) === call;
     const isFactory = (maker?.node.parameters.length ?? 0) > 1 && !maker?.owner;
     const variable = 'name' in this.source ? this.source.name : undefined;
-    return isReturned && !isFactory && (maker.owner ?? !variable) ? maker.name : (variable ?? this.key);
+    return isReturned && !isFactory && (maker.owner ?? !variable)
+      ? maker.name
+      : (variable ?? this.key);
   }
 
   slot(name: string): Slot | undefined {
@@ -82,7 +92,9 @@ export class Settings {
   /** In YAML an agent, a task or a tool is given by the name of the method that returns it. */
   resolve(value: Value): Value {
     const name = stringOf(value);
-    return name !== undefined && this.owner && slotOf(this.owner, name) ? resultOfMethod(this.kit, this.owner, name) : value;
+    return name !== undefined && this.owner && slotOf(this.owner, name)
+      ? resultOfMethod(this.kit, this.owner, name)
+      : value;
   }
 
   /** Says why its settings are not all known, if they are not. */
@@ -90,13 +102,15 @@ export class Settings {
     const { kit, unread, config } = this;
     if (!unread) return undefined;
     const file = this.fileOf(unread.value);
-    if (file === undefined || config?.kind !== 'member') return kit.unread('some of the settings', config ?? unread.value, unread.span);
+    if (file === undefined || config?.kind !== 'member')
+      return kit.unread('some of the settings', config ?? unread.value, unread.span);
     return kit.gap(unread.span, `${file} has no entry ${this.key ?? ''}`);
   }
 
   private fileOf(config: Value | undefined): string | undefined {
     const table = config?.kind === 'member' ? config.of : undefined;
-    const kind = table?.kind === 'member' ? /^(agents|tasks)_config$/.exec(table.name ?? '')?.[1] : undefined;
+    const kind =
+      table?.kind === 'member' ? /^(agents|tasks)_config$/.exec(table.name ?? '')?.[1] : undefined;
     const written = stringOf(table) ?? (kind && `config/${kind}.yaml`);
     const home = this.owner?.instanceOf?.span.file;
     return written === undefined || home === undefined ? undefined : pathFrom(home, written);

@@ -11,8 +11,14 @@ import type { Settings } from './project.js';
 
 const DEFAULT_GUARDRAIL_RETRIES = 3;
 
-export function addTaskPrompts(kit: Kit, agent: Agent, task: Settings, template: Template | undefined): void {
-  for (const field of ['description', 'expected_output']) addPrompts(kit, agent, task.get(field), { role: 'user', template });
+export function addTaskPrompts(
+  kit: Kit,
+  agent: Agent,
+  task: Settings,
+  template: Template | undefined,
+): void {
+  for (const field of ['description', 'expected_output'])
+    addPrompts(kit, agent, task.get(field), { role: 'user', template });
   const gap = task.gap();
   if (gap) agent.gaps.prompt.push(gap);
 }
@@ -21,7 +27,9 @@ export function addTaskPrompts(kit: Kit, agent: Agent, task: Settings, template:
 export function retryOf(task: Settings): Located<number> | undefined {
   const name = ['guardrail', 'guardrails'].find((field) => task.get(field));
   const span = name === undefined ? undefined : task.slot(name)?.span;
-  const value = numberOf(task.get('guardrail_max_retries') ?? task.get('max_retries')) ?? DEFAULT_GUARDRAIL_RETRIES;
+  const value =
+    numberOf(task.get('guardrail_max_retries') ?? task.get('max_retries')) ??
+    DEFAULT_GUARDRAIL_RETRIES;
   return span && value > 0 ? { value, span } : undefined;
 }
 
@@ -34,7 +42,9 @@ function isSeenToBeGrave({ tool: { body, catalogue } }: Binding): boolean {
 export function reportLateReview(kit: Kit, agent: Agent, task: Settings): void {
   const review = task.slot('human_input');
   if (!review || booleanOf(review.value) !== true) return;
-  for (const { name } of agent.tools.filter((binding) => isOpen(binding) && isSeenToBeGrave(binding))) {
+  for (const { name } of agent.tools.filter(
+    (binding) => isOpen(binding) && isSeenToBeGrave(binding),
+  )) {
     kit.model.traps.push({
       kind: 'ineffective',
       span: review.span,

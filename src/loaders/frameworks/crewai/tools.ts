@@ -9,17 +9,34 @@ import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { defineTool, type ToolDefinition } from '../../kit/tools.js';
 import { langChainTools } from '../../langchain/tools.js';
-import { FETCHES_PAGE, libraryTool, READS_FIXED_PAGE, type LibraryTool } from '../../python/catalogue.js';
+import {
+  FETCHES_PAGE,
+  libraryTool,
+  READS_FIXED_PAGE,
+  type LibraryTool,
+} from '../../python/catalogue.js';
 import { identityOf } from '../../python/functions.js';
 import { dialectAt, kindOf, nameSeen } from './dialect.js';
 import { codeInterpreter, LIBRARY } from './library.js';
 
 function usageCap(source: Value): Gate | undefined {
   const slot = option(source, 'max_usage_count') && optionSlot(source, 'max_usage_count');
-  return slot && { kind: 'other', description: 'a cap on its number of uses', span: slot.span, claimed: false };
+  return (
+    slot && {
+      kind: 'other',
+      description: 'a cap on its number of uses',
+      span: slot.span,
+      claimed: false,
+    }
+  );
 }
 
-function define(kit: Kit, source: Value, symbol: string | undefined, definition: ToolDefinition): Tool {
+function define(
+  kit: Kit,
+  source: Value,
+  symbol: string | undefined,
+  definition: ToolDefinition,
+): Tool {
   const name = nameSeen(definition.name, dialectAt(kit, definition.span));
   const aliases = [...new Set([definition.name, symbol ?? name])].filter((alias) => alias !== name);
   const parts = { ...definition.parts, aliases: aliases.length > 0 ? aliases : undefined };
@@ -32,7 +49,12 @@ function readDecorated(kit: Kit, call: CallValue): Tool | undefined {
   if (!fn) return undefined;
   const { name, span } = identityOf(fn);
   const given = call.callee.kind === 'call' ? stringOf(call.callee.args[0]?.value) : undefined;
-  return define(kit, call, name, { name: given ?? name, span, run: fn, signature: () => 'argument' });
+  return define(kit, call, name, {
+    name: given ?? name,
+    span,
+    run: fn,
+    signature: () => 'argument',
+  });
 }
 
 /** A Pydantic field's value may be written as `Field(default=...)`. */
@@ -58,16 +80,31 @@ function readSubclass(kit: Kit, instance: RecordValue): Tool | undefined {
   });
 }
 
-export function readLibraryTool(kit: Kit, [name, entry]: LibraryTool, span: Span, symbol?: string): Tool {
+export function readLibraryTool(
+  kit: Kit,
+  [name, entry]: LibraryTool,
+  span: Span,
+  symbol?: string,
+): Tool {
   return libraryTool(kit, [nameSeen(name, dialectAt(kit, span)), entry], span, symbol);
 }
 
 function readLibraryCall(kit: Kit, call: CallValue, kind: string): Tool | undefined {
-  const known = kind === 'CodeInterpreterTool' ? codeInterpreter(booleanOf(option(call, 'unsafe_mode')) === true) : LIBRARY.get(kind);
+  const known =
+    kind === 'CodeInterpreterTool'
+      ? codeInterpreter(booleanOf(option(call, 'unsafe_mode')) === true)
+      : LIBRARY.get(kind);
   if (!known) return undefined;
   const [name, entry] = known;
-  const isFixed = entry === FETCHES_PAGE && (option(call, 'website_url', 'website', 'docs_url', 'url') ?? call.args[0]);
-  return readLibraryTool(kit, [stringOf(option(call, 'name')) ?? name, isFixed ? READS_FIXED_PAGE : entry], call.span, kind);
+  const isFixed =
+    entry === FETCHES_PAGE &&
+    (option(call, 'website_url', 'website', 'docs_url', 'url') ?? call.args[0]);
+  return readLibraryTool(
+    kit,
+    [stringOf(option(call, 'name')) ?? name, isFixed ? READS_FIXED_PAGE : entry],
+    call.span,
+    kind,
+  );
 }
 
 /** The tool that a value is, if CrewAI made it. */
@@ -77,16 +114,27 @@ export function declaredTool(kit: Kit, value: Value): Tool | undefined {
   if (value.kind === 'record') return kind.endsWith('Tool') ? readSubclass(kit, value) : undefined;
   if (value.kind !== 'call') return undefined;
   // `crewai.project` has a `@tool` too, which marks a method that returns one.
-  if (kind === 'tool') return originOf(value).path[0] === 'project' || undecorated(value).kind === 'string' ? undefined : readDecorated(kit, value);
+  if (kind === 'tool')
+    return originOf(value).path[0] === 'project' || undecorated(value).kind === 'string'
+      ? undefined
+      : readDecorated(kit, value);
   const name = stringOf(option(value, 'name'));
   const run = option(value, 'func');
   if (name === undefined || !run) return readLibraryCall(kit, value, kind);
-  return define(kit, value, value.name, { name, span: value.span, run, description: option(value, 'description'), input: option(value, 'args_schema') });
+  return define(kit, value, value.name, {
+    name,
+    span: value.span,
+    run,
+    description: option(value, 'description'),
+    input: option(value, 'args_schema'),
+  });
 }
 
 /** The tools that an entry of `tools=` stands for, or `undefined` if it is not known. */
 export function readTool(kit: Kit, value: Value, span: Span): Binding[] | undefined {
   const own = declaredTool(kit, value);
   if (own) return [createBinding(own, { span })];
-  return langChainTools(kit, value)?.map((tool) => createBinding(tool, { span, name: nameSeen(tool.name, dialectAt(kit, span)) }));
+  return langChainTools(kit, value)?.map((tool) =>
+    createBinding(tool, { span, name: nameSeen(tool.name, dialectAt(kit, span)) }),
+  );
 }

@@ -39,7 +39,9 @@ function endsOf(link: Value): Omit<WrittenEdge, 'from' | 'span'>[] | undefined {
 /** The edges of one item of `edges=`: an `Edge`, or a chain. Nothing, if it cannot be read. */
 export function edgesIn(item: Value): WrittenEdge[] | undefined {
   if (item.kind === 'call' && adkClassOf(item) === 'Edge') {
-    const [from, to, route] = ['from_node', 'to_node', 'route'].map((name, index) => argumentOf(item, index, name));
+    const [from, to, route] = ['from_node', 'to_node', 'route'].map((name, index) =>
+      argumentOf(item, index, name),
+    );
     const labels = route ? membersOf(route).map(labelOf) : [undefined];
     const isRead = from && to && !(route && labels.includes(undefined));
     return isRead ? labels.map((label) => ({ from, to, label, span: item.span })) : undefined;
@@ -48,6 +50,8 @@ export function edgesIn(item: Value): WrittenEdge[] | undefined {
   const ends = links.map(({ value, spread }) => (spread ? undefined : endsOf(value)));
   if (ends.includes(undefined)) return undefined;
   return links.flatMap(({ span }, index) =>
-    (ends[index - 1] ?? []).flatMap(({ to: from }) => (ends[index] ?? []).map((end) => ({ ...end, from, span }))),
+    (ends[index - 1] ?? []).flatMap(({ to: from }) =>
+      (ends[index] ?? []).map((end) => ({ ...end, from, span })),
+    ),
   );
 }

@@ -11,7 +11,13 @@ import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { isContextParameter } from '../../kit/tools.js';
 import type { Ways } from '../../python/graph.js';
-import { addPause, bodyReader, inputFrom, keepResult, resultField } from '../../python/node-bodies.js';
+import {
+  addPause,
+  bodyReader,
+  inputFrom,
+  keepResult,
+  resultField,
+} from '../../python/node-bodies.js';
 import type { StepBuilder } from '../../steps/code/builder.js';
 import { markReruns, type Pause } from '../../steps/code/pauses.js';
 import { lenientReference, untidied } from '../../steps/code/results.js';
@@ -39,14 +45,21 @@ export function routeName(value: Value): string | undefined {
 /** Any parameter but the context and `node_input` is filled from the state by its name. */
 function statePathOf(value: Value): string[] | undefined {
   const { root, path } = pathOf(value);
-  if (root.kind !== 'parameter' || root.name === undefined || root.name === 'node_input') return undefined;
-  if (!isContextParameter(root.name, root.type()) && root.name !== 'ctx') return [root.name, ...path];
+  if (root.kind !== 'parameter' || root.name === undefined || root.name === 'node_input')
+    return undefined;
+  if (!isContextParameter(root.name, root.type()) && root.name !== 'ctx')
+    return [root.name, ...path];
   return path.includes('state') ? path.slice(path.indexOf('state') + 1) : undefined;
 }
 
 function routeSetBy(event: Event): Value | undefined {
-  if (event.kind === 'write') return pathOf(event.target).path.at(-1) === 'route' && !statePathOf(event.target) ? event.value : undefined;
-  return event.kind === 'call' && /^Event(Actions)?$/.test(adkClassOf(event.call) ?? '') ? option(event.call, 'route') : undefined;
+  if (event.kind === 'write')
+    return pathOf(event.target).path.at(-1) === 'route' && !statePathOf(event.target)
+      ? event.value
+      : undefined;
+  return event.kind === 'call' && /^Event(Actions)?$/.test(adkClassOf(event.call) ?? '')
+    ? option(event.call, 'route')
+    : undefined;
 }
 
 export class FunctionNode {
@@ -98,16 +111,25 @@ export class FunctionNode {
   private leave(ways: Ways, routes: readonly Value[]): void {
     const given = routes.map(routeName);
     const labels = ways.labels.filter((label) => label !== DEFAULT_ROUTE);
-    const unused = given.includes(undefined) ? [] : labels.filter((label) => !given.includes(label));
+    const unused = given.includes(undefined)
+      ? []
+      : labels.filter((label) => !given.includes(label));
     for (const route of routes) ways.reportSlip(route, unused);
     const route = { ...reference('state', this.routeField), optional: true };
-    ways.takeBy(route, this.steps.owner.span, labels.filter((label) => !unused.includes(label)), DEFAULT_ROUTE);
+    ways.takeBy(
+      route,
+      this.steps.owner.span,
+      labels.filter((label) => !unused.includes(label)),
+      DEFAULT_ROUTE,
+    );
   }
 
   private noteRoute(route: Value | undefined): void {
     if (!route) return;
     const asLabel = (_: string, value: Expression): Expression =>
-      value.kind === 'literal' && typeof value.value !== 'object' ? literal(String(value.value)) : value;
+      value.kind === 'literal' && typeof value.value !== 'object'
+        ? literal(String(value.value))
+        : value;
     assignState(this.walk, [[this.routeField, slotFor(route)]], route.span, asLabel);
   }
 
@@ -122,7 +144,13 @@ export class FunctionNode {
     const method = methodOf(call);
     if (method === 'run_async' || method === 'run_live') return this.around.run(receiverOf(call));
     const target = method === 'run_node' ? call.args[0]?.value : undefined;
-    return target && (this.around.run(target) ?? { kind: 'unread', gap: this.kit.gap(call.span, 'a node that `run_node` starts is not followed') });
+    return (
+      target &&
+      (this.around.run(target) ?? {
+        kind: 'unread',
+        gap: this.kit.gap(call.span, 'a node that `run_node` starts is not followed'),
+      })
+    );
   }
 
   /** The person's answer becomes the node's output. A node that has already looked for an answer stops here to wait. */
@@ -138,19 +166,24 @@ export class FunctionNode {
     const isPresenceTest = value.kind === 'operation' && value.operator === 'in';
     const { root, path } = pathOf(untidied(isPresenceTest ? (value.operands[1] ?? value) : value));
     if (root.kind !== 'parameter') return undefined;
-    if (root.name === 'node_input') return isPresenceTest ? undefined : inputFrom(this.around.sources, path, value);
+    if (root.name === 'node_input')
+      return isPresenceTest ? undefined : inputFrom(this.around.sources, path, value);
     if (path[0] !== 'resume_inputs') return undefined;
     // A node that runs again on resuming has had its answer by the time that it first reads one.
     this.pause ??= addPause(this.walk, this.around.pauses, value);
-    return path.length < 2 ? literal(true) : lenientReference('node', [this.pause.node.id, ...path.slice(2)], value);
+    return path.length < 2
+      ? literal(true)
+      : lenientReference('node', [this.pause.node.id, ...path.slice(2)], value);
   }
 
   private markRepeats(): void {
     const { nodes } = this.steps;
-    if (this.pause && booleanOf(option(this.settings, 'rerun_on_resume'))) markReruns(nodes, this.pause, this.walk.repeats);
+    if (this.pause && booleanOf(option(this.settings, 'rerun_on_resume')))
+      markReruns(nodes, this.pause, this.walk.repeats);
     const retry = optionSlot(this.settings, 'retry_config');
     if (!retry || adkClassOf(retry.value) !== 'RetryConfig') return;
     const value = (numberOf(option(retry.value, 'max_attempts')) ?? DEFAULT_ATTEMPTS) - 1;
-    for (const node of nodes) if (node.action.kind === 'tool') node.retry = { value, span: retry.span };
+    for (const node of nodes)
+      if (node.action.kind === 'tool') node.retry = { value, span: retry.span };
   }
 }

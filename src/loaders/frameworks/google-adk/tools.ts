@@ -114,7 +114,9 @@ export function readTool(kit: Kit, agent: Agent, { value, span }: Entry): Bindin
   if (made?.kind === 'call' && kind === 'LangchainTool') {
     const inner = argumentOf(made, 0, 'tool');
     const tools = inner && langChainTools(kit, inner);
-    return tools?.map((tool) => createBinding(tool, { span, name: stringOf(option(made, 'name')) ?? tool.name }));
+    return tools?.map((tool) =>
+      createBinding(tool, { span, name: stringOf(option(made, 'name')) ?? tool.name }),
+    );
   }
   if (made?.kind === 'call' && FUNCTION_WRAPPERS.includes(kind)) {
     const binding = readWrapped(kit, made, span);

@@ -21,7 +21,11 @@ import type { Unit, Units } from './units.js';
 function unwrapped(value: Value): Value {
   if (value.kind !== 'call') return value;
   const kind = adkClassOf(value.callee.kind === 'call' ? value.callee : value) ?? '';
-  return (['node', 'FunctionNode', 'FunctionTool'].includes(kind) ? argumentOf(value, 0, 'func', 'node_like') : undefined) ?? value;
+  return (
+    (['node', 'FunctionNode', 'FunctionTool'].includes(kind)
+      ? argumentOf(value, 0, 'func', 'node_like')
+      : undefined) ?? value
+  );
 }
 
 /** Reads every agent that has no model of its own as a workflow. */
@@ -40,7 +44,8 @@ export class Workflows {
   actionOf(unit: Unit): Action {
     const { agent, kind } = unit;
     if (kind === 'llm') return { kind: 'agent', agent };
-    if (kind !== 'remote' && !this.open.has(unit)) return { kind: 'workflow', workflow: this.of(unit) };
+    if (kind !== 'remote' && !this.open.has(unit))
+      return { kind: 'workflow', workflow: this.of(unit) };
     const reason = kind === 'remote' ? 'runs on another server' : 'runs itself';
     return { kind: 'unread', gap: this.kit.gap(agent.span, `${agent.name} ${reason}`) };
   }
@@ -57,7 +62,8 @@ export class Workflows {
     const pauses: Pause[] = [];
     if (unit.kind === 'graph') this.readGraph(unit, workflow, pauses);
     else if (unit.kind === 'custom') this.readCustom(unit, workflow, pauses);
-    else new Pipeline(this.kit, workflow, this.ordered, (inner) => this.actionOf(inner)).layOut(unit);
+    else
+      new Pipeline(this.kit, workflow, this.ordered, (inner) => this.actionOf(inner)).layOut(unit);
     for (const pause of pauses) settlePause(this.kit, workflow, pause);
     this.open.delete(unit);
     return workflow;
@@ -76,12 +82,18 @@ export class Workflows {
     const { name: id, span } = workflow;
     const fn = kit.code.functionOf(kit.code.member(unit.source, '_run_async_impl'));
     const write = (steps: StepBuilder): void => {
-      if (fn) new FunctionNode(kit, steps, { pauses, sources: [], run: this.runnerFor(unit) }).write(fn);
+      if (fn)
+        new FunctionNode(kit, steps, { pauses, sources: [], run: this.runnerFor(unit) }).write(fn);
     };
     layOut(workflow, [{ id, kind: 'BaseAgent', span, write }], [{ from: START, to: id, span }]);
     // A sub-agent that its code is not seen to run may be run in a way that is not followed.
     const unseen = unit.children.filter((child) => !unit.used.includes(child.unit));
-    workflow.gaps.push(...unit.unreadChildren, ...unseen.map((child) => kit.gap(child.span, `how ${id} runs ${child.unit.agent.name} cannot be read`)));
+    workflow.gaps.push(
+      ...unit.unreadChildren,
+      ...unseen.map((child) =>
+        kit.gap(child.span, `how ${id} runs ${child.unit.agent.name} cannot be read`),
+      ),
+    );
   }
 
   private readGraph(unit: Unit, workflow: Workflow, pauses: Pause[]): void {
@@ -92,10 +104,19 @@ export class Workflows {
       if (edges) written.push(...edges);
       else workflow.gaps.push(this.kit.unread('an edge', value, span));
     }
-    if (entries.length + unread.length === 0) workflow.gaps.push(this.kit.gap(workflow.span, `the edges of ${workflow.name} cannot be read`));
-    const edges = written.map((edge) => ({ ...edge, from: this.idOf(edge.from), to: this.idOf(edge.to) }));
+    if (entries.length + unread.length === 0)
+      workflow.gaps.push(
+        this.kit.gap(workflow.span, `the edges of ${workflow.name} cannot be read`),
+      );
+    const edges = written.map((edge) => ({
+      ...edge,
+      from: this.idOf(edge.from),
+      to: this.idOf(edge.to),
+    }));
     const incoming = MultiMap.groupBy(edges, ({ to }) => to);
-    const values = new Map(written.flatMap(({ from, to }) => [from, to]).map((value) => [this.idOf(value), value]));
+    const values = new Map(
+      written.flatMap(({ from, to }) => [from, to]).map((value) => [this.idOf(value), value]),
+    );
     values.delete(START);
     const nodes = [...values].map(([id, value]) => {
       const sources = incoming.of(id).flatMap(({ from }) => (from === START ? [] : [from]));
@@ -108,7 +129,11 @@ export class Workflows {
     if (isStart(value)) return START;
     const inner = unwrapped(value);
     const fn = this.kit.code.functionOf(inner);
-    return stringOf(option(value, 'name')) ?? this.units.of(inner)?.agent.name ?? (fn ? identityOf(fn).name : this.kit.quote(value.span));
+    return (
+      stringOf(option(value, 'name')) ??
+      this.units.of(inner)?.agent.name ??
+      (fn ? identityOf(fn).name : this.kit.quote(value.span))
+    );
   }
 
   private nodeOf(id: string, value: Value, around: Surroundings): GraphNode {
@@ -117,20 +142,30 @@ export class Workflows {
     const unit = this.units.of(inner);
     const fn = unit ? undefined : kit.code.functionOf(inner);
     if (fn) {
-      const write: GraphNode['write'] = (steps, ways) => new FunctionNode(kit, steps, around, value).write(fn, ways);
+      const write: GraphNode['write'] = (steps, ways) =>
+        new FunctionNode(kit, steps, around, value).write(fn, ways);
       return { id, kind: 'function', span: identityOf(fn).span, write };
     }
     const kind = adkClassOf(inner) ?? 'node';
     const { span } = inner;
     const write: GraphNode['write'] = (steps, ways) => {
-      const from = around.sources.map((source) => ({ ...reference('state', resultField(source)), optional: true }));
+      const from = around.sources.map((source) => ({
+        ...reference('state', resultField(source)),
+        optional: true,
+      }));
       const action = kind === 'JoinNode' ? ({ kind: 'compute', from } as const) : around.run(inner);
       steps.add(action ?? { kind: 'unread', gap: kit.unread('a node', inner) }, span);
-      steps.add({ kind: 'set', values: { [resultField(id)]: { value: reference('node', id), span } } }, span);
+      steps.add(
+        { kind: 'set', values: { [resultField(id)]: { value: reference('node', id), span } } },
+        span,
+      );
       const output = unit?.kind === 'llm' ? outputOf(unit, id) : undefined;
       if (unit && output) this.ordered.add(unit);
       if (output) steps.add(output, span);
-      steps.choose([undefined, ...ways.labels].map((label) => () => ways.take(label)), span);
+      steps.choose(
+        [undefined, ...ways.labels].map((label) => () => ways.take(label)),
+        span,
+      );
     };
     return { id, kind, span, waits: kind === 'JoinNode' ? 'all' : undefined, write };
   }
