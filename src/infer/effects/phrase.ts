@@ -25,6 +25,10 @@ const VALUABLE = wordSet('amount balance cash certificate coin crypto eth stock 
 const PAYING = wordSet(`
   add apply approve authorise authorize capture complete confirm create execute finalize grant
   initiate issue make perform place process request run schedule send start submit trigger`);
+/** "Generate a code for a discount" gives away what the code is worth. */
+const ISSUING = wordSet('create generate issue');
+const REDEEMED = wordSet('card code coupon voucher');
+const GIVEN_AWAY = wordSet('coupon discount gift voucher');
 /** After a payment word, these make the object a record about money: a payment method, a refund policy. */
 const PAPERWORK = wordSet(`
   account address card confirmation detail draft email estimate form history info instruction
@@ -106,6 +110,7 @@ function movesMoney(verb: string, object: readonly string[], rest: readonly stri
   if (verb === 'send' && VALUABLE.has(object.at(-1) ?? '')) return true;
   if (verb === 'place' && object.includes('order')) return true;
   if (verb === 'swap' && hasAny(object, VALUABLE)) return true;
+  if (ISSUING.has(verb) && REDEEMED.has(object.at(-1) ?? '') && hasAny(rest, GIVEN_AWAY)) return true;
   if (!PAYING.has(verb) || rest.includes('draft')) return false;
   const index = object.findLastIndex((word) => PAYMENT.has(word));
   if (index < 0 || PAPERWORK.has(object[index + 1] ?? '')) return false;

@@ -21,6 +21,7 @@ import { literal } from '../../model/expression.js';
 import type { Span } from '../../model/span.js';
 import type { Trap } from '../../model/trap.js';
 import type { Kit } from './kit.js';
+import { rubberStampIn } from './rubber-stamp.js';
 
 /** The role of each parameter: by position, or by a test. Those that it leaves out are context. */
 export type Signature = readonly Role[] | ((parameter: ParameterValue) => Role);
@@ -58,7 +59,7 @@ export function readChecks(
     reading.roles,
     (guard) => flagRequiredBy(guard, reading.roles) !== undefined,
   );
-  const traps = approval ? [] : falseApprovals(tool, summary, actions, reading);
+  const traps = approval ? [] : [...falseApprovals(tool, summary, actions, reading), ...rubberStampIn(tool, summary)];
   return { contract: createContract({ gates, ...changes }), traps };
 }
 
