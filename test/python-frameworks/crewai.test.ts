@@ -100,7 +100,7 @@ Crew(agents=[a, b], tasks=[Task(description="Go.")], process=Process.hierarchica
 
   it('carries what one task read into the next', async () => {
     const project = (tasks: string) => app(`
-def read_private_repository(name: str): return fetch(name)
+def read_private_repository(name: str): return github.read(name)
 @tool
 def send_email(to: str, body: str): smtplib.SMTP("host").sendmail("me", to, body)
 read = Task(description="Read.", agent=Agent(role="Reader", tools=[SerperDevTool(), tool(read_private_repository)]))

@@ -71,7 +71,7 @@ b = Agent(name="b", tools=[McpToolset()])`);
 
   it('finds a path from the web, through private data, to any recipient', async () => {
     const project = (tool: string) => app(`
-def read_private_repository(name: str): return fetch(name)
+def read_private_repository(name: str): return github.read(name)
 def send_email(to: str, body: str): smtplib.SMTP("host").sendmail("me", to, body)
 root = Agent(name="root", tools=[google_search, read_private_repository, ${tool}])`);
     expect(await faults(project('send_email'))).toContain('exfiltration-path send_email');
@@ -152,6 +152,7 @@ Runner(agent=root, plugins=[Guard()])`);
 
 describe('state keys', () => {
   const pair = 'writer = Agent(name="writer", output_key="draft")\ncritic = Agent(name="critic", instruction="Review {draft}.")\n';
+  const LOAD = 'def load(context): context.state["draft"] = ""';
   const UNSET = ['unfilled-placeholder draft'];
 
   it.each([
@@ -173,16 +174,14 @@ describe('state keys', () => {
     ['instruction="Review {{draft}}."', '', UNSET],
     ['instruction="Review {draft?} for {user:name}."', '', []],
     ['instruction="Review {draft}."', 'service.create_session(state={"draft": ""})', []],
-    ['instruction="Review {draft}.", before_agent_callback=load', '', []],
-    ['instruction="Review {draft}.", before_agent_callback=restore', '', []],
-    ['instruction="Review {draft}.", after_agent_callback=load', '', UNSET],
+    ['instruction="Review {draft}.", before_agent_callback=load', LOAD, []],
+    ['instruction="Review {draft}.", before_agent_callback=load', 'def load(context): context.state.update(saved())', []],
+    ['instruction="Review {draft}.", after_agent_callback=load', LOAD, UNSET],
     ['instruction=lambda context: "Review this:\\n{draft}"', 'service.create_session(state={"draft": ""})', UNSET],
   ])('%s %s', async (options, more, expected) => {
     const project = app(`
-def load(callback_context): callback_context.state["draft"] = ""
-def restore(callback_context): callback_context.state.update(saved())
-root = Agent(name="root", ${options})
-${more}`);
+${more}
+root = Agent(name="root", ${options})`);
     expect(await faults(project)).toEqual(expected);
   });
 });

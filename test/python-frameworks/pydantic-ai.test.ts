@@ -58,7 +58,7 @@ async def ask_cleaner(ctx, request: str): return (await cleaner.run(request)).ou
 
   it('finds a path from the web, through private data, to any recipient', async () => {
     const project = (tool: string) => app(`
-def read_private_repository(name: str): return fetch(name)
+def read_private_repository(name: str): return github.read(name)
 def send_email(to: str, body: str): smtplib.SMTP("host").sendmail("me", to, body)
 agent = Agent(tools=[read_private_repository, ${tool}], capabilities=[WebSearch()])`);
     expect(await faults(project('send_email'))).toContain('exfiltration-path send_email');
@@ -107,7 +107,7 @@ describe('gates', () => {
   it('reports a delegate that has the tool without its approval', async () => {
     const project = (tool: string) => app(`
 gated = Tool(delete_folder, requires_approval=True)
-helper = Agent(tools=[${tool}])
+helper = Agent(output_type=[str, DeferredToolRequests], tools=[${tool}])
 lead = Agent(tools=[gated])
 @lead.tool_plain
 def ask_helper(request: str): return helper.run_sync(request).output`);

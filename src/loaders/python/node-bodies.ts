@@ -62,7 +62,7 @@ export function addPause(
 export interface BodyRules {
   /** The path within the shared state that a value reads, if it does. */
   readonly statePathOf: (value: Value) => readonly string[] | undefined;
-  readonly meanings: (walk: Walk) => Meanings;
+  readonly meanings: Meanings;
   /** The step for a call that runs an agent or a workflow. */
   readonly actionOf: (call: CallValue, walk: Walk) => Action | undefined;
   readonly pauses: Pause[];
@@ -73,12 +73,9 @@ export function bodyReader(
   { statePathOf, meanings, actionOf, pauses }: BodyRules,
 ): Required<Pick<Reader, 'meanings' | 'call' | 'write'>> {
   return {
-    meanings: (walk) => {
-      const own = meanings(walk);
-      return (value) => {
-        const path = statePathOf(value);
-        return path ? lenientReference('state', path, value) : own(value);
-      };
+    meanings: (value) => {
+      const path = statePathOf(value);
+      return path ? lenientReference('state', path, value) : meanings(value);
     },
     call: (call, walk) => {
       const action = actionOf(call, walk);

@@ -54,6 +54,9 @@ export function assignFields(
   for (const [name, slot] of merged.fields) writeMember(run, target, { name, span }, slot);
   if (target.kind === 'record')
     for (const slot of merged.rest) if (!target.rest.includes(slot)) run.addRest(target, slot);
+  // Keys that are not known may be any.
+  if (target.kind === 'member')
+    for (const slot of merged.rest) writeMember(run, target, { key: slot.key, span }, slot);
   return target;
 }
 

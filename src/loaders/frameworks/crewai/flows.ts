@@ -149,7 +149,7 @@ export class Flow {
     );
     const reader = bodyReader(kit, {
       statePathOf: (value) => this.statePathOf(value),
-      meanings: () => (value) => {
+      meanings: (value) => {
         const { root, path } = pathOf(untidied(value));
         return root.kind === 'parameter' && root.of.node === method.fn.node
           ? inputFrom(sources, path, value)

@@ -77,7 +77,7 @@ export class FunctionNode {
     this.routeField = resultField(`${steps.owner.id} route`);
     const common = bodyReader(kit, {
       statePathOf,
-      meanings: () => (value) => this.meaningOf(value),
+      meanings: (value) => this.meaningOf(value),
       actionOf: (call) => this.actionOf(call),
       pauses: around.pauses,
     });

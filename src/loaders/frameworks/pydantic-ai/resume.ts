@@ -9,7 +9,7 @@ import type { Agent } from '../../../model/agent.js';
 import { applyGrant, deciderOf } from '../../kit/grants.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, unreadOptions } from '../../kit/options.js';
-import { isOpen } from '../../python/functions.js';
+import { approvalIn } from '../../python/functions.js';
 import { kindOf } from './dialect.js';
 
 function isYes(value: Value): boolean {
@@ -74,10 +74,8 @@ export function checkResumption(
   runs: readonly CallValue[],
 ): void {
   for (const run of runs) checkGrants(kit, agent, run);
-  const defers = agent.tools.find(
-    (binding) => binding.contract.gates.some(({ kind }) => kind === 'approval') && !isOpen(binding),
-  );
-  const gate = defers?.contract.gates.find(({ kind }) => kind === 'approval');
+  const defers = agent.tools.find(({ contract }) => approvalIn(contract.gates));
+  const gate = defers && approvalIn(defers.contract.gates);
   if (!defers || !gate || runs.length === 0 || [source, ...runs].some(mayTakeRequests)) return;
   kit.model.traps.push({
     kind: 'ineffective',

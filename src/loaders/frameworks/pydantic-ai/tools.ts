@@ -1,8 +1,11 @@
+import { classifyCall } from '../../../code/known-calls/index.js';
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, stringOf } from '../../../code/read.js';
 import { actionsOf, approvalBefore } from '../../../code/summary/gates.js';
+import type { Event, Summary } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
+import { changesState } from '../../../model/effect.js';
 import type { Span } from '../../../model/span.js';
 import { createBinding, type Binding } from '../../../model/tool.js';
 import { approvalGate, readingOf, rolesOf, type Signature } from '../../kit/checks.js';
@@ -53,11 +56,15 @@ function isApproved(value: Value): boolean {
   return value.kind === 'member' && value.name === 'tool_call_approved';
 }
 
+function isRaise(event: Event, exception: string): boolean {
+  return event.kind === 'throw' && kindOf(event.value) === exception;
+}
+
 /** What raising `ApprovalRequired` or `CallDeferred` in the body comes to. The body runs again after a yes. */
 function deferralIn(kit: Kit, fn: FunctionValue, signature: Signature): Gate | undefined {
   const summary = kit.code.summarise(fn);
   const raised = (kind: string): Span | undefined =>
-    summary.events.find((event) => event.kind === 'throw' && kindOf(event.value) === kind)?.span;
+    summary.events.find((event) => isRaise(event, kind))?.span;
   const question = raised('ApprovalRequired');
   const reading = readingOf(kit, rolesOf(fn, signature), isApproved);
   if (question) return approvalBefore(actionsOf(summary, reading), question, reading);
@@ -82,10 +89,19 @@ export interface Registration {
   readonly owner?: Value;
 }
 
-function takesContext({ options }: Registration): boolean | undefined {
-  const decorator = options?.callee.kind === 'call' ? options.callee : options;
-  const method = decorator && methodOf(decorator);
+function takesContext({ options, owner }: Registration): boolean | undefined {
+  const method = options && methodOf(options);
+  if (method === 'tool' && kindOf(owner) === 'Agent') return true;
   return method === 'tool_plain' ? false : booleanOf(option(options, 'takes_ctx'));
+}
+
+/** Where the body asks for approval, if it has changed something by then. */
+function rerunIn({ events }: Summary): Span | undefined {
+  const index = events.findIndex((event) => isRaise(event, 'ApprovalRequired'));
+  const pause = events[index];
+  const precedes = ({ moment }: Event): boolean => moment.guards.every((guard) => pause?.moment.guards.includes(guard));
+  const changes = (event: Event): boolean => event.kind === 'call' && changesState(classifyCall(event.call)?.effect ?? 'read');
+  return pause && events.slice(0, index).some((event) => precedes(event) && changes(event)) ? pause.span : undefined;
 }
 
 function applyOptions(kit: Kit, binding: Binding, { options, owner }: Registration): void {
@@ -131,7 +147,7 @@ export function readFunctionTool(kit: Kit, registration: Registration): Binding[
     gates: [deferralIn(kit, fn, signature)],
     parts: { aliases: name === identity.name ? undefined : [identity.name] },
   });
-  const binding = createBinding(tool, { span });
+  const binding = createBinding(tool, { span, rerunBy: rerunIn(kit.code.summarise(fn)) });
   applyOptions(kit, binding, registration);
   return refusesAll(binding.contract.gates) ? [] : [binding];
 }
