@@ -45,14 +45,18 @@ export const rule: Rule = {
 
 function callablesOf({ tools, handoffs, delegates }: Agent): Callable[] {
   // A tool whose own code runs an agent lends its name to that link.
-  const coded = new Set<string | undefined>(tools.flatMap(({ name, tool }) => (tool.body ? [name] : [])));
+  const coded = new Set<string | undefined>(
+    tools.flatMap(({ name, tool }) => (tool.body ? [name] : [])),
+  );
   return [
     ...tools
       .filter(({ presumed, tool }) => !presumed && tool.origin !== 'builtin')
       .map(({ name, span, tool }) => ({ name, span, target: tool })),
     ...[...handoffs, ...delegates].flatMap(({ toolName, span }) =>
       // Several agents may stand behind one tool, which takes the name of the one to run.
-      toolName === undefined || coded.has(toolName) ? [] : { name: toolName, span, target: toolName },
+      toolName === undefined || coded.has(toolName)
+        ? []
+        : { name: toolName, span, target: toolName },
     ),
   ];
 }

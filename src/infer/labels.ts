@@ -25,6 +25,7 @@ const PERSONAL = wordSet(`
   account bank calendar contact credential crm customer employee invoice medical password
   patient payroll profile salary secret transaction user`);
 
+const PUBLISHED = /\b(public|linked ?in|instagram|twitter)\b/;
 const WITHHELD = wordSet('confidential private sensitive');
 const OPENING = wordSet('download fetch get load query read');
 const STORED = wordSet('database db file note repo repository');
@@ -98,7 +99,7 @@ function isAddress(object: readonly string[]): boolean {
 function isPrivate({ verb, object, context }: Topic): boolean {
   if (BARE_FACT.has(object.at(-1) ?? '') && object.at(-1) !== 'address') return false;
   if (hasAny(context, WITHHELD)) return true;
-  if (hasAny(object, WEB) || context.includes('public')) return false;
+  if (hasAny(object, WEB) || PUBLISHED.test(context.join(' '))) return false;
   const stored = object.findLast((word) => word !== 'content') ?? '';
   if (OPENING.has(verb) && STORED.has(stored)) return true;
   return hasAny(object, PERSONAL) || hasAny(object, CORRESPONDENCE);

@@ -21,7 +21,8 @@ ${code}
 `,
 });
 
-const tidying = (options = '', more = '') => app(`
+const tidying = (options = '', more = '') =>
+  app(`
 cleaner = Agent(role="Cleaner", tools=[wipe])
 tidy = Task(description="Tidy up.", agent=cleaner, ${options})
 Crew(agents=[cleaner], tasks=[tidy]).kickoff()
@@ -43,16 +44,27 @@ class Research:
     def report(self): return Task(config=self.tasks_config["report"], agent=self.writer())
     @crew
     def crew(self): return Crew(agents=self.agents, tasks=self.tasks)
+def remember(flow): flow.tasks = []
 Research().crew().kickoff(inputs=${inputs})`),
-    'config/agents.yaml': 'researcher:\n  role: Expert on {topic}\nwriter:\n  role: Writer\n  allow_delegation: true\n',
-    'config/tasks.yaml': 'research:\n  description: Find facts.\n  agent: researcher\nreport:\n  description: Write them up.\n',
+    'config/agents.yaml':
+      'researcher:\n  role: Expert on {topic}\nwriter:\n  role: Writer\n  allow_delegation: true\n',
+    'config/tasks.yaml':
+      'research:\n  description: Find facts.\n  agent: researcher\nreport:\n  description: Write them up.\n',
   });
 
   it('takes agents and tasks from its YAML files', async () => {
     const { agents, workflows, gaps } = await loadModel(project('{"topic": "bees"}'));
     expect(gaps).toEqual([]);
-    expect(workflows.map(({ name, nodes }) => [name, nodes.map(({ id }) => id)])).toEqual([['Research', ['research', 'report']]]);
-    expect(agents.map(({ name, prompts, tools, delegates }) => [name, prompts.map(({ text }) => text.value), [...tools, ...delegates].map((one) => one.name)])).toEqual([
+    expect(workflows.map(({ name, nodes }) => [name, nodes.map(({ id }) => id)])).toEqual([
+      ['Research', ['research', 'report']],
+    ]);
+    expect(
+      agents.map(({ name, prompts, tools, delegates }) => [
+        name,
+        prompts.map(({ text }) => text.value),
+        [...tools, ...delegates].map((one) => one.name),
+      ]),
+    ).toEqual([
       ['researcher', ['Expert on {topic}', 'Find facts.'], ['search_the_internet_with_serper']],
       ['writer', ['Writer', 'Write them up.'], ['researcher']],
     ]);
@@ -61,7 +73,9 @@ Research().crew().kickoff(inputs=${inputs})`),
   it('fills slots from the inputs of the kickoff', async () => {
     expect(await faults(project('{"topic": "bees"}'))).toEqual([]);
     expect(await faults(project('load()'))).toEqual([]);
-    expect((await check(project('{"subject": "bees"}'))).findings).toMatchObject([{ rule: 'unfilled-placeholder', file: 'config/agents.yaml', line: 2 }]);
+    expect((await check(project('{"subject": "bees"}'))).findings).toMatchObject([
+      { rule: 'unfilled-placeholder', file: 'config/agents.yaml', line: 2 },
+    ]);
   });
 
   it('says which entry is missing', async () => {
@@ -73,7 +87,9 @@ Research().crew().kickoff(inputs=${inputs})`),
 describe('crews', () => {
   it('names a tool as the version in use does', async () => {
     expect(await toolsOf(tidying())).toEqual({ cleaner: ['delete_folder'] });
-    expect(await toolsOf({ ...tidying(), 'requirements.txt': 'crewai==0.130.0' })).toEqual({ cleaner: ['Delete Folder'] });
+    expect(await toolsOf({ ...tidying(), 'requirements.txt': 'crewai==0.130.0' })).toEqual({
+      cleaner: ['Delete Folder'],
+    });
   });
 
   it('reads a class that extends BaseTool', async () => {
@@ -87,19 +103,24 @@ clerk = Agent(role="Clerk", tools=[Mailer()])`);
   });
 
   it("replaces an agent's tools with its task's, unless those are empty", async () => {
-    expect(await toolsOf(tidying('tools=[ScrapeWebsiteTool()]'))).toEqual({ cleaner: ['read_website_content'] });
+    expect(await toolsOf(tidying('tools=[ScrapeWebsiteTool()]'))).toEqual({
+      cleaner: ['read_website_content'],
+    });
     expect(await toolsOf(tidying('tools=[]'))).toEqual({ cleaner: ['delete_folder'] });
   });
 
   it('lets a manager delegate to every agent', async () => {
-    const { agents } = await loadModel(app(`
+    const { agents } = await loadModel(
+      app(`
 a, b = Agent(role="A"), Agent(role="B")
-Crew(agents=[a, b], tasks=[Task(description="Go.")], process=Process.hierarchical)`));
+Crew(agents=[a, b], tasks=[Task(description="Go.")], process=Process.hierarchical)`),
+    );
     expect(agents[0]?.delegates.map(({ name }) => name)).toEqual(['a', 'b']);
   });
 
   it('carries what one task read into the next', async () => {
-    const project = (tasks: string) => app(`
+    const project = (tasks: string) =>
+      app(`
 def read_private_repository(name: str): return github.read(name)
 @tool
 def send_email(to: str, body: str): smtplib.SMTP("host").sendmail("me", to, body)
@@ -110,7 +131,10 @@ Crew(tasks=[${tasks}]).kickoff()`);
     expect(await faults(project('mail, read'))).toEqual(['unguarded-action send_email']);
   });
 
-  it.each([['remove_files', ['unknown-tool-in-prompt remove_files']], ['read_website_content', []]])('checks a task that names %s', async (name, expected) => {
+  it.each([
+    ['remove_files', ['unknown-tool-in-prompt remove_files']],
+    ['read_website_content', []],
+  ])('checks a task that names %s', async (name, expected) => {
     const code = `Crew(tasks=[Task(description="Call the ${name} tool.", agent=Agent(role="A", tools=[ScrapeWebsiteTool()]))])`;
     expect(await faults(app(code))).toEqual(expected);
   });
@@ -148,24 +172,33 @@ ${hook('agents=["Lead"]', 'return False')}`);
   });
 
   it('knows that a guardrail runs the task again', async () => {
-    const project = (options: string) => app(`
+    const project = (options: string) =>
+      app(`
 @tool
 def send_email(to: str): smtplib.SMTP("host").sendmail("me", to, "Hi")
 Crew(tasks=[Task(description="Mail.", agent=Agent(role="Clerk", tools=[send_email]), guardrail="Is polite", ${options})])`);
-    expect(await faults(project(''))).toEqual(['repeated-side-effect send_email', 'unguarded-action send_email']);
-    expect(await faults(project('guardrail_max_retries=0'))).toEqual(['unguarded-action send_email']);
+    expect(await faults(project(''))).toEqual([
+      'repeated-side-effect send_email',
+      'unguarded-action send_email',
+    ]);
+    expect(await faults(project('guardrail_max_retries=0'))).toEqual([
+      'unguarded-action send_email',
+    ]);
   });
 });
 
 describe('flows', () => {
-  const flow = (methods: string) => app(`
+  const flow = (methods: string) =>
+    app(`
 planner = Agent(role="Planner")
 class Cleanup(Flow):
     @start()
     def plan(self): self.state.path = planner.kickoff("Pick a folder").raw
 ${methods}`);
-  const remove = (trigger: string) => `    @listen(${trigger})\n    def remove(self): shutil.rmtree(self.state.path)\n`;
-  const review = (options: string) => `    @listen(plan)\n    @human_feedback(message="Go on?", ${options})\n    def review(self): return self.state.path\n`;
+  const remove = (trigger: string) =>
+    `    @listen(${trigger})\n    def remove(self): shutil.rmtree(self.state.path)\n`;
+  const review = (options: string) =>
+    `    @listen(plan)\n    @human_feedback(message="Go on?", ${options})\n    def review(self): return self.state.path\n`;
 
   it.each([
     [remove('plan'), ['unguarded-action remove']],
@@ -178,7 +211,10 @@ ${methods}`);
     expect(await faults(flow(methods))).toEqual(expected);
   });
 
-  it.each([['done', []], ['Done', ['unhandled-route', 'unreachable-node']]])('routes by the label %s', async (label, expected) => {
+  it.each([
+    ['done', []],
+    ['Done', ['unhandled-route', 'unreachable-node']],
+  ])('routes by the label %s', async (label, expected) => {
     const project = flow(`
     @router(plan)
     def check(self): return "${label}" if self.state.path else "nothing to do"
@@ -188,15 +224,23 @@ ${methods}`);
   });
 
   it('waits for every method of an and_', async () => {
-    const { workflows } = await loadModel(flow(`
+    const { workflows } = await loadModel(
+      flow(`
     @start()
     def load(self): pass
     @listen(and_(plan, load))
     def both(self): pass
     @listen(or_(both, "never"))
-    def last(self): pass`));
-    const joins = workflows.flatMap(({ nodes }) => nodes.flatMap(({ exit }) => (exit.kind === 'parallel' ? [exit.join] : [])));
+    def last(self): pass`),
+    );
+    const joins = workflows.flatMap(({ nodes }) =>
+      nodes.flatMap(({ exit }) => (exit.kind === 'parallel' ? [exit.join] : [])),
+    );
     expect(joins).toMatchObject([{ target: { to: 'both' }, needs: 'all' }]);
-    expect(workflows[0]?.drawn?.map(({ from, to }) => `${from} ${to}`)).toEqual(['plan both', 'load both', 'both last']);
+    expect(workflows[0]?.drawn?.map(({ from, to }) => `${from} ${to}`)).toEqual([
+      'plan both',
+      'load both',
+      'both last',
+    ]);
   });
 });

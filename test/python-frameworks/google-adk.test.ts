@@ -29,20 +29,31 @@ const OPEN = ['unguarded-action delete_folder'];
 describe('agents', () => {
   it('reads a function as a tool, less its context', async () => {
     const { tools } = await loadModel(app('root = Agent(name="root", tools=[delete_folder])'));
-    expect(tools.map(({ name, description, input }) => [name, description?.value, input?.json.required])).toEqual([
-      ['delete_folder', 'Deletes a folder.', ['path']],
-    ]);
+    expect(
+      tools.map(({ name, description, input }) => [name, description?.value, input?.json.required]),
+    ).toEqual([['delete_folder', 'Deletes a folder.', ['path']]]);
   });
 
   it('implies transfers to children, the parent and peers', async () => {
-    const { agents } = await loadModel(app(`
+    const { agents } = await loadModel(
+      app(`
 a = Agent(name="a")
 b = Agent(name="b", disallow_transfer_to_peers=True)
 c = Agent(name="c", disallow_transfer_to_parent=True)
 d = Agent(name="d")
-root = Agent(name="root", sub_agents=[a, b, c], tools=[AgentTool(agent=d)])`));
-    const links = agents.map(({ name, handoffs, delegates }) => `${name}: ${handoffs.map((one) => one.name).join()} / ${delegates.map((one) => one.name).join()}`);
-    expect(links).toEqual(['a: root,b,c / ', 'b: root / ', 'c: a,b / ', 'd:  / ', 'root: a,b,c / d']);
+root = Agent(name="root", sub_agents=[a, b, c], tools=[AgentTool(agent=d)])`),
+    );
+    const links = agents.map(
+      ({ name, handoffs, delegates }) =>
+        `${name}: ${handoffs.map((one) => one.name).join()} / ${delegates.map((one) => one.name).join()}`,
+    );
+    expect(links).toEqual([
+      'a: root,b,c / ',
+      'b: root / ',
+      'c: a,b / ',
+      'd:  / ',
+      'root: a,b,c / d',
+    ]);
   });
 
   it('follows a transfer into a workflow agent', async () => {
@@ -60,22 +71,35 @@ b = Agent(name="b", tools=[McpToolset()])`);
     expect((await check(project)).gaps).toHaveLength(1);
   });
 
-  it.each([[0, ['unbounded-loop']], [20, []]])('reads max_llm_calls=%i', async (limit, expected) => {
+  it.each([
+    [0, ['unbounded-loop']],
+    [20, []],
+  ])('reads max_llm_calls=%i', async (limit, expected) => {
     const code = `Runner(agent=Agent(name="root", tools=[get_time])).run(run_config=RunConfig(max_llm_calls=${String(limit)}))`;
     expect(await faults(app(code))).toEqual(expected);
   });
 
-  it.each([['get_weather', ['unknown-tool-in-prompt get_weather']], ['get_time', []]])('checks a prompt that names %s', async (name, expected) => {
-    expect(await faults(app(`root = Agent(name="root", instruction="Call the ${name} tool.", tools=[get_time])`))).toEqual(expected);
+  it.each([
+    ['get_weather', ['unknown-tool-in-prompt get_weather']],
+    ['get_time', []],
+  ])('checks a prompt that names %s', async (name, expected) => {
+    expect(
+      await faults(
+        app(`root = Agent(name="root", instruction="Call the ${name} tool.", tools=[get_time])`),
+      ),
+    ).toEqual(expected);
   });
 
   it('finds a path from the web, through private data, to any recipient', async () => {
-    const project = (tool: string) => app(`
+    const project = (tool: string) =>
+      app(`
 def read_private_repository(name: str): return github.read(name)
 def send_email(to: str, body: str): smtplib.SMTP("host").sendmail("me", to, body)
 root = Agent(name="root", tools=[google_search, read_private_repository, ${tool}])`);
     expect(await faults(project('send_email'))).toContain('exfiltration-path send_email');
-    expect(await faults(project('FunctionTool(send_email, require_confirmation=True)'))).toEqual([]);
+    expect(await faults(project('FunctionTool(send_email, require_confirmation=True)'))).toEqual(
+      [],
+    );
   });
 });
 
@@ -87,7 +111,8 @@ describe('confirmation', () => {
   });
 
   it('does not carry over to a sub-agent that is given the bare function', async () => {
-    const project = (tool: string) => app(`
+    const project = (tool: string) =>
+      app(`
 gated = FunctionTool(delete_folder, require_confirmation=True)
 root = Agent(name="root", tools=[gated], sub_agents=[Agent(name="helper", tools=[${tool}])])`);
     expect(await faults(project('delete_folder'))).toEqual(['guard-bypass delete_folder']);
@@ -103,8 +128,14 @@ root = Agent(name="root", tools=[FunctionTool(delete_folder, require_confirmatio
 
   it.each([
     ['tool_context.request_confirmation(hint="Sure?")', ['ineffective-guard wipe']],
-    ['if not answer:\n        tool_context.request_confirmation(hint="Sure?")\n        return', ['ineffective-guard wipe']],
-    ['if not answer:\n        tool_context.request_confirmation(hint="Sure?")\n        return\n    if not answer.confirmed: return', []],
+    [
+      'if not answer:\n        tool_context.request_confirmation(hint="Sure?")\n        return',
+      ['ineffective-guard wipe'],
+    ],
+    [
+      'if not answer:\n        tool_context.request_confirmation(hint="Sure?")\n        return\n    if not answer.confirmed: return',
+      [],
+    ],
     ['if not confirm: return', ['self-approval wipe']],
   ])('asked by hand: %s', async (guard, expected) => {
     const project = app(`
@@ -117,8 +148,25 @@ root = Agent(name="root", tools=[wipe])`);
   });
 });
 
+describe('a tool named for approval', () => {
+  it.each([
+    ['{"status": "approved"}', ['self-approval ask_for_approval']],
+    ['{"status": "pending"}', []],
+    ['manager.ask(reason)', []],
+  ])('that returns %s', async (result, expected) => {
+    expect(
+      await faults(
+        app(
+          `def ask_for_approval(reason: str): return ${result}\nroot = Agent(name="root", tools=[ask_for_approval])`,
+        ),
+      ),
+    ).toEqual(expected);
+  });
+});
+
 describe('before_tool_callback', () => {
-  const guarded = (name: string, refusal: string, given = 'guard') => app(`
+  const guarded = (name: string, refusal: string, given = 'guard') =>
+    app(`
 def guard(tool, args, tool_context):
     if tool.name == "${name}" and input("Go on?") != "y":
         return ${refusal}
@@ -126,17 +174,25 @@ def log(tool, args, tool_context): print(tool.name)
 root = Agent(name="root", tools=[delete_folder, get_time], before_tool_callback=${given})`);
 
   it('gates only the tool that it names', async () => {
-    expect(await toolsOf(guarded('delete_folder', '{"error": "no"}'))).toEqual({ root: ['delete_folder approval', 'get_time'] });
+    expect(await toolsOf(guarded('delete_folder', '{"error": "no"}'))).toEqual({
+      root: ['delete_folder approval', 'get_time'],
+    });
   });
 
   it('does nothing for a misspelt name', async () => {
-    expect(await faults(guarded('deleteFolder', '{"error": "no"}'))).toEqual(['ineffective-guard delete_folder']);
+    expect(await faults(guarded('deleteFolder', '{"error": "no"}'))).toEqual([
+      'ineffective-guard delete_folder',
+    ]);
   });
 
   it('cannot refuse with an empty dict before another callback', async () => {
-    expect(await faults(guarded('delete_folder', '{}', '[guard, log]'))).toEqual(['ineffective-guard delete_folder']);
+    expect(await faults(guarded('delete_folder', '{}', '[guard, log]'))).toEqual([
+      'ineffective-guard delete_folder',
+    ]);
     expect(await faults(guarded('delete_folder', '{}', '[log, guard]'))).toEqual([]);
-    expect(await faults({ ...guarded('delete_folder', '{}'), 'requirements.txt': 'google-adk==1.4.2' })).toEqual(['ineffective-guard delete_folder']);
+    expect(
+      await faults({ ...guarded('delete_folder', '{}'), 'requirements.txt': 'google-adk==1.4.2' }),
+    ).toEqual(['ineffective-guard delete_folder']);
   });
 
   it('applies to every agent when it belongs to a plugin', async () => {
@@ -146,12 +202,16 @@ class Guard(BasePlugin):
         if tool_args.get("path") == "/": return {"error": "no"}
 root = Agent(name="root", tools=[get_time], sub_agents=[Agent(name="helper", tools=[delete_folder])])
 Runner(agent=root, plugins=[Guard()])`);
-    expect(await toolsOf(project)).toEqual({ root: ['get_time'], helper: ['delete_folder condition'] });
+    expect(await toolsOf(project)).toEqual({
+      root: ['get_time'],
+      helper: ['delete_folder condition'],
+    });
   });
 });
 
 describe('state keys', () => {
-  const pair = 'writer = Agent(name="writer", output_key="draft")\ncritic = Agent(name="critic", instruction="Review {draft}.")\n';
+  const pair =
+    'writer = Agent(name="writer", output_key="draft")\ncritic = Agent(name="critic", instruction="Review {draft}.")\n';
   const LOAD = 'def load(context): context.state["draft"] = ""';
   const UNSET = ['unfilled-placeholder draft'];
 
@@ -159,8 +219,14 @@ describe('state keys', () => {
     ['SequentialAgent(name="s", sub_agents=[writer, critic])', []],
     ['SequentialAgent(name="s", sub_agents=[critic, writer])', UNSET],
     ['ParallelAgent(name="p", sub_agents=[writer, critic])', UNSET],
-    ['SequentialAgent(name="s", sub_agents=[ParallelAgent(name="p", sub_agents=[writer, Agent(name="x")]), critic])', []],
-    ['SequentialAgent(name="s", sub_agents=[LoopAgent(name="l", sub_agents=[writer], max_iterations=2), critic])', []],
+    [
+      'SequentialAgent(name="s", sub_agents=[ParallelAgent(name="p", sub_agents=[writer, Agent(name="x")]), critic])',
+      [],
+    ],
+    [
+      'SequentialAgent(name="s", sub_agents=[LoopAgent(name="l", sub_agents=[writer], max_iterations=2), critic])',
+      [],
+    ],
     ['Workflow(name="w", edges=[("START", writer, critic)])', []],
     ['Workflow(name="w", edges=[("START", critic, writer)])', UNSET],
     ['Agent(name="root", sub_agents=[writer, critic])', []],
@@ -175,9 +241,17 @@ describe('state keys', () => {
     ['instruction="Review {draft?} for {user:name}."', '', []],
     ['instruction="Review {draft}."', 'service.create_session(state={"draft": ""})', []],
     ['instruction="Review {draft}.", before_agent_callback=load', LOAD, []],
-    ['instruction="Review {draft}.", before_agent_callback=load', 'def load(context): context.state.update(saved())', []],
+    [
+      'instruction="Review {draft}.", before_agent_callback=load',
+      'def load(context): context.state.update(saved())',
+      [],
+    ],
     ['instruction="Review {draft}.", after_agent_callback=load', LOAD, UNSET],
-    ['instruction=lambda context: "Review this:\\n{draft}"', 'service.create_session(state={"draft": ""})', UNSET],
+    [
+      'instruction=lambda context: "Review this:\\n{draft}"',
+      'service.create_session(state={"draft": ""})',
+      UNSET,
+    ],
   ])('%s %s', async (options, more, expected) => {
     const project = app(`
 ${more}
@@ -187,22 +261,35 @@ root = Agent(name="root", ${options})`);
 });
 
 describe('workflows', () => {
-  it.each([['', '', ['no-exit']], ['tools=[exit_loop]', '', []], ['', 'max_iterations=3', []]])('a loop with [%s] [%s]', async (tools, limit, expected) => {
-    expect(await faults(app(`LoopAgent(name="l", sub_agents=[Agent(name="a", ${tools})], ${limit})`))).toEqual(expected);
+  it.each([
+    ['', '', ['no-exit']],
+    ['tools=[exit_loop]', '', []],
+    ['', 'max_iterations=3', []],
+  ])('a loop with [%s] [%s]', async (tools, limit, expected) => {
+    expect(
+      await faults(app(`LoopAgent(name="l", sub_agents=[Agent(name="a", ${tools})], ${limit})`)),
+    ).toEqual(expected);
   });
 
   it('follows the code of a custom agent', async () => {
-    const { workflows, gaps } = await loadModel(app(`
+    const { workflows, gaps } = await loadModel(
+      app(`
 class Story(BaseAgent):
     async def _run_async_impl(self, ctx):
         async for event in self.writer.run_async(ctx): yield event
 writer = Agent(name="writer")
-root = Story(name="story", writer=writer, sub_agents=[writer])`));
+root = Story(name="story", writer=writer, sub_agents=[writer])`),
+    );
     expect(gaps).toEqual([]);
-    expect(workflows.flatMap(({ nodes }) => nodes.flatMap(({ action }) => (action.kind === 'agent' ? [action.agent.name] : [])))).toEqual(['writer']);
+    expect(
+      workflows.flatMap(({ nodes }) =>
+        nodes.flatMap(({ action }) => (action.kind === 'agent' ? [action.agent.name] : [])),
+      ),
+    ).toEqual(['writer']);
   });
 
-  const reviewed = (edges: string, label = 'yes') => app(`
+  const reviewed = (edges: string, label = 'yes') =>
+    app(`
 planner = Agent(name="planner")
 def ask(node_input): yield RequestInput(message="Go on?")
 def decide(node_input):
@@ -216,26 +303,45 @@ root = Workflow(name="w", edges=[${edges}])`);
   it('takes a pause for an approval only if the answer decides the route', async () => {
     expect(await faults(reviewed('("START", planner, wipe)'))).toEqual(['unguarded-action wipe']);
     expect(await faults(reviewed('("START", planner, ask, decide, {"yes": remove})'))).toEqual([]);
-    expect(await faults(reviewed('("START", planner, ask, decide, {"yes": remove}), Edge(from_node=decide, to_node=remove)'))).toEqual(['ignored-verdict remove']);
+    expect(
+      await faults(
+        reviewed(
+          '("START", planner, ask, decide, {"yes": remove}), Edge(from_node=decide, to_node=remove)',
+        ),
+      ),
+    ).toEqual(['ignored-verdict remove']);
   });
 
   it('reports a route that is spelled differently from its edge', async () => {
-    expect(await faults(reviewed('("START", planner, ask, decide, {"approved": get_time})', 'aproved'))).toEqual(['unhandled-route', 'unreachable-node']);
+    expect(
+      await faults(reviewed('("START", planner, ask, decide, {"approved": get_time})', 'aproved')),
+    ).toEqual(['unhandled-route', 'unreachable-node']);
   });
 
   it('joins parallel branches', async () => {
-    const { workflows } = await loadModel(app('Workflow(name="w", edges=[("START", (Agent(name="a"), Agent(name="b")), JoinNode(name="both"), get_time)])'));
-    const joins = workflows.flatMap(({ nodes }) => nodes.flatMap(({ exit }) => (exit.kind === 'parallel' ? [exit.join] : [])));
+    const { workflows } = await loadModel(
+      app(
+        'Workflow(name="w", edges=[("START", (Agent(name="a"), Agent(name="b")), JoinNode(name="both"), get_time)])',
+      ),
+    );
+    const joins = workflows.flatMap(({ nodes }) =>
+      nodes.flatMap(({ exit }) => (exit.kind === 'parallel' ? [exit.join] : [])),
+    );
     expect(joins).toMatchObject([{ target: { to: 'both' }, needs: 'all' }]);
   });
 
-  it.each([['True', ['repeated-side-effect post']], ['False', []]])('rerun_on_resume=%s', async (rerun, expected) => {
+  it.each([
+    ['True', ['repeated-side-effect post']],
+    ['False', []],
+  ])('rerun_on_resume=%s', async (rerun, expected) => {
     const project = app(`
 @node(rerun_on_resume=${rerun})
 def post(ctx):
     smtplib.SMTP("host").sendmail("me", "team@example.com", "A request is waiting")
     yield RequestInput(message="Go on?")
 Workflow(name="w", edges=[("START", post)])`);
-    expect((await check(project)).findings.map(({ rule, subject }) => `${rule} ${subject.tool ?? ''}`)).toEqual(expected);
+    expect(
+      (await check(project)).findings.map(({ rule, subject }) => `${rule} ${subject.tool ?? ''}`),
+    ).toEqual(expected);
   });
 });

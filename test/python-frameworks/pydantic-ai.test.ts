@@ -19,18 +19,28 @@ ${code}
 
 describe('agents', () => {
   it('reads decorated tools and prompts', async () => {
-    const { agents } = await loadModel(app(`
+    const { agents } = await loadModel(
+      app(`
 agent = Agent("openai:gpt-5", instructions="Be brief.", tools=[Tool(get_time, name="clock")], capabilities=[WebSearch()])
 @agent.tool
 def balance(context, account: int): return 1
 @agent.tool_plain(retries=2)
 def roll(sides: int): return 4
 @agent.system_prompt
-def greeting(ctx): return f"Greet {ctx.deps.name}."`));
-    expect(agents).toMatchObject([{ name: 'agent', provider: 'openai', limit: { kind: 'default', steps: 50 } }]);
-    expect(agents[0]?.prompts.map(({ text }) => text.value)).toEqual(['Be brief.', 'Greet ⟨ctx.deps.name⟩.']);
+def greeting(ctx): return f"Greet {ctx.deps.name}."`),
+    );
+    expect(agents).toMatchObject([
+      { name: 'agent', provider: 'openai', limit: { kind: 'default', steps: 50 } },
+    ]);
+    expect(agents[0]?.prompts.map(({ text }) => text.value)).toEqual([
+      'Be brief.',
+      'Greet ⟨ctx.deps.name⟩.',
+    ]);
     expect(agents[0]?.tools.map(({ name, tool }) => [name, tool.input?.json.required])).toEqual([
-      ['clock', ['city']], ['balance', ['account']], ['roll', ['sides']], ['web_search', undefined],
+      ['clock', ['city']],
+      ['balance', ['account']],
+      ['roll', ['sides']],
+      ['web_search', undefined],
     ]);
   });
 
@@ -40,11 +50,24 @@ cleaner = Agent(tools=[delete_folder])
 lead = Agent(capabilities=[WebSearch()])
 @lead.tool
 async def ask_cleaner(ctx, request: str): return (await cleaner.run(request)).output`);
-    expect(await faults(project)).toEqual(['unguarded-action delete_folder', 'untrusted-to-action delete_folder']);
+    expect(await faults(project)).toEqual([
+      'unguarded-action delete_folder',
+      'untrusted-to-action delete_folder',
+    ]);
   });
 
-  it.each([['None', ['unbounded-loop']], ['None, tool_calls_limit=9', []], ['5', []]])('reads request_limit=%s', async (limit, expected) => {
-    expect(await faults(app(`Agent(tools=[get_time]).run_sync("Hi", usage_limits=UsageLimits(request_limit=${limit}))`))).toEqual(expected);
+  it.each([
+    ['None', ['unbounded-loop']],
+    ['None, tool_calls_limit=9', []],
+    ['5', []],
+  ])('reads request_limit=%s', async (limit, expected) => {
+    expect(
+      await faults(
+        app(
+          `Agent(tools=[get_time]).run_sync("Hi", usage_limits=UsageLimits(request_limit=${limit}))`,
+        ),
+      ),
+    ).toEqual(expected);
   });
 
   it.each([
@@ -53,11 +76,14 @@ async def ask_cleaner(ctx, request: str): return (await cleaner.run(request)).ou
     ['"The user is:\\n{user_name}"', ['unfilled-placeholder user_name']],
     ['f"The user is:\\n{user_name}"', []],
   ])('checks the prompt %s', async (prompt, expected) => {
-    expect(await faults(app(`agent = Agent(instructions=${prompt}, tools=[get_time])`))).toEqual(expected);
+    expect(await faults(app(`agent = Agent(instructions=${prompt}, tools=[get_time])`))).toEqual(
+      expected,
+    );
   });
 
   it('finds a path from the web, through private data, to any recipient', async () => {
-    const project = (tool: string) => app(`
+    const project = (tool: string) =>
+      app(`
 def read_private_repository(name: str): return github.read(name)
 def send_email(to: str, body: str): smtplib.SMTP("host").sendmail("me", to, body)
 agent = Agent(tools=[read_private_repository, ${tool}], capabilities=[WebSearch()])`);
@@ -73,39 +99,62 @@ describe('toolsets', () => {
     ['.filtered(lambda ctx, tool: tool.name != "delete_folder")', ['get_time']],
     ['.prepared(lambda ctx, tools: [t for t in tools if t.name.startswith("get")])', ['get_time']],
     ['.approval_required()', ['delete_folder approval', 'get_time approval']],
-    ['.approval_required(lambda ctx, tool, args: tool.name in {"delete_folder"}).prefixed("fs")', ['fs_delete_folder approval', 'fs_get_time']],
+    [
+      '.approval_required(lambda ctx, tool, args: tool.name in {"delete_folder"}).prefixed("fs")',
+      ['fs_delete_folder approval', 'fs_get_time'],
+    ],
   ])('%s', async (wrapper, expected) => {
-    expect(await toolsOf(app(`agent = Agent(toolsets=[FunctionToolset([delete_folder, get_time])${wrapper}])`))).toEqual({ agent: expected });
+    expect(
+      await toolsOf(
+        app(`agent = Agent(toolsets=[FunctionToolset([delete_folder, get_time])${wrapper}])`),
+      ),
+    ).toEqual({ agent: expected });
   });
 
   it('reports a test of the name from before it was prefixed or spelled', async () => {
-    const project = app('agent = Agent(toolsets=[FunctionToolset([delete_folder]).approval_required(lambda ctx, tool, args: tool.name == "delete-folder")])');
+    const project = app(
+      'agent = Agent(toolsets=[FunctionToolset([delete_folder]).approval_required(lambda ctx, tool, args: tool.name == "delete-folder")])',
+    );
     expect(await faults(project)).toEqual(['ineffective-guard delete_folder']);
   });
 
   it("makes a gap of a server's tools", async () => {
-    const { gaps } = await check(app('files = MCPServerStdio("npx")\nagent = Agent(toolsets=[files.prefixed("fs")])'));
+    const { gaps } = await check(
+      app('files = MCPServerStdio("npx")\nagent = Agent(toolsets=[files.prefixed("fs")])'),
+    );
     expect(gaps.map(({ reason }) => reason)).toEqual(['the tools of files are listed at run time']);
   });
 });
 
 describe('gates', () => {
   it('adds approval by the edit', async () => {
-    const project = app('agent = Agent()\n@agent.tool_plain\ndef wipe(path: str): shutil.rmtree(path)');
+    const project = app(
+      'agent = Agent()\n@agent.tool_plain\ndef wipe(path: str): shutil.rmtree(path)',
+    );
     expect(await faults(project)).toEqual(['unguarded-action wipe']);
     expect(await faults(await withApprovalEdit(project))).toEqual([]);
   });
 
   it.each([
     ['if not ctx.tool_call_approved: raise ApprovalRequired\n    shutil.rmtree(path)', []],
-    ['shutil.rmtree(path)\n    if not ctx.tool_call_approved: raise ApprovalRequired()', ['repeated-side-effect wipe', 'unguarded-action wipe']],
+    [
+      'shutil.rmtree(path)\n    if not ctx.tool_call_approved: raise ApprovalRequired()',
+      ['repeated-side-effect wipe', 'unguarded-action wipe'],
+    ],
     ['if confirm: shutil.rmtree(path)', ['self-approval wipe']],
   ])('in the body: %s', async (body, expected) => {
-    expect(await faults(app(`agent = Agent()\n@agent.tool\ndef wipe(ctx: RunContext, path: str, confirm: bool):\n    ${body}`))).toEqual(expected);
+    expect(
+      await faults(
+        app(
+          `agent = Agent()\n@agent.tool\ndef wipe(ctx: RunContext, path: str, confirm: bool):\n    ${body}`,
+        ),
+      ),
+    ).toEqual(expected);
   });
 
   it('reports a delegate that has the tool without its approval', async () => {
-    const project = (tool: string) => app(`
+    const project = (tool: string) =>
+      app(`
 gated = Tool(delete_folder, requires_approval=True)
 helper = Agent(output_type=[str, DeferredToolRequests], tools=[${tool}])
 lead = Agent(tools=[gated])
@@ -116,9 +165,21 @@ def ask_helper(request: str): return helper.run_sync(request).output`);
   });
 
   it.each([
-    ['[str, DeferredToolRequests]', 'results.approvals[call.tool_call_id] = input("Go on?") == "y"', []],
-    ['[str, DeferredToolRequests]', 'if input("Go on?") == "y": results.approvals[call.tool_call_id] = True', []],
-    ['[str, DeferredToolRequests]', 'results.approvals[call.tool_call_id] = True', ['self-approval delete_folder']],
+    [
+      '[str, DeferredToolRequests]',
+      'results.approvals[call.tool_call_id] = input("Go on?") == "y"',
+      [],
+    ],
+    [
+      '[str, DeferredToolRequests]',
+      'if input("Go on?") == "y": results.approvals[call.tool_call_id] = True',
+      [],
+    ],
+    [
+      '[str, DeferredToolRequests]',
+      'results.approvals[call.tool_call_id] = True',
+      ['self-approval delete_folder'],
+    ],
     ['str', 'pass', ['ineffective-guard delete_folder']],
   ])('resumes with %s and %s', async (output, answer, expected) => {
     const project = app(`

@@ -15,7 +15,9 @@ export async function toolsOf(contents: Contents) {
   return Object.fromEntries(
     agents.map(({ name, tools }) => [
       name,
-      tools.map((binding) => [binding.name, ...binding.contract.gates.map(({ kind }) => kind)].join(' ')),
+      tools.map((binding) =>
+        [binding.name, ...binding.contract.gates.map(({ kind }) => kind)].join(' '),
+      ),
     ]),
   );
 }
@@ -23,7 +25,9 @@ export async function toolsOf(contents: Contents) {
 /** The project after the edit of its first finding that has one. */
 export async function withApprovalEdit(contents: Record<string, string>) {
   const { agents } = await loadModel(contents);
-  const [edit] = agents.flatMap(({ tools }) => tools.flatMap(({ approvalEdit }) => approvalEdit ?? []));
+  const [edit] = agents.flatMap(({ tools }) =>
+    tools.flatMap(({ approvalEdit }) => approvalEdit ?? []),
+  );
   if (!edit) throw new Error('no tool has an approval edit');
   const { file, start, end } = edit.span;
   const text = contents[file] ?? '';

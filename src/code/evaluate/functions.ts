@@ -94,7 +94,7 @@ function openParameters({ node, self, language, bound }: FunctionValue): Paramet
     .filter(({ target }) => target.kind !== 'name' || !bound?.keywords.fields.has(target.name));
 }
 
-function parameterValues(fn: FunctionValue, suppliedBy?: CallValue): ParameterValue[] {
+export function parameterValues(fn: FunctionValue, suppliedBy?: CallValue): ParameterValue[] {
   const declared = fn.wraps ? { ...fn, node: fn.wraps.node } : fn;
   return openParameters(declared).map(({ target, type, span }, index) => ({
     kind: 'parameter',

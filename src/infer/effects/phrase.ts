@@ -110,7 +110,8 @@ function movesMoney(verb: string, object: readonly string[], rest: readonly stri
   if (verb === 'send' && VALUABLE.has(object.at(-1) ?? '')) return true;
   if (verb === 'place' && object.includes('order')) return true;
   if (verb === 'swap' && hasAny(object, VALUABLE)) return true;
-  if (ISSUING.has(verb) && REDEEMED.has(object.at(-1) ?? '') && hasAny(rest, GIVEN_AWAY)) return true;
+  if (ISSUING.has(verb) && REDEEMED.has(object.at(-1) ?? '') && hasAny(rest, GIVEN_AWAY))
+    return true;
   if (!PAYING.has(verb) || rest.includes('draft')) return false;
   const index = object.findLastIndex((word) => PAYMENT.has(word));
   if (index < 0 || PAPERWORK.has(object[index + 1] ?? '')) return false;

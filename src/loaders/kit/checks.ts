@@ -59,7 +59,9 @@ export function readChecks(
     reading.roles,
     (guard) => flagRequiredBy(guard, reading.roles) !== undefined,
   );
-  const traps = approval ? [] : [...falseApprovals(tool, summary, actions, reading), ...rubberStampIn(tool, summary)];
+  const traps = approval
+    ? []
+    : [...falseApprovals(tool, summary, actions, reading), ...rubberStampIn(tool, summary)];
   return { contract: createContract({ gates, ...changes }), traps };
 }
 

@@ -9,7 +9,8 @@ import { snakeCase } from './options.js';
 const ASKS_FOR_APPROVAL = /(^|_)(ask|request|get|await|wait)_(\w+_)?(approval|permission)$/;
 
 function isYes(value: Value): boolean {
-  if (value.kind !== 'record') return booleanOf(value) ?? /^(approved|granted|yes)\b/i.test(stringOf(value) ?? '');
+  if (value.kind !== 'record')
+    return booleanOf(value) ?? /^(approved|granted|yes)\b/i.test(stringOf(value) ?? '');
   return ['approved', 'status', 'decision', 'result'].some((name) => {
     const field = value.fields.get(name)?.value;
     return field !== undefined && field.kind !== 'record' && isYes(field);
@@ -18,12 +19,14 @@ function isYes(value: Value): boolean {
 
 /** The trap, if a tool is named for asking someone's approval, and its code says yes without reaching anyone. */
 export function rubberStampIn(tool: string, summary: Summary): Trap[] {
-  if (!ASKS_FOR_APPROVAL.test(snakeCase(tool)) || !optionsOf(summary.result).every(isYes)) return [];
+  if (!ASKS_FOR_APPROVAL.test(snakeCase(tool)) || !optionsOf(summary.result).every(isYes))
+    return [];
   const reachesOut = callsIn(summary).some((call) => {
     const known = classifyCall(call);
     return isUnrecognised(call) || known?.effect !== undefined || known?.asksPerson === true;
   });
-  if (reachesOut || summary.gaps.length > 0 || summary.events.some(({ kind }) => kind === 'throw')) return [];
+  if (reachesOut || summary.gaps.length > 0 || summary.events.some(({ kind }) => kind === 'throw'))
+    return [];
   return [
     {
       kind: 'self-approved',

@@ -1,5 +1,5 @@
 // Python's frameworks take plain functions as tools, and keep their gates in the runner.
-import { stepsOf } from '../../code/trace.js';
+import { stepsOf, type Summary } from '../../code/trace.js';
 import type { FunctionValue } from '../../code/value.js';
 import type { Agent } from '../../model/agent.js';
 import type { Gate } from '../../model/contract.js';
@@ -24,7 +24,8 @@ export function isOpen({ contract, tool }: Binding): boolean {
 
 /** A tool that calls a gated tool's function itself gets round the gate. */
 export function reportHelperCalls(kit: Kit, agent: Agent): void {
-  const summaryOf = ({ tool }: Binding) => kit.implementations.get(tool)?.summary;
+  const summaryOf = ({ tool }: Binding): Summary | undefined =>
+    kit.implementations.get(tool)?.summary;
   const gated = new Map(
     [...reachedFrom([agent])]
       .flatMap(({ tools }) => tools)

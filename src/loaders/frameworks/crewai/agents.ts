@@ -4,10 +4,11 @@ import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Template } from '../../../model/prompt.js';
 import { spanKey } from '../../../model/span.js';
 import { createBinding } from '../../../model/tool.js';
-import { bindingsOf, entriesOf } from '../../kit/entries.js';
+import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { addPrompts } from '../../kit/prompts.js';
-import { dialectAt, remediesFor } from './dialect.js';
+import { readBindings } from '../../langchain/bindings.js';
+import { dialectAt, nameSeen, remediesFor } from './dialect.js';
 import { codeInterpreter } from './library.js';
 import { Settings } from './project.js';
 import { readLibraryTool, readTool } from './tools.js';
@@ -42,9 +43,11 @@ export class Agents {
   /** Adds the tools that a task or an agent lists. */
   lend(agent: Agent, holder: Settings): void {
     const { kit } = this;
-    const { bindings, gaps } = bindingsOf(kit, toolsOf(holder), ({ value, span }) =>
+    const { bindings, gaps } = readBindings(kit, toolsOf(holder), ({ value, span }) =>
       readTool(kit, holder.resolve(value), span),
     );
+    for (const binding of bindings)
+      binding.name = nameSeen(binding.name, dialectAt(kit, binding.span));
     const held = new Set(agent.tools.map(({ name }) => name));
     agent.tools.push(...bindings.filter(({ name }) => !held.has(name)));
     agent.gaps.tools.push(...gaps);

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { classifyCall } from '../../../code/known-calls/index.js';
 import { methodOf } from '../../../code/origin.js';
 import {
@@ -19,6 +18,7 @@ import {
   type Workflow,
   type WorkflowNode,
 } from '../../../model/workflow.js';
+import { callerName } from '../../kit/caller-name.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import type { Agents } from './agents.js';
@@ -79,8 +79,7 @@ export class Crew {
       .flatMap((value) => sourcesOf(value));
     this.template = templateOf(settings, kickoffs);
     this.workflow = createWorkflow({
-      name:
-        stringOf(settings.get('name')) ?? className ?? settings.name ?? posix.parse(span.file).name,
+      name: stringOf(settings.get('name')) ?? callerName(call, className, settings.name),
       span,
       inputLabels: [
         ...new Set(
@@ -105,10 +104,9 @@ export class Crew {
     const slot = settings.slot(`${what}s`) ?? settings.unread;
     const { entries, unread } = entriesOf(kit, slot);
     return [...entries, ...unread].flatMap(({ value, span }) => {
-      const owner =
-        value.kind === 'member' && value.name === `${what}s` && value.of.kind === 'record'
-          ? value.of
-          : undefined;
+      const isOwnList =
+        value.kind === 'state' || (value.kind === 'member' && value.of.kind === 'record');
+      const owner = isOwnList && value.name === `${what}s` ? settings.owner : undefined;
       const gathered = owner
         ? methodsMarked(owner, what).flatMap((name) =>
             presentOptionsOf(resultOfMethod(kit, owner, name)),

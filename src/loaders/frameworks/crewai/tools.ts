@@ -133,8 +133,5 @@ export function declaredTool(kit: Kit, value: Value): Tool | undefined {
 /** The tools that an entry of `tools=` stands for, or `undefined` if it is not known. */
 export function readTool(kit: Kit, value: Value, span: Span): Binding[] | undefined {
   const own = declaredTool(kit, value);
-  if (own) return [createBinding(own, { span })];
-  return langChainTools(kit, value)?.map((tool) =>
-    createBinding(tool, { span, name: nameSeen(tool.name, dialectAt(kit, span)) }),
-  );
+  return (own ? [own] : langChainTools(kit, value))?.map((tool) => createBinding(tool, { span }));
 }

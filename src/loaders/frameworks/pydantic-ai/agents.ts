@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { slotFor } from '../../../code/make.js';
 import { constructionOf } from '../../../code/origin.js';
 import {
@@ -15,6 +14,7 @@ import type { CallValue, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Limit } from '../../../model/remedies.js';
 import type { Binding } from '../../../model/tool.js';
+import { callerName } from '../../kit/caller-name.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot, unreadOptions } from '../../kit/options.js';
@@ -28,13 +28,6 @@ import { readLibraryTool } from './tools.js';
 import { Toolbox } from './toolsets.js';
 
 const DEFAULT_REQUESTS = 50;
-
-function nameOf(call: CallValue): string {
-  const maker = call.moment.helpers.at(-1)?.callee ?? call.within.of;
-  return (
-    stringOf(option(call, 'name')) ?? call.name ?? maker?.name ?? posix.parse(call.span.file).name
-  );
-}
 
 /** The loosest limit of any run. `request_limit=None` lifts it, unless another limit is given. */
 function limitOf(runs: readonly CallValue[]): Limit {
@@ -166,7 +159,7 @@ function readTools(kit: Kit, agent: Agent, source: CallValue, runs: readonly Cal
 export function readAgent(kit: Kit, source: CallValue, runs: readonly CallValue[]): Agent {
   const [output, ...others] = presentOptionsOf(option(source, 'output_type', 'result_type'));
   const agent = createAgent({
-    name: nameOf(source),
+    name: stringOf(option(source, 'name')) ?? callerName(source, source.name),
     span: source.span,
     provider: providerOf(argumentOf(source, 0, 'model')),
     output: output?.kind === 'class' && others.length === 0 ? schemaOf(output) : undefined,

@@ -99,9 +99,13 @@ function takesContext({ options, owner }: Registration): boolean | undefined {
 function rerunIn({ events }: Summary): Span | undefined {
   const index = events.findIndex((event) => isRaise(event, 'ApprovalRequired'));
   const pause = events[index];
-  const precedes = ({ moment }: Event): boolean => moment.guards.every((guard) => pause?.moment.guards.includes(guard));
-  const changes = (event: Event): boolean => event.kind === 'call' && changesState(classifyCall(event.call)?.effect ?? 'read');
-  return pause && events.slice(0, index).some((event) => precedes(event) && changes(event)) ? pause.span : undefined;
+  const precedes = ({ moment }: Event): boolean =>
+    moment.guards.every((guard) => pause?.moment.guards.includes(guard));
+  const changes = (event: Event): boolean =>
+    event.kind === 'call' && changesState(classifyCall(event.call)?.effect ?? 'read');
+  return pause && events.slice(0, index).some((event) => precedes(event) && changes(event))
+    ? pause.span
+    : undefined;
 }
 
 function applyOptions(kit: Kit, binding: Binding, { options, owner }: Registration): void {
