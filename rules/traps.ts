@@ -4,19 +4,30 @@ import type { Model } from '../src/model/model.js';
 import type { Site } from '../src/model/obligation.js';
 import { spanKey } from '../src/model/span.js';
 import type { Trap } from '../src/model/trap.js';
+import { inWords } from './wording.js';
 
+/** One line that undoes the approval of several tools, as a loop that grants every request does, is one finding. */
 export function trapDiagnostics({ traps }: Model, kind: Trap['kind']): Diagnostic[] {
-  return traps
-    .filter((trap) => trap.kind === kind)
-    .filter(({ exposes }) => exposes?.some(({ impact }) => changesState(impact.effect)) ?? true)
-    .map(({ cause, remedy, span, subject, related, edit }) => ({
-      message: cause,
+  const found = new Map<string, { first: Trap; others: Set<string> }>();
+  for (const trap of traps) {
+    const { span, remedy, subject, exposes } = trap;
+    if (trap.kind !== kind || exposes?.every(({ impact }) => !changesState(impact.effect)))
+      continue;
+    const key = `${spanKey(span)} ${remedy}`;
+    const { first, others } = found.get(key) ?? { first: trap, others: new Set<string>() };
+    if (subject.tool !== undefined && subject.tool !== first.subject.tool) others.add(subject.tool);
+    found.set(key, { first, others });
+  }
+  return [...found.values()].map(
+    ({ first: { cause, remedy, span, subject, related, edit }, others }) => ({
+      message: others.size === 0 ? cause : `${cause}; the same goes for ${inWords([...others])}`,
       help: remedy,
       span,
       subject,
       related,
       edit,
-    }));
+    }),
+  );
 }
 
 /** Whether a gate that does not work is already reported as the reason why the site is open. */

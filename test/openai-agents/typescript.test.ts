@@ -149,6 +149,14 @@ describe('the code that resumes a run', () => {
     expect(await faultsOf(project(resuming(body), GATED))).toEqual(faults);
   });
 
+  it('reports one loop once, however many tools it approves', async () => {
+    const code = resuming(APPROVE).replace(
+      '[wipe]',
+      '[wipe, shellTool({ shell: {}, needsApproval: true })]',
+    );
+    expect(await faultsOf(project(code, GATED))).toEqual(['self-approval']);
+  });
+
   it.each([
     ['true', ['self-approval']],
     ["(await rl.question('OK?')) === 'y'", []],

@@ -1,9 +1,13 @@
+import { classifyCall } from '../../../code/known-calls/index.js';
 import { methodOf } from '../../../code/origin.js';
 import { optionsOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
 import { pathOf } from '../../../code/summary/flow.js';
-import type { Value } from '../../../code/value.js';
+import type { Summary } from '../../../code/trace.js';
+import type { CallValue, Value } from '../../../code/value.js';
+import { changesState } from '../../../model/effect.js';
 import { propertiesOf } from '../../../model/schema.js';
+import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
 
 const VERDICT = /approv|confirm|accept|reject|consent|decision|proceed/i;
@@ -37,4 +41,33 @@ export function awaitsVerdict(definition: Value): boolean {
     fields.length === 0 ||
     fields.some(([name, { type }]) => type === 'boolean' || VERDICT.test(name))
   );
+}
+
+/** `suspend` returns, so only a `return` keeps the rest of a step from running. */
+export function reportRunningOn(
+  kit: Kit,
+  step: string,
+  { events }: Summary,
+  suspension: CallValue,
+): void {
+  const later = events.slice(
+    events.findIndex((event) => event.kind === 'call' && event.call === suspension) + 1,
+  );
+  const { guards, helpers } = suspension.moment;
+  const next = later.find(
+    (event) =>
+      event.moment.guards.every((guard) => guards.includes(guard)) &&
+      (event.kind === 'call'
+        ? changesState(classifyCall(event.call)?.effect ?? 'read')
+        : event.kind !== 'write'),
+  );
+  if (next?.kind !== 'call' || helpers.length > 0) return;
+  kit.model.traps.push({
+    kind: 'ineffective',
+    span: suspension.span,
+    cause: `${step} goes on after \`suspend\`, so it acts before anyone has answered`,
+    remedy: 'write `return suspend(...)`',
+    subject: { node: step, tool: next.moment.helpers[0]?.callee.name ?? step },
+    related: [{ span: next.span, message: 'this still runs' }],
+  });
 }

@@ -1,12 +1,12 @@
-import { classifyCall } from '../../../code/known-calls/index.js';
 import { negate } from '../../../code/logic.js';
 import { isSame, valuesIn } from '../../../code/make.js';
 import { methodOf, receiverOf } from '../../../code/origin.js';
 import { fieldOf, optionsOf } from '../../../code/read.js';
+import { conjunctsOf } from '../../../code/summary/answers.js';
+import { dependsOn } from '../../../code/summary/flow.js';
 import type { Helper, Summary } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
-import { changesState } from '../../../model/effect.js';
 import { literal, type Expression } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
@@ -19,7 +19,7 @@ import { PAUSE, type Pause } from '../../steps/code/pauses.js';
 import { derived } from '../../steps/code/simplify.js';
 import { Walk } from '../../steps/code/walk.js';
 import { dataAt, meaningsIn, placeOf, type Data, type Surroundings } from './data.js';
-import { isSuspension } from './pauses.js';
+import { isResumeData, isSuspension, reportRunningOn } from './pauses.js';
 import { isRun } from './settings.js';
 
 /** What a step's code can reach outside itself. */
@@ -44,7 +44,7 @@ export class StepCode {
   private readonly waiting: LooseEnd[] = [];
   /** The steps that have run by the time it suspends, by their results. */
   private readonly doneBefore = new Map<Value, WorkflowNode>();
-  private suspension?: CallValue;
+  private readonly suspensions: CallValue[] = [];
   /** For each result, the data whose other fields it passes on, if that is all that they can be. */
   private readonly passedOn = new Set<Data | undefined>();
 
@@ -67,7 +67,8 @@ export class StepCode {
   add(around: Surroundings, awaitsVerdict: boolean): Data {
     const { steps, key, fields } = this;
     this.walk(around);
-    if (this.suspension) this.resume(around, this.suspension, awaitsVerdict);
+    const [suspension] = this.suspensions;
+    if (suspension) this.resume(around, suspension, awaitsVerdict);
     if (steps.nodes.length === 0) steps.add({ kind: 'none' }, steps.owner.span);
     const whole = dataAt('state', key)([]);
     const [inherited] = this.passedOn;
@@ -90,8 +91,9 @@ export class StepCode {
   }
 
   private walk(around: Surroundings): void {
+    const meanings = meaningsIn(this.fn, around);
     const walk: Walk = new Walk(this.steps, {
-      meanings: meaningsIn(this.fn, around),
+      meanings: (value) => this.stillHolds(value) ?? meanings(value),
       call: (call) => {
         if (isSuspension(call)) this.suspend(call, walk, around);
         else if (!this.repeats(call, walk)) this.act(call, walk);
@@ -104,6 +106,19 @@ export class StepCode {
       if (isBail) this.steps.goTo({ to: END, span });
       else this.keep(result, span, walk, around);
     });
+  }
+
+  /** A resumed step has the same input, so the tests of it that led to the suspension come out the same. */
+  private stillHolds(test: Value): Expression | undefined {
+    const [only, ...others] = this.pause ? this.suspensions : [];
+    const guards = only && others.length === 0 ? conjunctsOf(only.moment.guards) : [];
+    const isOfInput = (guard: Value): boolean =>
+      !dependsOn(guard, (source) => source.kind === 'call' || isResumeData(source));
+    if (guards.some((guard) => isSame(negate(guard), test) && isOfInput(guard)))
+      return literal(false);
+    const isKnown =
+      test.kind === 'operation' && guards.some((guard) => isSame(guard, test) && isOfInput(guard));
+    return isKnown ? literal(true) : undefined;
   }
 
   /** Says whether the resumed step is doing something for the second time, and notes it on the first. */
@@ -120,40 +135,14 @@ export class StepCode {
       this.steps.stop(call.span);
       return;
     }
-    this.suspension ??= call;
+    this.suspensions.push(call);
     for (const [value, node] of walk.results) {
       if (value.kind !== 'call' || !value.moment.guards.some((guard) => isRuledOut(guard, call)))
         this.doneBefore.set(value, node);
     }
-    this.reportRunningOn(call);
+    reportRunningOn(this.world.kit, this.steps.owner.id, this.summary, call);
     if (this.steps.nodes.length === 0) this.steps.add({ kind: 'none' }, call.span);
     this.waiting.push(...this.steps.park());
-  }
-
-  /** `suspend` returns, so only a `return` keeps the rest of the step from running. */
-  private reportRunningOn(suspension: CallValue): void {
-    const { events } = this.summary;
-    const later = events.slice(
-      events.findIndex((event) => event.kind === 'call' && event.call === suspension) + 1,
-    );
-    const { guards, helpers } = suspension.moment;
-    const next = later.find(
-      (event) =>
-        event.moment.guards.every((guard) => guards.includes(guard)) &&
-        (event.kind === 'call'
-          ? changesState(classifyCall(event.call)?.effect ?? 'read')
-          : event.kind !== 'write'),
-    );
-    if (next?.kind !== 'call' || helpers.length > 0) return;
-    const { id } = this.steps.owner;
-    this.world.kit.model.traps.push({
-      kind: 'ineffective',
-      span: suspension.span,
-      cause: `${id} goes on after \`suspend\`, so it acts before anyone has answered`,
-      remedy: 'write `return suspend(...)`',
-      subject: { node: id, tool: next.moment.helpers[0]?.callee.name ?? id },
-      related: [{ span: next.span, message: 'this still runs' }],
-    });
   }
 
   private act(call: CallValue, walk: Walk): void {
