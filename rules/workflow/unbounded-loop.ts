@@ -1,8 +1,10 @@
 import type { Agent } from '../../src/model/agent.js';
 import { partsOf, referencesIn, type Expression } from '../../src/model/expression.js';
 import type { Diagnostic } from '../../src/model/finding.js';
+import { spanKey } from '../../src/model/span.js';
 import { titleOf, type Workflow, type WorkflowNode } from '../../src/model/workflow.js';
 import type { Rule } from '../rule.js';
+import { byCause } from '../violations.js';
 import { inWords, remedy } from '../wording.js';
 import { closedCycles } from './cycles.js';
 import { graphOf, subjectOfNode } from './graph.js';
@@ -19,7 +21,10 @@ export const rule: Rule = {
       if ('agent' in action && action.agent.limit.kind === 'none') looping.add(action.agent);
     }
     return [
-      ...[...looping].flatMap(inAgent),
+      // Several nodes may share one loop.
+      ...byCause([...looping].flatMap(inAgent), ({ span }) => spanKey(span)).map(
+        ({ first }) => first,
+      ),
       ...model.workflows.filter(({ limit }) => limit.kind === 'none').flatMap(inWorkflow),
     ];
   },

@@ -13,6 +13,7 @@ import { unconfigured } from '../../langchain/models.js';
 import { nameAt } from '../../langchain/names.js';
 import { makerOf } from '../../langchain/packages.js';
 import type { Graph, Project } from './context.js';
+import { dropDeadRoutes } from './dead-routes.js';
 import { drawingOf, START, type Drawing } from './drawing.js';
 import { drawingOfFunction, entrypointOf, taskOf } from './functional.js';
 import { addJoins } from './joins.js';
@@ -165,6 +166,7 @@ export class Graphs implements Project {
       from === START ? [] : [...targets].map((to) => ({ from, to })),
     );
     addJoins(graph);
+    dropDeadRoutes(workflow);
     fillOpenUpdates(graph);
     settlePauses(graph);
     this.graphs.set(workflow, graph);

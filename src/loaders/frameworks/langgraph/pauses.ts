@@ -108,7 +108,7 @@ function checkNames(graph: Graph): void {
         action.kind === 'dispatch' &&
         (id === meant || action.tools.some((one) => one.name === name)),
     );
-    const exposes = holder?.action.kind === 'dispatch' ? holder.action.tools : [];
+    const exposes = holder?.action.kind === 'dispatch' ? holder.action.tools : undefined;
     project.kit.model.traps.push({
       kind: 'ineffective',
       span,

@@ -4,6 +4,9 @@ import { calledName, isToolCalls } from '../../../code/summary/pending.js';
 import { stepsOf, type Loop } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
 import { allOf, not, type Expression } from '../../../model/expression.js';
+import type { Target, WorkflowNode } from '../../../model/workflow.js';
+import type { PastLoop } from './terms.js';
+import type { Walk } from './walk.js';
 
 export const ANY_PENDING: Expression = { kind: 'pending', which: 'any' };
 
@@ -19,7 +22,7 @@ export function isNameInHand(value: Value): boolean {
 }
 
 /** The written names that the tests compare the call in hand with. */
-export function namesIn(tests: readonly Value[]): string[] {
+function namesIn(tests: readonly Value[]): string[] {
   const parts = new Set(tests);
   const names = new Set<string>();
   for (const part of parts) {
@@ -34,7 +37,7 @@ export function namesIn(tests: readonly Value[]): string[] {
   return [...names];
 }
 
-export function roundsOf({ body }: Loop, offered: readonly string[]): Round[] {
+function roundsOf({ body }: Loop, offered: readonly string[]): Round[] {
   const tests = stepsOf(body).flatMap((step) => (step.kind === 'branch' ? [step.test] : []));
   const tools = [...new Set([...offered, ...namesIn(tests)])];
   const named = tools.map((name): Round => ({
@@ -47,4 +50,58 @@ export function roundsOf({ body }: Loop, offered: readonly string[]): Round[] {
     isPending: allOf([ANY_PENDING, not({ kind: 'pending', which: 'all', tools })]),
   };
   return [...named, others];
+}
+
+/** A dispatch runs only what is pending, so a round that does nothing else needs no test, which would double the cases. */
+function loosen([test, ...steps]: readonly WorkflowNode[]): void {
+  if (
+    test?.exit.kind !== 'route' ||
+    !steps.every(({ action }) => action.kind === 'none' || action.kind === 'dispatch')
+  )
+    return;
+  test.exit = { kind: 'choose', targets: test.exit.routes.map(({ target }) => target), by: 'code' };
+}
+
+/** Every name that is pending gets its round. One that never completes is taken at once if its call is the first. */
+export function addBatchLoop(
+  walk: Walk,
+  loop: Loop,
+  offered: readonly string[],
+  followBody: () => void,
+): void {
+  const { steps } = walk;
+  const { span } = loop;
+  const start = steps.label(span);
+  const entry = steps.park();
+  const before = new Map(walk.results);
+  const past: PastLoop = { span, rounds: new Map() };
+  const finals = new Map<Round, Target>();
+  const mayLeave = stepsOf(loop.body).some(({ kind }) => kind === 'return');
+  const first = steps.looseEnd();
+  steps.resume([first]);
+  for (const round of roundsOf(loop, offered)) {
+    const count = steps.nodes.length;
+    const run = (): void => {
+      const target = { to: steps.add({ kind: 'none' }, span).id, span };
+      walk.round = round;
+      followBody();
+      walk.round = undefined;
+      if (!steps.isLive) finals.set(round, target);
+      else if (steps.nodes.length > count + 2)
+        walk.repeats.set(steps.add({ kind: 'none' }, span).id, String(start.to));
+    };
+    steps.unless(
+      (added) => added.length === 2 && !finals.has(round),
+      () => steps.when(round.isPending, span, run),
+    );
+    if (!mayLeave && !finals.has(round)) loosen(steps.nodes.slice(count));
+    past.rounds.set(round, new Map([...walk.results].filter(([value]) => !before.has(value))));
+    for (const value of past.rounds.get(round)?.keys() ?? []) walk.results.delete(value);
+  }
+  const done = steps.park();
+  steps.resume(entry);
+  for (const [round, target] of finals) steps.when(round.isFirst, span, () => steps.goTo(target));
+  steps.goTo(first);
+  steps.resume(done);
+  walk.pastLoop = past;
 }

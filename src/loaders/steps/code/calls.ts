@@ -5,6 +5,7 @@ import type { Roles } from '../../../code/summary/flow.js';
 import type { Summary } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createContract } from '../../../model/contract.js';
+import { bindingsOfNode } from '../../../model/model.js';
 import { propertiesOf, requiredOf } from '../../../model/schema.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import { createTool, createBinding, type Tool } from '../../../model/tool.js';
@@ -73,6 +74,7 @@ export function addEffect(kit: Kit, walk: Walk, call: CallValue): void {
   const [outermost] = call.moment.helpers;
   const tool = effectTool(kit, call, outermost?.callee.name ?? walk.steps.owner.id);
   const value = derived(...valuesIn(call).map((given) => walk.expression(given)));
-  const binding = createBinding(tool, { span: outermost?.span ?? call.span });
+  const earlier = walk.steps.nodes.flatMap(bindingsOfNode).find((other) => other.tool === tool);
+  const binding = earlier ?? createBinding(tool, { span: outermost?.span ?? call.span });
   walk.produce(call, { kind: 'tool', binding, args: { input: { value, span: call.span } } });
 }

@@ -90,7 +90,12 @@ function coveredBy(
   const anyway = new Set((no ? callsAfter(pause, nodes, no) : []).map(({ binding }) => binding));
   const stopped = all.filter(({ binding }) => !anyway.has(binding));
   const unasked = reach(nodes, { from: workflow.starts, stopsAt: pauses });
-  const calls = stopped.filter((call) => !isMinor(call) || !unasked.has(call.node));
+  const isOnlyBehindIt = ({ node, binding }: Covered): boolean =>
+    !unasked.has(node) &&
+    workflow.nodes.every(
+      (other) => other === node || bindingsOfNode(other).every(({ name }) => name !== binding.name),
+    );
+  const calls = stopped.filter((call) => !isMinor(call) || isOnlyBehindIt(call));
   const isHeeded = stopped.some((call) => !isMinor(call));
   // A grave step that runs on a no as well is the fault to report, whatever else the no stops.
   return {

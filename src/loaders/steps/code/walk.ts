@@ -1,9 +1,8 @@
-import { conditionOf, conjunction } from '../../../code/logic.js';
+import { conjunction } from '../../../code/logic.js';
+import { isSame } from '../../../code/make.js';
 import { classifyCall } from '../../../code/known-calls/index.js';
 import { isUnrecognised } from '../../../code/summary/body.js';
-import { toExpression, type Meanings } from '../../../code/summary/expression.js';
-import { fieldOf } from '../../../code/read.js';
-import { pathOf } from '../../../code/summary/flow.js';
+import type { Meanings } from '../../../code/summary/expression.js';
 import { isToolCalls } from '../../../code/summary/pending.js';
 import type {
   Attempt,
@@ -15,14 +14,14 @@ import type {
   Trace,
   WriteEvent,
 } from '../../../code/trace.js';
-import type { CallValue, Value } from '../../../code/value.js';
-import { literal, type Expression } from '../../../model/expression.js';
+import type { CallValue, Option, Value } from '../../../code/value.js';
+import { literal } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
 import type { Action, Target, WorkflowNode } from '../../../model/workflow.js';
-import { isNameInHand, roundsOf, type Round } from './batch.js';
+import { addBatchLoop } from './batch.js';
 import type { LooseEnd, StepBuilder } from './builder.js';
-import { resultMeanings } from './results.js';
-import { derived, simplify } from './simplify.js';
+import { derived } from './simplify.js';
+import { beforeLoop, Terms } from './terms.js';
 
 /** What a framework makes of the parts of a function. Each method adds its steps through the walk. */
 export interface Reader {
@@ -38,19 +37,21 @@ export interface Reader {
   thrown?(event: ExitEvent, walk: Walk): boolean;
 }
 
-const OTHER_NAME = literal('(another tool)');
+/** The cases of a union. What a variable held before a loop comes last, since any round may replace it. */
+function casesOf(value: Value): readonly Option[] {
+  if (value.kind !== 'union') return [{ value, when: [] }];
+  const first = value.options.map((option) => beforeLoop(option.value)).find(Boolean);
+  if (!first) return value.options;
+  const changed = value.options.filter(
+    (option) => !beforeLoop(option.value) && !isSame(option.value, first),
+  );
+  return [...changed, { value: first, when: [] }];
+}
 
 /** Turns what a function does into steps: its branches become routes, and its calls whatever the reader says. */
-export class Walk {
-  /** The step that each value is the result of. */
-  readonly results = new Map<Value, WorkflowNode>();
+export class Walk extends Terms {
   /** From the last step of a round of a loop over pending calls, back to the loop's start. */
   readonly repeats = new Map<string, string>();
-  /** Calls that the reader followed itself, with what they gave. */
-  readonly aliases = new Map<Value, Value>();
-  /** Set inside a loop over pending calls. */
-  round?: Round;
-  private readonly ofResults = resultMeanings(this.results);
   private readonly landings = new Map<Trace, Map<number, LooseEnd[]>>();
   /** For each `try` around the present step, the edges that lead to its handlers. */
   private readonly failures: LooseEnd[][] = [];
@@ -58,33 +59,8 @@ export class Walk {
   constructor(
     readonly steps: StepBuilder,
     private readonly reader: Reader,
-  ) {}
-
-  readonly meanings: Meanings = (value) => {
-    if (this.round && isNameInHand(value))
-      return this.round.name === undefined ? OTHER_NAME : literal(this.round.name);
-    return this.reader.meanings(value) ?? this.ofResults(value) ?? this.ofAliases(value);
-  };
-
-  private ofAliases(value: Value): Expression | undefined {
-    const { root, path } = pathOf(value);
-    const given = this.aliases.get(root);
-    if (!given) return undefined;
-    const { span } = value;
-    return this.expression(
-      path.reduce<Value>(
-        (of, name) => fieldOf(of, name) ?? { kind: 'member', of, name, span },
-        given,
-      ),
-    );
-  }
-
-  expression(value: Value): Expression {
-    return simplify(toExpression(value, this.meanings));
-  }
-
-  condition(test: Value): Expression {
-    return this.expression(conditionOf(test, 'typescript'));
+  ) {
+    super((value) => reader.meanings(value));
   }
 
   /** Adds the step that gives a value. */
@@ -96,19 +72,19 @@ export class Walk {
   }
 
   /** Does something for each value that a union may be, under the conditions that pick it. */
-  eachOption(value: Value, work: (option: Value) => void, from = 0): void {
-    const option = value.kind === 'union' ? value.options[from] : undefined;
-    if (!this.steps.isLive) return;
-    if (value.kind !== 'union' || !option) work(value);
-    else if (from === value.options.length - 1) work(option.value);
-    else {
+  eachOption(value: Value, work: (option: Value) => void): void {
+    const from = ([option, ...rest]: readonly Option[]): void => {
+      if (!option || !this.steps.isLive) return;
+      if (rest.length === 0) return work(option.value);
+      const condition = this.condition(conjunction(option.when, value.span));
       this.steps.when(
-        this.condition(conjunction(option.when, value.span)),
+        condition,
         value.span,
         () => work(option.value),
-        () => this.eachOption(value, work, from + 1),
+        () => from(rest),
       );
-    }
+    };
+    from(casesOf(value));
   }
 
   /** Follows a function. `leave` adds what follows each of its returns, given the value and where it is returned. */
@@ -153,7 +129,7 @@ export class Walk {
         );
       case 'loop':
         return step.over && isToolCalls(step.over) && !this.round
-          ? this.batch(step, follow)
+          ? addBatchLoop(this, step, this.reader.offered ?? [], () => follow(step.body))
           : this.loop(step, follow);
       case 'attempt':
         return this.attempt(step, follow);
@@ -230,34 +206,6 @@ export class Walk {
       round();
       steps.resume(done);
     } else steps.when(test ? derived(this.condition(test)) : literal(true), span, round);
-  }
-
-  /** Every name that is pending gets its round. One that never completes is taken at once if its call is the first. */
-  private batch(loop: Loop, follow: (trace: Trace) => void): void {
-    const { steps } = this;
-    const { span } = loop;
-    const start = steps.label(span);
-    const entry = steps.park();
-    const finals: { round: Round; target: Target }[] = [];
-    const first = steps.looseEnd();
-    steps.resume([first]);
-    for (const round of roundsOf(loop, this.reader.offered ?? [])) {
-      steps.when(round.isPending, span, () => {
-        const target = { to: steps.nextId, span };
-        steps.add({ kind: 'none' }, span);
-        this.round = round;
-        follow(loop.body);
-        this.round = undefined;
-        if (steps.isLive) this.repeats.set(steps.add({ kind: 'none' }, span).id, String(start.to));
-        else finals.push({ round, target });
-      });
-    }
-    const done = steps.park();
-    steps.resume(entry);
-    for (const { round, target } of finals)
-      steps.when(round.isFirst, span, () => steps.goTo(target));
-    steps.goTo(first);
-    steps.resume(done);
   }
 
   private attempt({ body, handlers, span }: Attempt, follow: (trace: Trace) => void): void {
