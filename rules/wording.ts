@@ -41,6 +41,11 @@ export function remedy(
   );
 }
 
+/** A remedy with another way after it. A framework's own words may end in a full stop. */
+export function orElse(first: string, second: string): string {
+  return `${first.replace(/\.$/, '')}; or ${second}`;
+}
+
 const NAMES_SHOWN = 4;
 
 /** "a", "a and b", "a, b, c and 2 more". */

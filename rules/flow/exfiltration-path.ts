@@ -3,7 +3,7 @@ import { subjectOfSite } from '../../src/analysis/obligations.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Rule } from '../rule.js';
 import { byCause, otherPlaces } from '../violations.js';
-import { inWords, remedy } from '../wording.js';
+import { inWords, orElse, remedy } from '../wording.js';
 import { holderOf, isUndeclared, sourceNotes } from './paths.js';
 
 export const rule: Rule = {
@@ -25,7 +25,7 @@ function diagnose({ site, sources, witness }: CallPath, all: readonly CallPath[]
     message: `third-party content can make the model send private data wherever it says, through ${inWords(sites.map(({ binding }) => binding.name))}`,
     span: site.binding.span,
     label: 'the model picks the destination',
-    help: `${remedy('fixDestination', site)}; or have a person approve each call`,
+    help: orElse(remedy('fixDestination', site), 'have a person approve each call'),
     subject: subjectOfSite(site),
     confidence: site.binding.impact.confidence,
     related: [...sourceNotes(sources), ...otherPlaces(site, sites, () => 'and here')],

@@ -5,7 +5,7 @@ import type { Diagnostic } from '../../src/model/finding.js';
 import { MultiMap } from '../../src/model/multi-map.js';
 import type { Rule } from '../rule.js';
 import { byCause, otherPlaces } from '../violations.js';
-import { inWords, remedy } from '../wording.js';
+import { inWords, orElse, remedy } from '../wording.js';
 import { holderOf, isUndeclared, sourceNotes } from './paths.js';
 
 export const rule: Rule = {
@@ -35,7 +35,10 @@ function diagnose(paths: readonly CallPath[]): Diagnostic[] {
       message: `third-party content can steer ${inWords(sites.map(({ binding }) => binding.name))} with no approval`,
       span: site.binding.span,
       label: 'the content can decide this call',
-      help: `${remedy('approval', site).replace(/[;,] or give .*unattended.*$/, '')}; or keep what reads the content apart from what acts`,
+      help: orElse(
+        remedy('approval', site).replace(/[;,] or give .*unattended.*$/, ''),
+        'keep what reads the content apart from what acts',
+      ),
       subject: subjectOfSite(site),
       confidence: site.binding.impact.confidence,
       related: [...sourceNotes(sources), ...otherPlaces(site, sites, () => 'and this one')],

@@ -1,5 +1,5 @@
 import { InputError } from '../model/input-error.js';
-import { printable } from '../report/printable.js';
+import { printable, printableJson } from '../report/printable.js';
 import { COLOURED, PLAIN, type Paint } from '../report/text/paint.js';
 
 const ERASE_LINE = '\r\u001b[K';
@@ -26,7 +26,7 @@ export function print(text: string): Promise<void> {
 }
 
 export function asJson(value: unknown): string {
-  return `${JSON.stringify(value, undefined, 2)}\n`;
+  return `${printableJson(JSON.stringify(value, undefined, 2))}\n`;
 }
 
 /** One line for the user that is no part of a report. */

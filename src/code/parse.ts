@@ -10,8 +10,8 @@ const MAX_CACHED_MODULES = 5000;
 const cache = new Map<string, { readonly text: string; readonly module: Module }>();
 
 export function languageOf(path: string): Language | undefined {
-  if (path.endsWith('.py')) return 'python';
-  return /\.([cm]?[jt]s|[jt]sx)$/.test(path) && !/\.d\.[cm]?ts$/.test(path)
+  if (/\.py$/i.test(path)) return 'python';
+  return /\.([cm]?[jt]s|[jt]sx)$/i.test(path) && !/\.d\.[cm]?ts$/i.test(path)
     ? 'typescript'
     : undefined;
 }

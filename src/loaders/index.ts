@@ -1,7 +1,9 @@
+import { posix } from 'node:path';
+import { languageOf } from '../code/parse.js';
 import { InputError } from '../model/input-error.js';
 import { createModel, type Model } from '../model/model.js';
 import type { Policy } from '../policy/policy.js';
-import { policyFromObject } from '../policy/read.js';
+import { POLICY_FILES, policyFromObject } from '../policy/read.js';
 import type { Files } from '../source/files.js';
 import { dataSyntaxOf } from '../source/read-data.js';
 import { FORMAT_LOADERS } from './formats.generated.js';
@@ -31,12 +33,22 @@ function run(loader: FormatLoader, files: Files, model: Model): void {
   }
 }
 
-/** A data file that cannot even be sniffed may hold anything. */
+/** A data or source file that cannot even be sniffed may hold anything. */
 function noteUnreadable(files: Files, model: Model): void {
   for (const file of files.paths) {
-    const problem = dataSyntaxOf(file) && files.read(file).problem;
+    const problem = (dataSyntaxOf(file) ?? languageOf(file)) && files.read(file).problem;
     if (!problem) continue;
     const reason = `the file cannot be read: ${problem}`;
+    model.gaps.push({ span: { file, start: 0, end: 0 }, reason });
+  }
+}
+
+/** An app's own policy would otherwise seem to have passed with the folder above it. */
+function noteInnerPolicies(files: Files, applied: Policy | undefined, model: Model): void {
+  for (const file of files.paths) {
+    const { dir, base } = posix.parse(file);
+    if (dir === '' || !POLICY_FILES.includes(base) || file === applied?.file) continue;
+    const reason = `this policy is not applied; check ${dir} on its own, or name it with --config`;
     model.gaps.push({ span: { file, start: 0, end: 0 }, reason });
   }
 }
@@ -61,6 +73,7 @@ export function loadModel(
 ): Model {
   const model = createModel();
   noteUnreadable(files, model);
+  noteInnerPolicies(files, policy, model);
   for (const loader of [...FORMAT_LOADERS, ...more]) run(loader, files, model);
   loadTarget(files, model);
   applyPolicy(policy ?? policyFromObject({}), files, model);

@@ -2,6 +2,7 @@ import { InputError } from '../model/input-error.js';
 import type { Files } from '../source/files.js';
 import { parseJson } from '../source/json.js';
 import { dataSyntaxOf } from '../source/read-data.js';
+import { NO_SUCH_FILE } from '../source/storage.js';
 import { parseYaml } from '../source/yaml.js';
 import type { PolicyDocument } from './document.generated.js';
 import { parsePolicy } from './parse/document.js';
@@ -10,7 +11,8 @@ import type { Policy } from './policy.js';
 export const POLICY_FILES = ['antecede.yaml', 'antecede.yml', 'antecede.json'];
 
 function findPolicyFile(files: Files): string | undefined {
-  const found = POLICY_FILES.filter((name) => files.has(name));
+  // One that is there and cannot be read must not pass for none.
+  const found = POLICY_FILES.filter((name) => files.read(name).problem !== NO_SUCH_FILE.problem);
   if (found.length < 2) return found[0];
   const message = `There is more than one policy: ${found.join(' and ')}. Keep one, or choose with --config.`;
   throw new InputError({ message });
@@ -20,7 +22,8 @@ function findPolicyFile(files: Files): string | undefined {
 export function readPolicy(files: Files, path = findPolicyFile(files)): Policy | undefined {
   if (path === undefined) return undefined;
   const { text, problem } = files.read(path);
-  if (text === undefined) throw new InputError({ message: `Cannot read ${path}: ${problem}.` });
+  if (text === undefined)
+    throw new InputError({ message: `Cannot read ${path || 'the policy'}: ${problem}.` });
   return policyFromText(text, path);
 }
 

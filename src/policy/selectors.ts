@@ -2,6 +2,7 @@ import type Picomatch from 'picomatch';
 import type { Effect } from '../model/effect.js';
 import type { ToolSelector } from '../model/invariant.js';
 import { lazyModule } from '../source/lazy.js';
+import { matchesWildcards } from '../source/wildcards.js';
 
 const picomatch = lazyModule<typeof Picomatch>('picomatch');
 const matchers = new Map<string, (name: string) => boolean>();
@@ -13,6 +14,7 @@ export function isGlob(pattern: string): boolean {
 export function matchesName(pattern: string, name: string): boolean {
   if (pattern === name) return true;
   if (!isGlob(pattern)) return false;
+  if (!/[?[{]/.test(pattern)) return matchesWildcards(pattern, name);
   let matches = matchers.get(pattern);
   if (matches === undefined) {
     // Tool names are not paths, so `*` must cross slashes and match a leading dot.

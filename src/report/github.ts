@@ -13,7 +13,7 @@ export function renderGithub(report: Report, pathOf: (file: string) => string): 
     // Columns are accepted only within one line.
     const columns = line === endLine ? { col, endColumn } : {};
     const properties = Object.entries({
-      file: pathOf(place.file),
+      file: printable(pathOf(place.file)),
       line,
       endLine,
       ...columns,

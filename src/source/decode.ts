@@ -13,7 +13,13 @@ export function encodingOf(bytes: Uint8Array): string {
 
 /** Text as people save it: UTF-8, UTF-16 or Windows-1252, with or without a byte order mark. */
 export function decode(content: Uint8Array | string): FileContent {
-  if (typeof content === 'string') return { text: content.replace(/^\uFEFF/, '') };
+  if (typeof content === 'string') return { text: withLineFeeds(content.replace(/^\uFEFF/, '')) };
   const text = new TextDecoder(encodingOf(content)).decode(content);
-  return text.includes('\0') ? { problem: 'it is not UTF-8 or UTF-16 text' } : { text };
+  if (text.includes('\0')) return { problem: 'it is not UTF-8 or UTF-16 text' };
+  return { text: withLineFeeds(text) };
+}
+
+/** For a file whose lines end in a bare CR. Offsets stay as they were. */
+function withLineFeeds(text: string): string {
+  return text.includes('\n') ? text : text.replaceAll('\r', '\n');
 }

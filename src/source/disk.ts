@@ -1,4 +1,12 @@
-import { existsSync, readdirSync, readFileSync, realpathSync, statSync, type Stats } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  type Stats,
+} from 'node:fs';
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
 import { InputError } from '../model/input-error.js';
 import { decode } from './decode.js';
@@ -7,6 +15,8 @@ import { MAX_FILE_MEBIBYTES } from './limits.js';
 import { pathWithin } from './paths.js';
 import { ProjectFiles } from './project-files.js';
 import { NO_SUCH_FILE, type FolderEntry, type Storage } from './storage.js';
+
+const BROKEN_LINK: FileContent = { problem: 'it is a link that leads nowhere' };
 
 export interface DiskOptions {
   /** A configuration file that the user named. Its folder may be read too. */
@@ -101,7 +111,7 @@ export class Disk implements Storage {
     const absolute = resolve(this.root, path);
     const stats = statOf(absolute);
     if (!this.mayRead(absolute)) return { problem: 'it lies outside the repository' };
-    if (!stats) return NO_SUCH_FILE;
+    if (!stats) return attempt(() => lstatSync(absolute)) ? BROKEN_LINK : NO_SUCH_FILE;
     if (!stats.isFile()) return { problem: 'it is not a regular file' };
     if (stats.size > MAX_FILE_MEBIBYTES * 2 ** 20) {
       return { problem: `it is larger than ${String(MAX_FILE_MEBIBYTES)} MiB` };

@@ -24,6 +24,10 @@ function tidyGlob(glob: string): string {
   return posix.normalize(glob).replace(/^\/|\/$/g, '') || '.';
 }
 
+export function isNegated(glob: string): boolean {
+  return /^!(?!\()/.test(glob);
+}
+
 /** The part of a glob before its first wildcard. */
 export function literalPartOf(glob: string): string {
   return picomatch().scan(tidyGlob(glob)).base;
@@ -31,7 +35,7 @@ export function literalPartOf(glob: string): string {
 
 /**
  * Tests paths of the analysed folder `root` against globs that are relative to `folder`.
- * A glob that matches a folder matches all that it holds.
+ * A glob that matches a folder matches all that it holds, and one with `!` takes back earlier matches.
  */
 export function globMatcher(
   globs: readonly string[],
@@ -39,8 +43,13 @@ export function globMatcher(
   folder = '.',
 ): (path: string) => boolean {
   if (globs.length === 0) return () => false;
-  const patterns = globs.map(tidyGlob).flatMap((glob) => [glob, posix.join(glob, '**')]);
-  const matches = picomatch()(patterns, { dot: true });
-  if (folder === '.') return (path) => matches(path);
+  const tests = globs.map((written) => {
+    const takesBack = isNegated(written);
+    const glob = tidyGlob(takesBack ? written.slice(1) : written);
+    return { takesBack, covers: picomatch()([glob, posix.join(glob, '**')], { dot: true }) };
+  });
+  const matches = (path: string): boolean =>
+    tests.findLast(({ covers }) => covers(path))?.takesBack === false;
+  if (folder === '.') return matches;
   return (path) => matches(pathWithin(resolve(root, folder), resolve(root, path)));
 }

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { inheritedRules, isIgnored, rulesInside, withRulesOf } from './gitignore.js';
 import { isLeftOut } from './left-out.js';
-import { globMatcher, literalPartOf, pathWithin } from './paths.js';
+import { globMatcher, isNegated, literalPartOf, pathWithin } from './paths.js';
 import type { Storage } from './storage.js';
 
 export interface Selection {
@@ -14,7 +14,7 @@ export interface Selection {
 /** What `include` spells out is read even if it would be left out by default. */
 function pathsNamedBy({ include = [], folder = '.' }: Selection, root: string): Set<string> {
   const named = new Set<string>();
-  for (const glob of include) {
+  for (const glob of include.filter((each) => !isNegated(each))) {
     const names = pathWithin(root, posix.join(folder, literalPartOf(glob))).split('/');
     names.forEach((_, depth) => named.add(names.slice(0, depth + 1).join('/')));
   }
@@ -24,8 +24,10 @@ function pathsNamedBy({ include = [], folder = '.' }: Selection, root: string): 
 /** The files to look at, sorted. */
 export function walk(storage: Storage, selection: Selection): string[] {
   const { include, exclude = [], folder: base } = selection;
-  const isIncluded = include ? globMatcher(include, storage.root, base) : () => true;
+  const wanted = include?.every(isNegated) ? ['**', ...include] : include;
+  const isIncluded = wanted ? globMatcher(wanted, storage.root, base) : () => true;
   const isExcluded = globMatcher(exclude, storage.root, base);
+  const entersExcluded = exclude.some(isNegated);
   const named = pathsNamedBy(selection, storage.root);
   const paths: string[] = [];
   const queue = [{ folder: '', outer: inheritedRules(storage) }];
@@ -37,7 +39,8 @@ export function walk(storage: Storage, selection: Selection): string[] {
     for (const { name, isFolder } of entries) {
       const path = folder === '' ? name : `${folder}/${name}`;
       const skipped = isLeftOut(folder, name, isFolder) || isIgnored(rules, name, isFolder);
-      if ((skipped && !named.has(path)) || isExcluded(path)) continue;
+      if (skipped && !named.has(path)) continue;
+      if (isExcluded(path) && !(isFolder && entersExcluded)) continue;
       if (isFolder) queue.push({ folder: path, outer: rulesInside(rules, name) });
       else if (isIncluded(path)) paths.push(path);
     }

@@ -51,6 +51,9 @@ export function registerCheck(program: Command): void {
 
 async function check(path: string, options: CheckOptions): Promise<void> {
   const { config, format, output, pedantic } = options;
+  if (output && options.writeBaseline && resolve(output) === resolve(options.writeBaseline)) {
+    throw new InputError({ message: `--output and --write-baseline both name ${output}.` });
+  }
   const accepted = options.writeBaseline === undefined ? readBaseline(options.baseline) : undefined;
   const { model, project, found } = await withProgress(async (onProgress) => {
     const { model, project } = await loadPath(path, { config, onProgress });

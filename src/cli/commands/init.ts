@@ -1,4 +1,4 @@
-import { lstatSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../model/input-error.js';
@@ -14,8 +14,8 @@ export function registerInit(program: Command): void {
     .description('write a commented starter antecede.yaml from what was found')
     .argument('[path]', 'the folder of the project', '.')
     .action(async (path: string) => {
-      const folder = statSync(path, { throwIfNoEntry: false })?.isFile() ? dirname(path) : path;
-      refuseToReplace(folder);
+      const folder = existsSync(path) && statSync(path).isFile() ? dirname(path) : path;
+      if (existsSync(folder)) refuseToReplace(folder);
       const text = await withProgress(async (onProgress) => {
         const { model, project } = await loadPath(folder, { onProgress });
         return starterPolicyFor(model, project);

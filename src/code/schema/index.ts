@@ -87,7 +87,7 @@ function isJsonSchema(record: RecordValue): boolean {
 function shapeOf(reading: Reading, value: Value): Shape {
   const isRawShape =
     value.kind === 'record'
-      ? !value.span.file.endsWith('.py')
+      ? !/\.py$/i.test(value.span.file)
       : value.kind === 'member' && value.name === 'shape';
   if (isRawShape) return objectOf(zodProperties(reading, value));
   if (isZod(value)) return zodShape(reading, value);

@@ -47,7 +47,9 @@ function emptySize(schema: JsonObject): Contradiction {
 }
 
 function noValue(schema: JsonObject): Contradiction {
-  const misfits = valuesOf(schema)?.map((value) => misfitOf(value, schema));
+  // Each value is held against the other keywords only, or a long enum would be searched once per value.
+  const others = schema.const === undefined ? { ...schema, enum: undefined } : schema;
+  const misfits = valuesOf(schema)?.map((value) => misfitOf(value, others));
   if (!misfits?.every(Boolean)) return undefined;
   const [misfit] = misfits;
   return misfit === undefined

@@ -1,5 +1,6 @@
 import type { Located, Span } from '../../model/span.js';
 import { builtinNamed, canonicalName } from './builtins.js';
+import { matchesWildcards } from '../../source/wildcards.js';
 
 /** `Tool` or `Tool(specifier)`. */
 export interface Rule {
@@ -64,21 +65,6 @@ export function matchesCommand({ specifier }: Rule, command: string): boolean {
   if (specifier === undefined) return true;
   const pattern = commandPattern(specifier);
   return matchesWildcards(pattern, command) || pattern === `${command} *`;
-}
-
-// Not a path glob: here `*` spans slashes and spaces, and no other character is special.
-function matchesWildcards(pattern: string, text: string): boolean {
-  const [first = '', ...rest] = pattern.split('*');
-  const last = rest.pop();
-  if (last === undefined) return text === first;
-  if (!text.startsWith(first)) return false;
-  let offset = first.length;
-  for (const part of rest) {
-    const found = text.indexOf(part, offset);
-    if (found < 0) return false;
-    offset = found + part.length;
-  }
-  return text.length - last.length >= offset && text.endsWith(last);
 }
 
 /** The tools that deny rules take away whole. */

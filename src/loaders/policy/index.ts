@@ -12,7 +12,12 @@ import type { Context } from './context.js';
 import { completeBinding, completeTool, Entries } from './contracts.js';
 import { settleGuards } from './guards.js';
 import { placesOf, separateBindings } from './places.js';
-import { checkInvalidatedFacts, checkInvariantArguments, checkParameters } from './slips.js';
+import {
+  checkForbiddenLabels,
+  checkInvalidatedFacts,
+  checkInvariantArguments,
+  checkParameters,
+} from './slips.js';
 import { ToolNames } from './tool-names.js';
 import { addWorkflows } from './workflows.js';
 
@@ -69,6 +74,7 @@ export function applyPolicy(policy: Policy, files: Files, model: Model): void {
   settleGuards(places, context);
   weighClaims(places, context);
   checkInvalidatedFacts(context);
+  checkForbiddenLabels(context);
   checkInvariantArguments(context);
   checkParameters(entries.matches, context);
   context.problems.throwIfAny();

@@ -13,8 +13,9 @@ export interface Ignore {
 
 const KEYWORD = 'antecede-ignore';
 // After a quote, the opener is the start of a string and not of a comment.
-const COMMENT = /(?<!['"`])(?:\/\/|\/\*\*?|#|<!--)[ \t]*antecede-ignore(?![\w-]):?/;
-const END_OF_RULES = /--|\*\/|$/;
+const COMMENT =
+  /(?<!['"`])(?:\/\/|\/\*\*?|#|<!--|^[ \t]+\*)[ \t]*antecede-ignore(?:-next-line)?(?![\w-]):?/;
+const END_OF_RULES = /--|[–—]|\s-\s|\*\/|$/;
 const RULE_NAME = /[^\s,]+/g;
 const LEADS_ON = /^\s*(?:$|\/\/|\/\*|\*[\s/]|#|<!--|@)/;
 const PROSE_LEADS_ON = /^\s*(?:$|<!--)/;

@@ -12,6 +12,9 @@ import { parseToolEntry } from './tools.js';
 import { validateDocument } from './validate.js';
 import { parseWorkflowEntry } from './workflows.js';
 
+/** Matching a path takes time that grows with this power of a name's length. */
+const MAX_WILDCARDS = 5;
+
 function validRoot(file: string, data: DataFile, problems: Problems): Field<PolicyDocument> {
   const { documents, repeatedKeys, problem } = data;
   const empty = new Data(new Map(), { file, start: 0, end: 0 }, { file, text: '' });
@@ -36,6 +39,14 @@ function patternOf(field: Field<string> | undefined, problems: Problems): string
     problems.add(field.span, `${(error as Error).message}.`);
   }
   return field.value;
+}
+
+function globsOf(field: Field<string[]> | undefined, problems: Problems): string[] | undefined {
+  for (const { string: glob = '', span } of field?.data.items ?? []) {
+    if (glob.split(/[/,]/).every((name) => name.split(/\*+/).length <= MAX_WILDCARDS + 1)) continue;
+    problems.add(span, `A glob may have at most ${String(MAX_WILDCARDS)} wildcards in one name.`);
+  }
+  return field?.value;
 }
 
 function eventOf({ name, span, field }: Named<EventDeclaration>, problems: Problems): MessageEvent {
@@ -67,11 +78,11 @@ export function parsePolicy(file: string, data: DataFile): Policy {
   const policy: Policy = {
     file,
     folder: posix.dirname(file),
-    include: root.at('include')?.value,
-    exclude: root.at('exclude')?.value ?? [],
+    include: globsOf(root.at('include'), problems),
+    exclude: globsOf(root.at('exclude'), problems) ?? [],
     rules: settingsOf(root.named('rules')),
     overrides: root.list('overrides').map((override) => ({
-      files: override.value.files,
+      files: globsOf(override.at('files'), problems) ?? [],
       span: override.at('files')?.span ?? override.span,
       rules: settingsOf(override.named('rules')),
     })),

@@ -27,7 +27,7 @@ function frameOf(finding: ReportedFinding): Frame {
     unshown > 0 && { title: 'note', lines: [`${counted(unshown, 'more place')} not shown`] },
     witness.length > 0 && { title: 'run', lines: wrapped(shortRun(witness)) },
     confidence !== 'high' && { title: 'confidence', lines: [confidence] },
-    { title: 'help', lines: finding.help.split('\n') },
+    { title: 'help', lines: [finding.help] },
   ];
   return {
     severity,

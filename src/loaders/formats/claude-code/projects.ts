@@ -15,8 +15,8 @@ type Part = Exclude<keyof Project, 'folder'>;
 
 function partAt(inner: string): Part | undefined {
   if (SETTINGS_FILES.includes(inner)) return 'settings';
-  if (/^agents\/.*\.md$/.test(inner)) return 'agents';
-  return /^(commands\/.*\.md|skills\/.*\/SKILL\.md)$/.test(inner) ? 'skills' : undefined;
+  if (/^agents\/.*\.md$/i.test(inner)) return 'agents';
+  return /^(commands\/.*\.md|skills\/.*\/SKILL\.md)$/i.test(inner) ? 'skills' : undefined;
 }
 
 function place(path: string, root: string): { folder: string; part?: Part } | undefined {

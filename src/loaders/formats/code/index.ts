@@ -1,5 +1,5 @@
 import type { Resolver } from '../../../code/frontend.js';
-import { prepareParsers } from '../../../code/parse.js';
+import { languageOf, prepareParsers } from '../../../code/parse.js';
 import { Code } from '../../../code/project.js';
 import {
   isTrigger,
@@ -27,7 +27,7 @@ function resolverFor(files: Files): Resolver {
 
 /** To be awaited before loading. It starts Python's parser, if a Python file imports a framework. */
 export async function prepareCode(files: Files): Promise<void> {
-  if (!files.paths.some((path) => path.endsWith('.py'))) return;
+  if (!files.paths.some((path) => languageOf(path) === 'python')) return;
   const resolver = resolverFor(files);
   const seeds = scanSources(files).filter(
     (source) => triggersIn(source, TRIGGERS, resolver).length > 0,

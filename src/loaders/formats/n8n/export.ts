@@ -84,7 +84,7 @@ export class N8nExport {
     this.nodes.set(name.string, {
       name: name.string,
       type,
-      version: data.get('typeVersion')?.number ?? 1,
+      version: Number(data.get('typeVersion')?.scalar) || 1,
       span: name.span,
       data,
       parameters: data.get('parameters'),
