@@ -58,7 +58,11 @@ export type ReadTool = (entry: Entry) => Tool | Binding | readonly (Tool | Bindi
 function isSameTool(a: Binding, b: Binding): boolean {
   const gatesOf = ({ contract, tool }: Binding): string =>
     [...contract.gates, ...tool.contract.gates].map(({ kind }) => kind).join();
-  return spanKey(a.tool.span) === spanKey(b.tool.span) && gatesOf(a) === gatesOf(b);
+  return (
+    spanKey(a.tool.span) === spanKey(b.tool.span) &&
+    gatesOf(a) === gatesOf(b) &&
+    !a.guard === !b.guard
+  );
 }
 
 /** The bindings for a list or record of tools, and a gap for each part that cannot be read. */

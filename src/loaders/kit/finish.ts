@@ -3,14 +3,23 @@ import { pathOf } from '../../code/summary/flow.js';
 import { holdingsOf } from '../../model/model.js';
 import { spanKey } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
+import { guardInside } from './guard.js';
 import type { Kit } from './kit.js';
 
 /** What can be settled only when every framework's loader has run. */
 export function finish(kit: Kit): void {
   kit.model.gaps.push(...kit.code.gaps);
   const bindings = holdingsOf(kit.model).map(({ binding }) => binding);
+  markGuards(kit, bindings);
   reportTraps(kit, bindings);
   markForeignFlags(kit, bindings);
+}
+
+function markGuards({ implementations }: Kit, bindings: readonly Binding[]): void {
+  for (const binding of bindings) {
+    const summary = implementations.get(binding.tool)?.summary;
+    binding.guard ??= summary && guardInside(summary, binding.name);
+  }
 }
 
 function reportTraps({ implementations, model }: Kit, bindings: readonly Binding[]): void {

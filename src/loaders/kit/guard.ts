@@ -1,6 +1,7 @@
 import { wrappingOf } from '../../code/evaluate/builtins/guard.js';
 import { isCallOf } from '../../code/origin.js';
 import { argumentOf, fieldOf, stringOf } from '../../code/read.js';
+import type { Event, Summary } from '../../code/trace.js';
 import type { Value } from '../../code/value.js';
 import type { Located } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
@@ -28,6 +29,14 @@ export function guardOf(tool: Value): GuardInCode | undefined {
     policyFile: creation && policyFileOf(argumentOf(creation, 0)),
     predicates: predicates?.kind === 'record' ? [...predicates.fields.keys()] : [],
   };
+}
+
+/** The guard on a tool that a hand-written loop runs: its code lies inside a function wrapped under its name. */
+export function guardInside({ events }: Summary, name: string): GuardInCode | undefined {
+  const wrapperOf = ({ moment }: Event): Value | undefined =>
+    moment.helpers.map(({ callee }) => callee).find((callee) => wrappingOf(callee)?.key === name);
+  const wrapper = events.map(wrapperOf).find(Boolean);
+  return wrapper && guardOf(wrapper);
 }
 
 /** A path names the file. Text or data comes from the file that it is written in. */

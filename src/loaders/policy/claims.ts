@@ -65,6 +65,9 @@ export function weighClaims(places: readonly Place[], { policy, files, model }: 
   };
 
   const guarded = new Map(policy.agents.map((entry) => [entry.name, entry.guarded]));
+  const seenGuarded = new Set(
+    places.filter(({ binding }) => binding.guard).map(({ agent }) => agent),
+  );
   for (const place of places) {
     const { binding, agent } = place;
     const { gates } = binding.contract;
@@ -76,7 +79,8 @@ export function weighClaims(places: readonly Place[], { policy, files, model }: 
       return false;
     });
     const span = agent && guarded.get(agent.name);
-    if (!span) continue;
+    // Where the code shows which tools are wrapped, the claim adds nothing for the rest.
+    if (!span || seenGuarded.has(agent)) continue;
     if (isRefutable(place)) refute(place, span, [`the guard wraps ${agent.name}`, 'guarded']);
     else binding.guard ??= { value: 'claimed', span };
   }

@@ -6,13 +6,15 @@ import type { CallValue, Slot, Value } from '../../value.js';
 import { currentContents } from '../state.js';
 import type { Invocation } from './builtin.js';
 
-const GUARD_PACKAGE = 'antecede/guard';
+export const GUARD_PACKAGE = 'antecede/guard';
 
-export interface Wrapping {
+interface Wrapping {
   /** The call of `wrap`. */
   readonly span: Span;
   /** The call of `createGuard`, if it is in view. */
   readonly creation?: CallValue;
+  /** The tool's key, in a record. */
+  readonly key?: string;
 }
 
 const wrappings = new WeakMap<Value, Wrapping>();
@@ -41,20 +43,26 @@ function forEachOption(value: Value, change: (option: Value) => Value): Value {
   };
 }
 
-function wrapAll(tools: Value, wrapping: Wrapping): Value {
-  const wrapOne = (tool: Value): Value => {
+function wrapSlot<Held extends Slot>(slot: Held, wrapping: Wrapping): Held {
+  const value = forEachOption(slot.value, (tool) => {
     const copy = { ...tool };
     wrappings.set(copy, wrapping);
     return copy;
-  };
-  const wrapped = <Held extends Slot>(slot: Held): Held => ({
-    ...slot,
-    value: forEachOption(slot.value, wrapOne),
   });
+  return { ...slot, value };
+}
+
+function wrapAll(tools: Value, wrapping: Wrapping): Value {
   return forEachOption(tools, (whole) => {
-    if (whole.kind === 'list') return listValue(whole.items.map(wrapped), whole.span);
+    if (whole.kind === 'list')
+      return listValue(
+        whole.items.map((item) => wrapSlot(item, wrapping)),
+        whole.span,
+      );
     if (whole.kind !== 'record') return whole;
-    const fields = [...whole.fields].map(([key, slot]) => [key, wrapped(slot)] as const);
+    const fields = [...whole.fields].map(
+      ([key, slot]) => [key, wrapSlot(slot, { ...wrapping, key })] as const,
+    );
     return { ...recordValue(whole.span, fields), rest: [...whole.rest] };
   });
 }

@@ -1,3 +1,4 @@
+import { GUARD_PACKAGE } from '../../../code/evaluate/builtins/guard.js';
 import type { Resolver } from '../../../code/frontend.js';
 import { languageOf, prepareParsers } from '../../../code/parse.js';
 import { Code } from '../../../code/project.js';
@@ -22,7 +23,11 @@ const TRIGGERS: Triggers = {
 
 /** A framework's name always means the framework, even where the repository holds its source. */
 function resolverFor(files: Files): Resolver {
-  return createResolver(files, (specifier, language) => isTrigger(specifier, language, TRIGGERS));
+  return createResolver(
+    files,
+    (specifier, language) =>
+      specifier === GUARD_PACKAGE || isTrigger(specifier, language, TRIGGERS),
+  );
 }
 
 /** To be awaited before loading. It starts Python's parser, if a Python file imports a framework. */
