@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { relintTime } from './eslint.js';
 import { measureCheck, measureNode, withProject } from './measure.js';
 import { largeWorkflow, longPrompt, manyTools, repository } from './projects.js';
+import { runtime } from './runtime.js';
 
 const REFUND_EXAMPLE = fileURLToPath(new URL('../fixtures/refund', import.meta.url));
 
@@ -60,6 +61,7 @@ const BENCHMARKS = {
   prompt: scaling('sections of prompt', longPrompt, [500, 5_000]),
   files: scaling('files', repository, [500, 5_000], { 5_000: 'under 3 s and 500 MB' }),
   eslint,
+  runtime,
 };
 
 const chosen = process.argv.slice(2);

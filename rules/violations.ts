@@ -9,12 +9,27 @@ export type Violation<Kind extends Obligation['kind']> = Obligation & {
 };
 
 export function violationsOf<Kind extends Obligation['kind']>(
-  { obligations }: Analysis,
+  { obligations, runs }: Analysis,
   ...kinds: Kind[]
 ): Violation<Kind>[] {
-  return obligations.filter(
-    (obligation): obligation is Violation<Kind> =>
-      obligation.verdict === 'violated' && kinds.some((kind) => kind === obligation.kind),
+  return obligations
+    .filter(
+      (obligation): obligation is Violation<Kind> =>
+        obligation.verdict === 'violated' && kinds.some((kind) => kind === obligation.kind),
+    )
+    .filter((violation) => !isOutsideGuard(violation, runs));
+}
+
+/** Whether the offending call is of a tool that was left outside the guard, which `guard-bypass` reports once. */
+function isOutsideGuard(violation: Violation<Obligation['kind']>, runs: Analysis['runs']): boolean {
+  // The guard asks for no approval that the policy does not require.
+  if (violation.kind === 'approval') return false;
+  if (violation.kind !== 'invariant') return violation.site.binding.outsideGuard === true;
+  const last = violation.witness.at(-1);
+  const run = runs.find(({ entry }) => entry === violation.entry);
+  return (
+    violation.invariant.origin === 'policy' &&
+    (run?.sites ?? []).some(({ binding }) => binding.outsideGuard && binding.name === last?.tool)
   );
 }
 

@@ -31,11 +31,12 @@ export function findGuardHoles(model: Model): void {
     const reliance = relianceOf(run);
     if (!reliance) continue;
     for (const { binding, agent } of run) {
-      if (binding.presumed || reported.has(binding.span)) continue;
+      if (binding.presumed) continue;
       const fault = binding.guard
         ? misjudged(binding, reliance, model)
         : leftOutside(binding, reliance, model);
-      if (!fault) continue;
+      if (fault?.kind === 'bypassed') binding.outsideGuard = true;
+      if (!fault || reported.has(binding.span)) continue;
       reported.add(binding.span);
       const { span } = binding.guard ?? reliance.guarded.guard ?? binding;
       const related = [{ span, message: 'the guard wraps tools here' }];

@@ -69,6 +69,8 @@ export interface Binding {
   presumed?: Gap;
   /** The runtime guard wraps it. `claimed` when only the policy says so. */
   guard?: Located<'claimed' | 'seen'>;
+  /** The guard wraps others in its run and not this. A trap reports that, and stands for what it can then break. */
+  outsideGuard?: boolean;
   /** The harness repeats a failed call this many more times. */
   retry?: Located<number>;
   /** A pause inside the tool, after its effect, runs it again on resume. */

@@ -13,12 +13,10 @@ function refunds(options = {}, key = 'chat') {
   const guard = createGuard(REFUND_POLICY, { approve: yes, ...options });
   const pay = vi.fn(() => 'paid');
   const wrap = (name) =>
-    guard
-      .session(name)
-      .wrap({
-        verify_return: ({ order_id }) => ({ received: order_id !== 'lost' }),
-        issue_refund: pay,
-      });
+    guard.session(name).wrap({
+      verify_return: ({ order_id }) => ({ received: order_id !== 'lost' }),
+      issue_refund: pay,
+    });
   return { guard, pay, wrap, ...wrap(key) };
 }
 

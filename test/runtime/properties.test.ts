@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createGuard, isRefusal } from '../../src/runtime/guard/index.js';
-import { systemsWith, TOOLS } from '../analysis/random/generate.js';
+import { systemsWith } from '../analysis/random/generate.js';
 import { policyOf } from '../analysis/random/render.js';
 import { check } from '../support/project.js';
 import { exchange, jsonLines, replay, sharedStore } from './support.js';
@@ -11,6 +11,7 @@ const SETTINGS = {
   seed: Number(process.env.PROPERTY_SEED ?? 1),
   numRuns: Number(process.env.PROPERTY_RUNS ?? 150),
 };
+const TOOLS = ['t0', 't1', 't2'];
 const FAILED = 'Error';
 
 /** One agent with all of a random system's tools. With no clock, a lifetime in minutes becomes one in calls. */

@@ -84,6 +84,33 @@ describe('wrapped tools are proved', () => {
         export const agent = new Agent({ name: 'support', tools });`,
     }));
 
+  it.each([
+    "createAgent({ model: 'openai:gpt-4o', tools })",
+    `new StateGraph(MessagesAnnotation)
+      .addNode('model', async (state) => ({ messages: [await new ChatOpenAI().bindTools([verify, refund]).invoke(state.messages)] }))
+      .addNode('tools', new ToolNode(tools))
+      .addEdge(START, 'model')
+      .addConditionalEdges('model', toolsCondition)
+      .addEdge('tools', 'model')
+      .compile()`,
+  ])('in LangChain, as %.20s', (agent) =>
+    expectProved({
+      'antecede.yaml': POLICY,
+      'agent.ts': `
+        import { MessagesAnnotation, START, StateGraph } from '@langchain/langgraph';
+        import { ToolNode, toolsCondition } from '@langchain/langgraph/prebuilt';
+        import { ChatOpenAI } from '@langchain/openai';
+        import { createGuard } from 'antecede/guard';
+        import { createAgent, tool } from 'langchain';
+        import { z } from 'zod';
+        const schema = z.object({ order_id: z.string(), amount: z.number().positive() });
+        const verify = tool(() => ({ received: true }), { name: 'verify_return', description: 'Look up a return.', schema });
+        const refund = tool(() => 'paid', { name: 'issue_refund', description: 'Refund an order.', schema });
+        const tools = createGuard('antecede.yaml').wrap([verify, refund], { session: (config) => config.configurable.thread_id });
+        export const agent = ${agent};`,
+    }),
+  );
+
   it('in a hand-written loop', async () => {
     const loop = (table) => ({
       'antecede.yaml':
