@@ -5,7 +5,10 @@ import type { Expression } from '../model/expression.js';
 import type { Invariant } from '../model/invariant.js';
 import type { Located } from '../model/span.js';
 import { concerns } from '../policy/step/automata.js';
-import { negation, TRUE, type Term } from './logic/terms.js';
+import { isOrdering } from './logic/atoms.js';
+import { isNumber } from './logic/ranges.js';
+import { shapeAt } from './logic/shapes.js';
+import { conjunction, negation, subtermsOf, TRUE, type Term } from './logic/terms.js';
 import type { Check, Goal } from './search/goal.js';
 import { bindFact, claimOf } from './system/barriers.js';
 import {
@@ -116,6 +119,26 @@ export function missingApproval(system: System, calls: readonly Invocation[]): G
     : { checks: new Map(), group: '' };
 }
 
+/** Two values that a `where` orders against each other are taken to be numbers, unless a schema says that they may not be. */
+function comparable(condition: Term): Term[] {
+  return subtermsOf(condition)
+    .filter(
+      (term) =>
+        term.kind === 'binary' &&
+        isOrdering(term) &&
+        term.operands.every(({ kind }) => kind !== 'constant'),
+    )
+    .flatMap((term) => ('operands' in term ? term.operands : []))
+    .filter((operand) => operand.kind === 'variable')
+    .filter(
+      ({ holder, path }) =>
+        shapeAt(holder.schema, path)?.every(
+          ({ type }) => type === 'number' || type === 'integer',
+        ) ?? true,
+    )
+    .map(isNumber);
+}
+
 /** A call's arguments break a `where`. */
 export function outOfRange(
   system: System,
@@ -126,7 +149,12 @@ export function outOfRange(
     system,
     calls,
     `where ${calls[0]?.tool ?? ''}`,
-    (call) => ({ condition: negation(call.bind(where.value)) }),
+    (call) => ({
+      condition: conjunction([
+        negation(call.bind(where.value)),
+        ...comparable(call.bind(where.value)),
+      ]),
+    }),
     (call) =>
       call.barriers.filter(
         (barrier) =>

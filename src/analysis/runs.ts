@@ -28,9 +28,9 @@ function reachedFrom(starts: readonly Unit[]): Set<Unit> {
   return reached;
 }
 
-/** The agent, and all that it can hand off or delegate to. */
-export function agentsReachedFrom(agent: Agent): Agent[] {
-  return [...reachedFrom([agent])].filter((unit): unit is Agent => !isWorkflow(unit));
+/** The agents, and all that they can hand off or delegate to. */
+export function agentsReachedFrom(...agents: Agent[]): Agent[] {
+  return [...reachedFrom(agents)].filter((unit): unit is Agent => !isWorkflow(unit));
 }
 
 /** Whatever is marked as an entry, whatever nothing leads to, and every member of a cycle that nothing else enters. */

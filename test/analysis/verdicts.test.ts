@@ -269,3 +269,51 @@ test('an invariant is unknown, not proved, where a gap may hide its tools', asyn
   });
   expect(obligations).toMatchObject([{ kind: 'invariant', verdict: 'unknown' }]);
 });
+
+test.each([
+  [1, 'proved'],
+  [0, 'violated'],
+])('one call between, with `within: %i`, is %s', async (within, verdict) => {
+  const main = workflow({
+    a: { tool: 'lock', next: 'b' },
+    b: { tool: 'save', next: 'c' },
+    c: { tool: 'unlock', next: 'end' },
+  });
+  const tools = {
+    lock: { effect: 'write' },
+    save: { effect: 'write' },
+    unlock: { effect: 'write' },
+  };
+  const invariants = [{ name: 'brief', after: 'lock', eventually: 'unlock', within }];
+  expect(await verdictsOf({ tools, invariants, workflows: { main } }, 'invariant')).toEqual([
+    verdict,
+  ]);
+});
+
+test('passing on the very value that bounds an argument needs no schema', async () => {
+  const tools = {
+    get: { effect: 'read', establishes: [{ fact: 'total', value: '$result.total' }] },
+    repay: { effect: 'write', where: '$args.amount <= total' },
+  };
+  const main = workflow({
+    get: { tool: 'get', next: 'repay' },
+    repay: { tool: 'repay', args: { amount: '$get.total' }, next: 'end' },
+  });
+  expect(await verdictsOf({ tools, workflows: { main } }, 'where')).toEqual(['proved']);
+});
+
+test('a crew in which everyone delegates to everyone is decided', async () => {
+  const names = times(12, (i) => `member${i}`);
+  const crew = (tool) =>
+    Object.fromEntries(
+      names.map((name) => [
+        name,
+        { tools: ['login', tool], delegates: names.filter((other) => other !== name) },
+      ]),
+    );
+  const tools = { login, edit: { ...edit, gatedOn: ['signed_in'] } };
+  expect(new Set(await verdictsOf({ tools, agents: crew('edit') }))).toEqual(new Set(['proved']));
+  expect(new Set(await verdictsOf({ tools: { login, edit }, agents: crew('edit') }))).toEqual(
+    new Set(['violated']),
+  );
+});

@@ -13,6 +13,9 @@ import type { World } from './state.js';
 /** How far below zero a total is followed, in multiples of its limit. Stopping early only overstates it. */
 const CREDIT_FOLLOWED = 4;
 
+/** A deadline has passed. Like any `eventually`, that counts only against a run that goes on to finish. */
+const OVERDUE = Infinity;
+
 function isAboutEntity({ per }: Invariant, call: Invocation): Term {
   return per === undefined
     ? TRUE
@@ -118,10 +121,10 @@ export function countReturn(
   let worlds = [world];
   for (const [index, invariant] of context.slice.invariants.entries()) {
     const advance = (current: World, success?: Invocation): World[] => {
-      const { state, broken } = onReturn(invariant, current.automata[index] ?? 0, success);
-      return broken
-        ? breach(context, moved(current, index, state), invariant)
-        : [moved(current, index, state)];
+      const before = current.automata[index] ?? 0;
+      if (before === OVERDUE && invariant.form === 'eventually') return [current];
+      const { state, broken } = onReturn(invariant, before, success);
+      return [moved(current, index, broken ? OVERDUE : state)];
     };
     worlds = flatMap(worlds, (current) => {
       if (!ok || !concerns(invariant, call)) return advance(current);

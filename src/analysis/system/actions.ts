@@ -10,7 +10,6 @@ import {
   type Arguments,
   type WorkflowNode,
 } from '../../model/workflow.js';
-import { countsEveryCall } from '../../policy/step/automata.js';
 import { constant, fits, negation, type Variable } from '../logic/terms.js';
 import { lowerConversation, lowerEvents, readPrompts } from './agents.js';
 import { CallLowering, describeCall, type CallPlace } from './calls.js';
@@ -127,9 +126,8 @@ export class ActionLowering {
       caller,
     };
     const lowering = new CallLowering(builder, place);
-    // A call that stops the run shows nothing that its success does not, unless a sibling or a deadline sees it.
-    const isSeen = node.onError ?? frame.branch ?? builder.model.invariants.find(countsEveryCall);
-    const stopped = isSeen && errorPoint(frame, node);
+    // A call that stops the run shows nothing that its success does not, unless a sibling branch sees it.
+    const stopped = (node.onError ?? frame.branch) && errorPoint(frame, node);
     const ok = node.rerunBy ? builder.point(frame.branch) : this.exit;
     const describe =
       (prefix: string) =>
@@ -184,6 +182,7 @@ export class ActionLowering {
       context,
       scope: 0,
       callers: [],
+      copies: new Map(),
       answered,
     });
     builder.edge(this.entry, start, [{ kind: 'flow', flows: [{ to: context, from: given }] }], {

@@ -1,8 +1,9 @@
 // A free agent is a point at which any of its tools may be called, any number of times, in any order.
-import type { Agent } from '../../model/agent.js';
+import type { Agent, AgentLink } from '../../model/agent.js';
+import type { Contract } from '../../model/contract.js';
 import type { Site } from '../../model/obligation.js';
 import type { Gap } from '../../model/span.js';
-import { createBinding, createTool, type Binding } from '../../model/tool.js';
+import { createBinding, createTool, type Binding, type Tool } from '../../model/tool.js';
 import type { Variable } from '../logic/terms.js';
 import type { Model } from '../../model/model.js';
 import { agentsReachedFrom, gapsOf } from '../runs.js';
@@ -10,6 +11,9 @@ import type { SystemBuilder } from './builder.js';
 import { CallLowering, describeCall, type CallPlace } from './calls.js';
 import type { Edge, Point, Step } from './graph.js';
 import { Binder, type Names } from './names.js';
+
+/** Agents that all delegate to each other have as many paths as permutations, so only the shallowest get copies. */
+const MAX_COPIES = 4;
 
 /** One conversation, which passes between agents by handoff. */
 export interface Conversation {
@@ -21,6 +25,8 @@ export interface Conversation {
   readonly scope: number;
   /** The agents that are waiting for a delegate to answer. */
   readonly callers: readonly Agent[];
+  /** How many copies of each delegate it has so far. */
+  readonly copies: Map<Agent, number>;
   /** Where it goes when an agent answers. */
   readonly answered: Point;
   /** It talks to the user, so it goes on for further turns. */
@@ -94,16 +100,27 @@ function lowerChoices(
   for (const binding of gap ? hiddenTools(builder.model, agent, gap) : [])
     lowerFreeCall(builder, { agent, binding }, hub, conversation, gap);
   lowerEvents(builder, hub, conversation.scope, agent);
-  for (const { agent: delegate, span } of agent.delegates) {
+  lowerDelegates(builder, agent, hub, conversation);
+  builder.edge(hub, conversation.answered);
+}
+
+function lowerDelegates(
+  builder: SystemBuilder,
+  agent: Agent,
+  hub: Point,
+  conversation: Conversation,
+): void {
+  const callers = [...conversation.callers, agent];
+  const summarised: AgentLink[] = [];
+  for (const link of agent.delegates) {
+    const { agent: delegate, span } = link;
     if (delegate === undefined) continue;
-    const callers = [...conversation.callers, agent];
-    if (callers.includes(delegate)) {
-      summariseRecursion(builder, delegate, hub, conversation, {
-        span,
-        reason: `${delegate.name} is delegated to recursively`,
-      });
+    const copies = conversation.copies.get(delegate) ?? 0;
+    if (callers.includes(delegate) || copies >= MAX_COPIES) {
+      summarised.push(link);
       continue;
     }
+    conversation.copies.set(delegate, copies + 1);
     const context = builder.holder().at([]);
     const scope = builder.scope();
     const answered = builder.point(hub.branch);
@@ -126,7 +143,7 @@ function lowerChoices(
     const shown = { agent: agent.name, span, message: `${delegate.name} answers ${agent.name}` };
     builder.edge(answered, hub, [{ kind: 'leave', scope }, answer], { shown });
   }
-  builder.edge(hub, conversation.answered);
+  summariseDelegates(builder, summarised, hub, conversation);
 }
 
 export function lowerEvents(builder: SystemBuilder, at: Point, scope: number, agent: Agent): void {
@@ -178,17 +195,33 @@ function hiddenTools(model: Model, agent: Agent, { span }: Gap): Binding[] {
   );
 }
 
-// A delegate starts with no facts, so its own calls are judged where it was first entered. Here they only touch the caller.
-function summariseRecursion(
+// A delegate starts with no facts, so its own calls are judged in its other copies. Here they can only touch the caller.
+function summariseDelegates(
   builder: SystemBuilder,
-  delegate: Agent,
+  links: readonly AgentLink[],
   hub: Point,
   conversation: Conversation,
-  doubt: Gap,
 ): void {
+  const [first] = links;
+  if (first === undefined) return;
+  const doubt = {
+    span: first.span,
+    reason: `delegation to ${first.name} is recursive, or nested too often to follow`,
+  };
   const scope = builder.scope();
-  for (const agent of agentsReachedFrom(delegate)) {
-    for (const binding of agent.tools)
+  const seen = new Set<Tool>();
+  for (const agent of agentsReachedFrom(...links.flatMap((link) => link.agent ?? []))) {
+    for (const binding of agent.tools) {
+      if (seen.has(binding.tool) && isLikeItsTool(binding)) continue;
+      seen.add(binding.tool);
       lowerFreeCall(builder, { agent, binding }, hub, { ...conversation, scope }, doubt);
+    }
   }
+}
+
+/** It loses no more here than wherever else the tool is bound. */
+function isLikeItsTool({ contract, tool }: Binding): boolean {
+  const losses = ({ invalidates, requires }: Contract): number =>
+    invalidates.length + requires.filter(({ consumes }) => consumes).length;
+  return losses(contract) === losses(tool.contract);
 }

@@ -40,6 +40,7 @@ function startAgent(builder: SystemBuilder, agent: Agent, start: Point): Point {
     context: builder.history,
     scope: 0,
     callers: [],
+    copies: new Map<Agent, number>(),
     answered,
     hasTurns: true,
   };

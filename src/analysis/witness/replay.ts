@@ -47,6 +47,7 @@ class Replay {
   private readonly sources = new Map<Label, Note>();
   /** The scope of the last call, which is the only one whose facts count for it. */
   private readonly judgedScope?: number;
+  private readonly missedDeadlines: Breach[] = [];
   private time = 0;
 
   constructor(
@@ -104,7 +105,10 @@ class Replay {
         return this.valueOf(step.condition, 0) ? undefined : new Blame().addTerms([step.condition]);
       case 'finish':
         return isLast
-          ? this.conclude(this.breaks(finishRun(this.invariants, scopes.main)), 0)
+          ? this.conclude(
+              this.breaks([...this.missedDeadlines, ...finishRun(this.invariants, scopes.main)]),
+              0,
+            )
           : undefined;
       case 'grant':
         for (const tool of step.tools) scopes.grant(tool, step.lasting);
@@ -209,10 +213,9 @@ class Replay {
       result: call.result,
     });
     this.apply(scope, finished.changes, invocation.tool);
+    this.missedDeadlines.push(...finished.breaches);
     this.recordAttempt(invocation, outcome);
-    return isLast
-      ? this.conclude(this.breaks([...begun.breaches, ...finished.breaches]), scope)
-      : undefined;
+    return isLast ? this.conclude(this.breaks(begun.breaches), scope) : undefined;
   }
 
   private apply(scope: number, changes: readonly Change[], tool = 'this'): void {

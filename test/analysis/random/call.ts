@@ -142,8 +142,8 @@ function attempt(system, world, { tool: name, args, uses, depth, guarded }) {
     return {
       outcome,
       yes,
-      world: after,
-      breaches: [...missing, ...(broken || overdue ? ['rule'] : [])],
+      world: { ...after, late: world.late || overdue },
+      breaches: [...missing, ...(broken ? ['rule'] : [])],
     };
   });
   return asks ? [...results, refused] : results;

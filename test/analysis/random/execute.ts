@@ -51,6 +51,7 @@ export class Execution {
       entities: {},
       state: {},
       pending: [],
+      late: false,
     };
     if (this.system.agents[entry])
       return [{ thread: { at: 'agent', names: [entry], then: DONE }, world, shown: {} }];
@@ -62,7 +63,8 @@ export class Execution {
 
   movesOfRun(entry: string, thread, world) {
     if (thread.at !== 'done') return this.moves(thread, world);
-    const open = Object.values(world.entities).some(({ waited }) => waited !== undefined);
+    const open =
+      world.late || Object.values(world.entities).some(({ waited }) => waited !== undefined);
     const { conversation, start } = this.system.workflows[entry] ?? {};
     const turns = (conversation ? this.inputs : []).map((input) => ({
       thread: this.goTo({ workflow: entry }, start),
