@@ -4,7 +4,6 @@ import type { Diagnostic } from '../../src/model/finding.js';
 import { spanKey } from '../../src/model/span.js';
 import { titleOf, type Workflow, type WorkflowNode } from '../../src/model/workflow.js';
 import type { Rule } from '../rule.js';
-import { byCause } from '../violations.js';
 import { inWords, remedy } from '../wording.js';
 import { closedCycles } from './cycles.js';
 import { graphOf, subjectOfNode } from './graph.js';
@@ -22,9 +21,9 @@ export const rule: Rule = {
     }
     return [
       // Several nodes may share one loop.
-      ...byCause([...looping].flatMap(inAgent), ({ span }) => spanKey(span)).map(
-        ({ first }) => first,
-      ),
+      ...new Map(
+        [...looping].flatMap(inAgent).map((found) => [spanKey(found.span), found]),
+      ).values(),
       ...model.workflows.filter(({ limit }) => limit.kind === 'none').flatMap(inWorkflow),
     ];
   },
