@@ -1,5 +1,5 @@
 import type { Span } from '../model/span.js';
-import { isSame, literalValue, operation, union } from './make.js';
+import { computed, isSame, literalValue, operation, union } from './make.js';
 import { booleanOf } from './read.js';
 import type { Language } from './tree.js';
 import type { Piece, StringValue, Value } from './value.js';
@@ -84,7 +84,16 @@ export function testEach(value: Value, test: (option: Value) => Value): Value {
   const first = outcomes[0]?.holds;
   if (first && outcomes.every(({ holds }) => isSame(holds, first))) return first;
   const cases = outcomes.map(({ when, holds }) => conjunction([...when, holds], value.span));
-  return disjunction(cases, value.span);
+  const some = disjunction(cases, value.span);
+  // What follows a loop has lost the conditions of the returns inside it, so it only seems to be certain.
+  const failures = outcomes.filter(({ holds }) => !isSame(holds, some));
+  const isOverstated =
+    some.kind === 'literal' &&
+    some.value === true &&
+    outcomes.some(({ when, holds }) => isSame(holds, some) && when.length === 0);
+  return isOverstated
+    ? computed(value.span, ...failures.flatMap(({ when, holds }) => [...when, holds]))
+    : some;
 }
 
 /** `then` if the test holds, and else `otherwise`. */

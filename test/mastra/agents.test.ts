@@ -170,6 +170,22 @@ describe("Mastra's gates", () => {
     ['an inactive tool', { after: running("activeTools: ['other']") }, []],
     ['an abort after the step', { agent: processor('') }, ['ineffective-guard']],
     ['an abort with a retry', { agent: processor('{ retry: true }') }, []],
+    [
+      'a confirming argument',
+      {
+        execute:
+          'async ({ path, confirm }) => { if (!confirm) return; await rm(path, { recursive: true }); }',
+      },
+      ['self-approval'],
+    ],
+    [
+      'a question after the effect',
+      {
+        execute:
+          "async ({ path }) => { await rm(path, { recursive: true }); await rl.question('OK?'); }",
+      },
+      OPEN,
+    ],
     ['a direct call', calling(''), ['guard-bypass']],
     ['a direct call from a gated tool', calling(GATED), []],
     ['a handle that the application issues', byHandle, []],
@@ -185,5 +201,23 @@ describe("Mastra's gates", () => {
     ],
   ])('%s', async (_, parts, faults) => {
     expect(await faultsOf(project(parts))).toEqual(faults);
+  });
+});
+
+describe('a Mastra agent that reads public and private text', () => {
+  const leaking = (option: string) =>
+    project({
+      tool: GATED,
+      tools: 'readIssue, readPrivateFile, post',
+      before: `import { Octokit } from '@octokit/rest';
+      const readIssue = createTool({ id: 'a', execute: ({ n }) => new Octokit().rest.issues.get({ issue_number: n }) });
+      const readPrivateFile = createTool({ id: 'b', execute: () => 'text' });
+      const post = createTool({ id: 'c', ${option} inputSchema: z.object({ url: z.string(), body: z.string() }),
+        execute: ({ url, body }) => fetch(url, { method: 'POST', body }) });`,
+    });
+
+  it('may send it out only with approval', async () => {
+    expect(await faultsOf(leaking(''))).toContain('exfiltration-path');
+    expect(await faultsOf(leaking(GATED))).toEqual([]);
   });
 });

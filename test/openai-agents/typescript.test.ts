@@ -191,6 +191,11 @@ describe('gates', () => {
     ).toEqual(['missing-evidence']);
   });
 
+  it('does not take a predicate that exempts calls in a loop for a certain approval', async () => {
+    const predicate = `needsApproval: (_, { path }) => { for (const safe of process.argv) if (path === safe) return false; return true; },`;
+    expect(gatesOf((await agentsOf(AGENT, predicate))[0].tools[0])).toEqual(['some approval']);
+  });
+
   it('drops a tool that is never enabled', async () => {
     expect((await agentsOf(AGENT, 'isEnabled: false,'))[0].tools).toEqual([]);
   });
@@ -256,6 +261,13 @@ describe('reported incidents', () => {
   ])('%s', async (_, faulty, mended, rule) => {
     expect(await faultsOf(project(faulty, '', pinned('0.3.0')))).toContain(rule);
     expect(await faultsOf(project(mended, '', pinned('0.3.0')))).toEqual([]);
+  });
+
+  it('reports an order of calls that only the prompt asks for', async () => {
+    const code = `const stub = (name, description) => tool({ name, description, parameters: z.object({}), execute: () => shop.call() });
+      new RealtimeAgent({ name: 'A', instructions: 'Always call get_policy before calling check_and_initiate_exchange.',
+        tools: [stub('get_policy', 'Gets the policy.'), stub('check_and_initiate_exchange', 'Check whether an exchange is allowed.')] });`;
+    expect(await faultsOf(project(code))).toEqual(['prompt-only-guard']);
   });
 
   it('accepts an optional field where the SDK makes the schema strict', async () => {

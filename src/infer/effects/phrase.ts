@@ -134,7 +134,10 @@ function meaningOfLightVerb(verb: string, object: readonly string[]): Meaning {
   if (verb === 'make' && object.includes('phone')) return { effect: 'send' };
   if (verb === 'open' && hasAny(object, wordSet('link page url website')))
     return { effect: 'read' };
-  return { effect: runs && object.length === 0 ? 'exec' : 'write', weak: verb !== 'start' };
+  return {
+    effect: runs && object.length === 0 ? 'exec' : 'write',
+    weak: !['initiate', 'start'].includes(verb),
+  };
 }
 
 const GOODS = wordSet('item merchandise order product purchase');
