@@ -1,9 +1,7 @@
 import { InputError } from '../model/input-error.js';
 import type { Model } from '../model/model.js';
 import { renderGithub } from '../report/github.js';
-import { renderHtml } from '../report/html/page.js';
 import type { Report } from '../report/report.js';
-import { buildSarif } from '../report/sarif.js';
 import { renderText } from '../report/text/check.js';
 import type { Canvas } from '../report/text/frame.js';
 import type { Files } from '../source/files.js';
@@ -22,9 +20,9 @@ interface Checked {
   readonly canvas: Canvas;
 }
 
-export function render(format: Format, checked: Checked): string {
+export async function render(format: Format, checked: Checked): Promise<string> {
   try {
-    return renderAs(format, checked);
+    return await renderAs(format, checked);
   } catch (error) {
     if (!(error instanceof RangeError) || !error.message.includes('string length')) throw error;
     const message = `The report is too large to write as ${format}. Use --format text, which shortens long runs.`;
@@ -32,7 +30,10 @@ export function render(format: Format, checked: Checked): string {
   }
 }
 
-function renderAs(format: Format, { report, model, files, canvas }: Checked): string {
+async function renderAs(
+  format: Format,
+  { report, model, files, canvas }: Checked,
+): Promise<string> {
   const { sources } = canvas;
   switch (format) {
     case 'text':
@@ -40,6 +41,7 @@ function renderAs(format: Format, { report, model, files, canvas }: Checked): st
     case 'json':
       return asJson(report);
     case 'sarif': {
+      const { buildSarif } = await import('../report/sarif.js');
       const pathOf = pathsFromRepository(files.root);
       return asJson(
         buildSarif(report, { version: packageVersion(), pages: readRulePages(), sources, pathOf }),
@@ -47,7 +49,9 @@ function renderAs(format: Format, { report, model, files, canvas }: Checked): st
     }
     case 'github':
       return renderGithub(report, pathsFromRepository(files.root));
-    case 'html':
+    case 'html': {
+      const { renderHtml } = await import('../report/html/page.js');
       return renderHtml(report, { model, files, sources });
+    }
   }
 }

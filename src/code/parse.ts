@@ -1,3 +1,4 @@
+import { languageOf } from './language.js';
 import { depthGap } from './lowering.js';
 import { lowerPython } from './python/lower.js';
 import { loadPythonParser } from './python/parser.js';
@@ -8,13 +9,6 @@ const MAX_CACHED_MODULES = 5000;
 
 /** Outlives a run, so that an editor's next check parses only the file that changed. */
 const cache = new Map<string, { readonly text: string; readonly module: Module }>();
-
-export function languageOf(path: string): Language | undefined {
-  if (/\.py$/i.test(path)) return 'python';
-  return /\.([cm]?[jt]s|[jt]sx)$/i.test(path) && !/\.d\.[cm]?ts$/i.test(path)
-    ? 'typescript'
-    : undefined;
-}
 
 /** Python's parser is WebAssembly, which loads only asynchronously. Parsing is synchronous afterwards. */
 export async function prepareParsers(languages: Iterable<Language>): Promise<void> {

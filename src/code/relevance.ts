@@ -1,8 +1,9 @@
 import type { Files } from '../source/files.js';
 import { surveyOf } from './evaluate/survey.js';
 import type { Resolver } from './frontend.js';
+import { languageOf } from './language.js';
 import { isInPackage } from './origin.js';
-import { languageOf, parseModule } from './parse.js';
+import { parseModule } from './parse.js';
 import { scanImports } from './scan-imports.js';
 import type { Language } from './tree.js';
 

@@ -1,6 +1,6 @@
 import type { ESLint, Linter, Rule } from 'eslint';
 import { packageVersion, readRulePages } from '../cli/package.js';
-import { prepareParsers } from '../code/parse.js';
+import { prepareCode } from '../loaders/formats/code/index.js';
 import { createRule } from './rule.js';
 import { textParser } from './text-parser.js';
 
@@ -14,8 +14,8 @@ interface Plugin extends ESLint.Plugin {
   };
 }
 
-// Rules run synchronously, and this parser cannot be started so.
-await prepareParsers(['python']);
+// Rules run synchronously, and this cannot.
+await prepareCode();
 
 const pages = readRulePages();
 const plugins: Record<string, ESLint.Plugin> = {};

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { languageOf } from '../code/parse.js';
+import { languageOf } from '../code/language.js';
 import { InputError } from '../model/input-error.js';
 import { createModel, type Model } from '../model/model.js';
 import type { Policy } from '../policy/policy.js';

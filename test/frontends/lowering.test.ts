@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { languageOf, parseModule, prepareParsers } from '../../src/code/parse.js';
+import { languageOf } from '../../src/code/language.js';
+import { parseModule, prepareParsers } from '../../src/code/parse.js';
 import { scanImports } from '../../src/code/scan-imports.js';
 
 beforeAll(() => prepareParsers(['python']));

@@ -67,7 +67,7 @@ async function check(path: string, options: CheckOptions): Promise<void> {
   const report = baseline ? applyBaseline(found, baseline, sources) : found;
   const paint = output === undefined ? paintFor(process.stdout) : PLAIN;
   const canvas = { sources, paint, pathOf: pathsAsTyped(files.root, path) };
-  const text = render(format, { report, model, files, canvas });
+  const text = await render(format, { report, model, files, canvas });
   if (output === undefined) await print(text);
   else writeAtomically(output, text);
 

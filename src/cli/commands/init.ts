@@ -2,7 +2,6 @@ import { existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../model/input-error.js';
-import { starterPolicyFor } from '../../pipeline/init.js';
 import { loadPath } from '../../pipeline/model.js';
 import { POLICY_FILES } from '../../policy/read.js';
 import { inform, withProgress } from '../terminal.js';
@@ -18,6 +17,7 @@ export function registerInit(program: Command): void {
       if (existsSync(folder)) refuseToReplace(folder);
       const text = await withProgress(async (onProgress) => {
         const { model, project } = await loadPath(folder, { onProgress });
+        const { starterPolicyFor } = await import('../../pipeline/init.js');
         return starterPolicyFor(model, project);
       });
       const target = join(folder, 'antecede.yaml');

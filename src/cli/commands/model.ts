@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import { loadPath, viewOf } from '../../pipeline/model.js';
-import { renderMermaid } from '../../report/diagram/mermaid.js';
 import { SourceLines } from '../../report/excerpt.js';
 import { buildModelReport } from '../../report/model/json.js';
 import { renderModelText } from '../../report/model/text.js';
@@ -33,7 +32,10 @@ async function describe(
   onProgress: (stage: string) => void,
 ): Promise<string> {
   const { model, project } = await loadPath(path, { config, onProgress });
-  if (format === 'mermaid') return renderMermaid(model);
+  if (format === 'mermaid') {
+    const { renderMermaid } = await import('../../report/diagram/mermaid.js');
+    return renderMermaid(model);
+  }
 
   onProgress('Exploring runs');
   const { files } = project;

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import type { Gap, Span } from '../../model/span.js';
 import type { Resolution, Resolver } from '../frontend.js';
+import { languageOf } from '../language.js';
 import { nothing, recordValue, slotFor, unknown } from '../make.js';
-import { languageOf, parseModule } from '../parse.js';
+import { parseModule } from '../parse.js';
 import type { ImportStatement, Module } from '../tree.js';
 import type { Slot, Value } from '../value.js';
 import { importData } from './builtins/data.js';

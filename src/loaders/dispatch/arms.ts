@@ -5,7 +5,7 @@ import { booleanOf } from '../../code/read.js';
 import { asksPerson, conjunctsOf } from '../../code/summary/answers.js';
 import { dependsOn } from '../../code/summary/flow.js';
 import type { Branch, Event, Summary, Trace } from '../../code/trace.js';
-import { languageOf } from '../../code/parse.js';
+import { languageOf } from '../../code/language.js';
 import type { CallValue, FunctionValue, ParameterValue, Value } from '../../code/value.js';
 import { spanKey, type Span } from '../../model/span.js';
 import type { Signature } from '../kit/checks.js';

@@ -1,0 +1,68 @@
+import { GUARD_PACKAGE } from '../../../code/evaluate/builtins/guard.js';
+import type { Resolver } from '../../../code/frontend.js';
+import { languageOf } from '../../../code/language.js';
+import { prepareParsers } from '../../../code/parse.js';
+import { Code } from '../../../code/project.js';
+import {
+  isTrigger,
+  relevantFiles,
+  scanSources,
+  triggersIn,
+  type Triggers,
+} from '../../../code/relevance.js';
+import { createResolver } from '../../../code/resolve.js';
+import type { Model } from '../../../model/model.js';
+import type { Files } from '../../../source/files.js';
+import { FRAMEWORK_LOADERS } from '../../frameworks.generated.js';
+import { finish } from '../../kit/finish.js';
+import { Kit } from '../../kit/kit.js';
+
+const TRIGGERS: Triggers = {
+  typescript: FRAMEWORK_LOADERS.flatMap(({ packages }) => packages.typescript ?? []),
+  python: FRAMEWORK_LOADERS.flatMap(({ packages }) => packages.python ?? []),
+};
+
+/** A framework's name always means the framework, even where the repository holds its source. */
+function resolverFor(files: Files): Resolver {
+  return createResolver(
+    files,
+    (specifier, language) =>
+      specifier === GUARD_PACKAGE || isTrigger(specifier, language, TRIGGERS),
+  );
+}
+
+/** Starts Python's parser, if a Python file imports a framework or the files are not yet known. */
+export async function prepare(files?: Files): Promise<void> {
+  if (!files) return prepareParsers(['python']);
+  if (!files.paths.some((path) => languageOf(path) === 'python')) return;
+  const resolver = resolverFor(files);
+  const seeds = scanSources(files).filter(
+    (source) => triggersIn(source, TRIGGERS, resolver).length > 0,
+  );
+  await prepareParsers(seeds.map(({ language }) => language));
+}
+
+export function load(files: Files, model: Model): void {
+  const sources = scanSources(files);
+  const resolver = resolverFor(files);
+  const relevant = relevantFiles(sources, TRIGGERS, resolver);
+  if (relevant.size === 0) return;
+  const kit = new Kit(new Code(files, resolver, relevant, TRIGGERS), model);
+  for (const framework of FRAMEWORK_LOADERS) {
+    const user = sources.find(
+      (source) => triggersIn(source, framework.packages, resolver).length > 0,
+    );
+    if (!user) continue;
+    try {
+      framework.load(kit);
+    } catch (error) {
+      // One loader's failure must not cost the user what the others find.
+      const cause = error instanceof Error ? error.message : String(error);
+      kit.gap(
+        { file: user.file, start: 0, end: 0 },
+        `the loader for ${framework.name} failed, so parts may be missing: ${cause}`,
+      );
+    }
+  }
+  finish(kit);
+}
