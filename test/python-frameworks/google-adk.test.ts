@@ -179,6 +179,19 @@ root = Agent(name="root", tools=[delete_folder, get_time], before_tool_callback=
     });
   });
 
+  it('enforces a fact by a state key that a tool sets', async () => {
+    const project = (callback: string) => ({
+      ...app(`
+def verify(tool_context): tool_context.state["verified"] = True
+def guard(tool, args, tool_context):
+    if tool.name == "delete_folder" and not tool_context.state.get("verified"): return {"error": "no"}
+root = Agent(name="root", tools=[verify, delete_folder], before_tool_callback=${callback})`),
+      'antecede.yaml': 'tools:\n  delete_folder:\n    requires: [verified]\n',
+    });
+    expect(await faults(project('None'))).toEqual(['missing-evidence delete_folder']);
+    expect(await faults(project('guard'))).toEqual([]);
+  });
+
   it('does nothing for a misspelt name', async () => {
     expect(await faults(guarded('deleteFolder', '{"error": "no"}'))).toEqual([
       'ineffective-guard delete_folder',
@@ -316,6 +329,42 @@ root = Workflow(name="w", edges=[${edges}])`);
     expect(
       await faults(reviewed('("START", planner, ask, decide, {"approved": get_time})', 'aproved')),
     ).toEqual(['unhandled-route', 'unreachable-node']);
+  });
+
+  it('reads the answer of a node that runs again on resuming', async () => {
+    const project = app(`
+@node(rerun_on_resume=True)
+def review(ctx):
+    answer = ctx.resume_inputs.get("review")
+    if not answer:
+        yield RequestInput(interrupt_id="review")
+        return
+    yield Event(route="go" if answer == "yes" else "stop")
+def remove(plan): shutil.rmtree(plan)
+Workflow(name="w", edges=[("START", Agent(name="a", output_key="plan"), review, {"go": remove, DEFAULT_ROUTE: get_time})])`);
+    const { summary, findings } = await check(project);
+    expect(findings).toEqual([]);
+    expect(JSON.stringify(summary)).toMatch(/"proved":1/);
+  });
+
+  it('repeats the effects of a node that is retried', async () => {
+    const project = app(`
+@node(retry_config=RetryConfig())
+def mail(node_input): smtplib.SMTP("host").sendmail("me", node_input, "Hi")
+Workflow(name="w", edges=[("START", mail)])`);
+    expect(await faults(project)).toEqual(['repeated-side-effect mail']);
+  });
+
+  it('ends on agents that contain themselves or double at each level', async () => {
+    const levels = Array.from(
+      { length: 30 },
+      (_, n) =>
+        `s${String(n + 1)} = SequentialAgent(name="s${String(n + 1)}", sub_agents=[s${String(n)}, LoopAgent(name="l${String(n)}", sub_agents=[s${String(n)}])])`,
+    );
+    const { agents } = await loadModel(
+      app(`s0 = Agent(name="s0")\n${levels.join('\n')}\ns0.sub_agents = [s30]`),
+    );
+    expect(agents.map(({ name }) => name)).toContain('s0');
   });
 
   it('joins parallel branches', async () => {

@@ -44,6 +44,13 @@ def greeting(ctx): return f"Greet {ctx.deps.name}."`),
     ]);
   });
 
+  it('leaves room for the tools of an AG-UI client', async () => {
+    const project = app(
+      'agent = Agent(instructions="Call the get_weather tool.", tools=[get_time])\napp = agent.to_ag_ui()',
+    );
+    expect(await faults(project)).toEqual([]);
+  });
+
   it('delegates to an agent that a tool runs', async () => {
     const project = app(`
 cleaner = Agent(tools=[delete_folder])
@@ -190,6 +197,14 @@ for call in result.output.approvals:
     ${answer}
 agent.run_sync(deferred_tool_results=results)`);
     expect(await faults(project)).toEqual(expected);
+  });
+
+  it('reports a handler that approves everything', async () => {
+    const project = app(`
+from pydantic_ai.capabilities import HandleDeferredToolCalls
+handler = HandleDeferredToolCalls(lambda ctx, requests: requests.build_results(approve_all=True))
+agent = Agent(tools=[Tool(delete_folder, requires_approval=True)], capabilities=[handler])`);
+    expect(await faults(project)).toEqual(['self-approval delete_folder']);
   });
 
   it('reads prepare as a gate on a flag that another tool sets', async () => {

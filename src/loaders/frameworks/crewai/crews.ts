@@ -23,7 +23,7 @@ import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import type { Agents } from './agents.js';
 import { dialectAt, kindOf, nameSeen, remediesFor } from './dialect.js';
-import { methodsMarked, resultOfMethod, Settings } from './project.js';
+import { methodsMarked, Settings } from './project.js';
 import { addTaskPrompts, retryOf } from './tasks.js';
 
 export function isKickoff(call: CallValue): boolean {
@@ -98,26 +98,16 @@ export class Crew {
     kit.model.workflows.push(this.workflow);
   }
 
-  /** `self.agents` and `self.tasks` are what the methods with that decorator return. */
   private listed(what: 'agent' | 'task', ...kinds: readonly string[]): Value[] {
     const { kit, settings } = this;
-    const slot = settings.slot(`${what}s`) ?? settings.unread;
-    const { entries, unread } = entriesOf(kit, slot);
+    const { entries, unread } = entriesOf(
+      kit,
+      settings.gathered(what) ?? settings.slot(`${what}s`) ?? settings.unread,
+    );
     return [...entries, ...unread].flatMap(({ value, span }) => {
-      const isOwnList =
-        value.kind === 'state' || (value.kind === 'member' && value.of.kind === 'record');
-      const owner = isOwnList && value.name === `${what}s` ? settings.owner : undefined;
-      const gathered = owner
-        ? methodsMarked(owner, what).flatMap((name) =>
-            presentOptionsOf(resultOfMethod(kit, owner, name)),
-          )
-        : [];
-      return (gathered.length > 0 ? gathered : [value]).filter((one) => {
-        const isKnown = kinds.includes(kindOf(one) ?? '');
-        if (!isKnown)
-          this.workflow.gaps.push(kit.unread(what === 'agent' ? 'an agent' : 'a task', one, span));
-        return isKnown;
-      });
+      if (kinds.includes(kindOf(value) ?? '')) return [value];
+      this.workflow.gaps.push(kit.unread(what === 'agent' ? 'an agent' : 'a task', value, span));
+      return [];
     });
   }
 

@@ -1,5 +1,6 @@
 // A `@CrewBase` class gathers its decorated methods, and reads their settings from YAML files.
 import { lineageOf } from '../../../code/evaluate/classes.js';
+import { listOf } from '../../../code/make.js';
 import { constructionOf } from '../../../code/origin.js';
 import { isNothing, slotOf, stringOf } from '../../../code/read.js';
 import type { CallValue, FunctionValue, RecordValue, Slot, Value } from '../../../code/value.js';
@@ -35,12 +36,12 @@ function makerOf(call: CallValue): FunctionValue | undefined {
 }
 
 /** The object whose method makes the call. */
-export function ownerOf(call: CallValue): RecordValue | undefined {
+function ownerOf(call: CallValue): RecordValue | undefined {
   const callers = [call.within.of, ...call.moment.helpers.map(({ callee }) => callee)];
   return callers.flatMap((fn) => (fn?.self?.kind === 'record' ? [fn.self] : [])).at(-1);
 }
 
-export function resultOfMethod({ code }: Kit, owner: RecordValue, name: string): Value {
+function resultOfMethod({ code }: Kit, owner: RecordValue, name: string): Value {
   return code.resultOf(code.member(owner, name));
 }
 
@@ -87,6 +88,22 @@ export class Settings {
   get(name: string): Value | undefined {
     const value = this.slot(name)?.value;
     return isNothing(value) ? undefined : value;
+  }
+
+  /** A crew's `self.agents` and `self.tasks` are what the methods with that decorator return. */
+  gathered(what: 'agent' | 'task'): Slot | undefined {
+    const { kit, owner } = this;
+    const given = this.call?.keywords.fields.get(`${what}s`);
+    const isAssigned = given?.value.kind === 'list' || given?.value.kind === 'union';
+    const methods = methodsMarked(owner, what);
+    if (!owner || !given || isAssigned || methods.length === 0) return undefined;
+    return {
+      ...given,
+      value: listOf(
+        methods.map((name) => resultOfMethod(kit, owner, name)),
+        given.span,
+      ),
+    };
   }
 
   /** In YAML an agent, a task or a tool is given by the name of the method that returns it. */

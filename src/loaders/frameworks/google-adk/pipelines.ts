@@ -25,6 +25,7 @@ export function outputOf({ source }: Unit, node: string): Action | undefined {
 
 export class Pipeline {
   private readonly ids = new Set<string>();
+  private readonly placed = new Set<Unit>();
 
   /** `ordered` collects the agents whose `output_key` is assigned here. `actionOf` runs any other kind of agent. */
   constructor(
@@ -43,7 +44,10 @@ export class Pipeline {
   /** Lays out a unit so that it goes on to `next`, and gives the way into it. */
   private place(unit: Unit, next: Target): Target {
     this.workflow.gaps.push(...(unit.kind === 'llm' ? [] : unit.unreadChildren));
-    switch (unit.kind) {
+    // One that comes up again is called instead, so that the layout cannot double at each level.
+    const isRepeat = unit.kind !== 'llm' && this.placed.has(unit);
+    this.placed.add(unit);
+    switch (isRepeat ? 'repeat' : unit.kind) {
       case 'llm':
         return this.agent(unit, next);
       case 'sequence':

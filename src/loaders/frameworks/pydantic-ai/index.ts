@@ -1,6 +1,6 @@
-import { constructionOf, methodOf, receiverOf } from '../../../code/origin.js';
-import { presentOptionsOf } from '../../../code/read.js';
-import type { CallValue } from '../../../code/value.js';
+import { constructionOf, methodOf, originOf, receiverOf } from '../../../code/origin.js';
+import { argumentOf, presentOptionsOf } from '../../../code/read.js';
+import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
 import { MultiMap } from '../../../model/multi-map.js';
 import { spanKey } from '../../../model/span.js';
@@ -18,6 +18,14 @@ function keyOf(call: CallValue): string {
   return fingerprint(call, ...registrationsOn(call, 'tool', 'tool_plain').map(({ run }) => run));
 }
 
+/** The agent that a call serves over AG-UI, whose client brings tools of its own. */
+function servedBy(call: CallValue): Value | undefined {
+  if (methodOf(call) === 'to_ag_ui') return receiverOf(call);
+  const { module, path } = originOf(call.callee);
+  const isAdapter = module === 'pydantic_ai' && path.includes('ag_ui');
+  return isAdapter ? (argumentOf(call, undefined, 'agent') ?? call.args[0]?.value) : undefined;
+}
+
 export const loader: FrameworkLoader = {
   name: 'Pydantic AI',
   packages: { python: PACKAGES },
@@ -30,6 +38,13 @@ export const loader: FrameworkLoader = {
       const agent = readAgent(kit, source, runs);
       checkResumption(kit, agent, source, runs);
       for (const key of [...copies, spanKey(source.span)]) agents.set(key, agent);
+    }
+    for (const call of kit.code.calls) {
+      const served = constructionOf(servedBy(call));
+      const agent = served && agents.get(served);
+      agent?.gaps.tools.push(
+        kit.gap(call.span, `the AG-UI client gives ${agent.name} more tools at run time`),
+      );
     }
     const runBy = (call: CallValue): Agent[] =>
       presentOptionsOf(RUN_METHOD.test(methodOf(call) ?? '') ? receiverOf(call) : undefined)

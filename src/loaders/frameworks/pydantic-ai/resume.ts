@@ -1,7 +1,7 @@
 // A call that needs approval ends the run with `DeferredToolRequests`, and the application answers in the next one.
 import { literalValue } from '../../../code/make.js';
 import { methodOf } from '../../../code/origin.js';
-import { booleanOf, optionsOf } from '../../../code/read.js';
+import { argumentOf, booleanOf, itemsOf, optionsOf } from '../../../code/read.js';
 import { dependsOn, pathOf } from '../../../code/summary/flow.js';
 import type { Event } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
@@ -11,6 +11,8 @@ import type { Kit } from '../../kit/kit.js';
 import { option, unreadOptions } from '../../kit/options.js';
 import { approvalIn } from '../../python/functions.js';
 import { kindOf } from './dialect.js';
+
+const REMEDY = "set each approval from a person's answer";
 
 function isYes(value: Value): boolean {
   return optionsOf(value).every((one) => booleanOf(one) === true || kindOf(one) === 'ToolApproved');
@@ -44,14 +46,27 @@ function checkGrants(kit: Kit, agent: Agent, run: CallValue): void {
     const grant = event.kind === 'call' ? event.call : { ...run, span, moment };
     for (const binding of agent.tools) {
       const decider = deciderOf(grant, run, binding.name);
-      applyGrant(
-        kit,
-        agent,
-        binding,
-        { decider, span },
-        "set each approval from a person's answer",
-      );
+      applyGrant(kit, agent, binding, { decider, span }, REMEDY);
     }
+  }
+}
+
+/** A handler that answers with `approve_all=True`, whatever it is asked, asks nobody. */
+function checkHandlers(kit: Kit, agent: Agent, source: Value): void {
+  for (const { value } of itemsOf(option(source, 'capabilities'))) {
+    const handler =
+      value.kind === 'call' && kindOf(value) === 'HandleDeferredToolCalls'
+        ? argumentOf(value, 0, 'handler')
+        : undefined;
+    const answer = handler && kit.code.resultOf(handler);
+    if (
+      answer?.kind !== 'call' ||
+      !booleanOf(option(answer, 'approve_all')) ||
+      answer.moment.guards.length > 0
+    )
+      continue;
+    for (const binding of agent.tools)
+      applyGrant(kit, agent, binding, { decider: 'nobody', span: answer.span }, REMEDY);
   }
 }
 
@@ -74,6 +89,7 @@ export function checkResumption(
   runs: readonly CallValue[],
 ): void {
   for (const run of runs) checkGrants(kit, agent, run);
+  checkHandlers(kit, agent, source);
   const defers = agent.tools.find(({ contract }) => approvalIn(contract.gates));
   const gate = defers && approvalIn(defers.contract.gates);
   if (!defers || !gate || runs.length === 0 || [source, ...runs].some(mayTakeRequests)) return;

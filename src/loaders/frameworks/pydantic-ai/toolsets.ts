@@ -23,7 +23,7 @@ import { FILTER, NEEDS_APPROVAL, PREPARE_ALL } from './hooks.js';
 import { registrationsOn } from './registrations.js';
 import { readFunctionTool, readTool } from './tools.js';
 
-const MAX_NESTING = 32;
+const MAX_TOOLSETS = 1000;
 
 /** Each wrapper's method, its class, and the keyword of its setting. */
 const WRAPPERS = [
@@ -39,7 +39,7 @@ const WRAPPERS = [
 
 /** Reads the tools of one agent, through any toolsets and their wrappers. */
 export class Toolbox {
-  private depth = 0;
+  private visited = 0;
 
   constructor(
     private readonly kit: Kit,
@@ -81,8 +81,7 @@ export class Toolbox {
   /** A toolset, or a function that picks one. */
   toolset(value: Value | undefined, span: Span): Binding[] {
     return presentOptionsOf(value && this.kit.code.resultOf(value)).flatMap((one) => {
-      const bindings = ++this.depth > MAX_NESTING ? undefined : this.read(one, span);
-      this.depth--;
+      const bindings = ++this.visited > MAX_TOOLSETS ? undefined : this.read(one, span);
       return bindings ?? this.unread('a toolset', one, span);
     });
   }
