@@ -109,6 +109,18 @@ clerk = Agent(role="Clerk", tools=[Mailer()])`);
     expect(await toolsOf(tidying('tools=[]'))).toEqual({ cleaner: ['delete_folder'] });
   });
 
+  it.each([
+    ['LinkedIn', false],
+    ['customer', true],
+  ])('knows whether %s profiles are private', async (source, expected) => {
+    const { tools } = await loadModel(
+      app(
+        `@tool("Retrieve ${source} profiles")\ndef find(skills: str): return client.find(skills)`,
+      ),
+    );
+    expect(tools.at(-1)?.impact.returns.includes('private')).toBe(expected);
+  });
+
   it('lets a manager delegate to every agent', async () => {
     const { agents } = await loadModel(
       app(`

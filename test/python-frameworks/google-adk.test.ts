@@ -34,6 +34,18 @@ describe('agents', () => {
     ).toEqual([['delete_folder', 'Deletes a folder.', ['path']]]);
   });
 
+  it.each([
+    ['a discount', 'money'],
+    ['a link', 'read'],
+  ])('judges a tool that generates a code for %s', async (purpose, effect) => {
+    const { tools } = await loadModel(
+      app(
+        `def generate_code():\n    "Generates a QR code for ${purpose}."\nroot = Agent(name="root", tools=[generate_code])`,
+      ),
+    );
+    expect(tools.map(({ impact }) => impact.effect)).toEqual([effect]);
+  });
+
   it('implies transfers to children, the parent and peers', async () => {
     const { agents } = await loadModel(
       app(`
@@ -342,9 +354,13 @@ def review(ctx):
     yield Event(route="go" if answer == "yes" else "stop")
 def remove(plan): shutil.rmtree(plan)
 Workflow(name="w", edges=[("START", Agent(name="a", output_key="plan"), review, {"go": remove, DEFAULT_ROUTE: get_time})])`);
-    const { summary, findings } = await check(project);
-    expect(findings).toEqual([]);
-    expect(JSON.stringify(summary)).toMatch(/"proved":1/);
+    const actions = (await loadModel(project)).workflows.flatMap(({ nodes }) =>
+      nodes.map(({ action }) => action),
+    );
+    expect(actions.filter(({ kind }) => kind === 'approval')).toMatchObject([
+      { tools: ['remove'] },
+    ]);
+    expect(await faults(project)).toEqual([]);
   });
 
   it('repeats the effects of a node that is retried', async () => {

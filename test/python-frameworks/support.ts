@@ -22,7 +22,7 @@ export async function toolsOf(contents: Contents) {
   );
 }
 
-/** The project after the edit of its first finding that has one. */
+/** The project after the first edit that adds an approval. */
 export async function withApprovalEdit(contents: Record<string, string>) {
   const { agents } = await loadModel(contents);
   const [edit] = agents.flatMap(({ tools }) =>

@@ -22,7 +22,7 @@ import type { Kit } from '../kit/kit.js';
 import { isOpen } from './functions.js';
 
 /** The call that a hook is asked about. */
-export interface Proposal {
+interface Proposal {
   readonly name: Value;
   readonly args: Value;
   /** An object with these fields, whose others are the application's context. */

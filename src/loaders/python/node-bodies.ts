@@ -59,7 +59,7 @@ export function addPause(
   return pause;
 }
 
-export interface BodyRules {
+interface BodyRules {
   /** The path within the shared state that a value reads, if it does. */
   readonly statePathOf: (value: Value) => readonly string[] | undefined;
   readonly meanings: Meanings;

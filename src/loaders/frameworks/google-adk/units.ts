@@ -37,7 +37,7 @@ export interface Unit {
   parent?: Unit;
 }
 
-export interface Child {
+interface Child {
   readonly unit: Unit;
   readonly span: Span;
 }
