@@ -137,7 +137,8 @@ function lateValue(
   const witness = analysis.readsUnset(workflow, read.node, read.reference);
   if (!witness) return undefined;
   const [first] = producers;
-  const source = first && producers.length === 1 ? titleOf(first) : 'a step that sets it';
+  const source =
+    first && first !== read.node && producers.length === 1 ? titleOf(first) : 'a step that sets it';
   return {
     message: `${reader}, which some runs have not produced yet`,
     label: 'may be missing here',

@@ -3,6 +3,7 @@ import { subjectOfSite } from '../../src/analysis/obligations.js';
 import type { Fact } from '../../src/model/contract.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import { holdingsOf, type Model } from '../../src/model/model.js';
+import { MultiMap } from '../../src/model/multi-map.js';
 import type { Site } from '../../src/model/obligation.js';
 import { isApproval } from '../../src/policy/step/step.js';
 import type { Rule, RuleContext } from '../rule.js';
@@ -30,18 +31,45 @@ function closedGates({ model, analysis }: RuleContext): Diagnostic[] {
   );
   if (gated.length === 0) return [];
   const canObtain = obtainabilityIn(model, analysis);
-  const closed = gated.filter(({ site, fact }) => !isApproval(fact) && !canObtain(site, fact.name));
+  const established = establishedFacts(model);
+  const otherFormOf = (fact: Fact): Fact | undefined => {
+    const forms = established.get(fact.name) ?? [];
+    return forms.some(({ keys }) => keys.length === fact.keys.length) ? undefined : forms[0];
+  };
+  const closed = gated.filter(
+    ({ site, fact }) =>
+      !isApproval(fact) && (!canObtain(site, fact.name) || otherFormOf(fact) !== undefined),
+  );
   const distinct = new Map(
     closed.map((gate) => [`${identityOf(gate.site.binding)} ${gate.fact.name}`, gate]),
   );
-  return [...distinct.values()].map(({ site, fact }) => ({
-    message: `${site.binding.name} can never run: it waits for ${fact.name}, which nothing in its run can establish`,
-    span: fact.span,
-    label: 'the call is refused without this',
-    help: helpFor(model, site, fact.name),
-    subject: { ...subjectOfSite(site), fact: fact.name },
-    related: [{ span: site.binding.span, message: 'always refused' }],
-  }));
+  return [...distinct.values()].map(({ site, fact }) => {
+    const other = otherFormOf(fact);
+    const why = other
+      ? 'is established only with another number of keys'
+      : 'nothing in its run can establish';
+    return {
+      message: `${site.binding.name} can never run: it waits for ${fact.name}, which ${why}`,
+      span: fact.span,
+      label: 'the call is refused without this',
+      help: other
+        ? `give ${fact.name} the same keys in both places`
+        : helpFor(model, site, fact.name),
+      subject: { ...subjectOfSite(site), fact: fact.name },
+      related: [
+        { span: site.binding.span, message: 'always refused' },
+        ...(other ? [{ span: other.span, message: 'established here' }] : []),
+      ],
+    };
+  });
+}
+
+/** What tools establish, by name. A fact that an event also gives is left out. */
+function establishedFacts(model: Model): ReadonlyMap<string, Fact[]> {
+  const facts = holdingsOf(model)
+    .flatMap(({ binding }) => binding.contract.establishes.map(({ fact }) => fact))
+    .filter(({ name }) => !model.events.some(({ fact }) => fact === name));
+  return MultiMap.groupBy(facts, ({ name }) => name);
 }
 
 /** The facts without which the policy says that the call is refused. Code's own gates may wait for the application. */

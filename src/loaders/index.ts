@@ -53,6 +53,18 @@ function noteInnerPolicies(files: Files, applied: Policy | undefined, model: Mod
   }
 }
 
+/** Tools alone make no run, so nothing that the policy asks of them is judged. */
+function noteUnjudged({ tools, invariants }: Policy, model: Model): void {
+  if (model.agents.length + model.workflows.length > 0) return;
+  const demanding = tools.filter(({ contract: { requires, where, forbids } }) =>
+    [requires, where, forbids].some((demands) => demands.length > 0),
+  );
+  const [first] = [...demanding, ...invariants];
+  const reason =
+    'no agent or workflow calls the tools, so the policy was not checked; give them to one under `agents`';
+  if (first) model.gaps.push({ span: first.span, reason });
+}
+
 /** A data file that the user names, and no loader knows, may still be OpenAPI or a loose tool list, or broken. */
 function loadTarget(files: Files, model: Model): void {
   const { target } = files;
@@ -77,6 +89,7 @@ export function loadModel(
   for (const loader of [...FORMAT_LOADERS, ...more]) run(loader, files, model);
   loadTarget(files, model);
   applyPolicy(policy ?? policyFromObject({}), files, model);
+  if (policy) noteUnjudged(policy, model);
   dropRepeatedTools(model);
   assignToolIds(model);
   dropRepeatedGaps(model);

@@ -65,6 +65,26 @@ describe('what is not read does not pass in silence', () => {
     await expect(analyze(folder)).rejects.toThrow(cause);
   });
 
+  test.each(['tools: { a: { requires: [approved] } }', 'invariants: [{ name: no, never: a }]'])(
+    'a policy with no agent to hold to it: %s',
+    async (policy) => {
+      const { gaps } = await check({ 'a.json': list('a'), 'antecede.yaml': policy });
+      expect(gaps).toMatchObject([{ reason: expect.stringContaining('was not checked') }]);
+    },
+  );
+
+  test('a gate that never opens, for want of a key', async () => {
+    const gatedOn = (fact) =>
+      check({
+        'antecede.yaml': `tools:
+  look: { effect: read, establishes: [seen(id)] }
+  use: { effect: read, requires: [seen(id)], gatedOn: [${fact}] }
+agents: { one: { tools: [look, use] } }`,
+      });
+    expect(faultsOf(await gatedOn('seen'))).toEqual(['unobtainable-evidence']);
+    expect(faultsOf(await gatedOn('seen(id)'))).toEqual([]);
+  });
+
   test('a source file that is not text', async () => {
     const { gaps } = await check({ 'a.ts': Buffer.from(`${typescript()}\0`) });
     expect(gaps).toMatchObject([{ file: 'a.ts', reason: expect.stringContaining('not UTF-8') }]);
