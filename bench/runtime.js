@@ -10,6 +10,8 @@ const POLICY = readFileSync(
   new URL('../fixtures/refund-guarded/antecede.yaml', import.meta.url),
   'utf8',
 );
+// Left alone, V8 lets garbage pile up as a process goes on. With a small heap, only what is kept shows.
+const SMALL_HEAP = ['--max-old-space-size=32', '--max-semi-space-size=2'];
 const SAMPLE = 2_000;
 const TOOLS = { verify_return: () => ({ received: true }), issue_refund: () => 'paid' };
 
@@ -67,6 +69,7 @@ async function replayMemory() {
       { 'antecede.yaml': POLICY, 'runs.jsonl': log },
       (folder) =>
         measureNode([
+          ...SMALL_HEAP,
           CLI,
           'replay',
           join(folder, 'runs.jsonl'),
@@ -75,9 +78,9 @@ async function replayMemory() {
         ]),
     );
     rows.push({
-      name: `replay, ${runs.toLocaleString('en')} runs`,
+      name: `replay, ${runs.toLocaleString('en')} runs, 32 MB heap`,
       measured: `${time.toFixed(0)} ms, ${memory.toFixed(0)} MB`,
-      target: 'memory levels off',
+      target: 'memory does not grow',
     });
   }
   return rows;

@@ -5,7 +5,7 @@ import { likelySlips, requirePolicy } from './policy.js';
 import { WRITERS } from './writers.js';
 
 /** Output waits until there is this much, so that a short report does not cut into the line of progress. */
-const FLUSH_LENGTH = 2 ** 18;
+const FLUSH_LENGTH = 2 ** 15;
 const MAX_NAMES_KEPT = 10_000;
 
 export interface ReplayOptions {

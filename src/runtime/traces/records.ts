@@ -48,7 +48,7 @@ function parse(text: string, line: number): Cut {
 }
 
 /** JSON Lines. A damaged line costs only itself. */
-export class LineCutter implements Cutter {
+class LineCutter implements Cutter {
   private readonly pending = new Pending();
   private line = 1;
 
@@ -68,7 +68,7 @@ export class LineCutter implements Cutter {
 }
 
 /** JSON documents, one after another. An outermost list is given item by item, so it may be of any length. */
-export class DocumentCutter implements Cutter {
+class DocumentCutter implements Cutter {
   private readonly pending = new Pending();
   private line = 1;
   /** Where the record being read starts. */
