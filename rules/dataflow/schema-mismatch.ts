@@ -23,6 +23,14 @@ export const rule: Rule = {
   id: 'schema-mismatch',
   severity: 'error',
   *check({ model }) {
+    for (const { name, span, user } of model.strayArguments) {
+      yield {
+        message: `the policy for ${user} relies on an argument ${name}, which no call has`,
+        span,
+        help: `name one of the tool's parameters, or add ${name} to its schema`,
+        subject: { name },
+      };
+    }
     for (const workflow of model.workflows) {
       const shapeOf = shapesIn(workflow);
       for (const node of workflow.nodes) {

@@ -17,7 +17,16 @@ export interface Model {
   traps: Trap[];
   /** Tools that the policy names, that were not loaded, and that a gap could hide. */
   unseenTools: UnseenTool[];
+  /** Arguments that the policy keys or counts by, and that the tools' schemas lack. */
+  strayArguments: StrayArgument[];
   gaps: Gap[];
+}
+
+interface StrayArgument {
+  readonly name: string;
+  readonly span: Span;
+  /** The tool, glob or invariant that uses it. */
+  readonly user: string;
 }
 
 export interface UnseenTool {
@@ -36,6 +45,7 @@ export function createModel(): Model {
     directives: [],
     traps: [],
     unseenTools: [],
+    strayArguments: [],
     gaps: [],
   };
 }

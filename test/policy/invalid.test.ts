@@ -59,7 +59,6 @@ it.each([
   ['agents: { a: { tools: [{ file: antecede.yaml }] } }', 'neither a tool list nor an OpenAPI 3'],
   [node('{ tool: refnd }'), '6:13 No tool is called "refnd".'],
   [node('{ approval: [refnd] }'), '6:18 No tool is called "refnd".'],
-  [node('{ agent: bot }'), '6:14 No agent is called "bot".'],
   [
     node('{ tool: refund, set: {} }'),
     'A node does at most one thing, and "a" has "tool" and "set".',
@@ -69,7 +68,6 @@ it.each([
   [invariant('never: refnd'), '5:23 No tool is called "refnd".'],
   [invariant('call: refund'), 'The invariant "i" has "call", which is no form.'],
   [invariant('sum: refund, atMost: 1'), '"sum" names a tool and its argument'],
-  [invariant('sum: refund.amount, atMost: 1'), 'has a parameter "amount"'],
   [invariant('call: refund, atMost: 1, per: orderid'), 'Did you mean "order_id"?'],
 ])('refuses %j', (policy, message) => {
   expect(problemsOf({ 'antecede.yaml': policy })).toEqual([expect.stringContaining(message)]);

@@ -63,7 +63,7 @@ function argumentsIn(expression: Expression | undefined): string[] {
 }
 
 /** A fact's key must be a parameter of the tool. A condition's argument must not be a slip for one. */
-export function checkParameters(matches: Matches, { problems }: Context): void {
+export function checkParameters(matches: Matches, { model, problems }: Context): void {
   for (const [{ contract, pattern, needsApproval }, tools] of matches) {
     const parameters = parametersOf(tools);
     if (!parameters) continue;
@@ -73,7 +73,8 @@ export function checkParameters(matches: Matches, { problems }: Context): void {
     const check = (used: Expression | undefined, span: Span, isKey: boolean): void => {
       for (const name of argumentsIn(used).filter((each) => !parameters.has(each))) {
         const near = didYouMean(name, parameters);
-        if (isKey || near) problems.add(span, `${subject} parameter "${name}".${near}`);
+        if (near) problems.add(span, `${subject} parameter "${name}".${near}`);
+        else if (isKey) model.strayArguments.push({ name, span, user: pattern });
       }
     };
     for (const { keys, span } of [...factsOf(contract), ...contract.invalidates]) {
@@ -101,7 +102,9 @@ export function checkInvariantArguments({ policy, model, problems }: Context): v
     for (const name of used) {
       if (!parameters || parameters.has(name)) continue;
       const message = `No tool of the invariant "${invariant.name}" has a parameter "${name}".`;
-      problems.add(invariant.span, message + didYouMean(name, parameters));
+      const near = didYouMean(name, parameters);
+      if (near) problems.add(invariant.span, message + near);
+      else model.strayArguments.push({ name, span: invariant.span, user: invariant.name });
     }
   }
 }

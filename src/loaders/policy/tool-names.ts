@@ -47,8 +47,26 @@ export class ToolNames {
   /** The tools that a name or glob stands for, where naming one does not declare it. */
   expand(name: Located<string>): string[] {
     const names = this.loaded.has(name.value) ? [name.value] : this.matching(name.value);
-    if (names.length === 0) this.unseen(name);
-    return names.length > 0 ? names : [name.value];
+    if (names.length > 0) return names;
+    if (isGlob(name.value) && !this.isSlip(name.value)) {
+      const gap = { span: name.span, reason: 'no tool has such a name yet' };
+      this.context.model.unseenTools.push({
+        name: name.value,
+        span: name.span,
+        gap: gapHidingTools(this.context.model) ?? gap,
+      });
+    } else this.unseen(name);
+    return [name.value];
+  }
+
+  /** Whether a glob is nearly the start or the end of a tool's name. */
+  private isSlip(glob: string): boolean {
+    const stem = glob.replaceAll('*', '');
+    const ends = [...this.loaded.keys()].flatMap((name) => [
+      name.slice(0, stem.length),
+      name.slice(-stem.length),
+    ]);
+    return didYouMean(stem, ends) !== '';
   }
 
   /** A name that matches no tool is a mistake, unless a gap could hide the tool. */

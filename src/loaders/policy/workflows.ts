@@ -29,13 +29,18 @@ export function addWorkflows({ policy, model, problems }: Context, names: ToolNa
   const agents = new Map(model.agents.map((agent) => [agent.name, agent]));
   const workflows = new Map(model.workflows.map((workflow) => [workflow.name, workflow]));
 
-  const find = <T>(
+  /** A name close to a known one is a slip. Any other may be of something that no loader reads. */
+  const missing = (
     what: string,
     { value, span }: Located<string>,
-    all: Map<string, T>,
-  ): T | undefined =>
-    all.get(value) ??
-    problems.add(span, `No ${what} is called "${value}".${didYouMean(value, all.keys())}`);
+    known: Iterable<string>,
+  ): Action => {
+    const near = didYouMean(value, known);
+    if (near) problems.add(span, `No ${what} is called "${value}".${near}`);
+    const gap = { span, reason: `the ${what} "${value}" is neither loaded nor declared` };
+    model.gaps.push(gap);
+    return { kind: 'unread', gap };
+  };
 
   const actionOf = (action: ActionEntry): Action | undefined => {
     switch (action.kind) {
@@ -46,12 +51,16 @@ export function addWorkflows({ policy, model, problems }: Context, names: ToolNa
         return binding && { kind: 'tool', binding, args };
       }
       case 'agent': {
-        const agent = find('agent', action.name, agents);
-        return agent && { kind: 'agent', agent, args: action.args };
+        const agent = agents.get(action.name.value);
+        return agent
+          ? { kind: 'agent', agent, args: action.args }
+          : missing('agent', action.name, agents.keys());
       }
       case 'workflow': {
-        const workflow = find('workflow', action.name, workflows);
-        return workflow && { kind: 'workflow', workflow, args: action.args };
+        const workflow = workflows.get(action.name.value);
+        return workflow
+          ? { kind: 'workflow', workflow, args: action.args }
+          : missing('workflow', action.name, workflows.keys());
       }
       case 'approval':
         return { ...action, tools: action.tools.flatMap((name) => names.expand(name)) };

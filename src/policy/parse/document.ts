@@ -1,3 +1,4 @@
+import { APPROVED } from '../../model/contract.js';
 import { posix } from 'node:path';
 import type { MessageEvent } from '../../model/invariant.js';
 import { Data, type DataFile } from '../../source/data.js';
@@ -62,9 +63,14 @@ function settingsOf(rules: readonly Named<RuleSetting['level']>[]): RuleSetting[
   }));
 }
 
-function factsGivenBy({ tools, events }: Policy): Set<string> {
-  const established = tools.flatMap(({ contract }) => contract.establishes);
-  return new Set([...established.map(({ fact }) => fact.name), ...events.map(({ fact }) => fact)]);
+function factsNamedIn({ tools, events }: Policy): Set<string> {
+  const uses = tools.flatMap(({ contract }) => [
+    ...contract.establishes,
+    ...contract.requires,
+    ...contract.gates,
+  ]);
+  const named = uses.flatMap((use) => ('fact' in use ? use.fact.name : []));
+  return new Set([APPROVED, ...named, ...events.map(({ fact }) => fact)]);
 }
 
 /** Throws an `InputError` that lists what is wrong with the document itself. */
@@ -94,7 +100,7 @@ export function parsePolicy(file: string, data: DataFile): Policy {
     events: root.named('events').map((event) => eventOf(event, problems)),
     failsWhen: patternOf(root.at('failsWhen'), problems),
   };
-  expressions.checkBareNames(factsGivenBy(policy));
+  expressions.checkBareNames(factsNamedIn(policy));
   problems.throwIfAny();
   return policy;
 }
