@@ -35,7 +35,7 @@ export class WatchedStorage implements Storage {
     return this.#known.size;
   }
 
-  list(folder: string): FolderEntry[] {
+  list(folder: string): FolderEntry[] | undefined {
     return (this.#watch(folder).entries ??= this.#disk.list(folder));
   }
 

@@ -18,6 +18,7 @@ function run(loader: FormatLoader, files: Files, model: Model): void {
   const watched: Files = {
     root: files.root,
     paths: files.paths,
+    unlisted: files.unlisted,
     target: files.target,
     has: (path) => files.has(path),
     read: (path) => files.read((lastRead = path)),
@@ -33,8 +34,10 @@ function run(loader: FormatLoader, files: Files, model: Model): void {
   }
 }
 
-/** A data or source file that cannot even be sniffed may hold anything. */
+/** A folder that cannot be listed, or a file that cannot even be sniffed, may hold anything. */
 function noteUnreadable(files: Files, model: Model): void {
+  for (const file of files.unlisted)
+    model.gaps.push({ span: { file, start: 0, end: 0 }, reason: 'the folder cannot be listed' });
   for (const file of files.paths) {
     const problem = (dataSyntaxOf(file) ?? languageOf(file)) && files.read(file).problem;
     if (!problem) continue;

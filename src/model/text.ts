@@ -41,7 +41,7 @@ export function spanInText(text: Text, start: number, end: number): Span {
   }
 }
 
-function firstPieceEndingAfter(pieces: readonly TextPiece[], offset: number): number {
+export function firstPieceEndingAfter(pieces: readonly TextPiece[], offset: number): number {
   let low = 0;
   let high = pieces.length;
   while (low < high) {

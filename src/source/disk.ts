@@ -85,9 +85,10 @@ export class Disk implements Storage {
     this.overlay = new Map([...overlay].map(([path, text]) => [pathWithin(root, path), text]));
   }
 
-  list(folder: string): FolderEntry[] {
+  list(folder: string): FolderEntry[] | undefined {
     const entries = attempt(() => readdirSync(join(this.root, folder), { withFileTypes: true }));
-    const saved = (entries ?? []).flatMap((entry) => {
+    if (!entries) return undefined;
+    const saved = entries.flatMap((entry) => {
       const { name } = entry;
       if (entry.isSymbolicLink()) return this.linked(posix.join(folder, name));
       return entry.isFile() || entry.isDirectory() ? [{ name, isFolder: entry.isDirectory() }] : [];

@@ -6,6 +6,8 @@ export interface Files {
   readonly root: string;
   /** The files to look at, sorted: what git does not ignore, less tests, build output and the policy's exclusions. */
   readonly paths: readonly string[];
+  /** The folders whose files are missing from `paths`, because they could not be listed. */
+  readonly unlisted: readonly string[];
   /** The one file to look at, when the user named a file. */
   readonly target?: string;
   /** Whether a file can be read. It need not be in `paths`, but never lies outside the repository. */

@@ -3,13 +3,13 @@ import type { Span } from '../model/span.js';
 import type { FileContent, Files, Region } from './files.js';
 import { lineStartsOf, regionOf } from './lines.js';
 import type { Storage } from './storage.js';
-import { walk, type Selection } from './walk.js';
+import { walk, type Listing, type Selection } from './walk.js';
 
 /** `Files` over a storage. The folder is not walked until `paths` is read, so a policy can be read first. */
 export class ProjectFiles implements Files {
   readonly root: string;
   private selection: Selection = {};
-  private walked?: readonly string[];
+  private walked?: Listing;
   private contents = new Map<string, FileContent>();
   private readonly lineStarts = new Map<string, number[]>();
 
@@ -21,7 +21,17 @@ export class ProjectFiles implements Files {
   }
 
   get paths(): readonly string[] {
-    this.walked ??= this.target === undefined ? walk(this.storage, this.selection) : [this.target];
+    return this.listing.paths;
+  }
+
+  get unlisted(): readonly string[] {
+    return this.listing.unlisted;
+  }
+
+  private get listing(): Listing {
+    const { storage, selection, target } = this;
+    this.walked ??=
+      target === undefined ? walk(storage, selection) : { paths: [target], unlisted: [] };
     return this.walked;
   }
 

@@ -5,7 +5,8 @@ export interface Storage {
   readonly root: string;
   /** The names of the folders that lead from the repository's root down to `root`. */
   readonly ancestry: readonly string[];
-  list(folder: string): readonly FolderEntry[];
+  /** Nothing, if the folder cannot be listed. */
+  list(folder: string): readonly FolderEntry[] | undefined;
   has(path: string): boolean;
   read(path: string): FileContent;
 }

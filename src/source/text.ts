@@ -1,6 +1,12 @@
 import type { Expression } from '../model/expression.js';
 import type { Span } from '../model/span.js';
-import { plainText, spanInText, type Text, type TextPiece } from '../model/text.js';
+import {
+  firstPieceEndingAfter,
+  plainText,
+  spanInText,
+  type Text,
+  type TextPiece,
+} from '../model/text.js';
 
 /** A whole file's text. */
 export function fileText(file: string, value: string): Text {
@@ -32,7 +38,7 @@ export function concatText(parts: readonly Text[], span: Span): Text {
 export function sliceText(text: Text, start: number, end = text.value.length): Text {
   const cut = <Piece extends TextPiece>(all: readonly Piece[]): Piece[] => {
     const kept: Piece[] = [];
-    for (let index = firstEndingAfter(all, start); ; index++) {
+    for (let index = firstPieceEndingAfter(all, start); ; index++) {
       const piece = all[index];
       if (piece === undefined || piece.offset >= end || start >= end) return kept;
       const from = Math.max(start, piece.offset);
@@ -47,15 +53,4 @@ export function sliceText(text: Text, start: number, end = text.value.length): T
     pieces: cut(text.pieces),
     holes: cut(text.holes),
   };
-}
-
-function firstEndingAfter(pieces: readonly TextPiece[], offset: number): number {
-  let [low, high] = [0, pieces.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    const { offset: start = 0, length = 0 } = pieces[middle] ?? {};
-    if (start + length <= offset) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { Files } from './files.js';
 import { inheritedRules, isIgnored, rulesInside, withRulesOf } from './gitignore.js';
 import { isLeftOut } from './left-out.js';
 import { globMatcher, isNegated, literalPartOf, pathWithin } from './paths.js';
@@ -21,8 +22,9 @@ function pathsNamedBy({ include = [], folder = '.' }: Selection, root: string): 
   return named;
 }
 
-/** The files to look at, sorted. */
-export function walk(storage: Storage, selection: Selection): string[] {
+export type Listing = Pick<Files, 'paths' | 'unlisted'>;
+
+export function walk(storage: Storage, selection: Selection): Listing {
   const { include, exclude = [], folder: base } = selection;
   const wanted = include?.every(isNegated) ? ['**', ...include] : include;
   const isIncluded = wanted ? globMatcher(wanted, storage.root, base) : () => true;
@@ -30,9 +32,14 @@ export function walk(storage: Storage, selection: Selection): string[] {
   const entersExcluded = exclude.some(isNegated);
   const named = pathsNamedBy(selection, storage.root);
   const paths: string[] = [];
+  const unlisted: string[] = [];
   const queue = [{ folder: '', outer: inheritedRules(storage) }];
   for (const { folder, outer } of queue) {
     const entries = storage.list(folder);
+    if (!entries) {
+      unlisted.push(folder || '.');
+      continue;
+    }
     const holds = (file: string): boolean => entries.some(({ name }) => name === file);
     if (folder !== '' && holds('pyvenv.cfg')) continue;
     const rules = holds('.gitignore') ? withRulesOf(storage, folder, outer) : outer;
@@ -45,5 +52,5 @@ export function walk(storage: Storage, selection: Selection): string[] {
       else if (isIncluded(path)) paths.push(path);
     }
   }
-  return paths.sort();
+  return { paths: paths.sort(), unlisted: unlisted.sort() };
 }
