@@ -3,9 +3,10 @@ import { createModel, type Model } from '../model/model.js';
 import { MultiMap } from '../model/multi-map.js';
 import { policyFromText } from '../policy/read.js';
 import { renderStarterPolicy, type JoinedAgent } from '../report/starter-policy.js';
+import type { Data } from '../source/data.js';
 import type { Files } from '../source/files.js';
-import { dataSyntaxOf } from '../source/read-data.js';
-import { loadProject } from './model.js';
+import { dataSyntaxOf, findDocuments } from '../source/read-data.js';
+import { loadProject, requireContent } from './model.js';
 import type { Project } from './project.js';
 
 const PROSE_FILE = /\.(?:md|txt|prompt)$/i;
@@ -17,7 +18,10 @@ const PROMPT_NAME = /(?:^|[^a-z])(?:prompts?|policy|system|instructions?|persona
 export async function starterPolicyFor(model: Model, project: Project): Promise<string> {
   const { files } = project;
   const agents = joinAgents(model, files);
-  if (agents.length === 0) return renderStarterPolicy(model, files, []);
+  if (agents.length === 0) {
+    requireContent(model, project);
+    return renderStarterPolicy(model, files, []);
+  }
   // The prompts are read only once an agent has them.
   const policy = policyFromText(renderStarterPolicy(createModel(), files, agents));
   return renderStarterPolicy(await loadProject({ files, policy }), files, agents);
@@ -26,7 +30,8 @@ export async function starterPolicyFor(model: Model, project: Project): Promise<
 /** Where there are tool lists and nothing that uses them: an agent for each folder whose prompt is beyond doubt. */
 function joinAgents({ agents, workflows, tools }: Model, files: Files): JoinedAgent[] {
   if (agents.length + workflows.length > 0) return [];
-  const lists = [...new Set(tools.map(({ span }) => span.file))].filter(dataSyntaxOf);
+  const sources = tools.length > 0 ? tools : openApiDocuments(files);
+  const lists = [...new Set(sources.map(({ span }) => span.file))].filter(dataSyntaxOf);
   const folders = MultiMap.groupBy(lists, (path) => posix.dirname(path));
   const prose = files.paths.filter(
     (path) => PROSE_FILE.test(path) && !PROJECT_PAPER.test(posix.basename(path)),
@@ -40,6 +45,13 @@ function joinAgents({ agents, workflows, tools }: Model, files: Files): JoinedAg
     const name = folders.size === 1 || folder === '.' ? 'agent' : folder.replaceAll('/', '-');
     return { name, prompt, toolFiles };
   });
+}
+
+/** No loader takes these for tools until a policy points at them. */
+function openApiDocuments(files: Files): Data[] {
+  return findDocuments(files, (text) => text.includes('openapi')).filter(
+    (document) => document.get('openapi') && document.get('paths'),
+  );
 }
 
 function promptAmong(paths: readonly string[]): string | undefined {

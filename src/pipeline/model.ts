@@ -18,7 +18,7 @@ export function modelOf({ files, policy }: Project): Model {
 }
 
 /** A run that found nothing must not look like a pass. */
-function requireContent(model: Model, { files }: Project): void {
+export function requireContent(model: Model, { files }: Project): void {
   if (model.tools.length + model.agents.length + model.workflows.length > 0) return;
   const where = files.target ?? files.root;
   const gaps = model.gaps

@@ -36,6 +36,17 @@ const FILES = {
 };
 
 describe('init', () => {
+  it('joins a prompt and an OpenAPI document', async () => {
+    const paths = { '/orders/{id}': { delete: { operationId: 'cancelOrder' } } };
+    const files = {
+      'api.json': JSON.stringify({ openapi: '3.1.0', paths }),
+      'prompt.md': 'Ask before you cancel an order.',
+    };
+    const policy = parse(await starter(files));
+    expect(policy.agents.agent.tools).toEqual([{ file: 'api.json' }]);
+    expect(policy.tools.cancelOrder.requires).toEqual(['approved']);
+  });
+
   it('joins a prompt and a tool list, and declares what the prompt asks for', async () => {
     const text = await starter(FILES);
     expect(parse(text)).toEqual({

@@ -2,7 +2,8 @@ import { existsSync, lstatSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../model/input-error.js';
-import { loadPath } from '../../pipeline/model.js';
+import { loadProject } from '../../pipeline/model.js';
+import { openProject } from '../../pipeline/project.js';
 import { POLICY_FILES } from '../../policy/read.js';
 import { inform, withProgress } from '../terminal.js';
 import { writeAtomically } from '../user-files.js';
@@ -16,9 +17,10 @@ export function registerInit(program: Command): void {
       const folder = existsSync(path) && statSync(path).isFile() ? dirname(path) : path;
       if (existsSync(folder)) refuseToReplace(folder);
       const text = await withProgress(async (onProgress) => {
-        const { model, project } = await loadPath(folder, { onProgress });
+        onProgress('Reading files');
+        const project = openProject(folder);
         const { starterPolicyFor } = await import('../../pipeline/init.js');
-        return starterPolicyFor(model, project);
+        return starterPolicyFor(await loadProject(project), project);
       });
       const target = join(folder, 'antecede.yaml');
       // Loading takes a while, and a policy may have appeared meanwhile.
