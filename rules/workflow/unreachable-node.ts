@@ -49,6 +49,10 @@ function reachedIn(workflow: Workflow, analysis: Analysis): ReadonlySet<Workflow
   });
 }
 
+function isInert({ action, exit }: WorkflowNode): boolean {
+  return exit.kind === 'next' && (action.kind === 'compute' || action.kind === 'none');
+}
+
 /** One finding for each part that is cut off, at its head. */
 function diagnose(workflow: Workflow, reached: ReadonlySet<WorkflowNode>): Diagnostic[] {
   const graph = graphOf(workflow);
@@ -69,8 +73,10 @@ function diagnose(workflow: Workflow, reached: ReadonlySet<WorkflowNode>): Diagn
     const standsAlone =
       !graph.reachable.has(head) &&
       ![...part].some((node) => graph.next(node).some((next) => reached.has(next)));
+    // A lone step that does nothing outside the run is a spare, not a safeguard that was left out.
+    const spare = !graph.reachable.has(head) && part.size === 1 && isInert(head);
     found.push({
-      ...(workflow.runsByHand && standsAlone && { severity: 'note' }),
+      ...(workflow.runsByHand && (standsAlone || spare) && { severity: 'note' }),
       message: `no run reaches ${titleOf(head)}${after.length > 0 ? `, or ${inWords(after)} after it` : ''}`,
       span: head.span,
       label: graph.reachable.has(head)

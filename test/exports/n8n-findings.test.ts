@@ -268,6 +268,17 @@ describe('inbound mail', () => {
       await rules(reading(tools, ['Send:ai_tool > Review', 'Review:ai_tool > Agent'])),
     ).toEqual([]);
   });
+
+  it('cannot through a delegate whose tasks are reviewed', async () => {
+    const tools = [mail(fromAI('to')), ai('Mailer', 'agentTool')];
+    const open = reading(tools, ['Send:ai_tool > Mailer', 'Mailer:ai_tool > Agent']);
+    const reviewed = reading(
+      [...tools, node('Review', 'slackHitlTool')],
+      ['Send:ai_tool > Mailer', 'Mailer:ai_tool > Review', 'Review:ai_tool > Agent'],
+    );
+    expect(await rules(open)).toContain('unguarded-action');
+    expect(await rules(reviewed)).toEqual([]);
+  });
 });
 
 describe('a bot that only replies to whoever wrote', () => {

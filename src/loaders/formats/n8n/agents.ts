@@ -20,7 +20,7 @@ const CLASSIFIERS = ['guardrails', 'sentimentAnalysis', 'textClassifier'];
 
 /** Reads the nodes that call a model. A sub-node that several of them share is read once. */
 export class Agents {
-  private readonly agents = new Map<N8nNode, Agent>();
+  private readonly agents = new Map<string, Agent>();
   private readonly tools = new Map<N8nNode, Tool[] | undefined>();
 
   constructor(private readonly reading: Reading) {}
@@ -48,22 +48,30 @@ export class Agents {
   }
 
   private agentOf(root: N8nNode, scope: Scope): Agent {
-    const pending: [N8nNode, Agent][] = [];
-    const agentFor = (node: N8nNode): Agent => {
-      let agent = this.agents.get(node);
+    const pending: [N8nNode, Agent, Gate[]][] = [];
+    // A person who reviews the task given to a delegate has a say in all that it then does.
+    const agentFor = (node: N8nNode, reviews: Gate[]): Agent => {
+      const key = JSON.stringify([node.name, reviews.length > 0]);
+      let agent = this.agents.get(key);
       if (!agent) {
-        this.agents.set(node, (agent = this.create(node, scope)));
-        pending.push([node, agent]);
+        this.agents.set(key, (agent = this.create(node, scope)));
+        pending.push([node, agent, reviews]);
       }
       return agent;
     };
-    const first = agentFor(root);
-    for (const [node, agent] of pending) {
-      for (const { tool, gates } of this.toolNodesOf(node)) {
+    const first = agentFor(root, []);
+    for (const [node, agent, reviews] of pending) {
+      for (const { tool, gates: own } of this.toolNodesOf(node)) {
+        const gates = own.length > 0 ? own : reviews;
         if (tool.type !== 'agentTool') this.give(agent, tool, scope, gates);
         else {
           const { name, span } = tool;
-          agent.delegates.push({ name, span, agent: agentFor(tool), toolName: toolNameOf(tool) });
+          agent.delegates.push({
+            name,
+            span,
+            agent: agentFor(tool, gates),
+            toolName: toolNameOf(tool),
+          });
         }
       }
     }
