@@ -8,6 +8,7 @@ import { isUsersOwn } from './tools.js';
 
 /** What a parameter of an executing tool holds, by the last word of its name. */
 const PROGRAMS = new Map([
+  ['arg', 'shell commands'],
   ['cmd', 'shell commands'],
   ['code', 'code'],
   ['command', 'shell commands'],

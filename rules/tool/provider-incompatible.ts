@@ -80,9 +80,16 @@ function* checkCount(agent: Agent): Iterable<Diagnostic> {
   const provider = agent.provider ?? tools[0]?.provider;
   if (!provider) return;
   const limits = PROVIDERS[provider];
+  const strictSchemas = tools.flatMap(({ strict, input }) =>
+    strict ? [input && !input.partial ? input.json : {}] : [],
+  );
   const counts: [string, number, number | undefined][] = [
     ['tools', tools.length, limits.tools],
-    ['strict tools', tools.filter(({ strict }) => strict).length, limits.strictTools],
+    ...(limits.strictTotals ?? []).map((total): [string, number, number] => [
+      total.what,
+      strictSchemas.reduce((sum, schema) => sum + total.countIn(schema), 0),
+      total.limit,
+    ]),
   ];
   for (const [what, count, limit = Infinity] of counts) {
     if (count <= limit) continue;

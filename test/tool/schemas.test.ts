@@ -77,6 +77,31 @@ describe('provider-incompatible', () => {
     ]);
   });
 
+  it.each([
+    ['optional parameters', 24, { type: 'string' }, false],
+    ['parameters of a union type', 16, { type: ['string', 'null'] }, true],
+  ])('adds up the %s of strict Anthropic tools', async (what, limit, field, required) => {
+    const policy = { agents: { big: { tools: [{ file: 'tools.json' }] } } };
+    const tool = (name, length) => {
+      const names = Array.from({ length }, (_, i) => `p${i}`);
+      const fields = Object.fromEntries(names.map((key) => [key, field]));
+      return { name, strict: true, input_schema: closed(fields, required ? names : []) };
+    };
+    expect(await messages(policy, list(tool('get_a', limit - 1), tool('get_b', 1)))).toEqual([]);
+    expect(await messages(policy, list(tool('get_a', limit), tool('get_b', 1)))).toEqual([
+      `error: big has ${limit + 1} ${what} in strict tools, and Anthropic accepts ${limit}`,
+    ]);
+  });
+
+  it("counts the characters of names and enum values in OpenAI's strict mode", async () => {
+    const tool = (size) =>
+      list(openAi('look', closed({ a: { enum: ['x'.repeat(size)] } }, ['a']), true));
+    expect(await messages(undefined, tool(119_999))).toEqual([]);
+    expect(await messages(undefined, tool(120_000))).toEqual([
+      expect.stringContaining('120001 characters'),
+    ]);
+  });
+
   it("counts an agent's tools", async () => {
     const policy = { agents: { big: { tools: [{ file: 'tools.json' }] } } };
     const tools = (length) =>

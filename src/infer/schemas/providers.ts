@@ -10,8 +10,15 @@ export interface ProviderLimits {
   /** The same in words. */
   readonly nameRule: string;
   readonly tools?: number;
-  readonly strictTools?: number;
+  /** Limits on the sum over all the strict tools of one request. */
+  readonly strictTotals?: readonly StrictTotal[];
   faultsIn(schema: JsonObject, strict: boolean): SchemaFault[];
+}
+
+interface StrictTotal {
+  readonly what: string;
+  readonly limit: number;
+  countIn(schema: JsonObject): number;
 }
 
 export const PROVIDERS: Readonly<Record<Provider, ProviderLimits>> = {
@@ -29,7 +36,22 @@ export const PROVIDERS: Readonly<Record<Provider, ProviderLimits>> = {
     title: 'Anthropic',
     name: /^[\w-]{1,128}$/,
     nameRule: 'up to 128 letters, digits, "_" and "-"',
-    strictTools: 20,
+    strictTotals: [
+      { what: 'strict tools', limit: 20, countIn: () => 1 },
+      {
+        what: 'optional parameters in strict tools',
+        limit: 24,
+        countIn: (schema) => subschemasOf(schema).flatMap(optionalFields).length,
+      },
+      {
+        what: 'parameters of a union type in strict tools',
+        limit: 16,
+        countIn: (schema) =>
+          subschemasOf(schema)
+            .flatMap(({ json }) => [...propertiesOf(json).values()])
+            .filter(isUnion).length,
+      },
+    ],
     faultsIn: (schema, strict) => [
       ...rootFaults(schema),
       ...(strict ? strictAnthropicFaults(schema) : []),
@@ -104,6 +126,10 @@ function strictAnthropicFaults(schema: JsonObject): SchemaFault[] {
   );
 }
 
+function isUnion({ anyOf, type }: JsonObject): boolean {
+  return anyOf !== undefined || (isJsonArray(type) && type.length > 1);
+}
+
 function refersToItself({ json: { $ref }, path }: Subschema): boolean {
   return typeof $ref === 'string' && ['#', ...path].join('/').startsWith(`${$ref}/`);
 }
@@ -133,6 +159,11 @@ function optionalFields({ json, path }: Subschema): SchemaFault[] {
     }));
 }
 
+function charactersIn(json: JsonObject): number {
+  const words = [...propertiesOf(json).keys(), ...(valuesOf(json) ?? [])];
+  return words.filter((word) => typeof word === 'string').join('').length;
+}
+
 function sizeFaults(subschemas: readonly Subschema[]): SchemaFault[] {
   const total = (size: (json: JsonObject) => number): number =>
     subschemas.reduce((sum, { json }) => sum + size(json), 0);
@@ -143,6 +174,7 @@ function sizeFaults(subschemas: readonly Subschema[]): SchemaFault[] {
   const sizes: [string, number, number][] = [
     ['properties', total((json) => propertiesOf(json).size), 5000],
     ['enum values', total((json) => valuesOf(json)?.length ?? 0), 1000],
+    ['characters in names and enum values', total(charactersIn), 120_000],
     ['levels of nesting', depth, 10],
   ];
   return sizes
