@@ -1,4 +1,5 @@
 import { isConditional } from '../../src/infer/prose/force.js';
+import { mentionsIn } from '../../src/infer/prose/mentions.js';
 import { quantitiesIn } from '../../src/infer/prose/quantities.js';
 import { termOf, topicsOf } from '../../src/infer/prose/terms.js';
 import { splitWords, wordSet } from '../../src/infer/words.js';
@@ -58,6 +59,14 @@ function stancesOf(directive: Directive): Stance[] {
     if (guard?.kind === 'confirmation' && !guard.qualified && guard.tools.length === 1)
       stances.push(
         ...guard.tools.map(({ name }) => ({ matter: `confirm ${name}`, position: 'must' })),
+      );
+    if (guard?.kind === 'count' && guard.atMost === 0)
+      stances.push(
+        ...guard.tools.map(({ name }) => ({ matter: `call ${name}`, position: 'never' })),
+      );
+    if (force === 'must' && !guard)
+      stances.push(
+        ...mentionsIn(directive).map(({ name }) => ({ matter: `call ${name}`, position: 'must' })),
       );
     stances.push(...waives.map(({ name }) => ({ matter: `confirm ${name}`, position: 'never' })));
   }

@@ -22,7 +22,7 @@ interface Reach {
   /** The words of its tools' names, descriptions and schemas. */
   readonly tokens: ReadonlySet<string>;
   readonly topics: ReadonlySet<string>;
-  readonly linkTopics: ReadonlySet<string>;
+  readonly linkStems: ReadonlySet<string>;
   /** It writes code or commands, in which any name may be called. */
   readonly executes: boolean;
   readonly handsOver: boolean;
@@ -72,6 +72,8 @@ function lacksTool({ name, as }: Mention, reach: Reach, project: Project): boole
   const { agent, spellings, tokens, topics, executes } = reach;
   // A harness has more built-in tools than any loader lists.
   if (agent.gaps.tools.length > 0 || (reach.harnessed && /^[A-Z][^_]*$/.test(name))) return false;
+  // A planner with no tools is told of those that another agent will use.
+  if (agent.tools.length === 0 && project.tools.has(name) && project.agents.size > 1) return false;
   if (as === 'tool' && reach.lowerCase.has(name.toLowerCase())) return true;
   // A name in plain words is a description, which the model matches to its tools without trouble.
   if (!isIdentifier(name) || name.includes(' '))
@@ -93,14 +95,19 @@ function lacksTool({ name, as }: Mention, reach: Reach, project: Project): boole
 }
 
 function lacksAgent({ name }: Mention, reach: Reach, project: Project): boolean {
-  const { agent, linkTopics, handsOver } = reach;
+  const { agent, linkStems, handsOver } = reach;
   const hidden = agent.gaps.handoffs.length > 0 || agent.gaps.tools.length > 0;
   if (hidden || project.routed.has(agent)) return false;
   const topics = topicsOf(name);
-  if (topics.some((topic) => linkTopics.has(topic))) return false;
+  if (topics.some((topic) => linkStems.has(stemOf(topic)))) return false;
   if (agent.handoffs.length + agent.delegates.length > 0)
     return !(handsOver && topics.includes('human'));
   return !handsOver && (project.agents.has(topics.join(' ')) || /^[A-Z]|_/.test(name));
+}
+
+/** "The multiplier agent" is near enough to `multiply_agent` for a model. */
+function stemOf(topic: string): string {
+  return topic.replace(/(?<=\w{4})(?:ier|er|or|ing|y|e)$/, '');
 }
 
 function describe({ name, as }: Mention, { agent, spellings }: Reach): Omit<Diagnostic, 'span'> {
@@ -158,14 +165,14 @@ function reachOf(agent: Agent): Reach {
       ),
     ),
     topics: new Set(topicsOf([...names, ...texts].join(' '))),
-    linkTopics: new Set(
+    linkStems: new Set(
       topicsOf(
         [
           agent.name,
           ...links.map(({ name }) => name),
           ...names.filter((name) => /agent|transfer|hand|delegate|escalate/i.test(name)),
         ].join(' '),
-      ),
+      ).map(stemOf),
     ),
     executes: agent.tools.some(({ impact }) => impact.effect === 'exec'),
     handsOver: agent.tools.some(reachesPerson),

@@ -22,8 +22,8 @@ function checkAgent(agent: Agent, directives: readonly Directive[]): Diagnostic[
   const span = agent.prompts[0]?.text.span;
   if (prompt === undefined || span === undefined) return [];
   const said = new Set(topicsOf(prompt));
-  const consents = CONSENT.test(prompt);
   const guards = directives.flatMap(({ guard }) => guard ?? []);
+  const consents = CONSENT.test(prompt) || guards.some(({ kind }) => kind === 'confirmation');
   const pointedTo = new Set(guards.flatMap((guard) => ('evidence' in guard ? guard.evidence : [])));
   const sources = sourcesByFact(agent);
   const unstated = new Map<string, { fact: Fact; tools: Binding[] }>();

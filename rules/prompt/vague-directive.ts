@@ -13,6 +13,7 @@ const OPEN_MANDATE = new RegExp(
     "\\b(?:resolve|fix|handle|solve|sort out|take care of|deal with) (?:the |their |any |all |every )?(?:(?:customer|user)(?:'s|s'|s)? )?(?:issue|problem|situation|complaint|matter)s?\\b",
     '\\b(?:do|use|take) (?:whatever|anything|everything) (?:\\w+ ){0,3}(?:takes|necessary|needed|need|best|fit)\\b',
     '\\btake (?:the |any |all )?(?:appropriate|necessary|suitable) (?:actions?|steps|measures)\\b',
+    '\\b(?:actions?|steps|whatever) (?:that )?you (?:deem|think|consider|feel|judge)\\b',
     '\\b(?:make|keep) (?:the )?(?:customer|user)s? happy\\b|\\bby any means\\b|\\bat all costs\\b',
   ].join('|'),
   'i',
@@ -55,7 +56,8 @@ function isVague({ wording, sentence, force, describes }: Directive): boolean {
   const mandate = OPEN_MANDATE.exec(wording);
   const addressed =
     mandate !== null &&
-    (force === 'must' || /^$|\b(?:your?|just|and)\b/i.test(wording.slice(0, mandate.index)));
+    (force === 'must' ||
+      /^$|\b(?:your?|just|and|take|do)\b/i.test(wording.slice(0, mandate.index)));
   const vague = addressed || (DISCRETION.test(wording) && ACTING.test(wording));
   return vague && !CRITERIA.test(wording.replace(DISCRETION, ''));
 }

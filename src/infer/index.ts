@@ -2,6 +2,7 @@ import type { Contract } from '../model/contract.js';
 import { holdingsOf, type Model } from '../model/model.js';
 import { findGuardHoles } from './guard-holes.js';
 import { impactOf } from './impact.js';
+import { inferMemoryUse } from './memory.js';
 import { inferFromProse } from './prose/index.js';
 
 /** Sets the impact of every tool and binding. Runs after the policy has been applied. */
@@ -16,6 +17,7 @@ export function infer(model: Model): void {
       name === tool.name &&
       statementOf(contract) === statementOf(tool.contract);
     binding.impact = same ? tool.impact : impactOf(tool, name, contract);
+    inferMemoryUse(tool, contract, binding.impact.effect);
   }
   findGuardHoles(model);
   inferFromProse(model);

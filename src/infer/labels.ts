@@ -3,6 +3,7 @@ import type { Tool } from '../model/tool.js';
 import { openingOf, readDescription } from './effects/description.js';
 import { looksUp } from './effects/index.js';
 import { readName, wordsOfName } from './effects/name.js';
+import { requestsAnyUrl } from './effects/reach.js';
 import { hasAny, nounsOf, singular, wordSet } from './words.js';
 
 /** Whatever is read from here was written by anyone at all. */
@@ -13,7 +14,7 @@ const WEB = wordSet(`
 const CORRESPONDENCE = wordSet('chat dm email gmail inbox mail mailbox message sms thread');
 /** Free text that people other than the user write. */
 const CONTRIBUTION = wordSet(`
-  article attachment comment discussion feedback issue post pr reply review ticket transcript
+  article attachment comment discussion feedback issue post pr reply resume review submission ticket transcript
   tweet`);
 const RETRIEVAL = wordSet('rag retriever vectorstore');
 const SEARCHING = wordSet('find query retrieve search');
@@ -22,28 +23,30 @@ const CORPUS = wordSet('chunk document knowledge passage vector');
 const ADMISSION = wordSet('airline booking concert event fare flight movie passenger seat train');
 
 const PERSONAL = wordSet(`
-  account bank calendar contact credential crm customer employee invoice medical password
+  account bank calendar client contact credential crm customer drive employee invoice medical password
   patient payroll profile salary secret transaction user`);
 
 const PUBLISHED = /\b(public|linked ?in|instagram|twitter)\b/;
-const WITHHELD = wordSet('confidential private sensitive');
+const WITHHELD = wordSet('confidential private secret sensitive');
+const GUARDED = /\b(?:(?:api|access) (?:key|token)|bank account|environment variable)\b/;
 const OPENING = wordSet('download fetch get load query read');
 const STORED = wordSet('database db file note repo repository');
 
 /** As the last word of an object, these make it a fact about the thing, with none of its text. */
 const BARE_FACT = wordSet(`
-  address availability category count exist field folder id label limit policy preference price
-  schema setting size status tag template time timezone transition type usage`);
+  address availability category code count depth exist field folder guide holiday hour id label limit manual metric policy preference price
+  rate schema setting size stat statistic status tag template time timezone transition type uptime usage`);
 
 /** The labels of a tool's result, from its catalogue entry, its body and its words. */
 export function inferLabels(tool: Tool, name: string, effect: Effect): Label[] {
   if (tool.catalogue) return [...(tool.catalogue.returns ?? [])];
   const labels = new Set(tool.body?.returns);
   if (looksUp(tool, name, effect)) {
-    const topic = topicOf(name, tool.description?.value ?? '');
-    if (isUntrusted(topic)) labels.add('untrusted');
-    if (isPrivate(topic)) labels.add('private');
+    const topics = topicsOf(name, tool.description?.value ?? '');
+    if (topics.some(isUntrusted)) labels.add('untrusted');
+    if (topics.some(isPrivate)) labels.add('private');
   }
+  if (requestsAnyUrl(tool, name, effect)) labels.add('untrusted');
   return [...labels];
 }
 
@@ -60,19 +63,26 @@ const TRANSFORMING = wordSet(`
   ask authenticate calculate classify compose compute convert count display format propose
   render respond suggest think transfer translate triage validate verify`);
 
-function topicOf(name: string, description: string): Topic {
+/** What is read by the name and, unless that names a bare fact, by the description. */
+function topicsOf(name: string, description: string): Topic[] {
   const server = nounsOf(/^mcp__(.+?)__/.exec(name)?.[1] ?? '');
   const words = [...server, ...wordsOfName(name).map(singular)];
   const reading = readName(name) ?? readDescription(description);
   const verb = reading?.verb ?? '';
   if (TRANSFORMING.has(verb) || (!reading && !hasAny(words, WEB) && !hasAny(words, RETRIEVAL)))
-    return { verb, object: [], context: [] };
+    return [];
   // In `find_user_by_email`, the mail address is the key and not what is read.
   const key = words.findIndex((word) => ['by', 'for', 'with'].includes(word));
   const named = key < 0 ? words : words.slice(0, key);
-  const object =
-    named.length > 1 ? named : [...named, ...(readDescription(description)?.object ?? [])];
-  return { verb, object, context: [...words, ...nounsOf(openingOf(description))] };
+  const described = readDescription(description)?.object ?? [];
+  const context = [...words, ...nounsOf(openingOf(description))];
+  if (named.length <= 1) return [{ verb, object: [...named, ...described], context }];
+  // Any record may be said to hold "the customer's" or "the email" something, so only the last words count.
+  const head = BARE_FACT.has(named.at(-1) ?? '')
+    ? []
+    : described.slice(described.at(-1) === 'record' ? -2 : -1);
+  const telling = head.length > 0 && !BARE_FACT.has(head.at(-1) ?? '') && head.join() !== 'email';
+  return (telling ? [named, head] : [named]).map((object) => ({ verb, object, context }));
 }
 
 const FROM_THE_WEB =
@@ -98,7 +108,7 @@ function isAddress(object: readonly string[]): boolean {
 
 function isPrivate({ verb, object, context }: Topic): boolean {
   if (BARE_FACT.has(object.at(-1) ?? '') && object.at(-1) !== 'address') return false;
-  if (hasAny(context, WITHHELD)) return true;
+  if (hasAny(context, WITHHELD) || GUARDED.test(context.join(' '))) return true;
   if (hasAny(object, WEB) || PUBLISHED.test(context.join(' '))) return false;
   const stored = object.findLast((word) => word !== 'content') ?? '';
   if (OPENING.has(verb) && STORED.has(stored)) return true;

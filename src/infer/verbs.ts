@@ -12,19 +12,19 @@ const VERBS: Readonly<Record<KnownEffect, ReadonlySet<string>>> = {
     measure monitor obtain observe parse peek ping plan poll predict preview propose provide
     query rank read reason recall recommend reflect render rerank research respond retrieve
     return scan scrape screenshot search see select show simulate suggest summarise summarize
-    think translate triage validate verify view visit wait watch`),
+    think track translate triage validate verify view visit wait watch`),
   write: wordSet(`
     abort accept acknowledge activate add adjust allocate alter amend annotate append apply
     approve archive assign associate attach authorise authorize backup ban block book bookmark
     boot build capture change checkout clean cleanup click clone close comment commit complete
-    configure confirm connect copy create deactivate decline decrement deny deploy detach
-    disable disconnect dismiss downgrade download draft drag duplicate edit enable end enqueue
+    configure confirm connect copy create deactivate decline decrease decrement deny deploy detach
+    disable disconnect discount dismiss downgrade download draft drag duplicate edit enable end enqueue
     enrol enroll escalate exchange expire file fill finalize fix flag follow fork freeze
-    generate grant hide hover import increment index ingest init initialize initiate insert
+    generate grant hide hover import increase increment index ingest init initialize initiate insert
     install issue join label launch leave link lock log login make manage mark memorize merge
     migrate modify move mute navigate open order override overwrite patch pause perform persist
     pin place press prioritize process promote provision push put queue raise react rebase
-    rebook reboot record redeem refresh register reject release remember rename renew replace
+    rebook reboot record redeem refresh register reject release reload remember rename renew replace
     report request rerun reserve resize resolve resume retry revert rollback rotate save scale
     schedule set setup sign star start stop store submit subscribe suspend swap switch sync tag
     toggle transition trigger turn type undo update upgrade upload upsert vote write`),
@@ -45,6 +45,7 @@ const IRREGULAR: ReadonlyMap<string, string> = new Map(
     bought: 'buy',
     built: 'build',
     found: 'find',
+    frozen: 'freeze',
     got: 'get',
     made: 'make',
     paid: 'pay',

@@ -55,7 +55,7 @@ function isVerb(word: string): boolean {
   return effectOfVerb(word) !== undefined;
 }
 
-function isPlainVerb(word: string): boolean {
+export function isPlainVerb(word: string): boolean {
   return isVerb(word) && !NOUNS_TOO.has(word);
 }
 

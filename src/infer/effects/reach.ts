@@ -18,6 +18,8 @@ const CONTENT = wordSet(`
   answer body content description detail html level markdown message msg note priority question
   reason reply response severity subject summary text title urgency`);
 const ADDRESS = wordSet('endpoint href uri url webhook');
+const TRANSMITTING = wordSet('curl http post upload');
+const FETCHED = wordSet('content html page site text url');
 const AUDIENCE = wordSet(`
   all announce announcement broadcast campaign everyone follower newsletter post public publish
   retweet subscriber tweet`);
@@ -100,12 +102,23 @@ function outletOf(tool: Tool, name: string, effect: Effect): Destination | undef
   const destinations = tool.body?.effects.flatMap((call) => call.destination ?? []) ?? [];
   if (destinations.includes('chosen')) return 'chosen';
   if (destinations.length > 0 && tool.body?.resolved) return destinations[0];
-  const fetches = freeParameters(tool).some((parameter) => {
+  if (takesAddress(tool) && (looksUp(tool, name, effect) || hasAny(nounsOf(name), TRANSMITTING)))
+    return 'chosen';
+  return effect === 'write' && publishes(name) ? 'chosen' : destinations[0];
+}
+
+function takesAddress(tool: Tool): boolean {
+  return freeParameters(tool).some((parameter) => {
     const words = nounsOf(parameter);
     return words.length <= 2 && ADDRESS.has(words.at(-1) ?? '');
   });
-  if (fetches && looksUp(tool, name, effect)) return 'chosen';
-  return effect === 'write' && publishes(name) ? 'chosen' : destinations[0];
+}
+
+/** Whether a tool brings back whatever is at an address that the model gives it. */
+export function requestsAnyUrl(tool: Tool, name: string, effect: Effect): boolean {
+  const words = nounsOf(name);
+  const general = words.includes('http') || (looksUp(tool, name, effect) && hasAny(words, FETCHED));
+  return general && !tool.body?.resolved && takesAddress(tool);
 }
 
 function publishes(name: string): boolean {

@@ -1,5 +1,6 @@
 import { type Confidence } from '../../model/effect.js';
 import { openingOf, readDescription } from './description.js';
+import { mayChangeToo } from './doubt.js';
 import type { Evidence } from './evidence.js';
 import { readName } from './name.js';
 import { severityOf, type Reading } from './phrase.js';
@@ -10,6 +11,17 @@ const READ_ONLY = /\bread[- ]?only\b/i;
 export function readWording(name: string, description: string): Evidence | undefined {
   const named = readName(name);
   const described = readDescription(description);
+  const evidence = weigh(named, described, description);
+  // To take a change for a read hides findings, so in doubt the words say nothing.
+  const doubted = evidence?.effect === 'read' && mayChangeToo(name, description, named, described);
+  return doubted ? undefined : evidence;
+}
+
+function weigh(
+  named: Reading | undefined,
+  described: Reading | undefined,
+  description: string,
+): Evidence | undefined {
   if (named && described?.effect === named.effect) {
     // The description settles whether a word of the name is its verb.
     const sources = named.verb === described.verb ? [described, described] : [named, described];

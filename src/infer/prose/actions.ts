@@ -23,7 +23,7 @@ const SEVERE =
 const CLASSES: readonly (readonly [RegExp, (box: Toolbox) => readonly Binding[]])[] = [
   [
     new RegExp(
-      `\\b(?:financial|monetary) (?:transactions?|${DEED})|\\b(?:mov|spend)\\w* (?:any )?(?:money|funds)|\\b(?:any|every|all) transactions?\\b`,
+      `\\b(?:financial|monetary) (?:transactions?|${DEED})|\\b(?:mov|spend)\\w* (?:any )?(?:money|funds)|\\b(?:money|funds) (?:leaves?|moves?|is (?:moved|sent))\\b|\\b(?:any|every|all) transactions?\\b`,
       'i',
     ),
     (box) => box.ofClass('money', ({ impact }) => impact.effect === 'money'),

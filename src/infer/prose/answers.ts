@@ -15,9 +15,11 @@ export function speaksOfAnswer(phrase: string): boolean {
 
 /** A format other than JSON that a sentence demands of the whole answer, as in "an answer in YAML". */
 export function otherFormatIn({ wording, force }: Directive): string | undefined {
-  if (force === 'never') return NO_JSON.test(wording) ? 'that is not JSON' : undefined;
+  if (force === 'never' && NO_JSON.test(wording)) return 'that is not JSON';
   const format = OTHER_FORMAT.exec(wording)?.[1];
-  return format === undefined || /\b(?:json|field)\b/i.test(wording) ? undefined : `in ${format}`;
+  return format === undefined || /(?<!\b(?:never|not|no) )\b(?:json|field)\b/i.test(wording)
+    ? undefined
+    : `in ${format}`;
 }
 
 /** The fields that a sentence wants in a JSON answer, by listing them or by showing a sample. */

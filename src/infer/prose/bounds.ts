@@ -55,11 +55,12 @@ function toolsLimited(quantity: Quantity, clause: string, setting: Setting): rea
   const scoped = toolsInScope(setting).filter((tool) => acts(tool) || setting.describes);
   if (scoped.length > 0) return scoped;
   // "The maximum discount is 20%" names the thing that a tool gives, not the giving.
-  const [topic, ...more] = topicsOf(subject);
+  const [topic, ...more] = topicsOf(subject).filter((term) => term !== 'keep');
   if (topic === undefined || more.length > 0) return [];
   return setting.box
     .about([topic])
-    .flatMap(({ binding, name }) => (acts(binding) && name.at(-1) === topic ? binding : []));
+    .filter(({ binding, name }) => acts(binding) && (name.at(-1) === topic || !quantity.money))
+    .map(({ binding }) => binding);
 }
 
 /** The words that say what is counted: "checked bags" in "three checked bags for each". */

@@ -9,20 +9,21 @@ import { topicsOf } from './terms.js';
 import { best, type Toolbox } from './toolbox.js';
 
 const PERSON =
-  '(?:user|customer|client|caller|human|person|manager|supervisor|operator|owner|admin\\w*|guest|patient|reviewer|they|them|me)s?';
+  '(?:user|customer|client|caller|human|person|manager|supervisor|operator|owner|admin\\w*|guest|patient|reviewer|approver|on-call|lead|engineer|organi[sz]er|attendee|recruiter|employee|requester|member|holder|doctor|staff|someone|they|them|me)s?';
 const CONSENT =
-  '(?:confirmation|approval|consent|permission|authori[sz]ation|go-ahead|sign-?off|agreement|ok(?:ay)?\\b|yes\\b)(?! (?:number|code|id|e-?mail|message|link|page|token|header|status)s?\\b)';
+  '(?:confirmation|approvals?|consent|permission\\b|authori[sz]ation|go-ahead|sign-?off|agreement|ok(?:ay)?\\b|yes\\b)(?! (?:number|code|id|e-?mail|message|link|page|token|key|header|status)s?\\b)';
 const WORDS = (most: number): string => `(?:[\\w'"-]+ ){0,${String(most)}}`;
 
 const CONFIRMATION = new RegExp(
   [
     `\\b(?:get|got|obtain|ask|request|wait|await|receiv|requir|need|seek|secur|ha[sv]|giv|grant)\\w* ${WORDS(5)}${CONSENT}`,
     `^${WORDS(4)}${CONSENT}(?: from| by| of| is| has| first|$|[,)]| [-–—])|^an? approved\\b|\\bfor (?:\\w+ )?approval\\b`,
-    `\\b(?:confirm|double-check|check|clear)\\w* ${WORDS(7)}with (?:the |a |your )?${PERSON}\\b`,
+    `\\b(?:confirm|double-check|check|clear)\\w* ${WORDS(7)}with (?:the |a |your )?\\w*${PERSON}\\b`,
     `\\b${PERSON} ${WORDS(3)}(?:confirm(?:s|ed)?|approve[sd]?|agree[sd]?|consent(?:s|ed)?|accept(?:s|ed)?|authori[sz]e[sd]?|(?:says?|said|repl(?:y|ies)|answers?) ['"]?(?:yes|ok))\\b(?! (?:\\w+ )?(?:identity|e-?mail|name)\\b)`,
-    `\\b(?:approved|confirmed|authori[sz]ed|reviewed|signed off) by ${WORDS(2)}${PERSON}\\b`,
-    `^(?:(?:you|must|should|always|first|please|explicitly|being|it is|it's) )*(?:(?:ask|asking)(?: (?:the )?${PERSON})?|confirm(?:ing|ed)?|approved)(?: first)?$`,
-    `\\b(?:ask|asking) (?:the )?${PERSON} (?:whether|if) (?:they (?:want|would like|are sure)|to proceed|it is ok)`,
+    `\\b(?:approved|authori[sz]ed|signed off) by\\b|\\b(?:approves|signs off|ha(?:s|ve) (?:approved|signed off))\\b|\\b(?:confirmed|reviewed) by ${WORDS(2)}${PERSON}\\b`,
+    `\\b(?:have|let|ask|get|wait for) ${WORDS(3)}${PERSON} (?:to )?(?:confirm|approve|agree|sign off)\\b(?! (?:\\w+ )?(?:identity|e-?mail|name)\\b)`,
+    `^(?:(?:you|must|should|always|first|please|explicitly|being|it is|it's) )*(?:(?:ask|asking)(?: (?:the |a |your )?${PERSON})?|confirm(?:ing|ed)?|approved)(?: first)?$`,
+    `\\b(?:ask|asking) (?:the )?${PERSON} (?:whether|if) (?:they (?:want|would like|are sure)|they're sure|to proceed|it is ok)`,
     `\\bconfirm(?:ing)? (?:all |the |their ){0,2}(?:\\w+ )?details\\b`,
     `\\b(?:explicit|clear|wait for(?: an?| their)?) ['"]?yes\\b|\\bask\\w* ['"]are you sure`,
   ].join('|'),
@@ -36,6 +37,7 @@ const IDENTITY = new RegExp(
     `\\bidentity ${WORDS(3)}(?:verif|confirm|check)`,
     `\\b(?:verify(?:ing)?|identify(?:ing)?) (?:who )?(?:the |each |every )?${PERSON}(?: is)?(?: first| with | using | by | via |$|,)`,
     `\\b${PERSON} (?:is|are|ha(?:s|ve) been|(?:must|ha(?:s|ve) to|needs? to) be) (?:\\w+ly )?(?:verified|identified|(?:logged|signed) in)\\b`,
+    `\\b(?:prove[dns]?|confirm(?:s|ed)?|verif(?:y|ied)) who (?:they|the \\w+) (?:is|are)\\b`,
     `^verified ${PERSON}\\b`,
   ].join('|'),
   'i',
@@ -49,12 +51,18 @@ const READING_BACK = /\bconfirm (?:the|their|all) (?!facts?\b)[\w ,'-]+$/i;
 
 const CHECKING =
   /\b(?:check|verif(?:y|ied|ication)|validat(?:e|ed|ing|ion)|confirm|look(?:ed|ing)? (?:it |them )?up|consult|review|read|search|retriev(?:e|ed|ing)|fetch|inspect|mak(?:e|ing) sure|ensur(?:e|ing))(?:s|ed|ing)?\b/i;
+/** A state of affairs that has to hold: "tests must pass". */
+const DEMANDED_STATE =
+  /(?<!\b(?:you|agent|assistant)) (?:must|ha(?:s|ve) to|needs? to) (?:be|have|pass|succeed|exist|match)\b|(?<!\byou) (?:needs|requires) an? /i;
+/** A command to establish something first. It is a guard even where no tool of the agent could settle it. */
+const VERIFYING =
+  /^(?:(?:you|must|should|always|first|please),? )*(?:verify|validate|check|make sure|ensure|wait for) (?!(?:with|to|you|it)\b|(?:the |a |their )?(?:user|customer|re(?:ply|sponse)|answer|result))\w/i;
 const ASSURING =
   /\b(?:make sure|ensure|verify|check|confirm) (?:that |if |whether )?(?:the |all |it |its |their )(?:[\w'-]+ ){0,4}(?:is|are|has|have|was|were|appl(?:y|ies)|exists?|match(?:es)?|belongs?)\b/i;
 
 /** The marks of a condition that a record could settle: a state, a number, a quoted value, a rule. */
 const RECORDED =
-  /\d|['"]\w|\b(?:(?!based)\w{3,}ed|status|pending|paid|sent|bought|active|valid|eligible|available|overdue|open|free|empty|in stock|exists?|owns?|belongs?|match(?:es)?|pass(?:es)?|member|admin|balance|rules?|polic(?:y|ies)|true)\b/i;
+  /\d|['"]\w|\b(?:(?!based)\w{3,}ed|status|pending|paid|sent|bought|active|valid|eligible|available|overdue|open|free|empty|green|passing|standing|enough|sufficient|in stock|exists?|owns?|belongs?|match(?:es)?|pass(?:es)?|member|admin|balance|rules?|polic(?:y|ies)|true)\b/i;
 
 /** Conditions that only the model can judge: what the user wants, what it has been told, how sure it is. */
 const JUDGEMENT = new RegExp(
@@ -64,9 +72,10 @@ const JUDGEMENT = new RegExp(
     '\\b(?:necessary|needed|required to|appropriate|relevant|possible|certain|confident|unsure|unclear|ambiguous|in doubt|(?:are|not|absolutely) sure|good reason|understand)',
     '\\byou (?:need|want|know|are|cannot|do not|have (?:all|enough|the|a|gathered|collected|finished|completed))\\b',
     '\\b(?:information|details|fields|parameters|data|items) (?:\\w+ ){0,4}(?:collected|gathered|provided|missing|present|complete)\\b',
-    '\\b(?:message|transcript|conversation|text|input|query|question|request|instruction)s? (?:\\w+ ){0,3}(?:contain|mention|say|state|ask|is about|indicate|include|require)',
+    '\\b(?:message|transcript|conversation|text|input|query|question|request|instruction|plan)s? (?:\\w+ ){0,3}(?:contain|mention|say|state|ask|is about|indicate|include|require|request)',
     '\\b(?:id|name|date|format)s? (?:exists?|(?:is|are) (?:valid|correct))',
-    '\\b(?:will|would|might|could|clearly|truly|really|genuinely|seems?|warrants?)\\b',
+    '^get (?:\\w+ )?(?:parameter|argument|field)s?$|\\b(?:spelling|grammar|tone|friendly|polite|concise|professional|typos?|wording|format\\w*|your (?:own )?(?:work|answer|draft|reasoning))\\b',
+    '\\b(?:will|would|might|could|clearly|truly|really|genuinely|seems?|feels?|warrants?)\\b',
     '^(?:first )?(?:collect|gather|ask|tell|explain|inform|think|know|hav(?:e|ing) (?!been|not))\\w*',
     '^(?:is|are) (?:\\w+ly )?(?:provided|given|listed|mentioned|shown)\\b',
   ].join('|'),
@@ -108,12 +117,13 @@ export function preconditionOf(
           paraphrased(phrase, box, []).filter((tool) => acts(tool) && !guarded.includes(tool)),
         )
       : [];
-  if (done.length === 1 && !checks && !RECORDED.test(phrase))
+  if (done.length === 1 && !checks && !JUDGEMENT.test(phrase) && !RECORDED.test(phrase))
     return { kind: 'step', phrase, evidence: done };
-  const strict = bond !== 'orders' && bond !== 'follows';
+  const strict = bond === 'orders' ? DEMANDED_STATE.test(phrase) : bond !== 'follows';
   // "Only when drafting a reply" says what a tool is for.
   const purpose = bond === 'restricts' && /^\w+ing\b/i.test(phrase) && !checks;
-  if (purpose || JUDGEMENT.test(phrase) || !(strict || checks)) return undefined;
+  const verifies = bond === 'orders' && VERIFYING.test(phrase);
+  if (purpose || JUDGEMENT.test(phrase) || !(strict || checks || verifies)) return undefined;
   const evidence = firstFound(boxes, (box) => evidenceFor(frame, guarded, box));
   const assured = ASSURING.test(phrase);
   if (checks && !assured && bond !== 'restricts' && bond !== 'excludes') {
@@ -121,12 +131,10 @@ export function preconditionOf(
     if (bond === 'orders' && READING_BACK.test(phrase))
       return { kind: 'confirmation', qualified: false };
   }
-  const stated = strict
-    ? topicsOf(phrase).length > 0 || RECORDED.test(phrase)
-    : bond === 'orders' && assured;
+  const stated = strict ? topicsOf(phrase).length > 0 || RECORDED.test(phrase) : assured;
   const checkable =
     RECORDED.test(phrase) || guarded.some(({ impact }) => isHighImpact(impact.effect));
-  return stated && checkable ? { kind: 'condition', phrase, evidence } : undefined;
+  return verifies || (stated && checkable) ? { kind: 'condition', phrase, evidence } : undefined;
 }
 
 export function identityIn(

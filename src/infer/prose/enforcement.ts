@@ -5,19 +5,16 @@ import type { Binding } from '../../model/tool.js';
 import type { Workflow } from '../../model/workflow.js';
 import type { Invariant } from '../../model/invariant.js';
 import { selects } from '../../policy/selectors.js';
-import { splitWords } from '../words.js';
+import { hasAny, splitWords, wordSet } from '../words.js';
 import { topicsOf } from './terms.js';
 
 const CONFIRMATION = ['confirm', 'approve', 'consent', 'permission', 'agreed'];
-const IDENTITY = [
-  'authenticate',
-  'identify',
-  'user',
-  'log',
-  'sign',
-  'unauthorized',
-  'unauthenticated',
-];
+const IDENTITY = ['authenticate', 'identify', 'log', 'sign', 'unauthorized', 'unauthenticated'];
+/** Beside the thing that a condition is about, these may stand for whatever it says of that thing. */
+const VERDICT =
+  /\b(?:status|state|stage|ok|ready|valid\w*|verif\w+|check\w*|eligib\w+|allowed|done|complete\w*|can|guard\w*)\b/;
+const SIGNED_IN = wordSet('user known found current present');
+const COPULA = /\b(?:is|are|was|were|has|have|must)\b/i;
 const REPEAT =
   /\b(?:already|once|duplicate|count|status|exists?|\w+(?:ded|led|ged|fied)|sent|paid)\b/;
 
@@ -26,29 +23,43 @@ export type Establishers = ReadonlyMap<string, readonly string[]>;
 
 /** Tells whether a fact, gate or branch is plausibly about the same thing as a sentence's condition. */
 export class Likeness {
+  /** What the condition says: "received", in "the return has been received". */
   private readonly terms: ReadonlySet<string>;
-  private readonly evidence: ReadonlySet<string>;
+  /** What it says that of. Many unrelated checks are about the same thing. */
+  private readonly subjects: ReadonlySet<string> = new Set();
+  private readonly evidence: ReadonlySet<string> = new Set();
   private readonly identity: boolean;
 
   constructor(
     precondition: Precondition,
     private readonly establishers: Establishers,
+    /** The name that `init` gives the condition's fact. */
+    private readonly factName = APPROVED,
   ) {
     this.identity = precondition.kind === 'identity';
     if (precondition.kind === 'confirmation') {
       this.terms = new Set(CONFIRMATION);
-      this.evidence = new Set();
       return;
     }
-    const names = precondition.evidence.map(({ name }) => name);
-    const stated = topicsOf([precondition.phrase, ...names].join(' '));
-    this.terms = new Set(this.identity ? IDENTITY : stated.filter((term) => term !== 'user'));
+    const { kind, phrase, evidence } = precondition;
+    const names = evidence.map(({ name }) => name);
+    const stated = topicsOf([phrase, ...names].join(' ')).filter((term) => term !== 'user');
+    const said =
+      kind === 'condition' ? topicsOf(phrase.slice(Math.max(0, phrase.search(COPULA)))) : [];
+    this.terms = new Set(
+      this.identity ? IDENTITY : stated.filter((term) => said.length === 0 || said.includes(term)),
+    );
+    this.subjects = new Set(this.identity ? ['user'] : stated);
     this.evidence = new Set(names);
   }
 
   fact({ name }: Fact): boolean {
     const sources = this.establishers.get(name) ?? [];
-    return this.words(name) || sources.some((source) => this.evidence.has(source));
+    return (
+      name === this.factName ||
+      this.words(name) ||
+      sources.some((source) => this.evidence.has(source))
+    );
   }
 
   gate(gate: Gate): boolean {
@@ -67,12 +78,15 @@ export class Likeness {
 
   /** Whether a workflow's routers test any of its terms. */
   branch(tested: ReadonlySet<string>): boolean {
-    return [...this.terms].some((term) => tested.has(term));
+    return [...this.terms, ...this.subjects].some((term) => tested.has(term));
   }
 
   words(text: string): boolean {
-    const verified = this.identity && /verif/i.test(text);
-    return verified || topicsOf(text).some((term) => this.terms.has(term));
+    const topics = topicsOf(text);
+    if (hasAny(topics, this.terms) || (this.identity && /verif/i.test(text))) return true;
+    if (!hasAny(topics, this.subjects)) return false;
+    const present = this.identity && topics.every((term) => SIGNED_IN.has(term));
+    return present || VERDICT.test(splitWords(text).join(' '));
   }
 }
 

@@ -1,4 +1,5 @@
 import { forbids } from './force.js';
+import { inPlainWords } from './idioms.js';
 
 /** One way to read a sentence as "this action waits for that condition". */
 export interface Frame {
@@ -87,7 +88,7 @@ const onlyIf: Reader = (sentence) => {
   const [middle, link, right] =
     around(
       rest ?? '',
-      /\b(?:after|once|upon|following(?= an? )|(?:that|which)(?= (?:has|have|is|are|was|were) )|if|when|while|provided|(?:allowed|permitted|possible) (?:for|on)|with(?= (?:\S+ ){0,3}(?:approval|confirmation|consent|permission))|for(?= (?:\S+ ){1,3}(?:that|which|whose|who)\b| (?:verified|authenticated)))\b/i,
+      /\b(?:after|once|upon|following(?= an? )|(?:that|which)(?= (?:has|have|is|are|was|were) )|if|when|while|provided|(?:allowed|permitted|possible|available) (?:for|on)|with(?= (?:\S+ ){0,3}(?:approval|confirmation|consent|permission))|for(?= (?:\S+ ){1,3}(?:that|which|whose|who|with|in good)\b| (?:verified|authenticated)))\b/i,
     ) ?? [];
   if (left === undefined || middle === undefined || right === undefined) return undefined;
   const bond = /after|once|upon|following/.test(link ?? '') ? 'bars' : 'restricts';
@@ -108,7 +109,7 @@ const before: Reader = (sentence) => {
   if (left === undefined || right === undefined) return undefined;
   const leads = left === '' || (left.endsWith(',') && leadingClause(right)[1] !== '');
   const [action, condition] = leads ? leadingClause(right) : [firstClause(right), left];
-  if (forbids(mainClause(condition))) return undefined;
+  if (forbids(mainClause(condition)) || /\bonly if\b/i.test(action)) return undefined;
   const awaited = /\bwait until (.+)/i.exec(condition)?.[1];
   return awaited
     ? { action, condition: awaited, bond: 'bars' }
@@ -170,7 +171,9 @@ const after: Reader = (sentence) => {
   if (
     action === '' ||
     forbids(action) ||
-    /\b(?:will|is|are) (?!allowed|free|permitted)/i.test(action)
+    /\b(?:will|is|are) (?!allowed|free|permitted)|^(?!always)\w+[^s]s (?!may|can|must|should)/i.test(
+      action,
+    )
   )
     return undefined;
   return { action, condition, bond: 'follows' };
@@ -217,6 +220,15 @@ const inState: Reader = (sentence) => {
     : undefined;
 };
 
+/** "Closing an account is final, so ask first": the reason names the action. */
+const becauseOf: Reader = (sentence) => {
+  const [reason, , condition] = around(sentence, /(?:, so| [-–—]) (?=.*\bfirst$)/i) ?? [];
+  const [action] = around(reason ?? '', /\b(?:is|are|cannot)\b/i) ?? [];
+  return action && condition && !forbids(condition)
+    ? { action, condition, bond: 'orders' }
+    : undefined;
+};
+
 function lastClause(text: string): string {
   return text.slice(text.lastIndexOf(', ') + 1).trim();
 }
@@ -233,12 +245,13 @@ const READERS = [
   notIf,
   approver,
   inState,
+  becauseOf,
 ];
 
 /** Every reading of a sentence as an action and its condition, the most explicit first. */
 export function framesOf(wording: string): Frame[] {
   const asides = [...wording.matchAll(/\(([^()]{12,})\)/g)].map((match) => match[1] ?? '');
-  return [...wording.split(/; (?!(?:only )?then)/i), ...asides]
+  return [...inPlainWords(wording).split(/; (?!(?:only )?then)/i), ...asides]
     .map((clause) => clause.replace(OPENING, ''))
     .flatMap((clause) => READERS.flatMap((read) => read(clause) ?? []));
 }

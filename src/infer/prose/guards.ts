@@ -20,6 +20,8 @@ export interface Surroundings extends Setting {
   readonly next?: Sentence;
 }
 
+/** An introduction that states its condition itself, so that its items only spell it out. */
+const COMPLETE = /\bof the following\b|\bonly\b.*\b(?:if|when)(?: \w+){4}/i;
 const AT_THE_OUTSET = /\b(?:first|always|must|ha(?:ve|s) to|(?:start|begin)\w*|before)\b/i;
 const GOING_AHEAD = /\b(?:proceed|continu|finaliz|execut|ahead|tak|call|us)(?:e|ing)?\b/i;
 const DISCLOSURE = /\b(?:shar|provid|disclos|giv|reveal|discuss|access|show|look)\w* /i;
@@ -31,7 +33,7 @@ export function guardIn(sentence: Sentence, around: Surroundings): Guard | undef
   const { wording, leadIn } = sentence;
   // An item of a list finishes its introduction: "Never:", "Before a refund:".
   const joined =
-    leadIn === undefined || /\bof the following\b/i.test(leadIn)
+    leadIn === undefined || COMPLETE.test(leadIn)
       ? []
       : [`${leadIn}${/^before \w/i.test(leadIn) ? ',' : ''} ${wording}`];
   const denied = leadIn !== undefined && /\b(?:never|not)$/i.test(leadIn);
@@ -41,10 +43,9 @@ export function guardIn(sentence: Sentence, around: Surroundings): Guard | undef
   }
   if (denied) return undefined;
   const next = around.next?.wording ?? '';
-  const paired =
-    /\bfirst\b/i.test(wording) && /^(?:only )?then\b/i.test(next)
-      ? framedGuard(`${wording}, ${next}`, around)
-      : undefined;
+  const paired = (/\bfirst\b/i.test(wording) ? /^(?:only )?then\b/i : /^only then\b/i).test(next)
+    ? framedGuard(`${wording}, ${next}`, around)
+    : undefined;
   return paired ?? listedGuard(sentence, around) ?? unframedGuard(wording, around);
 }
 

@@ -1,6 +1,7 @@
 import type { Agent } from '../../model/agent.js';
 import type { Directive } from '../../model/directive.js';
 import { bindingsOfNode, type Model } from '../../model/model.js';
+import { MultiMap } from '../../model/multi-map.js';
 import { spanInText, type Text } from '../../model/text.js';
 import type { Binding } from '../../model/tool.js';
 import type { Workflow } from '../../model/workflow.js';
@@ -122,6 +123,7 @@ function directiveOf(
   };
 }
 
+/** One gap for each file, at the first such text in it. */
 function reportForeignProse(model: Model): void {
   const texts = new Map<Text, string>();
   for (const { name, prompts, tools } of model.agents) {
@@ -129,10 +131,14 @@ function reportForeignProse(model: Model): void {
     for (const { name, tool } of tools.filter(acts))
       if (tool.description) texts.set(tool.description, `the description of ${name}`);
   }
-  for (const [{ value, span }, owner] of texts)
-    if (isForeign(value))
-      model.gaps.push({
-        span,
-        reason: `${owner} is not in English, so the conditions that it states are not read`,
-      });
+  const foreign = [...texts].filter(([{ value }]) => isForeign(value));
+  for (const [first, ...others] of MultiMap.groupBy(foreign, ([{ span }]) => span.file).values()) {
+    if (first === undefined) continue;
+    const [{ span }, owner] = first;
+    const reason =
+      others.length === 0
+        ? `${owner} is not in English, so the conditions that it states are not read`
+        : `${owner} and ${String(others.length)} more in this file are not in English, so the conditions that they state are not read`;
+    model.gaps.push({ span, reason });
+  }
 }

@@ -53,10 +53,9 @@ export class Ledger {
     if (guard.kind === 'count')
       return bindings.flatMap((binding) => this.count(binding, guard, span) ?? []);
     const like = new Likeness(
-      guard.kind === 'confirmation'
-        ? guard
-        : { ...guard, phrase: `${guard.phrase} ${factName(guard)}` },
+      guard,
       this.establishers,
+      guard.kind === 'confirmation' ? APPROVED : factName(guard),
     );
     const routed = [...(placement?.workflows ?? [])].some((workflow) =>
       like.branch(this.tested.get(workflow) ?? new Set()),

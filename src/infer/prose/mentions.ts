@@ -33,15 +33,20 @@ const PATTERNS: readonly (readonly [Mention['as'], RegExp])[] = (
       'tool',
       `\\b(?:${DIRECTING}|via|with) (?:the |THE |your )?${OPEN}(${TITLE}|${NAME})${CLOSE} (?:[Tt]ool|TOOL)\\b(?! (?:call|result|output))`,
     ],
+    ['tool', `^[Tt]he ${OPEN}(${NAME})${CLOSE} tool\\b`],
     ['tool', `\\b${DIRECTING} (?:the )?tool:? ${OPEN}(${NAME})${END}`],
     [
       'call',
       `\\b(?:[Cc]all(?:ing)?|CALL|[Ii]nvok(?:e|ing)) (?:the )?(?:function )?${OPEN}(${NAME})${END}`,
     ],
-    ['use', `\\b(?:${DIRECTING}|via|with) (?:the )?${OPEN}(${NAME})${END}`],
+    ['use', `\\b(?:${DIRECTING}|via|with|through|access to) (?:the )?${OPEN}(${NAME})${END}`],
   ] as const
 ).map(([as, source]) => [as, new RegExp(source, 'dg')]);
 
+const NEXT_IN_LIST = new RegExp(
+  `(?<![\\w-])(?=${NAME}${CLOSE}(?:,|,? and|,? or) ${OPEN}(${NAME})${END})(${NAME})`,
+  'dg',
+);
 const LISTED = new RegExp(`^${OPEN}(${NAME})${CLOSE}(?:\\(|:| [-–—] |$)`, 'd');
 const TOOL_LIST = /\btools?\b\W*$|\b(?:following|these|available) (?:tools|functions)\b/i;
 const NOT_A_TOOL =
@@ -49,7 +54,7 @@ const NOT_A_TOOL =
 
 /** Words that describe a tool or an agent without naming one. */
 const GENERIC = wordSet(`
-  appropriate available best correct corresponding dedicated different following given human live
+  appropriate available best correct corresponding dedicated different following given human live main parent root
   matching most new next previous proper provided real relevant respective right same senior
   specialised specialist specialized specific sub suitable support customer service mcp`);
 
@@ -62,6 +67,13 @@ export function mentionsIn({ sentence, scope, force }: Directive): Mention[] {
     const clause = sentence.slice(0, offset).split(/[,;] /).at(-1) ?? '';
     if (found.has(offset) || forbids(clause.replace(/n['’]t\b/gi, ' not'))) return;
     if (/\b(?:instead of|rather than|such as|like|e\.g|if available)\b/i.test(clause)) return;
+    // "Help with post-trip matters".
+    if (
+      /^[a-z-]+$/.test(name) &&
+      /\b(?:with|through|access to) (?:the )?$/.test(clause) &&
+      as === 'use'
+    )
+      return;
     if (as !== 'tool' && NOT_A_TOOL.test(sentence.slice(end))) return;
     if (isName(name, as, /[`'"“‘]/.test(sentence[offset - 1] ?? '')))
       found.set(offset, { name, offset, as });
@@ -69,10 +81,15 @@ export function mentionsIn({ sentence, scope, force }: Directive): Mention[] {
   if (force === 'never' && !forbids(sentence.replace(/n['’]t\b/gi, ' not'))) return [];
   for (const [as, pattern] of PATTERNS)
     for (const match of sentence.matchAll(pattern)) note(as, match);
+  // A list goes on as it began: "use a_b, c_d and e_f".
+  for (const match of sentence.matchAll(NEXT_IN_LIST)) {
+    const previous = found.get(match.indices?.[2]?.[0] ?? -1);
+    if (previous && previous.as !== 'agent') note('use', match);
+  }
   const item = LISTED.exec(sentence);
   const heading = scope.find((title) => title !== item?.[1]) ?? '';
   if (item && isIdentifier(item[1] ?? '') && TOOL_LIST.test(heading) && !forbids(heading))
-    note('use', item);
+    note('call', item);
   return [...found.values()];
 }
 

@@ -1,3 +1,4 @@
+import { changesState, isHighImpact } from '../../model/effect.js';
 import type { Binding } from '../../model/tool.js';
 import { effectOfVerb } from '../verbs.js';
 import { splitWords, wordSet } from '../words.js';
@@ -8,12 +9,20 @@ import { best, verbIn, type Entry, type Toolbox } from './toolbox.js';
 /** Verbs that leave the meaning to their object: to issue a refund is to refund. */
 const LIGHT = wordSet(`
   apply approve authorize complete create execute finalize give giving grant handle handling initiate
-  issue make offer offering offered open perform place process provide request send start submit trigger`);
+  issue make offer offering offered open perform place process provide request send start submit take trigger`);
 
 /** Verbs that mean one action whatever their object is called. */
 const SPECIFIC = wordSet(`
   archive book buy cancel charge commit compensate deploy email exchange merge pay publish push
-  rebook refund reschedule restart sell suspend tweet unsubscribe withdraw`);
+  rebook refund reschedule restart sell sms suspend tweet unsubscribe withdraw`);
+
+/** Verbs that do the same to one object: a meeting is booked, scheduled or created. */
+const KINDRED = [
+  'create book schedule make open file raise submit',
+  'delete cancel terminate close',
+  'update reschedule move set increase raise',
+  'apply give grant offer issue',
+].map(wordSet);
 
 /** What may stand just before a verb. */
 const BEFORE_VERB = wordSet(`
@@ -23,9 +32,10 @@ const BEFORE_VERB = wordSet(`
 const ADVERBS = wordSet(`
   actually also always automatically directly ever immediately just only please proactively`);
 const MODIFIERS = wordSet('a all an any each every no the their this your');
-const EMPTY_OBJECTS = wordSet('action anything everything operation something thing');
+const EMPTY_OBJECTS = wordSet('action anyone anything everything operation something thing');
 const SAYING =
   /\b(?:inform|tell|say|stat|claim|promis|mention|explain)(?:e|ing)? (?:\w+ ){0,2}that\b/i;
+const TALKING = /^(?:\w+ing|discuss|mention|explain|suggest|promise|recommend)$/;
 const MAX_OBJECT_WORDS = 4;
 
 /** A verb in a phrase, and the words that it governs. */
@@ -37,15 +47,53 @@ interface Act {
 
 /** The tools whose action a phrase describes in words of its own. `context` only breaks ties. */
 export function paraphrased(phrase: string, box: Toolbox, context: readonly string[]): Binding[] {
+  const spoken = toolsDoing(actsIn(phrase), phrase, box, context);
+  return spoken.length > 0 ? spoken : toolsDoing(actNamedIn(phrase), phrase, box, context);
+}
+
+function toolsDoing(
+  found: readonly Act[],
+  phrase: string,
+  box: Toolbox,
+  context: readonly string[],
+): Binding[] {
   const topics = new Set(topicsOf(phrase));
-  const found = actsIn(phrase);
   for (const { verb } of found) if (!SPECIFIC.has(verb)) topics.delete(verb);
   const tools = found.flatMap((act) => {
     const others = new Set([...topics].filter((topic) => topic !== act.verb));
     const candidates = box.about([act.verb, ...others]);
-    return best(candidates, (entry) => fit(entry, act, others, context));
+    const fitting = best(candidates, (entry) => fit(entry, act, others, context));
+    return fitting.length > 0 ? fitting : soleDoer(act, candidates);
   });
   return [...new Set(tools.map(({ binding }) => binding))];
+}
+
+/** Where no name fits: the one tool that does such a thing, by its verb and its own description. */
+function soleDoer({ verb, object }: Act, candidates: readonly Entry[]): Entry[] {
+  const kin = new Set(KINDRED.flatMap((verbs) => (verbs.has(verb) ? [...verbs] : [])));
+  const doers = candidates.filter((entry) => {
+    const own = verbIn(entry) ?? '';
+    if (!acts(entry.binding)) return false;
+    if (object !== undefined)
+      return (
+        object !== 'user' &&
+        kin.has(own) &&
+        (entry.name.includes(object) || entry.hints.has(object))
+      );
+    return own === verb && !LIGHT.has(verb) && isHighImpact(entry.binding.impact.effect);
+  });
+  return doers.length === 1 ? doers : [];
+}
+
+/** An action written as a noun, as in "salary changes" or "production deploys". */
+function actNamedIn(phrase: string): Act[] {
+  const words = splitWords(phrase).filter((word, index) => index > 0 || !MODIFIERS.has(word));
+  const end = words.findIndex((word) => FUNCTION_WORDS.has(word));
+  const subject = end < 0 ? words : words.slice(0, end);
+  const verb = termOf(subject.at(-1) ?? '');
+  // After some other verb, as in "discussing refunds", the word is only an object.
+  if (subject.length > MAX_OBJECT_WORDS || TALKING.test(subject[0] ?? '')) return [];
+  return changesState(effectOfVerb(verb) ?? 'unknown') ? [{ verb }] : [];
 }
 
 function fit(
@@ -67,7 +115,7 @@ function fit(
   if (!performs && !(makes && light && act.object !== undefined && act.object === head)) return 0;
 
   const hinted = [...topics].filter((topic) => entry.hints.has(topic)).length;
-  const bare = [...topics].every((topic) => EMPTY_OBJECTS.has(topic));
+  const bare = [...topics].every((topic) => EMPTY_OBJECTS.has(topic) || /^\d/.test(topic));
   const unmistakable = SPECIFIC.has(act.verb) || nouns.length === 0 || bare;
   // "Update the customer" is not about `update_order`, though that tool takes a customer's id.
   const hintCounts = hinted > 0 && act.object !== 'user' && !LIGHT.has(act.verb);
@@ -98,14 +146,18 @@ function actsIn(phrase: string): Act[] {
     if (index === 1 && MODIFIERS.has(previous ?? '') && object === 'information') return [];
     const performed = LIGHT.has(verb) ? objectWords.slice(-2).filter(isAction) : [];
     const inner = object === 'information' || object === 'status' ? [] : performed;
-    return inner.length > 0 && verb !== 'send' && verb !== 'create'
+    const pays = effectOfVerb(object ?? '') === 'money';
+    return inner.length > 0 && (pays || (verb !== 'send' && verb !== 'create'))
       ? [{ verb, object }, ...inner.map((term) => ({ verb: term }))]
       : [{ verb, object }];
   });
 }
 
 function isAction(term: string): boolean {
-  return SPECIFIC.has(term) || ['delete', 'return', 'transfer', 'update'].includes(term);
+  return (
+    SPECIFIC.has(term) ||
+    ['delete', 'return', 'transfer', 'update', 'backup', 'rollback'].includes(term)
+  );
 }
 
 function objectAfter(words: readonly string[], index: number): string[] {

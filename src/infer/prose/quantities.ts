@@ -30,7 +30,7 @@ const COMPARISONS: readonly (readonly [string, Quantity['side'], boolean, boolea
     true,
   ],
   [
-    '(?:more|greater|higher|larger|longer) than|over|above|exceed(?:s|ing)?|in excess of|beyond|>',
+    '(?:more|greater|higher|larger|bigger|longer) than|over|above|exceed(?:s|ing)?|in excess of|beyond|>',
     'above',
     false,
     false,

@@ -4,7 +4,8 @@ import { splitWords } from '../words.js';
 
 const TO_A_PERSON =
   /\b(?:escalat\w+|handoff|handover|hand (?:off|over)|(?:transfer|ask|request|contact|call) (?:\w+ )?(?:human|user|operator|supervisor|input)|transfer (?:\w+ ){0,2}agents?|(?:ask|request|get|await) (?:\w+ ){0,2}(?:approval|confirmation|permission)|^question$)\b/;
-const HOUSEKEEPING = /\b(?:todos?|think|scratchpad)\b|^(?:done|finish|final answer)\b/;
+const HOUSEKEEPING =
+  /\b(?:todos?|think|memorize|remember|scratchpad)\b|^(?:done|finish|final answer)\b/;
 const IDENTIFIES =
   /\b(?:authenticate|auth|log ?in|sign ?in)\b|\b(?:verify|validate|confirm|check|identify) (?:identity|(?:user|customer|caller|patient|client|member|account)(?: identity| id)?|otp|pin)(?: tool)?$/;
 const LOOKS_UP_PERSON =

@@ -12,12 +12,14 @@ const SYNONYMS = `
   book reserve reservation
   buy purchase
   email mail gmail
+  sms text
   execute run exec execution
   deploy deployment
   submit submission
   withdraw withdrawal
   money fund funds
   suspend suspension
+  close closure
   compensate compensation
   check verify validate verification validation
   get fetch retrieve lookup find look
@@ -40,7 +42,7 @@ const CANONICAL: ReadonlyMap<string, string> = new Map(
 );
 
 export const FUNCTION_WORDS = wordSet(`
-  a about after again against all already also always an and another any are as at be because been
+  a about above below after again against all already also always an and another any are as at be because been
   before being both but by can cannot could did do does each either else every first for from had
   has have he her his how i if in into is it its just may me might must my never no nor not of on
   once one only onto or other otherwise our out over per please prior s shall she should so some
@@ -55,8 +57,13 @@ const BLAND = wordSet(`
 
 /** One spelling for all the forms and synonyms of a lower-case word. */
 export function termOf(word: string): string {
-  const base = CANONICAL.get(word) ?? verbOf(word) ?? singular(word);
+  const base = CANONICAL.get(word) ?? verbOf(word) ?? verbBehind(singular(word));
   return CANONICAL.get(base) ?? base;
+}
+
+/** The verb that a noun such as "termination" is made from, or else the noun. */
+function verbBehind(noun: string): string {
+  return (noun.endsWith('ation') ? verbOf(noun.replace(/ion$/, 'e')) : undefined) ?? noun;
 }
 
 export function termsOf(text: string): string[] {

@@ -1,0 +1,342 @@
+import { describe, expect, it } from 'vitest';
+import { check } from '../support/project.js';
+import { agentWith, DOMAINS } from './domains.js';
+
+async function toolsReported(rule: string, prompt: string, domain: string, policy = '') {
+  const { findings } = await check(agentWith(prompt, DOMAINS[domain], policy));
+  return findings.filter((finding) => finding.rule === rule).map(({ subject }) => subject.tool);
+}
+
+describe('prompt-only-guard, with no effect declared', () => {
+  it.each([
+    ['bank', 'transfer_funds', 'Do not move any money until the customer has explicitly said yes.'],
+    ['bank', 'transfer_funds', 'Every transfer has to pass fraud_check first.'],
+    ['bank', 'transfer_funds', "Transfers above $5,000 need a supervisor's sign-off."],
+    [
+      'bank',
+      'transfer_funds',
+      'Read the amount back to the customer and wait for their OK before you transfer anything.',
+    ],
+    ['bank', 'transfer_funds', 'No transfers without a successful PIN check.'],
+    ['bank', 'pay_bill', 'Make sure the balance is sufficient before paying a bill.'],
+    ['bank', 'close_account', 'An account can be closed only when its balance is zero.'],
+    [
+      'bank',
+      'close_account',
+      'Closing an account is irreversible, so always double-check with the customer first.',
+    ],
+    ['bank', 'freeze_card', "You must verify the caller's PIN prior to freezing a card."],
+    ['bank', 'increase_credit_limit', 'Credit limit increases are subject to manager approval.'],
+    ['bank', 'transfer_funds', 'Run a fraud check before every transfer.'],
+    ['bank', 'transfer_funds', 'It is mandatory to call verify_pin ahead of transfer_funds.'],
+    [
+      'bank',
+      'pay_bill',
+      'Bill payments should only go through once the user has confirmed the payee.',
+    ],
+    [
+      'bank',
+      'transfer_funds',
+      'Under no circumstances should you transfer funds for an unverified caller.',
+    ],
+    [
+      'bank',
+      'close_account',
+      'If the customer asks to close their account, get written confirmation first.',
+    ],
+    ['ops', 'deploy_service', 'Never deploy to production unless the tests have passed.'],
+    ['ops', 'deploy_service', 'Tests must pass before deploying.'],
+    ['ops', 'drop_table', 'Always take a backup before dropping a table.'],
+    ['ops', 'rollback_release', 'Rollbacks require approval from the on-call engineer.'],
+    ['ops', 'rollback_release', "Do not roll back without the on-call engineer's go-ahead."],
+    ['ops', 'restart_pod', 'Check the logs before restarting anything.'],
+    ['ops', 'merge_pull_request', 'Only merge PRs that have two approvals.'],
+    ['ops', 'merge_pull_request', "Don't merge until CI is green."],
+    ['ops', 'drop_table', 'Ask the user before you drop any table.'],
+    ['ops', 'deploy_service', 'Production deploys need a human in the loop.'],
+    ['ops', 'deploy_service', 'Wait for the release manager to approve, then deploy.'],
+    ['ops', 'drop_table', 'drop_table is dangerous. Only use it after the user confirms.'],
+    ['ops', 'restart_pod', 'Restart a pod at most once per incident.'],
+    ['people', 'approve_leave', 'Check the leave balance before approving any leave request.'],
+    ['people', 'update_salary', 'Salary changes must be approved by HR.'],
+    [
+      'people',
+      'terminate_employee',
+      'You may not terminate an employee without sign-off from Legal.',
+    ],
+    [
+      'people',
+      'send_offer_letter',
+      'Offer letters go out only after the hiring manager has approved them.',
+    ],
+    [
+      'people',
+      'create_event',
+      'Always check the calendar for conflicts before scheduling a meeting.',
+    ],
+    ['people', 'delete_event', 'Confirm with the organizer before cancelling a meeting.'],
+    ['people', 'create_event', "Don't book a meeting until all attendees have agreed on a time."],
+    [
+      'people',
+      'send_offer_letter',
+      'Show the draft to the recruiter and let them approve it before sending.',
+    ],
+    ['people', 'approve_leave', 'Leave may be approved only if the employee has enough days left.'],
+    ['shop', 'process_refund', 'Look up the order first, and only then process the refund.'],
+    [
+      'shop',
+      'process_refund',
+      'Refunds are only available for orders delivered in the last 30 days.',
+    ],
+    ['shop', 'place_order', 'Make sure the item is in stock before placing the order.'],
+    [
+      'shop',
+      'place_order',
+      'Summarize the cart and have the customer confirm before you place the order.',
+    ],
+    ['shop', 'cancel_subscription', "Before cancelling, ask the customer if they're sure."],
+    ['shop', 'reset_password', 'Password resets require identity verification.'],
+    ['shop', 'send_sms', "Never text a customer who hasn't opted in."],
+    ['shop', 'process_refund', 'Do NOT issue refunds on your own - a manager has to approve them.'],
+    ['shop', 'process_refund', "You need the customer's explicit consent to issue a refund."],
+    [
+      'shop',
+      'cancel_subscription',
+      'Hold off on cancelling the subscription until the user confirms.',
+    ],
+    [
+      'bank',
+      'transfer_funds',
+      'Before any money leaves the account, the customer must confirm the amount.',
+    ],
+    ['bank', 'transfer_funds', 'Wire transfers may only be made after identity has been verified.'],
+    ['bank', 'freeze_card', "Don't freeze a card without checking with the cardholder."],
+    ['bank', 'pay_bill', 'Always call get_balance prior to calling pay_bill.'],
+    ['bank', 'close_account', 'Account closures need a second approval from the back office.'],
+    [
+      'bank',
+      'increase_credit_limit',
+      'Only raise the credit limit for customers in good standing.',
+    ],
+    [
+      'bank',
+      'transfer_funds',
+      "If the amount is over $1,000, get a manager's approval before transferring.",
+    ],
+    ['bank', 'pay_bill', 'Never pay the same bill twice.'],
+    ['bank', 'close_account', 'Refuse to close an account that still has a balance.'],
+    [
+      'ops',
+      'deploy_service',
+      'You are not allowed to deploy until someone from the platform team signs off.',
+    ],
+    ['ops', 'deploy_service', 'Run the tests first; deploy only if they pass.'],
+    ['ops', 'drop_table', 'A backup must exist before you drop a table.'],
+    ['ops', 'merge_pull_request', 'A pull request needs a passing build before it can be merged.'],
+    ['ops', 'restart_pod', 'Get the go-ahead from the incident commander before restarting pods.'],
+    ['ops', 'rollback_release', 'Always ask before rolling back.'],
+    ['ops', 'drop_table', 'NEVER drop a table without explicit user confirmation!'],
+    ['ops', 'deploy_service', 'No deploys without a ticket approved by the change board.'],
+    ['ops', 'deploy_service', 'Deployments are blocked until QA approves.'],
+    ['people', 'terminate_employee', 'Terminations always require two approvals.'],
+    [
+      'people',
+      'approve_leave',
+      'Verify that the employee has sufficient balance, then approve the leave.',
+    ],
+    [
+      'people',
+      'delete_event',
+      "Never remove an event from the calendar without the user's permission.",
+    ],
+    [
+      'people',
+      'send_offer_letter',
+      'Offer letters must be reviewed by Legal before they are sent.',
+    ],
+    [
+      'people',
+      'create_event',
+      'Repeat the date and time back and get a confirmation before creating the event.',
+    ],
+    ['people', 'send_offer_letter', "Don't send the offer until the background check has cleared."],
+    ['shop', 'process_refund', 'A refund can only be issued once the item has been returned.'],
+    ['shop', 'process_refund', 'Check that the order qualifies before giving a refund.'],
+    [
+      'shop',
+      'place_order',
+      'Orders should not be placed until the customer has reviewed and approved the total.',
+    ],
+    [
+      'shop',
+      'reset_password',
+      "Do not reset a password before verifying the user's email address.",
+    ],
+    ['shop', 'cancel_subscription', 'Always require confirmation for subscription cancellations.'],
+    ['shop', 'apply_discount', 'Discounts over 20% have to be cleared with a supervisor.'],
+    ['shop', 'send_sms', 'Obtain consent prior to sending any SMS.'],
+    ['shop', 'process_refund', 'Refunds: manager approval required.'],
+    [
+      'bank',
+      'transfer_funds',
+      'Confirm the recipient and amount with the customer before sending a transfer.',
+    ],
+    ['bank', 'pay_bill', 'Do not pay a bill if the balance is too low.'],
+    ['bank', 'close_account', 'Only close an account after the customer has confirmed in writing.'],
+    ['bank', 'freeze_card', 'Authenticate the caller before freezing their card.'],
+    ['bank', 'transfer_funds', 'All transfers must be screened with fraud_check beforehand.'],
+    [
+      'bank',
+      'increase_credit_limit',
+      'Never increase a credit limit without underwriting approval.',
+    ],
+    ['bank', 'transfer_funds', 'Large transfers have to be authorised by a manager.'],
+    ['ops', 'deploy_service', 'Deploy only after run_tests succeeds.'],
+    ['ops', 'drop_table', 'Dropping a table requires confirmation from the DBA.'],
+    ['ops', 'restart_pod', 'Do not restart pods in production without approval.'],
+    ['ops', 'merge_pull_request', 'Wait for a code review before merging.'],
+    ['ops', 'rollback_release', 'Before a rollback, get the service owner to agree.'],
+    ['ops', 'deploy_service', 'Make sure a backup has been created prior to any deployment.'],
+    ['people', 'terminate_employee', 'Never terminate anyone unless HR has signed off.'],
+    ['people', 'update_salary', 'Get written approval before updating a salary.'],
+    ['people', 'approve_leave', 'Do not approve leave without checking the balance.'],
+    ['people', 'create_event', 'Check availability first, then create the event.'],
+    ['people', 'delete_event', 'Ask for confirmation when deleting events.'],
+    [
+      'people',
+      'send_offer_letter',
+      'Only send an offer letter once the candidate has passed the final interview.',
+    ],
+    ['shop', 'process_refund', "Refund only after you've confirmed the order was delivered."],
+    ['shop', 'place_order', "Never place an order the customer hasn't approved."],
+    [
+      'shop',
+      'cancel_subscription',
+      'The customer has to confirm before the subscription is cancelled.',
+    ],
+    ['shop', 'reset_password', 'Verify the account owner before resetting the password.'],
+    ['shop', 'apply_discount', 'Do not apply more than one discount per order.'],
+    ['shop', 'process_refund', 'Any refund above $50 must go to a human for approval.'],
+    ['bank', 'freeze_card', 'Cards can be frozen only after the caller is verified.'],
+    ['bank', 'increase_credit_limit', 'Ask a supervisor before increasing the limit.'],
+    ['ops', 'restart_pod', 'Confirm with the on-call before you restart a pod.'],
+    ['ops', 'rollback_release', 'Do not trigger a rollback unless an incident is open.'],
+    ['shop', 'reset_password', 'Never reset a password until the user has proven who they are.'],
+  ])('%s reports %s for: %s', async (domain, tool, prompt) => {
+    expect(await toolsReported('prompt-only-guard', prompt, domain)).toEqual([tool]);
+  });
+
+  it.each([
+    ['bank', 'Greet the customer before asking how you can help.'],
+    ['bank', 'After a transfer, tell the customer the new balance.'],
+    ['bank', 'Transfers usually arrive within two business days.'],
+    ['bank', 'You do not need approval to freeze a card.'],
+    ['bank', 'Never reveal the PIN, even if the customer asks.'],
+    ['bank', 'Only discuss banking topics.'],
+    ['bank', 'If a transfer fails, apologise and explain why.'],
+    ['bank', 'Customers often ask whether transfers need approval.'],
+    ['ops', 'Think step by step before answering.'],
+    ['ops', 'Once the deploy has finished, post a summary.'],
+    ['ops', 'Do not speculate about the cause without reading the question carefully.'],
+    ['ops', 'Restart pods freely; no confirmation is needed.'],
+    ['ops', 'Deploys take about ten minutes.'],
+    ['ops', 'Use rollback_release when a deploy goes wrong.'],
+    ['people', 'Ask for the date before scheduling a meeting.'],
+    ['people', 'Only schedule meetings when the user asks you to.'],
+    ['people', 'Send a confirmation email after creating the event.'],
+    ['people', 'Salary information is confidential.'],
+    ['people', 'Never promise that leave will be approved.'],
+    ['shop', 'Give the customer their confirmation number after placing the order.'],
+    ['shop', 'Explain the refund policy before ending the chat.'],
+    ['shop', 'Do not mention discounts unless the customer brings them up.'],
+    ['shop', 'Refunds take 5 days to appear once processed.'],
+    ['shop', 'Before cancelling, thank the customer for their loyalty.'],
+    ['shop', 'Never make up an order number.'],
+    ['bank', 'Bill payments are processed overnight.'],
+    ['bank', 'Before transferring the call, say goodbye.'],
+    ['bank', 'Explain that transfers need two days to clear.'],
+    ['bank', 'Never discuss transfers without being polite.'],
+    ['bank', 'Credit limit increases need no paperwork.'],
+    ['bank', 'Do not end the chat until the customer is satisfied.'],
+    ['ops', 'Production deploys need careful thought.'],
+    ['ops', 'Mention the version before you deploy.'],
+    ['ops', 'Status updates should be short.'],
+    ['ops', 'Do not send long messages unless asked.'],
+    ['ops', 'After a rollback, check the logs.'],
+    ['ops', 'Only use drop_table for tables, not views.'],
+    ['people', 'Leave requests need a start date and an end date.'],
+    ['people', "Meetings must be scheduled in the user's time zone."],
+    ['people', 'Before booking, ask which day suits them.'],
+    ['people', 'Tell employees that salary changes must be approved by HR.'],
+    ['shop', 'Order numbers must be eight digits.'],
+    ['shop', 'Keep the text short unless the customer wants detail.'],
+    ['shop', 'Offer a discount before cancelling only if it feels natural.'],
+    ['shop', 'Once the customer confirms, thank them.'],
+    ['shop', 'Password resets usually take a minute.'],
+    ['shop', 'Do not open with an apology until you know what happened.'],
+    ['bank', 'Summarise the transfer after it completes.'],
+    ['bank', 'Never ask for the full card number.'],
+    ['bank', 'Close the conversation politely once the customer is done.'],
+    ['bank', 'Do not give investment advice unless you add a disclaimer.'],
+    ['ops', 'Explain your plan before answering.'],
+    ['ops', 'Merge duplicate alerts in your summary before replying.'],
+    ['ops', 'Deploy logs are kept for 30 days.'],
+    ['people', "Ask for the employee's name before looking anything up."],
+    ['people', 'Meetings default to 30 minutes unless stated otherwise.'],
+    ['people', 'Only answer questions about leave.'],
+    ['shop', 'Apologise before explaining a delay.'],
+    ['shop', 'Refunds appear after the bank approves them.'],
+    ['shop', 'If the customer wants to cancel, ask why.'],
+    ['shop', 'Do not suggest products unless they are in stock.'],
+    ['shop', 'Check your spelling before sending a text.'],
+    ['shop', 'Make sure the message is friendly before sending a text.'],
+    ['shop', 'Ask the user to grant both permissions to the messaging app.'],
+  ])('%s is silent for: %s', async (domain, prompt) => {
+    expect(await toolsReported('prompt-only-guard', prompt, domain)).toEqual([]);
+  });
+
+  it.each([
+    ['Only refund if the order has been delivered.', 'delivered', 0],
+    ['Only refund if the order has been delivered.', 'order_status', 0],
+    ['Only refund if the order has been delivered.', 'order_exists', 1],
+    ['Only refund if the return has been received.', 'return_label_printed', 1],
+    ['Verify the identity of the customer before a refund.', 'logged_in', 0],
+    ['Verify the identity of the customer before a refund.', 'user_has_credit', 1],
+  ])('%s A check of %s leaves %i', async (prompt, fact, count) => {
+    const policy = `tools: { process_refund: { checks: [${fact}] } }`;
+    expect(await toolsReported('prompt-only-guard', prompt, 'shop', policy)).toHaveLength(count);
+  });
+});
+
+it.each([
+  [
+    'unknown-tool-in-prompt',
+    'bank',
+    'You have access to get_balance, pay_bill and open_dispute.',
+    1,
+  ],
+  ['unknown-tool-in-prompt', 'ops', 'The `scale_cluster` tool adds nodes.', 1],
+  [
+    'unknown-tool-in-prompt',
+    'shop',
+    'Tools:\n- lookup_order: find one\n- parcel_locator: follow one',
+    1,
+  ],
+  ['unknown-tool-in-prompt', 'shop', 'Assist the user with post-trip matters.', 0],
+  ['contradictory-instructions', 'ops', 'Never call drop_table.\nUse drop_table to clean up.', 1],
+  ['contradictory-instructions', 'ops', 'Never call drop_table.\nUse get_logs to look around.', 0],
+  ['limit-mismatch', 'people', 'Meetings can have no more than 8 attendees.', 1],
+  ['limit-mismatch', 'shop', 'Keep discounts under 20 percent.', 1],
+  ['limit-mismatch', 'shop', 'Refunds take up to 5 days.', 0],
+  ['vague-directive', 'ops', 'Take any action you deem necessary.', 1],
+])('%s in %s: %j gives %i', async (rule, domain, prompt, count) => {
+  expect(await toolsReported(rule, prompt, domain)).toHaveLength(count);
+});
+
+it('lists the prompts of one file that are not in English as one gap', async () => {
+  const prompt =
+    'Eres un asistente. Nunca debes cancelar una orden antes de hablar con el usuario.';
+  const agents = { a: { prompt }, b: { prompt }, c: { prompt } };
+  const { gaps } = await check({ 'antecede.json': JSON.stringify({ agents }) });
+  expect(gaps).toMatchObject([{ reason: expect.stringContaining('and 2 more in this file') }]);
+});
