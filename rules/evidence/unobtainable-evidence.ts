@@ -17,11 +17,12 @@ export const rule: Rule = {
 };
 
 function unmetRequirements(context: RuleContext): Diagnostic[] {
+  const providers = providersIn(context.model);
   return lapsesWith('unobtainable', context).map((violation) => ({
     ...evidenceOf(violation),
     message: `${violation.site.binding.name} needs ${factOf(violation)}, which nothing in its run can establish`,
     label: 'always runs without it',
-    help: helpFor(context.model, violation.site, factOf(violation)),
+    help: helpFor(providers, violation.site, factOf(violation)),
   }));
 }
 
@@ -31,6 +32,7 @@ function closedGates({ model, analysis }: RuleContext): Diagnostic[] {
   );
   if (gated.length === 0) return [];
   const canObtain = obtainabilityIn(model, analysis);
+  const providers = providersIn(model);
   const established = establishedFacts(model);
   const otherFormOf = (fact: Fact): Fact | undefined => {
     const forms = established.get(fact.name) ?? [];
@@ -54,7 +56,7 @@ function closedGates({ model, analysis }: RuleContext): Diagnostic[] {
       label: 'the call is refused without this',
       help: other
         ? `give ${fact.name} the same keys in both places`
-        : helpFor(model, site, fact.name),
+        : helpFor(providers, site, fact.name),
       subject: { ...subjectOfSite(site), fact: fact.name },
       related: [
         { span: site.binding.span, message: 'always refused' },
@@ -84,12 +86,22 @@ function awaitedAt({ binding: { contract, guard } }: Site): Fact[] {
   ];
 }
 
-function helpFor(model: Model, { agent, binding }: Site, fact: string): string {
-  const elsewhere = [...model.tools, ...holdingsOf(model).map((holding) => holding.binding)]
-    .filter(({ contract }) =>
-      contract.establishes.some((established) => established.fact.name === fact),
-    )
-    .map(({ name }) => name);
+/** The names of the tools that establish each fact, whoever holds them. */
+function providersIn(model: Model): MultiMap<string, string> {
+  const providers = new MultiMap<string, string>();
+  const bindings = holdingsOf(model).map(({ binding }) => binding);
+  for (const { name, contract } of [...model.tools, ...bindings]) {
+    for (const { fact } of contract.establishes) providers.add(fact.name, name);
+  }
+  return providers;
+}
+
+function helpFor(
+  providers: MultiMap<string, string>,
+  { agent, binding }: Site,
+  fact: string,
+): string {
+  const elsewhere = providers.of(fact);
   if (elsewhere.length > 0)
     return agent
       ? `give ${agent.name} ${inWords(elsewhere)}`

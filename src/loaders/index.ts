@@ -1,14 +1,14 @@
-import { posix } from 'node:path';
 import { languageOf } from '../code/language.js';
 import { InputError } from '../model/input-error.js';
 import { createModel, type Model } from '../model/model.js';
 import type { Policy } from '../policy/policy.js';
-import { POLICY_FILES, policyFromObject } from '../policy/read.js';
+import { policyFromObject } from '../policy/read.js';
 import type { Files } from '../source/files.js';
 import { dataSyntaxOf } from '../source/read-data.js';
 import { FORMAT_LOADERS } from './formats.generated.js';
 import type { FormatLoader } from './loader.js';
 import { applyPolicy } from './policy/index.js';
+import { unappliedPolicies, unjudgedDemands } from './policy/idle.js';
 import { loadToolFile } from './tool-file.js';
 import { assignToolIds, dropRepeatedGaps, dropRepeatedTools } from './tidy.js';
 
@@ -46,28 +46,6 @@ function noteUnreadable(files: Files, model: Model): void {
   }
 }
 
-/** An app's own policy would otherwise seem to have passed with the folder above it. */
-function noteInnerPolicies(files: Files, applied: Policy | undefined, model: Model): void {
-  for (const file of files.paths) {
-    const { dir, base } = posix.parse(file);
-    if (dir === '' || !POLICY_FILES.includes(base) || file === applied?.file) continue;
-    const reason = `this policy is not applied; check ${dir} on its own, or name it with --config`;
-    model.gaps.push({ span: { file, start: 0, end: 0 }, reason });
-  }
-}
-
-/** Tools alone make no run, so nothing that the policy asks of them is judged. */
-function noteUnjudged({ tools, invariants }: Policy, model: Model): void {
-  if (model.agents.length + model.workflows.length > 0) return;
-  const demanding = tools.filter(({ contract: { requires, where, forbids } }) =>
-    [requires, where, forbids].some((demands) => demands.length > 0),
-  );
-  const [first] = [...demanding, ...invariants];
-  const reason =
-    'no agent or workflow calls the tools, so the policy was not checked; give them to one under `agents`';
-  if (first) model.gaps.push({ span: first.span, reason });
-}
-
 /** A data file that the user names, and no loader knows, may still be OpenAPI or a loose tool list, or broken. */
 function loadTarget(files: Files, model: Model): void {
   const { target } = files;
@@ -88,11 +66,10 @@ export function loadModel(
 ): Model {
   const model = createModel();
   noteUnreadable(files, model);
-  noteInnerPolicies(files, policy, model);
   for (const loader of [...FORMAT_LOADERS, ...more]) run(loader, files, model);
   loadTarget(files, model);
   applyPolicy(policy ?? policyFromObject({}), files, model);
-  if (policy) noteUnjudged(policy, model);
+  model.gaps.push(...unappliedPolicies(files, policy), ...unjudgedDemands(policy, model));
   dropRepeatedTools(model);
   assignToolIds(model);
   dropRepeatedGaps(model);

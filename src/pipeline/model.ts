@@ -5,6 +5,7 @@ import { loadModel } from '../loaders/index.js';
 import type { Model } from '../model/model.js';
 import type { ModelView } from '../report/model/json.js';
 import { counted } from '../report/wording.js';
+import { dataSyntaxOf } from '../source/read-data.js';
 import { LocatedError, locatingErrors } from './located-error.js';
 import { openProject, type Project } from './project.js';
 
@@ -28,7 +29,8 @@ export function requireContent(model: Model, { files }: Project): void {
     gaps.length > 0
       ? 'These parts could not be read:'
       : 'Name the folder that holds the agent, or describe it in antecede.yaml.';
-  const message = `No agent, tool or workflow was found in ${where}. ${advice}`;
+  const hint = dataSyntaxOf(files.target ?? '') ? 'If it is a policy, name it with --config. ' : '';
+  const message = `No agent, tool or workflow was found in ${where}. ${hint}${advice}`;
   throw new LocatedError([{ message }, ...gaps], files);
 }
 

@@ -9,11 +9,13 @@ import { parsePolicy } from './parse/document.js';
 import type { Policy } from './policy.js';
 
 export const POLICY_FILES = ['antecede.yaml', 'antecede.yml', 'antecede.json'];
+const IN_CAPITALS = POLICY_FILES.map((name) => name.replace(/\w+$/, (end) => end.toUpperCase()));
 
 function findPolicyFile(files: Files): string | undefined {
   // One that is there and cannot be read must not pass for none.
-  const found = POLICY_FILES.filter((name) => files.read(name).problem !== NO_SUCH_FILE.problem);
-  if (found.length < 2) return found[0];
+  const isThere = (name: string): boolean => files.read(name).problem !== NO_SUCH_FILE.problem;
+  const found = POLICY_FILES.filter(isThere);
+  if (found.length < 2) return found[0] ?? IN_CAPITALS.find(isThere);
   const message = `There is more than one policy: ${found.join(' and ')}. Keep one, or choose with --config.`;
   throw new InputError({ message });
 }

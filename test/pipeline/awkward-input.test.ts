@@ -49,11 +49,9 @@ describe('globs', () => {
 });
 
 describe('what is not read does not pass in silence', () => {
-  test('a policy in a folder below', async () => {
-    const { gaps } = await check({ 'app/a.json': list('a'), 'app/antecede.yaml': 'version: 1' });
-    expect(gaps).toMatchObject([
-      { file: 'app/antecede.yaml', reason: expect.stringContaining('not applied') },
-    ]);
+  test.each(['app/antecede.yaml', '.antecede.yml'])('a policy at %s', async (file) => {
+    const { gaps } = await check({ 'app/a.json': list('a'), [file]: 'version: 1' });
+    expect(gaps).toMatchObject([{ file, reason: expect.stringContaining('not applied') }]);
   });
 
   test.each([
@@ -101,6 +99,7 @@ agents: { one: { tools: [look, use] } }`,
 describe.each([
   ['a.ts', typescript()],
   ['a.py', PYTHON],
+  ['antecede.yaml', 'agents:\n  one: { prompt: Help. }\n'],
   ['.claude/agents/fixer.md', SUBAGENT],
 ])('%s is read the same', (path, text) => {
   const outline = async (files) => {
@@ -150,9 +149,13 @@ describe('the command', () => {
 
   test.each([
     [['check', '--write-baseline', 'b.json', '--output', './b.json'], 'both name'],
+    [['check', 'strict.yaml'], 'name it with --config'],
     [['init', 'a.json/inner'], 'There is no file or folder'],
   ])('refuses %j', (args, cause) => {
-    const { status, stderr } = antecede(folderWith({ 'a.json': list('a') }), args);
+    const { status, stderr } = antecede(
+      folderWith({ 'a.json': list('a'), 'strict.yaml': 'version: 1' }),
+      args,
+    );
     expect([status, stderr]).toEqual([2, expect.stringContaining(cause)]);
   });
 });
