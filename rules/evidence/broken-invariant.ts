@@ -55,7 +55,7 @@ function helpFor({ invariant, witness }: Violation<'invariant'>): string {
   const last = witness.at(-1);
   if (last?.agent === undefined)
     return 'change the edges or conditions that lead here, so that this run cannot happen';
-  const guard = `wrap the tools of ${last.agent} with antecede/guard, and set \`guarded: true\` on it`;
+  const guard = `wrap the tools of ${last.agent} with antecede/guard; if that code is out of view, say so with \`guarded: true\``;
   if (invariant.form === 'never') return `take ${last.tool ?? 'the tool'} away from ${last.agent}`;
   return isEnforceable(invariant)
     ? guard
