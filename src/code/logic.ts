@@ -4,13 +4,19 @@ import { booleanOf } from './read.js';
 import type { Language } from './tree.js';
 import type { Piece, StringValue, Value } from './value.js';
 
+/** `x`, if the test is `not x`. */
+export function negatedIn(test: Value): Value | undefined {
+  return test.kind === 'operation' && test.operator === 'not' ? test.operands[0] : undefined;
+}
+
 export function negate(test: Value): Value {
   if (test.kind === 'literal') return literalValue(!test.value, test.span);
-  const inner = test.kind === 'operation' && test.operator === 'not' ? test.operands[0] : undefined;
-  return inner ?? operation('not', [test], test.span);
+  return negatedIn(test) ?? operation('not', [test], test.span);
 }
 
 function connect(operator: '&&' | '||', tests: readonly Value[], span: Span): Value {
+  const [only] = tests;
+  if (only && tests.length === 1 && booleanOf(only) === undefined) return only;
   const neutral = operator === '&&';
   if (tests.some((test) => booleanOf(test) === !neutral)) return literalValue(!neutral, span);
   const open = [...new Set(tests)].filter((test) => booleanOf(test) !== neutral);
@@ -143,6 +149,6 @@ export function noteTested(test: Value, span: Span): Value {
 }
 
 export function spanOfTest(test: Value): Span {
-  const inner = test.kind === 'operation' && test.operator === 'not' ? test.operands[0] : undefined;
+  const inner = negatedIn(test);
   return testSpans.get(test) ?? (inner && testSpans.get(inner)) ?? test.span;
 }

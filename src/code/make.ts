@@ -63,7 +63,7 @@ export function listOf(values: readonly Value[], span: Span): ListValue {
 
 export function recordValue(
   span: Span,
-  fields: Iterable<readonly [string, Slot]> = [],
+  fields?: Iterable<readonly [string, Slot]>,
 ): RecordValue {
   return { kind: 'record', fields: new Cells(fields), rest: [], span };
 }
@@ -73,7 +73,10 @@ export function positional(span: Span, ...values: Value[]): Arguments {
 }
 
 export function valuesIn({ args, keywords }: Arguments): Value[] {
-  return [...args, ...keywords.fields.values(), ...keywords.rest].map((slot) => slot.value);
+  const values = args.map((slot) => slot.value);
+  for (const slot of keywords.fields.values()) values.push(slot.value);
+  for (const slot of keywords.rest) values.push(slot.value);
+  return values;
 }
 
 export function memberValue(of: Value, key: Value, span: Span, optional?: boolean): MemberValue {
@@ -112,11 +115,13 @@ export function isSame(a: Value, b: Value): boolean {
 
 export function union(options: readonly Option[], span: Span): Value {
   if (options.length === 1 && options[0]?.when.length === 0) return options[0].value;
-  const flat = options.flatMap(({ value, when }): Option[] =>
-    value.kind === 'union'
-      ? value.options.map((inner) => ({ value: inner.value, when: joined(when, inner.when, span) }))
-      : [{ value, when }],
-  );
+  const flat: Option[] = [];
+  for (const { value, when } of options) {
+    if (value.kind !== 'union') flat.push({ value, when });
+    else
+      for (const inner of value.options)
+        flat.push({ value: inner.value, when: joined(when, inner.when, span) });
+  }
   const first = flat[0]?.value;
   if (first === undefined) return nothing(span);
   if (flat.every(({ value }) => isSame(value, first))) return first;

@@ -2,6 +2,7 @@ import type { Files } from '../source/files.js';
 import { surveyOf } from './evaluate/survey.js';
 import type { Resolver } from './frontend.js';
 import { languageOf } from './language.js';
+import { memoize } from './memoize.js';
 import { isInPackage } from './origin.js';
 import { parseModule } from './parse.js';
 import { scanImports } from './scan-imports.js';
@@ -39,10 +40,20 @@ export function scanSources(files: Files): Source[] {
   });
 }
 
+const matchers = new WeakMap<readonly string[], (specifier: string) => boolean>();
+
+/** Every import of every file is tried against every framework, and most specifiers recur. */
 export function isTrigger(specifier: string, language: Language, triggers: Triggers): boolean {
-  return (
-    triggers[language]?.some((name) => isInPackage(specifier.replace(/^npm:/, ''), name)) ?? false
-  );
+  const names = triggers[language];
+  if (!names || specifier.startsWith('.')) return false;
+  const matches =
+    matchers.get(names) ??
+    memoize((written: string) => {
+      const module = written.replace(/^npm:/, '');
+      return names.some((name) => isInPackage(module, name));
+    });
+  matchers.set(names, matches);
+  return matches(specifier);
 }
 
 /** The specifiers by which a file imports the packages. A folder of the project that has the same name is none. */

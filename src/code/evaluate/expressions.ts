@@ -115,11 +115,12 @@ export function evaluateTest(run: Run, expr: Expr, scope: Scope): Value {
 }
 
 function evaluateItems(run: Run, items: readonly (Expr | Spread)[], scope: Scope): Item[] {
-  return items.flatMap((item) =>
-    item.kind === 'spread'
-      ? iterated(run, evaluate(run, item.value, scope), item.span)
-      : [{ value: evaluate(run, item, scope), span: item.span }],
-  );
+  const values: Item[] = [];
+  for (const item of items) {
+    if (item.kind !== 'spread') values.push({ value: evaluate(run, item, scope), span: item.span });
+    else values.push(...iterated(run, evaluate(run, item.value, scope), item.span));
+  }
+  return values;
 }
 
 function evaluateEntries(

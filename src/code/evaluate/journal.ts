@@ -44,8 +44,10 @@ export class Journal {
 
   /** Undoes the innermost layer, and gives what it had written. */
   close(): Writes {
+    const before = this.layers.pop()?.before ?? new Writes();
+    if (before.size === 0) return before;
     const after = new Writes();
-    for (const [store, key, slot] of this.layers.pop()?.before.each() ?? []) {
+    for (const [store, key, slot] of before.each()) {
       after.note(store, key, store.get(key));
       put(store, key, slot);
     }

@@ -1,5 +1,5 @@
 import type { Gap, Span } from '../../model/span.js';
-import { choose, conjunction, joinGuards, negate } from '../logic.js';
+import { choose, conjunction, joinGuards, negate, negatedIn } from '../logic.js';
 import { bounded, computed, nothing } from '../make.js';
 import { booleanOf } from '../read.js';
 import type { Event, ExitEvent, Moment, Step, Summary, Trace } from '../trace.js';
@@ -165,7 +165,13 @@ export class Run implements Summary {
   inside<T>(trace: Step[], change: Partial<Moment>, work: () => T): T {
     const { trace: outer, moment } = this;
     this.trace = trace;
-    this.moment = { ...moment, ...change };
+    // Written out, since spreading is slow and every branch and call comes through here.
+    this.moment = {
+      guards: change.guards ?? moment.guards,
+      loops: change.loops ?? moment.loops,
+      attempts: change.attempts ?? moment.attempts,
+      helpers: change.helpers ?? moment.helpers,
+    };
     const result = work();
     this.trace = outer;
     const { guards } = this.moment;
@@ -175,17 +181,16 @@ export class Run implements Summary {
   }
 
   assume(guards: readonly Value[]): void {
-    if (guards !== this.moment.guards) this.moment = { ...this.moment, guards };
+    const { loops, attempts, helpers } = this.moment;
+    if (guards !== this.moment.guards) this.moment = { guards, loops, attempts, helpers };
   }
 
   decide(test: Value): boolean | undefined {
     const { guards } = this.moment;
     if (guards.includes(test)) return true;
-    const opposite = negate(test);
-    const denies = (guard: Value): boolean =>
-      guard === opposite ||
-      (guard.kind === 'operation' && guard.operator === 'not' && guard.operands[0] === test);
-    return guards.some(denies) ? false : booleanOf(test);
+    const opposite = negatedIn(test);
+    for (const guard of guards) if (guard === opposite || negatedIn(guard) === test) return false;
+    return booleanOf(test);
   }
 
   /** Takes the side that the test picks, or both if it cannot be decided. A side may give no value. */
@@ -240,6 +245,7 @@ export class Run implements Summary {
   }
 
   private merge(test: Value, yes: Writes, no: Writes): void {
+    if (yes.size + no.size === 0) return;
     const touched = new Writes();
     for (const [store, key] of [...yes.each(), ...no.each()])
       touched.note(store, key, store.get(key));

@@ -61,10 +61,11 @@ function walk(root: object): Survey {
     const within =
       node.kind === 'function' ? { name: node.name, locals: parameterNames(node) } : place.within;
     note(survey, node, within, python);
-    const children = Object.values(node) as unknown[];
+    const children = (Array.isArray(node) ? node : Object.values(node)) as unknown[];
+    const { span } = node;
     for (let index = children.length - 1; index >= 0; index--) {
       const child = children[index];
-      if (typeof child === 'object' && child !== null && child !== node.span)
+      if (typeof child === 'object' && child !== null && child !== span)
         pending.push({ node: child, within });
     }
   }

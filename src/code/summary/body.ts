@@ -6,7 +6,7 @@ import type { KnownCall } from '../frontend.js';
 import { classifyCall } from '../known-calls/index.js';
 import { AFTER_ERROR, callsIn, type Summary } from '../trace.js';
 import type { CallValue, Value } from '../value.js';
-import { argumentsIn, dependsOn, sourcesOf, type Roles } from './flow.js';
+import { argumentsIn, dependsOn, sourcesOf, usesArguments, type Roles } from './flow.js';
 
 /** A call that nothing says is harmless. Building an object, or applying a decorator, is taken to be. */
 export function isUnrecognised(call: CallValue): boolean {
@@ -20,12 +20,12 @@ const UPKEEP_DEPTH = 3;
  * dropping a cache entry, renewing a token, reporting a failure. It is not what the tool is for.
  */
 export function isUpkeep(call: CallValue, roles: Roles): boolean {
+  if ((classifyCall(call)?.effect ?? 'read') === 'read') return false;
   const { helpers, guards } = call.moment;
   const isAfterError = guards.some(
     (guard) => guard.kind === 'unknown' && guard.reason === AFTER_ERROR,
   );
-  if (helpers.length < (isAfterError ? 1 : UPKEEP_DEPTH)) return false;
-  return (classifyCall(call)?.effect ?? 'read') !== 'read' && argumentsIn(call, roles).length === 0;
+  return helpers.length >= (isAfterError ? 1 : UPKEEP_DEPTH) && !usesArguments(call, roles);
 }
 
 /** A URL whose host is written out goes to that host, whatever its path holds. */
@@ -56,7 +56,7 @@ function destinationOf(
 ): Destination | undefined {
   if (destination ?? recipients.length === 0) return destination;
   const open = recipients.filter((recipient) => !hasFixedHost(recipient));
-  if (open.some((recipient) => argumentsIn(recipient, roles).length > 0)) return 'chosen';
+  if (open.some((recipient) => usesArguments(recipient, roles))) return 'chosen';
   const sources = open.flatMap((recipient) => sourcesOf(recipient));
   if (sources.some(({ kind }) => kind === 'unknown' || kind === 'state')) return undefined;
   return sources.some((source) => source.kind === 'parameter' && roles(source) === 'context')

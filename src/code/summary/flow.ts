@@ -11,11 +11,11 @@ export function partsOf(value: Value): readonly Value[] {
     case 'record':
       return [...value.fields.values(), ...value.rest].map((slot) => slot.value);
     case 'call':
-      return [
-        value.callee,
-        ...valuesIn(value),
-        ...[...value.fields.values()].map((slot) => slot.value),
-      ];
+{
+      const parts = [value.callee, ...valuesIn(value)];
+      for (const slot of value.fields.values()) parts.push(slot.value);
+      return parts;
+    }
     case 'member':
       return value.key ? [value.of, value.key] : [value.of];
     case 'parameter':
@@ -76,6 +76,7 @@ export type Roles = (parameter: ParameterValue) => Role | undefined;
 
 /** Where a value lies in the model's arguments, if it is one of them or a part of one. */
 export function argumentPathOf(value: Value, roles: Roles): string[] | undefined {
+  if (value.kind !== 'member' && value.kind !== 'parameter') return undefined;
   const { root, path } = pathOf(value);
   if (root.kind !== 'parameter') return undefined;
   const role = roles(root);
@@ -83,10 +84,23 @@ export function argumentPathOf(value: Value, roles: Roles): string[] | undefined
   return role === 'arguments' ? path : undefined;
 }
 
+const argumentTests = new WeakMap<Roles, (source: Value) => boolean>();
+
+/** Whether any of the model's arguments flows into a value. Asked of every call in a body, it reads shared parts once. */
+export function usesArguments(value: Value, roles: Roles): boolean {
+  const test =
+    argumentTests.get(roles) ?? ((source: Value) => argumentPathOf(source, roles) !== undefined);
+  argumentTests.set(roles, test);
+  return dependsOn(value, test);
+}
+
 /** The names of the model's arguments that flow into a value. `*` is all of them. */
 export function argumentsIn(value: Value, roles: Roles): string[] {
-  const paths = sourcesOf(value, (source) => argumentPathOf(source, roles) !== undefined).map(
-    (source) => argumentPathOf(source, roles),
-  );
-  return [...new Set(paths.flatMap((path) => (path ? [path[0] ?? '*'] : [])))];
+  const names = new Set<string>();
+  sourcesOf(value, (source) => {
+    const path = argumentPathOf(source, roles);
+    if (path) names.add(path[0] ?? '*');
+    return path !== undefined;
+  });
+  return [...names];
 }

@@ -4,7 +4,7 @@ import { partsOf } from '../../model/expression.js';
 import type { Span } from '../../model/span.js';
 import { classifyCall } from '../known-calls/index.js';
 import { conjunction, disjunction, negate, spanOfTest } from '../logic.js';
-import { valuesIn } from '../make.js';
+import { computed, valuesIn } from '../make.js';
 import { methodOf } from '../origin.js';
 import { booleanOf } from '../read.js';
 import type { Event, Summary } from '../trace.js';
@@ -14,7 +14,7 @@ import { isUnrecognised, isUpkeep } from './body.js';
 import { confirmingArgumentOf, isCheck, isPresenceTest } from './conditions.js';
 import { argumentMeanings, toExpression } from './expression.js';
 import { flagRequiredBy } from './flags.js';
-import { argumentsIn, dependsOn, sourcesOf, type Roles } from './flow.js';
+import { dependsOn, sourcesOf, usesArguments, type Roles } from './flow.js';
 
 export interface Reading {
   readonly roles: Roles;
@@ -44,11 +44,8 @@ export function actionsOf({ events }: Summary, reading: Reading): Event[] {
   const scores = candidates.map((event) => firmnessOf(event, reading));
   const best = candidates[scores.lastIndexOf(Math.max(...scores))];
   if (!best) return [];
-  const inputs = new Set(
-    [...best.moment.guards, ...(best.kind === 'call' ? valuesIn(best.call) : [])].flatMap((value) =>
-      sourcesOf(value),
-    ),
-  );
+  const given = best.kind === 'call' ? valuesIn(best.call) : [];
+  const inputs = new Set(sourcesOf(computed(best.span, ...best.moment.guards, ...given)));
   // A call whose result the action tests or uses has only prepared it.
   const isRival = (deed: Event): boolean =>
     deed !== best && mayAct(deed, reading) && !(deed.kind === 'call' && inputs.has(deed.call));
@@ -62,7 +59,7 @@ const LOOKS_ONLY =
 function mayAct(event: Event, { roles }: Reading): boolean {
   if (event.kind !== 'call' || LOOKS_ONLY.test(methodOf(event.call) ?? '')) return false;
 
-  return valuesIn(event.call).some((value) => argumentsIn(value, roles).length > 0);
+  return valuesIn(event.call).some((value) => usesArguments(value, roles));
 }
 
 const MAX_CANDIDATES = 50;
