@@ -109,3 +109,41 @@ export function repository(fileCount) {
     files[`src/area${Math.floor(index / 50)}/module${index}.ts`] = plainModule(index);
   return files;
 }
+
+function pythonAgent(index) {
+  return `from agents import Agent, function_tool
+from app.store import remove
+
+@function_tool
+def delete_record(name: str):
+    """Deletes a record."""
+    remove(name)
+
+agent = Agent(name="clerk${index}", instructions="You look after the records.", tools=[delete_record])
+`;
+}
+
+function pythonModule(index) {
+  const helper = (part) =>
+    `def part${part}(items):\n    return [item.name for item in items if item.size > ${part}]\n`;
+  const imports = [
+    'import json',
+    'from pydantic import BaseModel, Field',
+    'from app.store import remove',
+    ...(index % 50 === 0 ? [] : [`from .module${index - 1} import part0 as previous`]),
+  ];
+  return [...imports, ...Array.from({ length: 25 }, (_, part) => helper(part))].join('\n');
+}
+
+/** The same application in Python. */
+export function pythonRepository(fileCount) {
+  const files = {
+    'requirements.txt': 'openai-agents==0.3.0\n',
+    'app/__init__.py': '',
+    'app/store.py': 'import os\n\ndef remove(name):\n    os.remove(name)\n',
+  };
+  for (let index = 0; index < 3; index++) files[`app/clerks/clerk${index}.py`] = pythonAgent(index);
+  for (let index = 0; index < fileCount; index++)
+    files[`app/area${Math.floor(index / 50)}/module${index}.py`] = pythonModule(index);
+  return files;
+}

@@ -3,7 +3,7 @@ import { cpus } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { relintTime } from './eslint.js';
 import { measureCheck, measureNode, withProject } from './measure.js';
-import { largeWorkflow, longPrompt, manyTools, repository } from './projects.js';
+import { largeWorkflow, longPrompt, manyTools, pythonRepository, repository } from './projects.js';
 import { runtime } from './runtime.js';
 
 const REFUND_EXAMPLE = fileURLToPath(new URL('../fixtures/refund', import.meta.url));
@@ -60,6 +60,9 @@ const BENCHMARKS = {
   tools: scaling('tools', manyTools, [500, 5_000]),
   prompt: scaling('sections of prompt', longPrompt, [500, 5_000]),
   files: scaling('files', repository, [500, 5_000], { 5_000: 'under 3 s and 500 MB' }),
+  python: scaling('Python files', pythonRepository, [500, 5_000], {
+    5_000: 'under 3 s and 500 MB',
+  }),
   eslint,
   runtime,
 };

@@ -21,7 +21,20 @@ const MISSING: Resolution = { kind: 'missing' };
 export class PythonResolver {
   private readonly around = memoize((folder: string) => foldersAround(this.files, folder));
   private readonly has = memoize((path: string) => this.files.has(path));
-  private readonly rootsOf = memoize((importer: string) => this.findRoots(importer));
+  private readonly rootsOf = memoize((importer: string) => {
+    const importsRelatively = /^[ \t]*from +\./m.test(textOf(this.files, importer) ?? '');
+    return this.rootsAround(posix.dirname(importer))(importsRelatively);
+  });
+  private readonly rootsAround = memoize((folder: string) =>
+    memoize((isInPackage: boolean) => this.findRoots(folder, isInPackage)),
+  );
+  // Most files try the same names in the same folders.
+  private readonly below = memoize((root: string) =>
+    memoize((name: string) => {
+      const path = this.join(root, ...name.split('.'));
+      return { path, module: this.moduleAt(path), isWrapper: this.wrapsItsNamesake(path, name) };
+    }),
+  );
   private readonly wordsOfManifestsIn = memoize((folder: string) => {
     const texts = MANIFESTS.map((name) => textOf(this.files, this.join(folder, name)) ?? '');
     return new Set(
@@ -65,15 +78,15 @@ export class PythonResolver {
     const { likely, unlikely } = this.rootsOf(importer);
     let fallback = EXTERNAL;
     for (const root of isFramework ? likely : [...likely, ...unlikely]) {
-      const topPath = this.join(root, top);
-      if (this.wrapsItsNamesake(topPath, top)) continue;
-      const found = this.moduleAt(this.join(root, ...names));
+      const { path: topPath, module: topModule, isWrapper } = this.below(root)(top);
+      if (isWrapper) continue;
+      const found = this.below(root)(specifier).module;
       if (found?.kind === 'file') {
         const isOwnPackage = names.length === 1 && importer.startsWith(`${topPath}/`);
         if (!(isFramework && isOwnPackage)) return found;
       } else if (fallback === EXTERNAL && !isFramework) {
         // A bare folder gives way to a real module, here or installed.
-        fallback = found ?? (this.moduleAt(topPath)?.kind === 'file' ? MISSING : EXTERNAL);
+        fallback = found ?? (topModule?.kind === 'file' ? MISSING : EXTERNAL);
       }
     }
     return fallback;
@@ -95,17 +108,16 @@ export class PythonResolver {
 
   /** An `agents.py` that imports `agents` shows that the name means a library. */
   private wrapsItsNamesake(path: string, name: string): boolean {
-    if (!this.has(`${path}.py`) || !/^\w+$/.test(name)) return false;
+    if (!/^\w+$/.test(name) || !this.has(`${path}.py`)) return false;
     const text = this.files.read(`${path}.py`).text ?? '';
     return new RegExp(`^[ \\t]*(from|import) +${name}\\b`, 'm').test(text);
   }
 
   /** A package's folder is on the path only when a script in it is run directly. */
-  private findRoots(importer: string): { likely: string[]; unlikely: string[] } {
-    const folders = this.around(posix.dirname(importer));
-    const importsRelatively = /^[ \t]*from +\./m.test(textOf(this.files, importer) ?? '');
+  private findRoots(start: string, isInPackage: boolean): { likely: string[]; unlikely: string[] } {
+    const folders = this.around(start);
     const isPackage = (folder: string): boolean =>
-      this.has(this.join(folder, '__init__.py')) || (importsRelatively && folder === folders[0]);
+      this.has(this.join(folder, '__init__.py')) || (isInPackage && folder === start);
     return {
       likely: folders.filter((folder) => !isPackage(folder)).flatMap((root) => this.withSrc(root)),
       unlikely: [...folders.filter(isPackage), ...this.projectRoots],

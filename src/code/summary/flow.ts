@@ -10,8 +10,7 @@ export function partsOf(value: Value): readonly Value[] {
       return value.items.map((item) => item.value);
     case 'record':
       return [...value.fields.values(), ...value.rest].map((slot) => slot.value);
-    case 'call':
-{
+    case 'call': {
       const parts = [value.callee, ...valuesIn(value)];
       for (const slot of value.fields.values()) parts.push(slot.value);
       return parts;
@@ -46,17 +45,39 @@ const verdicts = new WeakMap<object, WeakMap<Value, boolean>>();
 export function dependsOn(value: Value, matches: (source: Value) => boolean): boolean {
   const known = verdicts.get(matches) ?? new WeakMap<Value, boolean>();
   verdicts.set(matches, known);
-  const sources = new Set([value]);
-  for (const source of sources) {
-    const verdict = known.get(source) ?? (matches(source) || undefined);
-    if (verdict) {
-      known.set(value, true);
+  return known.get(value) ?? search(value, matches, known);
+}
+
+/** Depth first, so that a match also settles the values on the way to it, and those already passed. */
+function search(
+  start: Value,
+  matches: (source: Value) => boolean,
+  known: WeakMap<Value, boolean>,
+): boolean {
+  const way: { readonly value: Value; readonly parts: Value[] }[] = [];
+  const open = new Set<Value>();
+  // Once a cycle is met, what looks finished may still lead to a match through it.
+  let doubtful: Value[] | undefined;
+  for (let next: Value | undefined = start; ;) {
+    const verdict = next && known.get(next);
+    if (next && open.has(next)) doubtful ??= [];
+    else if (next && (verdict ?? matches(next))) {
+      for (const { value } of way) known.set(value, true);
+      for (const value of doubtful ?? []) known.delete(value);
       return true;
+    } else if (next && verdict === undefined) {
+      way.push({ value: next, parts: [...partsOf(next)] });
+      open.add(next);
     }
-    if (verdict === undefined) for (const part of partsOf(source)) sources.add(part);
+    const last = way.at(-1);
+    if (!last) return false;
+    next = last.parts.pop();
+    if (next) continue;
+    way.pop();
+    open.delete(last.value);
+    known.set(last.value, false);
+    doubtful?.push(last.value);
   }
-  for (const source of sources) known.set(source, false);
-  return false;
 }
 
 /** For `a.b['c']`: `a`, and `b`, `c`. A key that is not known is `*`. */

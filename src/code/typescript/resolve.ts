@@ -20,8 +20,9 @@ export function createTypeScriptResolver(
   const around = memoize((folder: string) => foldersAround(files, folder));
   const aliasesOf = memoize((folder: string) => aliasesIn(files, manifests, around(folder)));
   const workspaceOf = createWorkspaces(files, manifests);
-  const manifestIn = (folder: string): ReturnType<Manifests> =>
-    manifests(joinPath(files, folder, 'package.json'));
+  const manifestIn = memoize((folder: string) =>
+    manifests(joinPath(files, folder, 'package.json')),
+  );
   const fileAt = memoize((path: string) => spellingsOf(path).find((file) => files.has(file)));
 
   function* candidates(specifier: string, folder: string): Generator<string> {
@@ -43,16 +44,19 @@ export function createTypeScriptResolver(
     );
   }
 
-  return (written, importer) => {
+  function find(written: string, folder: string): Resolution {
     if (/^[a-z]+:/.test(written)) return { kind: 'external' };
     // A bundler's query, as in `./prompt.md?raw`, is no part of the path.
     const specifier = written.replace(/\?.*/, '');
-    for (const candidate of candidates(specifier, posix.dirname(importer))) {
+    for (const candidate of candidates(specifier, folder)) {
       const path = candidate.includes('node_modules/') ? undefined : fileAt(candidate);
       if (path !== undefined) return { kind: 'file', path };
     }
     return { kind: RELATIVE.test(specifier) || ALIAS.test(specifier) ? 'missing' : 'external' };
-  };
+  }
+
+  const finderIn = memoize((folder: string) => memoize((written: string) => find(written, folder)));
+  return (written, importer) => finderIn(posix.dirname(importer))(written);
 }
 
 /** The files that a path may mean. A source wins over the output that it compiles to. */

@@ -13,8 +13,9 @@ export function createWorkspaces(
   files: Files,
   manifests: Manifests,
 ): (name: string, folders: readonly string[]) => string | undefined {
-  const manifestIn = (folder: string): ReturnType<Manifests> =>
-    manifests(joinPath(files, folder, 'package.json'));
+  const manifestIn = memoize((folder: string) =>
+    manifests(joinPath(files, folder, 'package.json')),
+  );
   const globsIn = memoize((folder: string) => [
     ...stringsIn(valueAt(manifestIn(folder), 'workspaces')),
     ...pnpmGlobs(textOf(files, joinPath(files, folder, 'pnpm-workspace.yaml'))),

@@ -1,11 +1,11 @@
 import { Scope } from '../../code/evaluate/scope.js';
+import { languageOf } from '../../code/language.js';
 import { negate } from '../../code/logic.js';
 import { computed, nothing, stringValue } from '../../code/make.js';
 import { booleanOf } from '../../code/read.js';
 import { asksPerson, conjunctsOf } from '../../code/summary/answers.js';
 import { dependsOn } from '../../code/summary/flow.js';
 import type { Branch, Event, Summary, Trace } from '../../code/trace.js';
-import { languageOf } from '../../code/language.js';
 import type { CallValue, FunctionValue, ParameterValue, Value } from '../../code/value.js';
 import { spanKey, type Span } from '../../model/span.js';
 import type { Signature } from '../kit/checks.js';
@@ -30,7 +30,13 @@ export interface Arm {
   readonly arguments: Value;
 }
 
-export function armOf({ summary, selector, span, requests = [] }: Dispatcher, name: string): Arm {
+/** For each dispatcher, the values that hold neither name nor arguments, and so are the same in every arm. */
+const commonValues = new WeakMap<Dispatcher, Set<Value>>();
+
+export function armOf(dispatcher: Dispatcher, name: string): Arm {
+  const { summary, selector, span, requests = [] } = dispatcher;
+  const common = commonValues.get(dispatcher) ?? new Set();
+  commonValues.set(dispatcher, common);
   const of = summary.of ?? moduleAsFunction(span);
   const given: ParameterValue = { kind: 'parameter', index: -1, of, span, type: () => undefined };
   const reply = computed(span);
@@ -39,13 +45,14 @@ export function armOf({ summary, selector, span, requests = [] }: Dispatcher, na
     if (selector.isName(value)) return stringValue(name, value.span);
     if (selector.isArguments(value)) return given;
     return value.kind === 'call' && places.has(spanKey(value.span)) ? reply : undefined;
-  });
+  }, common);
 
   // What held when the model was asked, and tests of its reply's shape, keep no call from running.
   const before = new Set(requests.flatMap(({ moment }) => moment.guards));
+  const isReply = (part: Value): boolean => part === reply;
   const isCheck = (test: Value): boolean =>
     booleanOf(test) !== true &&
-    (dependsOn(test, asksPerson) || !dependsOn(test, (part) => part === reply));
+    (requests.length === 0 || dependsOn(test, asksPerson) || !dependsOn(test, isReply));
   const checks = new Map<Value, Value[]>();
   const checksIn = (guard: Value): Value[] => {
     let found = checks.get(guard);

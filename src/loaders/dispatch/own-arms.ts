@@ -1,7 +1,7 @@
 import { asksPerson } from '../../code/summary/answers.js';
 import { dependsOn } from '../../code/summary/flow.js';
 import type { Event } from '../../code/trace.js';
-import type { CallValue } from '../../code/value.js';
+import type { CallValue, Value } from '../../code/value.js';
 import { armOf, type Arm, type Dispatcher } from './arms.js';
 
 /** The arm of each tool, less the dispatcher's own work, such as logging, which every name leads to. */
@@ -14,16 +14,14 @@ export function ownArms(dispatcher: Dispatcher, names: readonly string[]): Map<s
     counts.set(event, (counts.get(event) ?? 0) + 1);
   }
   for (const [name, arm] of arms) {
+    const isArguments = (part: Value): boolean => part === arm.arguments;
     const events = arm.summary.events.filter((event) => {
       if (event.kind === 'throw' || event.kind === 'break') return false;
       if ((counts.get(arm.origins.get(event)) ?? 0) < compared.length) return true;
       if (event.kind !== 'call') return false;
       // A lone tool needs no test of the name, and one of several may be looked up by it.
       const mayRunTool = arms.size === 1 || isLookedUp(event.call);
-      return (
-        asksPerson(event.call) ||
-        (mayRunTool && dependsOn(event.call, (part) => part === arm.arguments))
-      );
+      return asksPerson(event.call) || (mayRunTool && dependsOn(event.call, isArguments));
     });
     arms.set(name, { ...arm, summary: { ...arm.summary, trace: events, events } });
   }

@@ -9,11 +9,18 @@ type Rewrite = (value: Value) => Value;
 
 const MAX_DEPTH = 300;
 
-/** Gives a function that puts values in place of others, at any depth, and decides the tests that this settles. */
-export function rewriter(replace: (value: Value) => Value | undefined): Rewrite {
+/**
+ * Gives a function that puts values in place of others, at any depth, and decides the tests that this settles.
+ * Rewriters that replace the same values share `untouched`.
+ */
+export function rewriter(
+  replace: (value: Value) => Value | undefined,
+  untouched: Set<Value>,
+): Rewrite {
   const done = new Map<Value, Value>();
   let depth = 0;
   const rewrite: Rewrite = (value) => {
+    if (untouched.has(value)) return value;
     const known = done.get(value);
     if (known ?? depth > MAX_DEPTH) return known ?? value;
     // A value that holds itself finds this.
@@ -21,7 +28,8 @@ export function rewriter(replace: (value: Value) => Value | undefined): Rewrite 
     depth++;
     const result = replace(value) ?? (isTouched(value, rewrite) ? rebuild(value, rewrite) : value);
     depth--;
-    done.set(value, result);
+    if (result === value) untouched.add(value);
+    else done.set(value, result);
     return result;
   };
   return rewrite;
