@@ -7,6 +7,8 @@ import { fileURLToPath } from 'node:url';
 const REPEATS = 5;
 const CLI = fileURLToPath(new URL('../bin/antecede.js', import.meta.url));
 const PEAK_MEMORY = fileURLToPath(new URL('peak-memory.cjs', import.meta.url));
+// Extra certificates slow every Node start, the bare one too, and so would flatter the ratio.
+const ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
 export function median(values) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
@@ -19,6 +21,7 @@ export function measureNode(args) {
     const { status, stderr } = spawnSync(process.execPath, ['--require', PEAK_MEMORY, ...args], {
       stdio: ['ignore', 'ignore', 'pipe'],
       encoding: 'utf8',
+      env: ENVIRONMENT,
     });
     if (status !== 0 && status !== 1) throw new Error(`node ${args.join(' ')} failed: ${stderr}`);
     return {

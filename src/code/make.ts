@@ -61,10 +61,7 @@ export function listOf(values: readonly Value[], span: Span): ListValue {
   return listValue(values.map(slotFor), span);
 }
 
-export function recordValue(
-  span: Span,
-  fields?: Iterable<readonly [string, Slot]>,
-): RecordValue {
+export function recordValue(span: Span, fields?: Iterable<readonly [string, Slot]>): RecordValue {
   return { kind: 'record', fields: new Cells(fields), rest: [], span };
 }
 

@@ -76,7 +76,10 @@ export class Code {
     this.instances = instances;
     this.runs = [...modules.runs, ...runs];
     this.classes = observer.classes;
-    this.cutShort = runs.flatMap(({ gaps, span }) => gaps.filter((gap) => gap.span === span));
+    this.cutShort = [
+      ...observer.gaps,
+      ...runs.flatMap(({ gaps, span }) => gaps.filter((gap) => gap.span === span)),
+    ];
   }
 
   /** Syntax errors, and code that could not be evaluated. */

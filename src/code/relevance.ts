@@ -1,3 +1,4 @@
+import type { Gap } from '../model/span.js';
 import type { Files } from '../source/files.js';
 import { surveyOf } from './evaluate/survey.js';
 import type { Resolver } from './frontend.js';
@@ -130,6 +131,30 @@ function mayUse({ text }: Source, names: ReadonlySet<string>): boolean {
   );
 }
 
+/** Files, each with the names by which it may reach a framework. */
+type Level = ReadonlyMap<Source, ReadonlySet<string>>;
+
+function levelAbove(level: Level, importers: ReadonlyMap<string, Set<Source>>): Level {
+  const next = new Map<Source, Set<string>>();
+  for (const [source, given] of level) {
+    const offered = namesBuiltOn(source, given);
+    for (const importer of importers.get(source.file) ?? []) {
+      if (!mayUse(importer, offered)) continue;
+      const names = next.get(importer) ?? new Set();
+      for (const name of offered) names.add(name);
+      next.set(importer, names);
+    }
+  }
+  return next;
+}
+
+function unreadCallers([file, ...others]: readonly string[]): Gap[] {
+  if (file === undefined) return [];
+  const which = others.length > 0 ? `this file and ${String(others.length)} more` : 'this file';
+  const reason = `callers were not followed as far as ${which}, so tools, limits or approvals that are passed from there are not seen`;
+  return [{ span: { file, start: 0, end: 0 }, reason }];
+}
+
 /**
  * The files that import a framework, and those that use what they build, since callers decide limits and approvals.
  * Entry points come first, as they do at run time.
@@ -138,30 +163,25 @@ export function relevantFiles(
   sources: readonly Source[],
   triggers: Triggers,
   resolver: Resolver,
-): Set<string> {
+): { relevant: Set<string>; gaps: Gap[] } {
   const seeds = sources.filter((source) => triggersIn(source, triggers, resolver).length > 0);
-  if (seeds.length === 0) return new Set();
+  if (seeds.length === 0) return { relevant: new Set(), gaps: [] };
   const importers = importersOf(sources, resolver);
-  const relevant = new Set(seeds.map(({ file }) => file));
-  let level = new Map(seeds.map((seed) => [seed, new Set(frameworkNames(seed, triggers))]));
+  const found = new Set(seeds.map(({ file }) => file));
+  const bottom = new Map(seeds.map((seed) => [seed, new Set(frameworkNames(seed, triggers))]));
+  let level = levelAbove(bottom, importers);
   for (
     let depth = 0;
-    depth < IMPORTER_LEVELS && (depth === 0 || relevant.size < MANY_FILES);
+    depth < IMPORTER_LEVELS && (depth === 0 || found.size < MANY_FILES);
     depth++
   ) {
-    const next = new Map<Source, Set<string>>();
-    for (const [source, given] of level) {
-      const offered = namesBuiltOn(source, given);
-      for (const importer of importers.get(source.file) ?? []) {
-        if (!mayUse(importer, offered)) continue;
-        relevant.add(importer.file);
-        const names = next.get(importer) ?? new Set();
-        for (const name of offered) names.add(name);
-        next.set(importer, names);
-      }
-    }
-    level = next;
+    for (const { file } of level.keys()) found.add(file);
+    level = levelAbove(level, importers);
   }
-  const all = [...relevant].sort();
-  return new Set([...all.filter((file) => !importers.has(file)), ...all]);
+  const all = [...found].sort();
+  const beyond = [...level.keys()].map(({ file }) => file).filter((file) => !found.has(file));
+  return {
+    relevant: new Set([...all.filter((file) => !importers.has(file)), ...all]),
+    gaps: unreadCallers(beyond.sort()),
+  };
 }

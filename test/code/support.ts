@@ -12,7 +12,8 @@ export async function evaluate(contents: Record<string, string>) {
   await prepareParsers(['python']);
   const files = filesInMemory(contents);
   const resolver = createResolver(files);
-  return new Code(files, resolver, relevantFiles(scanSources(files), TRIGGERS, resolver), TRIGGERS);
+  const { relevant } = relevantFiles(scanSources(files), TRIGGERS, resolver);
+  return new Code(files, resolver, relevant, TRIGGERS);
 }
 
 /** A value in a short notation: `?` follows what may be absent, and `⟨⟩` marks a hole. */

@@ -91,8 +91,8 @@ function libraryBaseOf(type: ClassValue): Value | undefined {
 export function instantiate(run: Run, type: ClassValue, args: Arguments, site: Site): RecordValue {
   const instance: RecordValue = { ...recordValue(site.span), instanceOf: type };
   run.engine.observer.entered(run, type);
-  if (type.language !== 'python' && !run.exhausted) initialiseFields(run, type, instance);
   if (type.language === 'python') applyFieldDefaults(run, type, instance, site);
+  else if (run.affords(site.span)) initialiseFields(run, type, instance);
   construct(run, type, instance, args, site);
   const after = slotOf(type, '__post_init__')?.value;
   if (after?.kind === 'function')
@@ -115,7 +115,7 @@ function applyFieldDefaults(
     const factory = argumentOf(value, undefined, 'default_factory');
 
     const made =
-      factory && !run.exhausted
+      factory && run.affords(span)
         ? run.engine.invoke(run, factory, positional(span), { span, language })
         : argumentOf(value, 0, 'default');
     if (!made) continue;

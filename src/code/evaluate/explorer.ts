@@ -1,3 +1,4 @@
+import type { Gap } from '../../model/span.js';
 import { positional } from '../make.js';
 import type { ClassExpr, FunctionExpr } from '../tree.js';
 import type { CallValue, ClassValue, FunctionValue, RecordValue } from '../value.js';
@@ -37,11 +38,14 @@ function rankOf({ target }: Visit): number {
 export class Explorer implements Observer {
   readonly instances: RecordValue[] = [];
   readonly classes: ClassValue[] = [];
+  readonly gaps: Gap[] = [];
   private readonly calls: CallValue[] = [];
   private pending: Visit[] = [];
   private readonly known = new Map<FunctionExpr | ClassExpr, Map<object, Visit>>();
   private readonly visits = new Map<object, Visit>();
   private readonly counts = new Map<FunctionExpr | ClassExpr, number>();
+  /** The functions whose visits have called a framework. */
+  private readonly builders = new Set<FunctionExpr | ClassExpr>();
   private readonly suppliers = new WeakMap<FunctionValue, CallValue>();
   private readonly makers = new WeakMap<object, Run>();
 
@@ -90,6 +94,7 @@ export class Explorer implements Observer {
   called(run: Run, call: CallValue): void {
     if (run.mode === 'summary') return;
     this.calls.push(call);
+    if (run.of && run.engine.isFramework(call.callee)) this.builders.add(run.of.node);
     for (const { value } of call.args)
       if (value.kind === 'function') this.suppliers.set(value, call);
   }
@@ -142,9 +147,14 @@ export class Explorer implements Observer {
   private visit(engine: Engine, visit: Visit): void {
     const { target } = visit;
     const count = (this.counts.get(target.node) ?? 0) + 1;
-    if (visit.superseded || count > MAX_VISITS) return;
+    if (visit.superseded) return;
     this.counts.set(target.node, count);
     const { span, language } = target;
+    if (count === MAX_VISITS + 1 && this.builders.has(target.node)) {
+      const reason = `this function is made many times, and only the first ${String(MAX_VISITS)} were read`;
+      this.gaps.push({ span, reason });
+    }
+    if (count > MAX_VISITS) return;
     const run = new Run(engine, 'visit', span, target.kind === 'function' ? target : undefined);
     visit.run = run;
     this.visits.set(run, visit);

@@ -23,7 +23,7 @@ import type {
 } from '../value.js';
 import type { Engine, Site } from './engine.js';
 import { bindPattern, withFallback } from './patterns.js';
-import { Run } from './run.js';
+import { Run, TOO_MANY_CALLS } from './run.js';
 import type { Scope } from './scope.js';
 import { writeMember } from './writes.js';
 
@@ -208,9 +208,8 @@ export function callFunction(run: Run, fn: FunctionValue, given: Arguments, { sp
   if (recurses(run, fn, args)) return unknown('it is the result of a recursive call', span, args);
   run.reach(fn.span.file);
   if (run.exhausted || run.moment.helpers.length >= MAX_DEPTH) {
-    const reason = 'there are too many calls to follow';
-    run.gaps.push({ span, reason });
-    return unknown(reason, span, args);
+    run.gaps.push({ span, reason: TOO_MANY_CALLS });
+    return unknown(TOO_MANY_CALLS, span, args);
   }
   return run.engine.recall.call(run, fn, given, () => follow(run, fn, given, span));
 }

@@ -18,6 +18,8 @@ export type Mode = 'module' | 'visit' | 'summary';
 /** Branches are taken even past the budget, so this ends a run whose text alone is too much. */
 const MAX_STEPS = 1_000_000;
 
+export const TOO_MANY_CALLS = 'there are too many calls to follow';
+
 /** An exit on its way to the function, loop or handler that takes it. */
 interface Exit {
   readonly event: ExitEvent;
@@ -71,6 +73,13 @@ export class Run implements Summary {
   /** Past its budget a run follows no call and unrolls no loop, so the rest costs no more than its text. */
   get exhausted(): boolean {
     return this.steps > this.engine.budget.limitOf(this.account);
+  }
+
+  /** Whether the budget allows one more call. If not, that is a gap. */
+  affords(span: Span): boolean {
+    const { exhausted } = this;
+    if (exhausted) this.gaps.push({ span, reason: TOO_MANY_CALLS });
+    return !exhausted;
   }
 
   /** A visit earns a larger budget once it comes to code that uses a framework. */

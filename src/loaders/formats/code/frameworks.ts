@@ -45,8 +45,9 @@ export async function prepare(files?: Files): Promise<void> {
 export function load(files: Files, model: Model): void {
   const sources = scanSources(files);
   const resolver = resolverFor(files);
-  const relevant = relevantFiles(sources, TRIGGERS, resolver);
+  const { relevant, gaps } = relevantFiles(sources, TRIGGERS, resolver);
   if (relevant.size === 0) return;
+  model.gaps.push(...gaps);
   const kit = new Kit(new Code(files, resolver, relevant, TRIGGERS), model);
   for (const framework of FRAMEWORK_LOADERS) {
     const user = sources.find(
