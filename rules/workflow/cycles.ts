@@ -1,4 +1,9 @@
-import { mayStop, targetsOf, type Workflow, type WorkflowNode } from '../../src/model/workflow.js';
+import {
+  mayStop,
+  openTargetsOf,
+  type Workflow,
+  type WorkflowNode,
+} from '../../src/model/workflow.js';
 import { graphOf } from './graph.js';
 
 /** Reachable cycles from which no edge leads out. */
@@ -8,7 +13,7 @@ export function closedCycles(workflow: Workflow): Set<WorkflowNode>[] {
   const leaves = (node: WorkflowNode, cycle: ReadonlySet<WorkflowNode>): boolean =>
     mayStop(node) ||
     node.action.kind === 'unread' ||
-    graph.next(node).filter((next) => cycle.has(next)).length < targetsOf(node).length;
+    graph.next(node).filter((next) => cycle.has(next)).length < openTargetsOf(node).length;
   return graph
     .cyclesAmong(graph.reachable)
     .filter((cycle) => ![...cycle].some((node) => leaves(node, cycle)));

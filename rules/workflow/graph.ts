@@ -1,7 +1,7 @@
 import type { Subject } from '../../src/model/finding.js';
 import {
   END,
-  targetsOf,
+  openTargetsOf,
   visibleId,
   type Target,
   type Workflow,
@@ -28,7 +28,9 @@ class Graph {
 
   constructor(readonly workflow: Workflow) {
     this.byId = new Map(workflow.nodes.map((node) => [node.id, node]));
-    this.successors = new Map(workflow.nodes.map((node) => [node, this.nodesAt(targetsOf(node))]));
+    this.successors = new Map(
+      workflow.nodes.map((node) => [node, this.nodesAt(openTargetsOf(node))]),
+    );
     this.reachable = this.reachedFrom(this.nodesAt(workflow.starts));
   }
 

@@ -18,8 +18,9 @@ export type Answer =
   | { readonly verdict: 'unknown'; readonly reason: string; readonly cause?: Span };
 
 const MAX_REFINEMENTS = 200;
-/** From this round on, every variable that is tested soon after it is made is followed, without waiting to be blamed. */
+/** Where a round is costly, this one follows every variable that is tested soon after it is made, without waiting for blame. */
 const EAGER_ROUND = 3;
+const COSTLY_EDGES = 2_000;
 
 const OVER_BUDGET: Answer = {
   verdict: 'unknown',
@@ -90,7 +91,7 @@ class Refinement {
 
   private searchFor(batch: Batch): void {
     const { system, budget } = this;
-    if (batch.round === EAGER_ROUND) {
+    if (batch.round === EAGER_ROUND && system.edges.length > COSTLY_EDGES) {
       for (const variable of system.data.tests.keys())
         if (system.data.liveRange(variable).isSmall) this.variables.add(variable);
     }

@@ -191,6 +191,14 @@ export function targetsOf({ action, exit, onError }: WorkflowNode): Target[] {
   return targets;
 }
 
+/** The targets that a run can take. A route that follows the default is never tried. */
+export function openTargetsOf(node: WorkflowNode): Target[] {
+  const routes = node.exit.kind === 'route' ? node.exit.routes : [];
+  const tried = routes.findIndex(({ when }) => when === undefined) + 1;
+  const hidden = routes.slice(tried === 0 ? routes.length : tried).map(({ target }) => target);
+  return targetsOf(node).filter((target) => !hidden.includes(target));
+}
+
 /** The id of the user's node that this one is, or is a step of. */
 export function visibleId(node: WorkflowNode): string {
   return node.partOf ?? node.id;

@@ -97,3 +97,11 @@ test('a closed cycle around a model is not also an unbounded loop', async () => 
   const main = workflow({ plan: { agent: 'planner', next: 'plan' } });
   expect(await alarmsOf({ agents: planner, workflows: { main } })).toEqual(['no-exit']);
 });
+
+test('a route that follows the default is never taken', async () => {
+  const main = workflow({
+    pick: { route: [{ to: 'end' }, { when: '$input.rush == true', to: 'rush' }] },
+    rush: { next: 'end' },
+  });
+  expect(await alarmsOf({ workflows: { main } })).toEqual(['unreachable-node']);
+});

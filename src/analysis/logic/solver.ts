@@ -33,12 +33,18 @@ export function solve(
     const last = involved.sort((a, b) => (position.get(a) ?? 0) - (position.get(b) ?? 0)).at(-1);
     if (last) (involved.length === 1 ? ownAtoms.get(last) : last.atoms)?.push(atom);
   }
-  const shared = sharedCandidates(atoms);
+  const related = new Set(
+    unknowns.flatMap((unknown) => unknown.atoms).flatMap(({ term }) => term.variables),
+  );
+  const shared = related.size > 0 ? sharedCandidates(atoms) : [];
   for (const [index, unknown] of unknowns.entries()) {
     const own = ownAtoms.get(unknown) ?? [];
     const [first] = unknown.members;
     const serial = first && serialOf ? serialOf(first) : index + 1;
-    unknown.candidates = [...ownCandidates(serial), ...shared].filter((value) =>
+    const marks = unknown.members.some((member) => related.has(member))
+      ? shared
+      : sharedCandidates(own);
+    unknown.candidates = [...ownCandidates(serial), ...marks].filter((value) =>
       own.every((atom) => isTrue(atom, () => value)),
     );
     if (unknown.candidates.length === 0) return candidatesSuffice(own) ? 'impossible' : 'undecided';

@@ -47,11 +47,41 @@ export class Constraints {
     return [...new Set(variables.flatMap((variable) => this.clusters.get(variable) ?? []))];
   }
 
+  /** All or nothing. Atoms that have no variable in common, even through others, stay in clusters of their own. */
   private add(atoms: readonly Atom[], origins: readonly Variable[]): boolean {
-    const variables = flatMap(atoms, ({ term }) => term.variables);
-    const joined = this.clustersOf(variables).sort((a, b) => b.atoms.size - a.atoms.size);
-    const solution = this.solutionWith(atoms, joined);
-    if (solution === undefined) return false;
+    const solved = [];
+    for (const part of this.independentParts(atoms)) {
+      const joined = this.clustersOf(flatMap(part, ({ term }) => term.variables)).sort(
+        (a, b) => b.atoms.size - a.atoms.size,
+      );
+      const solution = this.solutionWith(part, joined);
+      if (solution === undefined) return false;
+      solved.push({ part, joined, solution });
+    }
+    for (const { part, joined, solution } of solved) this.merge(part, joined, solution, origins);
+    return true;
+  }
+
+  private independentParts(atoms: readonly Atom[]): (readonly Atom[])[] {
+    if (atoms.length < 2) return [atoms];
+    const partOf = new Map<Variable | Cluster, Atom[]>();
+    for (const atom of atoms) {
+      const links = atom.term.variables.map((variable) => this.clusters.get(variable) ?? variable);
+      const touched = new Set(links.map((link) => partOf.get(link)));
+      const part = [...flatMap([...touched], (other) => other ?? []), atom];
+      for (const { term } of part)
+        for (const variable of term.variables)
+          partOf.set(this.clusters.get(variable) ?? variable, part);
+    }
+    return [...new Set(partOf.values())];
+  }
+
+  private merge(
+    atoms: readonly Atom[],
+    joined: readonly Cluster[],
+    solution: Solution,
+    origins: readonly Variable[],
+  ): void {
     const [
       cluster = {
         atoms: new Map<string, Atom>(),
@@ -73,7 +103,6 @@ export class Constraints {
       cluster.values.set(variable, value);
       this.clusters.set(variable, cluster);
     }
-    return true;
   }
 
   private solutionWith(atoms: readonly Atom[], clusters: readonly Cluster[]): Solution | undefined {
