@@ -5,7 +5,7 @@ import type { Arguments, CallValue, Option, UnionValue, Value } from '../value.j
 import { callBuiltin, callBuiltinMethod } from './builtins/index.js';
 import { STRING_METHODS } from './builtins/strings.js';
 import { Cells } from './cells.js';
-import { instantiate } from './classes.js';
+import { instantiate, isEnum } from './classes.js';
 import { isList } from './collections.js';
 import type { Site } from './engine.js';
 import { callFunction, undecorated, unseenArguments } from './functions.js';
@@ -47,7 +47,8 @@ export function invoke(run: Run, callee: Value, args: Arguments, site: Site): Va
     case 'function':
       return callFunction(run, callee, args, site);
     case 'class':
-      return instantiate(run, callee, args, site);
+      // `Colour(value)` looks a member up, and a member stands for its value.
+      return (isEnum(callee) ? args.args[0]?.value : undefined) ?? instantiate(run, callee, args, site);
     case 'literal':
       return nothing(site.span);
     case 'record': {

@@ -58,10 +58,7 @@ function classLevelValue(
   }
   if (!value || (type.language !== 'python' && !member.static)) return undefined;
   const made = run.engine.evaluate(run, value, body);
-  const isEnum = type.bases.some(
-    (base) => base.kind === 'external' && base.path.at(-1)?.endsWith('Enum'),
-  );
-  return isEnum && made.kind === 'call'
+  return isEnum(type) && made.kind === 'call'
     ? stringValue(member.name.toLowerCase(), member.span)
     : made;
 }
@@ -204,4 +201,8 @@ export function callSuper(
     args,
     site,
   );
+}
+
+export function isEnum({ bases }: ClassValue): boolean {
+  return bases.some((base) => base.kind === 'external' && base.path.at(-1)?.endsWith('Enum'));
 }

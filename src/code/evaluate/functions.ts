@@ -23,6 +23,7 @@ import type {
 } from '../value.js';
 import type { Engine, Site } from './engine.js';
 import { bindPattern, withFallback } from './patterns.js';
+import { outcomesOf } from './returns.js';
 import { Run, TOO_MANY_CALLS } from './run.js';
 import type { Scope } from './scope.js';
 import { writeMember } from './writes.js';
@@ -172,6 +173,7 @@ export function enter(run: Run, fn: FunctionValue, args: Arguments): Value {
   });
   run.engine.observer.entered(run, fn);
   const mark = run.mark();
+  const loops = run.moment.loops.length;
   bindArguments(run, fn, args, scope);
   run.engine.execute(run, node.body, scope);
   const end = { ...node.span, start: Math.max(node.span.start, node.span.end - 1) };
@@ -183,10 +185,7 @@ export function enter(run: Run, fn: FunctionValue, args: Arguments): Value {
       yielded.map((value) => ({ value, span: value.span })),
       node.span,
     );
-  const options = returns.map(({ value, moment }) => ({
-    value,
-    when: moment.guards.slice(mark.guards.length),
-  }));
+  const options = outcomesOf(returns, mark.guards.length, loops);
   return union(options, node.span);
 }
 

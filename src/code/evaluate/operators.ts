@@ -14,6 +14,7 @@ import { isNothing, itemsOf, numberOf, optionsOf, slotOf, stringOf } from '../re
 import { flatten, HOLE, piecesOf, rewrite, stringFrom } from '../strings.js';
 import type { BinaryOperator } from '../tree.js';
 import type { ClassValue, RecordValue, StringValue, Value } from '../value.js';
+import { anyElementOf, quantify } from './collections.js';
 import type { Run } from './run.js';
 import { isChanging, stateValue } from './state.js';
 
@@ -84,6 +85,9 @@ export function contains(run: Run, container: Value, wanted: Value, span: Span):
   }
   if (container.kind === 'record') return hasKey(run, container, wanted, span) ?? undecided;
   const tests = container.items.map(({ value, spread, maybe }) => {
+    const sample = spread ? anyElementOf(value) : value;
+    if (spread && sample.kind === 'member' && sample.name !== undefined)
+      return quantify('some', value, equals(sample, wanted, span), span);
     if (spread) return operation('in', [wanted, value], span);
     return conjunction([equals(wanted, value, span), ...(maybe ? [computed(span)] : [])], span);
   });

@@ -28,6 +28,10 @@ import { isInterrupt } from './interrupts.js';
 import { PromptReader } from './messages.js';
 import { makerOf } from './packages.js';
 
+/** The framework's middleware, and ways to write one's own, that bring no tools of their own. */
+const ADDS_NO_TOOLS =
+  /^(create_middleware$|agent_middleware$|before_|after_|wrap_|dynamic_|human_|model_|tool_|pii|summari[sz]ation|context_|llm_?tool|anthropic_prompt|open_?ai_?moderation)/;
+
 export function gateAll(agent: Agent, gate: Gate): void {
   for (const { contract } of agent.tools) contract.gates.push(gate);
 }
@@ -194,7 +198,7 @@ export function applyMiddleware(kit: Kit, agent: Agent, slot: Slot | undefined):
   }
   for (const { value, span } of entries) {
     const kind = kindOf(value);
-    if (/^(filesystem|shell_tool|sub_agent|todo_list)/.test(kind))
+    if (kind !== '' && !ADDS_NO_TOOLS.test(kind))
       agent.gaps.tools.push(kit.gap(span, 'the tools that this middleware adds are not read'));
     if (kind === 'human_in_the_loop_middleware') {
       const table =

@@ -2,6 +2,7 @@
 import { callsOn, methodOf, symbolOf } from '../../../code/origin.js';
 import { argumentOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import { stringValue } from '../../../code/make.js';
+import type { Summary } from '../../../code/trace.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import type { Gap, Located, Span } from '../../../model/span.js';
 import type { Kit } from '../../kit/kit.js';
@@ -15,6 +16,8 @@ export interface DrawnNode {
   readonly id: string;
   readonly span: Span;
   readonly run: Value;
+  /** What it does, where it is a stretch of code and not a function of the state. */
+  readonly summary?: Summary;
   /** Holds its options, such as the retry policy. */
   readonly options?: Value;
 }

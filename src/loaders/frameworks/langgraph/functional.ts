@@ -1,8 +1,8 @@
 // The functional API: an `entrypoint` is a graph of one node, whose tasks are not run again when it resumes.
-import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
+import type { FunctionValue, Value } from '../../../code/value.js';
 import type { Kit } from '../../kit/kit.js';
 import { makerOf } from '../../langchain/packages.js';
-import { START, type Drawing } from './drawing.js';
+import { START, type Drawing, type DrawnNode } from './drawing.js';
 
 /** The function that `task` or `entrypoint` wraps, as a decorator or with settings first. */
 function wrappedBy({ code }: Kit, value: Value, maker: string): FunctionValue | undefined {
@@ -22,13 +22,10 @@ export function entrypointOf(kit: Kit, value: Value): FunctionValue | undefined 
   return wrappedBy(kit, value, 'entrypoint');
 }
 
-export function drawingOfFunction(
-  id: string,
-  run: FunctionValue,
-  { span }: Pick<CallValue, 'span'>,
-): Drawing {
+export function drawingOfOne(node: DrawnNode): Drawing {
+  const { id, span } = node;
   return {
-    nodes: new Map([[id, { id, span, run }]]),
+    nodes: new Map([[id, node]]),
     ways: [{ kind: 'edge', from: START, to: id, span, under: [] }],
     joins: new Map(),
     gaps: [],

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import { nothing } from '../../../code/make.js';
 import { callsOn, chainOf, constructionOf, methodOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, stringOf } from '../../../code/read.js';
-import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
+import type { CallValue, Value } from '../../../code/value.js';
 import { createWorkflow, type Workflow, type WorkflowNode } from '../../../model/workflow.js';
 import { fingerprint } from '../../kit/fingerprint.js';
 import type { Kit } from '../../kit/kit.js';
@@ -15,7 +16,7 @@ import { makerOf } from '../../langchain/packages.js';
 import type { Graph, Project } from './context.js';
 import { dropDeadRoutes } from './dead-routes.js';
 import { drawingOf, START, type Drawing } from './drawing.js';
-import { drawingOfFunction, entrypointOf, taskOf } from './functional.js';
+import { drawingOfOne, entrypointOf, taskOf } from './functional.js';
 import { addJoins } from './joins.js';
 import { stepsOfNode, stepsOfStart } from './nodes.js';
 import { settlePauses } from './pauses.js';
@@ -58,7 +59,13 @@ export class Graphs implements Project {
     const builder = builderOf(value);
     if (builder) return this.ofBuilder(builder, value);
     const fn = entrypointOf(this.kit, value);
-    return fn && this.ofFunction(fn, value, value);
+    if (!fn) return undefined;
+    const id = stringOf(option(value, 'name') ?? value.args[0]?.value) ?? fn.name ?? nameAt(value);
+    return this.once(
+      value,
+      () => fingerprint(fn),
+      () => this.read(id, drawingOfOne({ id, span: value.span, run: fn }), value, value),
+    );
   }
 
   ofBuilder(builder: CallValue, compile?: CallValue): Graph | undefined {
@@ -80,14 +87,14 @@ export class Graphs implements Project {
     );
   }
 
-  /** A function as a graph of one node. `at` is a call that stands for it. */
-  ofFunction(fn: FunctionValue, at: CallValue, runnable?: CallValue): Graph | undefined {
-    const name =
-      stringOf(option(runnable, 'name') ?? runnable?.args[0]?.value) ?? fn.name ?? nameAt(at);
+  /** The code around a model call, which runs the tools that the model asks for, as a graph of one node. */
+  ofLoop(request: CallValue): Graph | undefined {
+    const id = nameAt({ ...request, name: undefined });
+    const node = { id, span: request.span, run: nothing(request.span), summary: request.within };
     return this.once(
-      at,
-      () => fingerprint(fn),
-      () => this.read(name, drawingOfFunction(name, fn, at), at, runnable),
+      request,
+      () => fingerprint(request),
+      () => this.read(id, drawingOfOne(node), request),
     );
   }
 

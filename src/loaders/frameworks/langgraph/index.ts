@@ -41,14 +41,13 @@ function readLooseCall(graphs: Graphs, call: CallValue, seen: Set<string>): void
   )
     return;
   seen.add(fingerprint(call));
-  const fn = call.within.of;
   const runsCalls = callsIn(call.within).some(
     (other) =>
       other !== call &&
       runnableOf(other) &&
       valuesIn(other).some((value) => dependsOn(value, isToolCalls)),
   );
-  if (request.tools && fn && runsCalls) return void graphs.ofFunction(fn, call);
+  if (request.tools && runsCalls) return void graphs.ofLoop(call);
   const agent = agentOfCall(kit, request, nameAt({ ...call, name: undefined }));
   gateAll(
     agent,

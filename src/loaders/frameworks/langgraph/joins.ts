@@ -1,6 +1,7 @@
 import {
   END,
   targetsOf,
+  visibleId,
   type Exit,
   type Target,
   type WorkflowNode,
@@ -12,19 +13,21 @@ import { option } from '../../kit/options.js';
 import type { Graph } from './context.js';
 import { START } from './drawing.js';
 
+function reachedBefore(join: string, source: string, edges: Graph['edges']): Set<string> {
+  const reached = new Set(edges.get(source));
+  for (const id of reached) for (const next of id === join ? [] : (edges.get(id) ?? [])) reached.add(next);
+  return reached;
+}
+
 /** Of the nodes that a join waits for, one that leads to another has always run first, so its own edge adds nothing. */
 function dropEarlyArrivals({ drawing, edges, workflow }: Graph): void {
   for (const [join, sources] of drawing.joins) {
-    for (const source of sources) {
-      const reached = new Set(edges.get(source));
-      for (const id of reached)
-        if (id !== join) for (const next of edges.get(id) ?? []) reached.add(next);
-      if (reached.has(source) || !sources.some((other) => reached.has(other))) continue;
-      for (const step of workflow.nodes.filter((node) => (node.partOf ?? node.id) === source)) {
-        for (const target of targetsOf(step))
-          if (target.to === join) Object.assign(target, { to: END });
-      }
-    }
+    const early = sources.filter((source) => {
+      const reached = reachedBefore(join, source, edges);
+      return !reached.has(source) && sources.some((other) => reached.has(other));
+    });
+    const targets = workflow.nodes.filter((step) => early.includes(visibleId(step))).flatMap(targetsOf);
+    for (const target of targets) if (target.to === join) Object.assign(target, { to: END });
   }
 }
 
@@ -66,7 +69,7 @@ export function addJoins(graph: Graph): void {
         id,
         kind: step.kind,
         span,
-        partOf: step.partOf ?? step.id,
+        partOf: visibleId(step),
         action: { kind: 'none' },
         exit,
       };

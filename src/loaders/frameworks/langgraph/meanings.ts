@@ -100,7 +100,7 @@ export function graphMeanings({ isState, hasModel }: StateReading): Meanings {
     if (isEmpty && operator === '==') return onlyWhenNonePending();
     return isEmpty && operator === '>' ? wheneverPending() : derived(conversation);
   };
-  return (value) => {
+  const meaningOf: Meanings = (value) => {
     const test =
       pending(value) ??
       shapeTest(value) ??
@@ -116,5 +116,12 @@ export function graphMeanings({ isState, hasModel }: StateReading): Meanings {
     return path.includes('length')
       ? derived(lenientReference('state', path.slice(0, 1), value))
       : lenientReference('state', path, value);
+  };
+  // Most values mean nothing, and are asked about again for every test that they flow into.
+  const meaningless = new WeakSet<Value>();
+  return (value) => {
+    const meaning = meaningless.has(value) ? undefined : meaningOf(value);
+    if (!meaning) meaningless.add(value);
+    return meaning;
   };
 }

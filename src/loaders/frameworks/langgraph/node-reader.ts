@@ -4,15 +4,16 @@ import { asksPerson } from '../../../code/summary/answers.js';
 import type { Meanings } from '../../../code/summary/expression.js';
 import { dependsOn, pathOf } from '../../../code/summary/flow.js';
 import { isToolCalls } from '../../../code/summary/pending.js';
-import type { ExitEvent, Helper, WriteEvent } from '../../../code/trace.js';
+import type { CallEvent, ExitEvent, Helper, WriteEvent } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import { referencesIn } from '../../../model/expression.js';
+import type { Gap, Span } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
 import type { Target, WorkflowNode } from '../../../model/workflow.js';
 import { isInterrupt, swallowerOf } from '../../langchain/interrupts.js';
 import { modelCallOf, runnableOf } from '../../langchain/models.js';
 import { makerOf } from '../../langchain/packages.js';
-import { addEffect } from '../../steps/code/calls.js';
+import { addEffect, hasEffect } from '../../steps/code/calls.js';
 import { markReruns, PAUSE } from '../../steps/code/pauses.js';
 import { derived } from '../../steps/code/simplify.js';
 import { assignState } from '../../steps/code/updates.js';
@@ -40,6 +41,7 @@ export class NodeReader implements Reader {
   private readonly reruns: { pause: GraphPause; repeats: boolean }[] = [];
   /** Steps inside tasks, whose results are kept when the node resumes. */
   private readonly kept = new Set<WorkflowNode>();
+  private readonly toolsByFunction = new Map<FunctionValue['node'] | undefined, Tool>();
   private readonly running = new Set<FunctionValue['node']>();
 
   constructor(
@@ -50,6 +52,7 @@ export class NodeReader implements Reader {
       isState: (value) => this.isState(value),
       hasModel: graph.survey.hasModel,
     });
+    for (const [tool, { summary }] of graph.project.kit.implementations) if (tool.origin === 'code') this.toolsByFunction.set(summary?.of?.node, tool);
     this.offered = [...graph.survey.offered.keys()];
     this.walk = new Walk(new StepBuilder(owner), this);
     this.deeds = new Deeds(graph, this.walk);
@@ -62,6 +65,16 @@ export class NodeReader implements Reader {
 
   isState(value: Value): boolean {
     return value.kind === 'parameter' && value.index === 0 && this.functions.has(value.of.node);
+  }
+
+  matters(step: CallEvent | Helper): boolean {
+    if (step.kind === 'helper') return this.toolRunBy(step.callee) !== undefined;
+    const { call } = step;
+    return isInterrupt(call) || asksPerson(call) || hasEffect(call) || !!(runnableOf(call) ?? taskOf(this.graph.project.kit, call.callee));
+  }
+
+  gap(span: Span, reason: string): Gap {
+    return this.graph.project.kit.gap(span, reason);
   }
 
   call(call: CallValue): void {
@@ -159,10 +172,7 @@ export class NodeReader implements Reader {
   }
 
   private toolRunBy({ node }: FunctionValue): Tool | undefined {
-    const { implementations } = this.graph.project.kit;
-    return [...implementations].find(
-      ([tool, { summary }]) => tool.origin === 'code' && summary?.of?.node === node,
-    )?.[0];
+    return this.toolsByFunction.get(node);
   }
 
   private runTask(task: FunctionValue, call: CallValue): void {

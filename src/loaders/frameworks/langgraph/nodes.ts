@@ -95,6 +95,10 @@ export function stepsOfNode(graph: Graph, node: DrawnNode, builder: CallValue): 
   const { walk } = reader;
   const leaving = new Leaving(graph, walk, (router) => reader.enter(router));
   addStaticPause(graph, walk.steps, 'interruptBefore');
+  if (node.summary) {
+    walk.run(node.summary);
+    leaving.arrive();
+  }
   const variants = presentOptionsOf(node.run).map(
     (run) => () => runNode(graph, reader, leaving, { ...node, run }, builder),
   );

@@ -4,6 +4,7 @@ import { argumentOf, itemsOf, optionsOf, stringOf } from '../../../code/read.js'
 import { dependsOn } from '../../../code/summary/flow.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
+import { changesState } from '../../../model/effect.js';
 import { literal } from '../../../model/expression.js';
 import { requiredOf } from '../../../model/schema.js';
 import type { Span } from '../../../model/span.js';
@@ -143,10 +144,20 @@ function standIn({ workflow, survey }: Graph, { node, passed = [] }: GraphPause)
 
 function trap(graph: Graph, { swallowed, unasked }: GraphPause, exposes: readonly Binding[]): void {
   const { traps } = graph.project.kit.model;
-  const subject = { workflow: graph.workflow.name, tool: exposes[0]?.name };
+  const acting = exposes.filter(({ tool }) =>
+    tool.body?.effects.some(({ effect }) => changesState(effect)),
+  );
+  const [named, ...others] = acting.length > 0 ? acting : exposes;
+  const subject = {
+    workflow: graph.workflow.name,
+    tool: others.length === 0 ? named?.name : undefined,
+  };
   const stamp = unasked ?? (graph.runnable && rubberStampOf(graph.runnable));
   if (swallowed)
-    traps.push({ ...swallowedTrap(swallowed.call, swallowed.handler, subject), exposes });
+    traps.push({
+      ...swallowedTrap(swallowed.call, swallowed.handler, subject),
+      exposes: named && exposes,
+    });
   else if (stamp && exposes.length > 0) traps.push({ ...unaskedTrap(stamp, subject), exposes });
 }
 

@@ -31,7 +31,7 @@ export function surveyOf(project: Project, drawing: Drawing, builder: CallValue)
   const functions = new Set<FunctionValue>(
     nodes.flatMap(({ run }) => kit.code.functionOf(run) ?? []),
   );
-  const calls: CallValue[] = [];
+  const calls = nodes.flatMap(({ summary }) => (summary ? callsIn(summary) : []));
   for (const fn of functions) {
     for (const call of callsIn(kit.code.summarise(fn))) {
       calls.push(call);

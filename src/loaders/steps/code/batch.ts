@@ -37,8 +37,7 @@ function namesIn(tests: readonly Value[]): string[] {
   return [...names];
 }
 
-function roundsOf({ body }: Loop, offered: readonly string[]): Round[] {
-  const tests = stepsOf(body).flatMap((step) => (step.kind === 'branch' ? [step.test] : []));
+export function roundsFor(tests: readonly Value[], offered: readonly string[]): Round[] {
   const tools = [...new Set([...offered, ...namesIn(tests)])];
   const named = tools.map((name): Round => ({
     name,
@@ -79,7 +78,8 @@ export function addBatchLoop(
   const mayLeave = stepsOf(loop.body).some(({ kind }) => kind === 'return');
   const first = steps.looseEnd();
   steps.resume([first]);
-  for (const round of roundsOf(loop, offered)) {
+  const tests = stepsOf(loop.body).flatMap((step) => (step.kind === 'branch' ? [step.test] : []));
+  for (const round of roundsFor(tests, offered)) {
     const count = steps.nodes.length;
     const run = (): void => {
       const target = { to: steps.add({ kind: 'none' }, span).id, span };

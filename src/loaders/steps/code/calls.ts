@@ -63,14 +63,15 @@ function effectTool(kit: Kit, call: CallValue, name: string): Tool {
   return tool;
 }
 
-/** Adds a step for a well-known call that changes something or brings labelled data in. It is named after its function. */
+/** A well-known call that changes something or brings labelled data in. */
+export function hasEffect(call: CallValue): boolean {
+  const { effect, returns = [], store } = classifyCall(call) ?? {};
+  return effect !== undefined && (effect !== 'read' || returns.length > 0 || store !== undefined);
+}
+
+/** Adds a step for a call that has an effect. It is named after its function. */
 export function addEffect(kit: Kit, walk: Walk, call: CallValue): void {
-  const known = classifyCall(call);
-  if (
-    !known?.effect ||
-    (known.effect === 'read' && !known.returns?.length && known.store === undefined)
-  )
-    return;
+  if (!hasEffect(call)) return;
   const [outermost] = call.moment.helpers;
   const tool = effectTool(kit, call, outermost?.callee.name ?? walk.steps.owner.id);
   const value = derived(...valuesIn(call).map((given) => walk.expression(given)));

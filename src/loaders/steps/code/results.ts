@@ -1,4 +1,4 @@
-import { methodOf, receiverOf } from '../../../code/origin.js';
+import { methodOf, receiverOf, symbolOf } from '../../../code/origin.js';
 import { stringOf } from '../../../code/read.js';
 import { referenceTo, type Meanings } from '../../../code/summary/expression.js';
 import { pathOf } from '../../../code/summary/flow.js';
@@ -49,6 +49,11 @@ export function resultMeanings(results: ReadonlyMap<Value, WorkflowNode>): Meani
     return { node, expression: isExact ? reference : derived(reference) };
   };
   return (value) => {
+    // Code that takes an answer in several shapes is read for the fullest.
+    const [tested, type] =
+      value.kind === 'operation' && value.operator === 'instanceof' ? value.operands : [];
+    if (tested && symbolOf(type, ['']) === 'dict' && place(tested)?.node.action.kind === 'approval')
+      return literal(true);
     const [subject, word] = wordSought(value);
     const searched = subject && word !== undefined ? place(subject) : undefined;
     if (searched?.node.action.kind === 'approval')

@@ -1,13 +1,16 @@
+import { occupancyOf } from '../../../code/evaluate/collections.js';
+import { substitute } from '../../../code/summary/answers.js';
+import { calledName, isToolCalls } from '../../../code/summary/pending.js';
 import { conditionOf } from '../../../code/logic.js';
 import { fieldOf, stringOf } from '../../../code/read.js';
 import { toExpression, type Meanings } from '../../../code/summary/expression.js';
-import { dependsOn, pathOf } from '../../../code/summary/flow.js';
+import { dependsOn, pathOf, sourcesOf } from '../../../code/summary/flow.js';
 import { LOOP_VARIABLE } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
 import { allOf, anyOf, literal, not, type Expression } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
 import type { WorkflowNode } from '../../../model/workflow.js';
-import { isNameInHand, type Round } from './batch.js';
+import { isNameInHand, roundsFor, type Round } from './batch.js';
 import { resultMeanings } from './results.js';
 import { derived, simplify, truthOf } from './simplify.js';
 
@@ -54,32 +57,62 @@ export class Terms {
   }
 
   condition(value: Value): Expression {
-    const test = conditionOf(value, 'typescript');
-    const loop = this.round ? undefined : this.pastLoop;
-    const isEntered = (part: Value): boolean => part.kind === 'unknown' && part.span === loop?.span;
-    return loop && dependsOn(test, isEntered)
-      ? this.afterLoop(test, loop, isEntered)
-      : this.expression(test);
+    const test = substitute(conditionOf(value, 'typescript'), occupancyOf);
+    const loop = this.round ? undefined : this.loopIn(test);
+    return loop ? this.afterLoop(test, loop) : this.expression(test);
+  }
+
+  /** Whether the test picks by the names of the pending calls, in a way that cannot be read. */
+  hidesNames(value: Value): boolean {
+    const isName = (part: Value): boolean => calledName(part, isToolCalls) !== undefined;
+    if (!dependsOn(conditionOf(value, 'typescript'), isName)) return false;
+    const atoms: Value[] = [];
+    substitute(
+      conditionOf(value, 'typescript'),
+      (atom) => void atoms.push(occupancyOf(atom) ?? atom),
+    );
+    return atoms.some(
+      (atom) =>
+        atom.kind !== 'member' &&
+        this.expression(atom).kind === 'derived' &&
+        dependsOn(atom, isName),
+    );
+  }
+
+  /** The loop over pending calls whose variables the test reads. One that only sets variables has left no steps. */
+  private loopIn(test: Value): PastLoop | undefined {
+    const parts = sourcesOf(test);
+    const entries = parts.filter((part) => part.kind === 'unknown' && part.from.length === 0);
+    if (entries.some(({ span }) => span === this.pastLoop?.span)) return this.pastLoop;
+    const inner = parts.find(isNameInHand)?.span;
+    const span =
+      inner &&
+      entries.find(
+        ({ span: outer }) =>
+          outer.file === inner.file && outer.start < inner.start && inner.end < outer.end,
+      )?.span;
+    return (
+      span && { span, rounds: new Map(roundsFor([test], []).map((round) => [round, new Map()])) }
+    );
   }
 
   /** A variable that the loop may set keeps its first value unless some round changes it. */
-  private afterLoop(
-    test: Value,
-    { rounds }: PastLoop,
-    isEntered: (part: Value) => boolean,
-  ): Expression {
-    const given = (round?: Round): Expression => {
+  private afterLoop(test: Value, { span, rounds }: PastLoop): Expression {
+    const isEntered = (part: Value): boolean => part.kind === 'unknown' && part.span === span;
+    const given = (round?: Round, earlier?: Expression): Expression => {
       const ofRound = resultMeanings((round && rounds.get(round)) ?? new Map());
       const meanings: Meanings = (part) => {
         if (isEntered(part)) return literal(round !== undefined);
         const first = beforeLoop(part);
         return first
-          ? this.expression(first)
+          ? (earlier ?? this.expression(first))
           : ((round && inRound(round, part)) ?? ofRound(part) ?? this.meanings(part));
       };
       return simplify(toExpression(test, meanings));
     };
-    const atFirst = truthOf(given());
+    // A round whose outcome depends on the earlier ones leaves the variable alone.
+    const idle = [...rounds.keys()].find((round) => truthOf(given(round, derived())) === undefined);
+    const atFirst = truthOf(given()) ?? truthOf(given(idle));
     if (atFirst === undefined) return derived(this.expression(test));
     const changes = [...rounds.keys()].map((round) =>
       allOf([round.isPending, atFirst ? not(given(round)) : given(round)]),

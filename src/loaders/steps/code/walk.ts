@@ -4,8 +4,10 @@ import { classifyCall } from '../../../code/known-calls/index.js';
 import { isUnrecognised } from '../../../code/summary/body.js';
 import type { Meanings } from '../../../code/summary/expression.js';
 import { isToolCalls } from '../../../code/summary/pending.js';
+import { stepsOf } from '../../../code/trace.js';
 import type {
   Attempt,
+  CallEvent,
   ExitEvent,
   Helper,
   Loop,
@@ -16,11 +18,11 @@ import type {
 } from '../../../code/trace.js';
 import type { CallValue, Option, Value } from '../../../code/value.js';
 import { literal } from '../../../model/expression.js';
-import type { Span } from '../../../model/span.js';
+import type { Gap, Span } from '../../../model/span.js';
 import type { Action, Target, WorkflowNode } from '../../../model/workflow.js';
 import { addBatchLoop } from './batch.js';
 import type { LooseEnd, StepBuilder } from './builder.js';
-import { derived } from './simplify.js';
+import { derived, truthOf } from './simplify.js';
 import { beforeLoop, Terms } from './terms.js';
 
 /** What a framework makes of the parts of a function. Each method adds its steps through the walk. */
@@ -30,6 +32,9 @@ export interface Reader {
   /** The names of the tools that a model may leave pending. */
   readonly offered?: readonly string[];
   call(call: CallValue, walk: Walk): void;
+  /** Whether `call` or `helper` may add a step for it. Code with nothing that matters is passed over unread. */
+  matters?(step: CallEvent | Helper): boolean;
+  gap?(span: Span, reason: string): Gap;
   write?(event: WriteEvent, walk: Walk): void;
   /** Says whether it has added steps that stand for the whole helper. */
   helper?(helper: Helper, walk: Walk): boolean;
@@ -76,9 +81,8 @@ export class Walk extends Terms {
     const from = ([option, ...rest]: readonly Option[]): void => {
       if (!option || !this.steps.isLive) return;
       if (rest.length === 0) return work(option.value);
-      const condition = this.condition(conjunction(option.when, value.span));
-      this.steps.when(
-        condition,
+      this.branch(
+        conjunction(option.when, value.span),
         value.span,
         () => work(option.value),
         () => from(rest),
@@ -99,7 +103,25 @@ export class Walk extends Terms {
 
   /** Follows a helper. Its returns lead to the step after it. */
   inline({ body }: Helper): void {
-    this.skipIfIdle(() => this.follow(body, (event) => this.jump(event)));
+    if (this.matters(body)) this.skipIfIdle(() => this.follow(body, (event) => this.jump(event)));
+  }
+
+  private matters(trace: Trace): boolean {
+    return stepsOf(trace).some((step) =>
+      step.kind === 'call' || step.kind === 'helper' ? (this.reader.matters?.(step) ?? true) : step.kind === 'write' || step.kind === 'throw',
+    );
+  }
+
+  private branch(test: Value, span: Span, then: () => void, otherwise: () => void): void {
+    const { steps, reader } = this;
+    const condition = this.condition(test);
+    if (!reader.gap || truthOf(condition) !== undefined || !this.hidesNames(test))
+      return steps.when(condition, span, then, otherwise);
+    const gap = reader.gap(
+      test.span,
+      'this test of the pending calls cannot be read, so it may or may not hold one back',
+    );
+    steps.choose([then, otherwise], span, 'code', gap);
   }
 
   private follow(trace: Trace, leave: (event: ExitEvent) => void): void {
@@ -121,8 +143,8 @@ export class Walk extends Terms {
       case 'call':
         return this.call(step.call);
       case 'branch':
-        return this.steps.when(
-          this.condition(step.test),
+        return this.branch(
+          step.test,
           step.span,
           () => follow(step.then),
           () => follow(step.otherwise),
