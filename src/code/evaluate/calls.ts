@@ -48,7 +48,9 @@ export function invoke(run: Run, callee: Value, args: Arguments, site: Site): Va
       return callFunction(run, callee, args, site);
     case 'class':
       // `Colour(value)` looks a member up, and a member stands for its value.
-      return (isEnum(callee) ? args.args[0]?.value : undefined) ?? instantiate(run, callee, args, site);
+      return (
+        (isEnum(callee) ? args.args[0]?.value : undefined) ?? instantiate(run, callee, args, site)
+      );
     case 'literal':
       return nothing(site.span);
     case 'record': {

@@ -15,7 +15,8 @@ import { START } from './drawing.js';
 
 function reachedBefore(join: string, source: string, edges: Graph['edges']): Set<string> {
   const reached = new Set(edges.get(source));
-  for (const id of reached) for (const next of id === join ? [] : (edges.get(id) ?? [])) reached.add(next);
+  for (const id of reached)
+    for (const next of id === join ? [] : (edges.get(id) ?? [])) reached.add(next);
   return reached;
 }
 
@@ -26,7 +27,9 @@ function dropEarlyArrivals({ drawing, edges, workflow }: Graph): void {
       const reached = reachedBefore(join, source, edges);
       return !reached.has(source) && sources.some((other) => reached.has(other));
     });
-    const targets = workflow.nodes.filter((step) => early.includes(visibleId(step))).flatMap(targetsOf);
+    const targets = workflow.nodes
+      .filter((step) => early.includes(visibleId(step)))
+      .flatMap(targetsOf);
     for (const target of targets) if (target.to === join) Object.assign(target, { to: END });
   }
 }

@@ -52,7 +52,8 @@ export class NodeReader implements Reader {
       isState: (value) => this.isState(value),
       hasModel: graph.survey.hasModel,
     });
-    for (const [tool, { summary }] of graph.project.kit.implementations) if (tool.origin === 'code') this.toolsByFunction.set(summary?.of?.node, tool);
+    for (const [tool, { summary }] of graph.project.kit.implementations)
+      if (tool.origin === 'code') this.toolsByFunction.set(summary?.of?.node, tool);
     this.offered = [...graph.survey.offered.keys()];
     this.walk = new Walk(new StepBuilder(owner), this);
     this.deeds = new Deeds(graph, this.walk);
@@ -70,7 +71,12 @@ export class NodeReader implements Reader {
   matters(step: CallEvent | Helper): boolean {
     if (step.kind === 'helper') return this.toolRunBy(step.callee) !== undefined;
     const { call } = step;
-    return isInterrupt(call) || asksPerson(call) || hasEffect(call) || !!(runnableOf(call) ?? taskOf(this.graph.project.kit, call.callee));
+    return (
+      isInterrupt(call) ||
+      asksPerson(call) ||
+      hasEffect(call) ||
+      !!(runnableOf(call) ?? taskOf(this.graph.project.kit, call.callee))
+    );
   }
 
   gap(span: Span, reason: string): Gap {

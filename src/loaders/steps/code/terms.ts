@@ -7,12 +7,15 @@ import { toExpression, type Meanings } from '../../../code/summary/expression.js
 import { dependsOn, pathOf, sourcesOf } from '../../../code/summary/flow.js';
 import { LOOP_VARIABLE } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
-import { allOf, anyOf, literal, not, type Expression } from '../../../model/expression.js';
+import { allOf, anyOf, literal, not, partsOf, type Expression } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
 import type { WorkflowNode } from '../../../model/workflow.js';
 import { isNameInHand, roundsFor, type Round } from './batch.js';
 import { resultMeanings } from './results.js';
 import { derived, simplify, truthOf } from './simplify.js';
+
+/** A longer test that is partly unread only shapes data, and following it would cost more than it can show. */
+const MAX_OPAQUE_PARTS = 32;
 
 /** A loop over the pending calls that has run, with the steps that gave values in each round. */
 export interface PastLoop {
@@ -53,7 +56,20 @@ export class Terms {
     this.ofAliases(value);
 
   expression(value: Value): Expression {
-    return simplify(toExpression(value, this.meanings));
+    const expression = simplify(toExpression(value, this.meanings));
+    const parts = expression.kind === 'derived' ? [] : partsOf(expression);
+    const isOpaque =
+      parts.some(({ kind }) => kind === 'derived') && !parts.some((part) => this.isGateLike(part));
+    return isOpaque && parts.length > MAX_OPAQUE_PARTS ? derived(expression) : expression;
+  }
+
+  private isGateLike(part: Expression): boolean {
+    if (part.kind === 'pending') return part.tools !== undefined;
+    const id = part.kind === 'reference' && part.root === 'node' ? part.path[0] : undefined;
+    return (
+      id !== undefined &&
+      [...this.results.values()].some((node) => node.id === id && node.action.kind === 'approval')
+    );
   }
 
   condition(value: Value): Expression {

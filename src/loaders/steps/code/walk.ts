@@ -108,7 +108,9 @@ export class Walk extends Terms {
 
   private matters(trace: Trace): boolean {
     return stepsOf(trace).some((step) =>
-      step.kind === 'call' || step.kind === 'helper' ? (this.reader.matters?.(step) ?? true) : step.kind === 'write' || step.kind === 'throw',
+      step.kind === 'call' || step.kind === 'helper'
+        ? (this.reader.matters?.(step) ?? true)
+        : step.kind === 'write' || step.kind === 'throw',
     );
   }
 
