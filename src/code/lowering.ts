@@ -106,3 +106,8 @@ export function decodeEscape(escape: string): string | undefined {
   const code = /^[xuU]/.test(body) ? parseInt(body.replace(/^.\{?/, ''), 16) : NaN;
   return code <= 0x10ffff ? String.fromCodePoint(code) : CONTROL_CHARACTERS.get(body);
 }
+
+/** `await` leaves only a mark, for telling when it was forgotten. */
+export function awaited(expr: Expr): Expr {
+  return expr.kind === 'call' || expr.kind === 'name' ? { ...expr, awaited: true } : expr;
+}

@@ -5,7 +5,7 @@ export type Language = 'typescript' | 'python';
 
 /**
  * One source file, lowered. It is plain data that depends only on the file's path and text, so it can be cached.
- * What changes no value is left out: `await`, casts, `!`, `satisfies`, parentheses, type declarations and `pass`.
+ * What changes no value is left out: casts, `!`, `satisfies`, parentheses, type declarations and `pass`.
  */
 export interface Module {
   readonly file: string;
@@ -65,6 +65,7 @@ export interface RegexExpr extends Node<'regex'> {
 /** Also `this`, `super` (for Python's `super()` too) and `import.meta`. */
 export interface NameExpr extends Node<'name'> {
   readonly name: string;
+  readonly awaited?: boolean;
 }
 
 export interface MemberExpr extends Node<'member'> {
@@ -94,6 +95,7 @@ export interface CallExpr extends Node<'call'> {
   readonly keywords: readonly (Entry | Spread)[];
   /** Written with `new`. */
   readonly construct?: boolean;
+  readonly awaited?: boolean;
 }
 
 export interface Spread extends Node<'spread'> {
@@ -127,6 +129,8 @@ export interface FunctionExpr extends Node<'function'> {
   /** The docstring as written, which is then left out of the body. */
   readonly doc?: StringExpr;
   readonly returns?: Expr;
+  /** It gives a promise or a coroutine. */
+  readonly async?: boolean;
   /** An arrow function, which keeps the `this` around it. */
   readonly arrow?: boolean;
   /** A TypeScript `get` accessor. */

@@ -20,12 +20,16 @@ function catches(type: Value | undefined, thrown: Value): boolean {
 
 export function executeTry(run: Run, statement: TryStatement, outer: Scope): void {
   const { body, handlers, cleanup } = statement;
+  const before = run.moment.guards;
   if (handlers.length === 0) run.engine.execute(run, body, outer.block());
   else attempt(run, statement, outer);
   if (cleanup.length === 0) return;
-  const { alive } = run;
+  const { alive, moment } = run;
   run.alive = true;
+  // The cleanup also follows the early exits, so what they ruled out holds only after it.
+  run.assume(before);
   run.engine.execute(run, cleanup, outer.block());
+  run.assume([...new Set([...moment.guards, ...run.moment.guards])]);
   run.alive &&= alive;
 }
 

@@ -1,6 +1,7 @@
-import { conjunction, disjunction } from '../logic.js';
+import { conjunction, disjunction, negate } from '../logic.js';
 import { computed, listValue, nothing, valuesIn } from '../make.js';
-import { isNothing, itemsOf, slotOf } from '../read.js';
+import { isCallOf } from '../origin.js';
+import { argumentOf, booleanOf, isNothing, itemsOf, slotOf } from '../read.js';
 import type { Arguments, CallValue, Option, UnionValue, Value } from '../value.js';
 import { callBuiltin, callBuiltinMethod } from './builtins/index.js';
 import { STRING_METHODS } from './builtins/strings.js';
@@ -183,7 +184,16 @@ function recordCall(run: Run, callee: Value, { args, keywords }: Arguments, site
   run.engine.observer.called(run, call);
   if (run.mode === 'summary' && !decorates && !run.engine.isFramework(callee))
     runCallbacks(run, call, site);
+  if (throwsOnRefusal(call))
+    run.fork(negate(call), span, () => void run.exit('throw', computed(span), span));
   return call;
+}
+
+function throwsOnRefusal(call: CallValue): boolean {
+  return (
+    booleanOf(argumentOf(call, undefined, 'abort')) === true &&
+    isCallOf(call, ['click', 'typer'], 'confirm')
+  );
 }
 
 /** A library may call the functions that it is given, so their effects count as the caller's. */

@@ -1,6 +1,6 @@
-import { nothing, positional, recordValue, stringValue } from '../make.js';
+import { nothing, positional, recordValue, stringValue, unknown } from '../make.js';
 import { isCallOf, originOf } from '../origin.js';
-import { argumentOf, slotOf } from '../read.js';
+import { argumentOf, booleanOf, slotOf } from '../read.js';
 import type { ClassExpr, ClassMember } from '../tree.js';
 import type { Arguments, ClassValue, FunctionValue, RecordValue, Value } from '../value.js';
 import { Cells } from './cells.js';
@@ -90,6 +90,7 @@ export function instantiate(run: Run, type: ClassValue, args: Arguments, site: S
   run.engine.observer.entered(run, type);
   if (type.language === 'python') applyFieldDefaults(run, type, instance, site);
   else if (run.affords(site.span)) initialiseFields(run, type, instance);
+  if (isSettings(type)) openSwitches(type, instance);
   construct(run, type, instance, args, site);
   const after = slotOf(type, '__post_init__')?.value;
   if (after?.kind === 'function')
@@ -118,6 +119,23 @@ function applyFieldDefaults(
     if (!made) continue;
     christen(made, name);
     instance.fields.set(name, { value: made, span });
+  }
+}
+
+function isSettings(type: ClassValue): boolean {
+  const base = libraryBaseOf(type);
+  return base?.kind === 'external' && base.path.at(-1) === 'BaseSettings';
+}
+
+/** The default of a switch, such as `auto_approve`, says nothing of where the code is deployed. */
+function openSwitches(type: ClassValue, instance: RecordValue): void {
+  for (const name of lineageOf(type).flatMap(({ fields }) => [...fields.keys()])) {
+    const slot = slotOf(instance, name);
+    if (slot && booleanOf(slot.value) !== undefined)
+      instance.fields.set(name, {
+        ...slot,
+        value: unknown('the environment may set it', slot.span),
+      });
   }
 }
 

@@ -38,6 +38,7 @@ import { decorate, defineFunction } from './functions.js';
 import { byKey, readMember } from './members.js';
 import { lookUp } from './names.js';
 import { bindPattern } from './patterns.js';
+import { isUnawaited, notePromise } from './promises.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 import { combine } from './short-circuit.js';
@@ -108,6 +109,7 @@ export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
 
 export function evaluateTest(run: Run, expr: Expr, scope: Scope): Value {
   const value = evaluate(run, expr, scope);
+  if (isUnawaited(run, expr, scope)) return literalValue(true, expr.span);
   const { language } = scope;
   const tested =
     language === 'python' ? (occupancyOf(value) ?? currentContents(run, value)) : value;
@@ -192,6 +194,9 @@ function evaluateDelete(run: Run, operand: Expr, scope: Scope): Value {
     noteWrite(run, target, nothing(span), span);
   if (object.kind === 'record' && access.name !== undefined)
     run.write(object.fields, access.name, undefined);
+  // A null hides the option of that name which the call was given.
+  if (object.kind === 'call' && access.name !== undefined)
+    run.write(object.fields, access.name, { value: literalValue(null, span), span });
   return nothing(span);
 }
 
@@ -213,6 +218,7 @@ function evaluateAssignment(
     value = combine(run, operator, before, given, { scope, span });
   }
   if (run.alive) bindPattern(run, target, value, { scope, declares: false, span });
+  notePromise(run, target, expr, scope);
   return value;
 }
 

@@ -68,6 +68,16 @@ export function readMember(run: Run, object: Value, access: Access): Value {
   return knownMember(run, object, access) ?? { kind: 'member', of: object, ...access };
 }
 
+function moduleMember(run: Run, file: string, name: string, span: Span): Value | undefined {
+  const { modules } = run.engine;
+  const value = modules.exportOf(file, name, span);
+  const variables = modules.variablesOf(file);
+  if (!value || !variables) return value;
+  const read = readShared(run, variables, 'variables', name, value, span);
+  // Other modules assign it as a field: `config.AUTO = True`.
+  return read === value ? readShared(run, variables, 'fields', name, value, span) : read;
+}
+
 function knownMember(run: Run, object: Value, access: Access): Value | undefined {
   const { name, span } = access;
   if (object.kind === 'literal') return access.optional ? nothing(span) : undefined;
@@ -80,7 +90,7 @@ function knownMember(run: Run, object: Value, access: Access): Value | undefined
     case 'class':
       return classMember(run, object, name, span);
     case 'module':
-      return run.engine.modules.exportOf(object.file, name, span);
+      return moduleMember(run, object.file, name, span);
     case 'external':
       if (access.key) return undefined;
       if (name === 'default' && object.path.length === 0) return object;

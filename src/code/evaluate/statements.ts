@@ -1,13 +1,14 @@
 import { disjunction } from '../logic.js';
 import { computed, nothing } from '../make.js';
 import { booleanOf } from '../read.js';
-import type { Declaration, IfStatement, Statement, SwitchStatement } from '../tree.js';
+import type { Declaration, Expr, IfStatement, Statement, SwitchStatement } from '../tree.js';
 import type { Value } from '../value.js';
 import { executeTry } from './attempts.js';
 import { evaluate, evaluateTest } from './expressions.js';
 import { executeForEach, executeWhile, isBreak } from './loops.js';
 import { equals } from './operators.js';
 import { bindPattern } from './patterns.js';
+import { isUnawaited, notePromise } from './promises.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 import { surveyOf } from './survey.js';
@@ -39,7 +40,7 @@ function executeOne(run: Run, statement: Statement, scope: Scope): void {
     case 'declare':
       return declare(run, statement, scope);
     case 'expression':
-      return void evaluate(run, statement.value, scope);
+      return perform(run, statement.value, scope);
     case 'if': {
       const written = evaluateTest(run, statement.test, scope);
       const test = isSettingCheck(run, statement, written, scope) ? computed(span) : written;
@@ -83,10 +84,20 @@ function isSettingCheck(
   return (stops && run.mode !== 'summary') || (isOnConstants && (stops || last.kind === 'return'));
 }
 
+/** What a call throws does not stop a caller that has not waited for it. */
+function perform(run: Run, expr: Expr, scope: Scope): void {
+  const mark = run.mark();
+  evaluate(run, expr, scope);
+  if (!isUnawaited(run, expr, scope)) return;
+  run.land(mark, () => true);
+  run.assume(mark.guards);
+}
+
 function declare(run: Run, { target, value: expr, span }: Declaration, scope: Scope): void {
   if (!expr && scope.language === 'python') return;
   const value = expr ? evaluate(run, expr, scope) : nothing(span);
   bindPattern(run, target, value, { scope, declares: scope.language !== 'python', span });
+  if (expr) notePromise(run, target, expr, scope);
 }
 
 function executeSwitch(run: Run, { subject, cases, span }: SwitchStatement, outer: Scope): void {

@@ -26,6 +26,7 @@ export function lowerDefinition(context: Context, whole: Node): Statement[] {
       : {
           ...common,
           kind: 'function',
+          async: context.text(node).startsWith('async') || undefined,
           parameters: lowerParameters(context, node),
           returns: lowerType(context, field(node, 'return_type')),
           body,

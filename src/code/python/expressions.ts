@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { binary, opaque, plainString, SYNTAX_ERROR } from '../lowering.js';
+import { awaited, binary, opaque, plainString, SYNTAX_ERROR } from '../lowering.js';
 import type { Entry, Expr, LiteralExpr, Pattern, Spread } from '../tree.js';
 import { field, fields, partsOf, type Context } from './context.js';
 import { lowerLambda } from './definitions.js';
@@ -45,8 +45,9 @@ const LOWERINGS: [types: string, lower: Lower][] = [
   ['conditional_expression', lowerConditional],
   ['union_type', lowerUnionType],
   ['yield', lowerYield],
+  ['await', (context, node) => awaited(context.expr(partsOf(node)[0]))],
   [
-    'await parenthesized_expression type list_splat dictionary_splat splat_type',
+    'parenthesized_expression type list_splat dictionary_splat splat_type',
     (context, node) => context.expr(partsOf(node)[0]),
   ],
 ];

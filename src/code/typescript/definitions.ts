@@ -3,17 +3,25 @@ import type { ClassExpr, ClassMember, Expr, FunctionExpr, Parameter, Statement }
 import { bodyOf, hasModifier, type Context } from './context.js';
 import { lowerBinding } from './patterns.js';
 
+function returnsNewPromise(statement: Statement): boolean {
+  const value = statement.kind === 'return' ? statement.value : undefined;
+  return value?.kind === 'call' && value.callee.kind === 'name' && value.callee.name === 'Promise';
+}
+
 export function lowerFunction(context: Context, node: TS.FunctionLikeDeclaration): FunctionExpr {
   const { ts } = context;
   const parameters = node.parameters
     .filter(({ name }) => !ts.isIdentifier(name) || name.text !== 'this')
     .map((parameter) => lowerParameter(context, parameter));
+  const body = functionBody(context, node.body);
+  const isAsync = node.modifiers?.some(({ kind }) => kind === ts.SyntaxKind.AsyncKeyword) === true;
   return {
     kind: 'function',
     span: context.span(node),
     ...nameOf(context, node.name),
     parameters,
-    body: functionBody(context, node.body),
+    body,
+    async: isAsync || body.some(returnsNewPromise) || undefined,
     decorators: decoratorsOf(context, node),
     returns: lowerType(context, node.type),
     arrow: ts.isArrowFunction(node),

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { opaque, SYNTAX_ERROR } from '../lowering.js';
+import { awaited, opaque, SYNTAX_ERROR } from '../lowering.js';
 import type { Entry, Expr, Spread } from '../tree.js';
 import type { Context } from './context.js';
 import { lowerClass, lowerFunction } from './definitions.js';
@@ -154,6 +154,7 @@ function embeddedIn(context: Context, markup: TS.Node): Expr[] {
 function lowerOperation(context: Context, node: TS.Expression): Expr | undefined {
   const { ts, expr } = context;
   const span = context.span(node);
+  if (ts.isAwaitExpression(node)) return awaited(expr(node.expression));
   if (changesNoValue(context, node)) return expr(node.expression);
   if (ts.isBinaryExpression(node)) return lowerBinary(context, node);
   if (ts.isPrefixUnaryExpression(node) || ts.isPostfixUnaryExpression(node)) {
@@ -185,7 +186,6 @@ function changesNoValue(
   node: TS.Expression,
 ): node is TS.Expression & { readonly expression: TS.Expression } {
   return (
-    ts.isAwaitExpression(node) ||
     ts.isParenthesizedExpression(node) ||
     ts.isAssertionExpression(node) ||
     ts.isNonNullExpression(node) ||

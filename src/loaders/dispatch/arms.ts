@@ -9,6 +9,7 @@ import type { Branch, Event, Summary, Trace } from '../../code/trace.js';
 import type { CallValue, FunctionValue, ParameterValue, Value } from '../../code/value.js';
 import { spanKey, type Span } from '../../model/span.js';
 import type { Signature } from '../kit/checks.js';
+import { option } from '../kit/options.js';
 import { asCondition, rewriter } from './rewrite.js';
 import type { Selector } from './selector.js';
 
@@ -41,7 +42,11 @@ export function armOf(dispatcher: Dispatcher, name: string): Arm {
   const given: ParameterValue = { kind: 'parameter', index: -1, of, span, type: () => undefined };
   const reply = computed(span);
   const places = new Set(requests.map((request) => spanKey(request.span)));
+  const allowsBatches = requests.some(
+    (request) => booleanOf(option(request, 'parallelToolCalls')) !== false,
+  );
   const rewrite = rewriter((value) => {
+    if (allowsBatches && selector.isFirstOfSeveral(value)) return stringValue('', value.span);
     if (selector.isName(value)) return stringValue(name, value.span);
     if (selector.isArguments(value)) return given;
     return value.kind === 'call' && places.has(spanKey(value.span)) ? reply : undefined;

@@ -98,5 +98,7 @@ function decide(test: OperationValue): Value {
   if (operator === '&&') return conjunction(operands, span);
   if (operator === '||') return disjunction(operands, span);
   if (operator === 'not' && left) return negate(left);
+  // The call in hand is one of the batch.
+  if (operator === 'some' && right && booleanOf(right) === true) return right;
   return operator === '==' && left && right ? equals(left, right, span) : test;
 }

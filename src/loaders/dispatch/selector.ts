@@ -52,6 +52,13 @@ export class Selector {
     }
   }
 
+  /** `calls[0].name`, in code that also goes through all the calls. Any other tool may come first. */
+  isFirstOfSeveral(value: Value): boolean {
+    const { root, path } = pathOf(value);
+    const index = path.lastIndexOf('0');
+    return index >= 0 && (this.names.get(root)?.has(path.with(index, '*').join('.')) ?? false);
+  }
+
   isName(value: Value): boolean {
     const { root, path } = pathOf(value);
     return this.names.get(root)?.has(path.join('.')) ?? false;

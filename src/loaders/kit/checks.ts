@@ -103,7 +103,7 @@ function falseApprovals(
           kind: 'ineffective',
           span: step.span,
           cause,
-          remedy: 'Test the answer, and return unless it is a yes.',
+          remedy: 'Wait for the answer, test it, and return unless it is a yes.',
           subject,
         },
       ];

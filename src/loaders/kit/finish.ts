@@ -1,3 +1,5 @@
+import { SYNTAX_ERROR } from '../../code/lowering.js';
+import { booleanOf, fieldOf } from '../../code/read.js';
 import { isFlag, outcomeOf } from '../../code/summary/flags.js';
 import { pathOf } from '../../code/summary/flow.js';
 import { holdingsOf } from '../../model/model.js';
@@ -5,6 +7,7 @@ import { spanKey } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
 import { guardInside } from './guard.js';
 import type { Kit } from './kit.js';
+import { option } from './options.js';
 
 /** What can be settled only when every framework's loader has run. */
 export function finish(kit: Kit): void {
@@ -13,6 +16,42 @@ export function finish(kit: Kit): void {
   markGuards(kit, bindings);
   reportTraps(kit, bindings);
   markForeignFlags(kit, bindings);
+  dropOpenFlags(kit);
+  distrustBrokenFiles(kit);
+}
+
+/** What an agent takes from a file with a syntax error may be only part of what is there. */
+function distrustBrokenFiles({ code, model }: Kit): void {
+  for (const gap of code.gaps.filter(({ reason }) => reason.includes(SYNTAX_ERROR))) {
+    for (const { span, tools, gaps } of model.agents) {
+      const places = [span, ...tools.flatMap((binding) => [binding.span, binding.tool.span])];
+      if (places.every(({ file }) => file !== gap.span.file)) continue;
+      gaps.tools.push(gap);
+      if (span.file === gap.span.file) gaps.handoffs.push(gap);
+    }
+  }
+}
+
+/** A flag that a tool is meant to set stops nothing if every run is given a context in which it is already set. */
+function dropOpenFlags({ code, model }: Kit): void {
+  const contracts = model.tools.map(({ contract }) => contract);
+  const set = new Set(
+    contracts.flatMap(({ establishes }) => establishes.map(({ fact }) => fact.name)),
+  );
+  if (set.size === 0) return;
+  const contexts = code.calls.flatMap((call) => option(call, 'context', 'deps') ?? []);
+  const startsSet = (name: string): boolean => {
+    const firsts = contexts.flatMap((context) => fieldOf(context, name) ?? []);
+    return firsts.length > 0 && firsts.every((first) => booleanOf(first) === true);
+  };
+  const open = new Set([...set].filter(startsSet));
+  for (const contract of [
+    ...contracts,
+    ...holdingsOf(model).map(({ binding }) => binding.contract),
+  ])
+    contract.gates = contract.gates.filter(
+      (gate) => gate.kind !== 'fact' || !open.has(gate.fact.name),
+    );
 }
 
 function markGuards({ implementations }: Kit, bindings: readonly Binding[]): void {

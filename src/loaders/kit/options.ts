@@ -1,3 +1,4 @@
+import { languageOf } from '../../code/language.js';
 import { anyOfValues } from '../../code/make.js';
 import { isNothing, presentOptionsOf, slotOf } from '../../code/read.js';
 import type { CallValue, Slot, Value } from '../../code/value.js';
@@ -20,10 +21,19 @@ function holdersOf(source: Value): Value[] {
   return [source, source.keywords, ...given.filter(isOptions), ...decorator];
 }
 
+/** A spread that cannot be read, and that may replace a field since it is written after it. */
+function laterSpread(holder: Value, { span }: Slot): Value | undefined {
+  if (holder.kind !== 'record' || languageOf(span.file) === 'python') return undefined;
+  return holder.rest.find(
+    (slot) => !slot.key && slot.span.file === span.file && slot.span.start > span.start,
+  )?.value;
+}
+
 function slotIn(holder: Value, name: string): Slot | undefined {
   const slots = presentOptionsOf(holder).flatMap((option) => slotOf(option, name) ?? []);
   const [first] = slots;
-  if (!first || holder.kind !== 'union') return first;
+  if (!first) return undefined;
+  if (holder.kind !== 'union') return { ...first, only: first.only ?? laterSpread(holder, first) };
   const value = anyOfValues(
     slots.map((slot) => slot.value),
     first.span,

@@ -1,6 +1,7 @@
 import { isFlag } from '../../code/summary/flags.js';
 import { APPROVED, type Contract, type Fact, type Gate } from '../../model/contract.js';
 import { holdingsOf, type Model } from '../../model/model.js';
+import { separateStaleFlags } from './stale-flags.js';
 
 /** `isVerified`, `is_verified` and `verified` are one fact. */
 function plain(name: string): string {
@@ -57,6 +58,7 @@ export function settleFlags(model: Model): void {
       .map((one) => ({ ...one, fact: spell(one.fact) }));
     contract.invalidates = contract.invalidates.filter(matters).map(spell);
   }
+  separateStaleFlags(model, [...contracts]);
 }
 
 /** A flag that happens to be called `approved` is not the built-in fact, which only a person grants. */

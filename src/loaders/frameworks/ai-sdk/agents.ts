@@ -15,7 +15,7 @@ import { providerOf } from '../../kit/provider.js';
 import { applyActiveTools } from './active-tools.js';
 import { applyApproval, checkPolicyNames } from './approval.js';
 import { dialectAt, PACKAGES, remediesFor } from './dialect.js';
-import { limitOf } from './limit.js';
+import { checkMaxSteps, limitOf } from './limit.js';
 import { checkResumption } from './resume.js';
 import type { Setting } from './setting.js';
 import { definitionOf, readTool } from './tools.js';
@@ -89,6 +89,7 @@ export function readAgent(kit: Kit, call: CallValue, used: Set<string>): Agent {
   readPrompts(setting);
   readTools(setting, used);
   checkResumption(setting);
+  checkMaxSteps(setting);
   return keepOnce(kit, agent);
 }
 

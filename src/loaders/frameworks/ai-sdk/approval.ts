@@ -7,6 +7,8 @@ import type { FunctionValue, ParameterValue, Slot, Value } from '../../../code/v
 import type { Gate } from '../../../model/contract.js';
 import type { Binding } from '../../../model/tool.js';
 import { nearestName } from '../../../source/suggest.js';
+import { misspelt } from '../../dispatch/misspelt.js';
+import { nameTestsIn } from '../../dispatch/selector.js';
 import { approvalGate, gatesWhen, rolesOf } from '../../kit/checks.js';
 import { addOption, optionSlot } from '../../kit/options.js';
 import type { Setting } from './setting.js';
@@ -139,6 +141,15 @@ export function applyApproval(setting: Setting, binding: Binding, definition: Va
     };
 }
 
+function checkTestedNames({ kit }: Setting, policy: FunctionValue, names: readonly string[]): void {
+  const tests = nameTestsIn(kit.code.summarise(policy)).filter(
+    ({ subject }) => subject.kind === 'member' && subject.name === 'toolName',
+  );
+  const untested = names.filter((name) => tests.every(({ value }) => value !== name));
+  for (const test of tests.filter(({ value }) => !names.includes(value)))
+    kit.model.traps.push(...misspelt('toolApproval', test, untested));
+}
+
 /** A `toolApproval` that this version ignores, or an entry of it that names no tool. */
 export function checkPolicyNames(setting: Setting, names: readonly string[]): void {
   const { call, dialect, agent } = setting;
@@ -155,7 +166,9 @@ export function checkPolicyNames(setting: Setting, names: readonly string[]): vo
       ineffective(setting, slot, name, `${cause}, so ${name} runs without asking`, remedy);
     return;
   }
-  for (const [name, slot] of agent.gaps.tools.length === 0 ? entries : []) {
+  if (agent.gaps.tools.length > 0) return;
+  if (policy.value.kind === 'function') checkTestedNames(setting, policy.value, names);
+  for (const [name, slot] of entries) {
     const meant = names.includes(name)
       ? undefined
       : nearestName(

@@ -2,8 +2,9 @@ import { symbolOf } from '../../../code/origin.js';
 import { itemsOf, numberOf, presentOptionsOf } from '../../../code/read.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Limit } from '../../../model/remedies.js';
-import { option, unreadOptions } from '../../kit/options.js';
+import { option, optionSlot, unreadOptions } from '../../kit/options.js';
 import { PACKAGES, type Dialect } from './dialect.js';
+import type { Setting } from './setting.js';
 
 const AGENT_STEPS = 20;
 
@@ -37,4 +38,17 @@ export function limitOf(call: CallValue, { major }: Dialect): Limit {
   }
   if (unreadOptions(call)) return { kind: 'unknown' };
   return { kind: 'default', steps: call.construct && major !== 5 ? AGENT_STEPS : 1 };
+}
+
+/** From version 5 `maxSteps` does nothing. That matters unless `stopWhen` has taken its place. */
+export function checkMaxSteps({ kit, call, dialect, agent }: Setting): void {
+  const slot = optionSlot(call, 'maxSteps');
+  if (!slot || (dialect.major ?? 0) < 5 || option(call, 'stopWhen') || unreadOptions(call)) return;
+  kit.model.traps.push({
+    kind: 'ineffective',
+    span: slot.span,
+    cause: `${dialect.name} ignores maxSteps, so its own limit on steps applies`,
+    remedy: `replace it with \`stopWhen: stepCountIs(${String(numberOf(slot.value) ?? AGENT_STEPS)})\``,
+    subject: { agent: agent.name },
+  });
 }

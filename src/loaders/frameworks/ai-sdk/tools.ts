@@ -2,7 +2,7 @@ import { isCallOf, methodOf, originOf } from '../../../code/origin.js';
 
 import { booleanOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import type { Value } from '../../../code/value.js';
+import type { RecordValue, Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import { isJsonArray, isJsonObject, type Json } from '../../../model/json.js';
 import type { Schema } from '../../../model/schema.js';
@@ -47,10 +47,27 @@ function catalogueEntryOf(value: Value): CatalogueEntry | undefined {
 /** `tool()` only adds types, so a plain object with the same fields is a tool too, and so is a spread copy of one. */
 export function definitionOf(value: Value): Value | undefined {
   if (isCallOf(value, PACKAGES, ...TOOL_FACTORIES) || catalogueEntryOf(value)) return value;
-  return value.kind === 'record' &&
-    option(value, 'inputSchema', 'parameters', 'execute', 'generate')
-    ? value
-    : undefined;
+  if (value.kind !== 'record') return undefined;
+  const whole = withSpreadTools(value);
+  return option(whole, 'inputSchema', 'parameters', 'execute', 'generate') ? whole : undefined;
+}
+
+/** `{ ...sendEmail, needsApproval: true }`, with the fields of the tool written out. */
+function withSpreadTools(record: RecordValue): RecordValue {
+  const rest: RecordValue['rest'] = [];
+  const fields: [string, Slot][] = [];
+  for (const slot of record.rest) {
+    const { value } = slot;
+    const isTool = value.kind === 'call' && isCallOf(value, PACKAGES, ...TOOL_FACTORIES);
+    const options = isTool ? value.args[0]?.value : undefined;
+    if (isTool && options?.kind === 'record') {
+      const copied = withSpreadTools(options);
+      fields.push(...copied.fields, ...value.fields);
+      rest.push(...copied.rest);
+    } else rest.push(slot);
+  }
+  if (fields.length === 0) return record;
+  return { ...record, fields: new Map([...fields, ...record.fields]), rest };
 }
 
 /** Without `execute` the call goes back to the application, which may or may not ask a person. */
