@@ -31,6 +31,37 @@ export function casesOf<Case>(
   return next === undefined ? [] : [next];
 }
 
+/** Tries the same cases one at a time, and stops at the first that `accept` takes. */
+export function someCase(
+  atoms: readonly Atom[],
+  term: Term,
+  wanted: boolean,
+  isPossible: (atoms: readonly Atom[], atom: Atom) => boolean,
+  accept: (atoms: readonly Atom[]) => boolean,
+): boolean {
+  if (term.kind === 'constant') return Boolean(term.value) === wanted && accept(atoms);
+  if (term.kind === 'not') return someCase(atoms, term.operand, !wanted, isPossible, accept);
+  if (term.kind === 'binary' && (term.operator === '&&' || term.operator === '||')) {
+    const goesOn = term.operator === '&&';
+    const withRight = (left: readonly Atom[]): boolean =>
+      someCase(left, term.right, wanted, isPossible, accept);
+    if (wanted !== goesOn && someCase(atoms, term.left, wanted, isPossible, accept)) return true;
+    return someCase(atoms, term.left, goesOn, isPossible, withRight);
+  }
+  const atom = { term, holds: wanted };
+  return isPossible(atoms, atom) && accept([...atoms, atom]);
+}
+
+/** Whether a condition can come out as wanted in more ways than one. */
+export function hasAlternatives(term: Term, wanted = true): boolean {
+  if (term.kind === 'not') return hasAlternatives(term.operand, !wanted);
+  if (term.kind !== 'binary' || (term.operator !== '&&' && term.operator !== '||')) return false;
+  return (
+    wanted !== (term.operator === '&&') ||
+    term.operands.some((operand) => hasAlternatives(operand, wanted))
+  );
+}
+
 export function keyOfAtom({ term, holds }: Atom): string {
   return holds ? term.key : `!${term.key}`;
 }

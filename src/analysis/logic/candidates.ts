@@ -1,5 +1,6 @@
 // A condition's answer changes only at the values that it mentions, so a few values around those stand for all.
 import { keyOf, type Value } from '../../policy/evaluate.js';
+import { flatMap } from '../flat-map.js';
 import { isOrdering, type Atom } from './atoms.js';
 import { landmarksOf } from './shapes.js';
 import { isBoolean, subtermsOf, valueOf, type Term } from './terms.js';
@@ -10,7 +11,7 @@ export const HUGE = 1e15;
 const NEARLY = 1e-9;
 
 function landmarksIn({ term }: Atom): Value[] {
-  const landmarks = subtermsOf(term).flatMap((part): Value[] => {
+  const landmarks = flatMap(subtermsOf(term), (part): Value[] => {
     if (part.kind === 'fits') return landmarksOf(part.shape);
     return part.kind === 'constant' ? [part.value] : [];
   });
@@ -19,7 +20,7 @@ function landmarksIn({ term }: Atom): Value[] {
 
 /** Where the two sides of a comparison are equal, if they are linear in one variable. */
 function crossingOf(term: Term): number | undefined {
-  if (term.kind !== 'binary' || term.variables.length !== 1) return undefined;
+  if (term.kind !== 'binary' || term.variables.length !== 1 || isPlain(term)) return undefined;
   const difference = (x: number): number =>
     Number(valueOf(term.left, () => x)) - Number(valueOf(term.right, () => x));
   const crossing = difference(0) / (difference(0) - difference(1));
@@ -47,7 +48,7 @@ function numbersAround(landmarks: readonly number[]): number[] {
 
 /** The values worth trying for any variable of these atoms. */
 export function sharedCandidates(atoms: readonly Atom[]): Value[] {
-  const landmarks = atoms.flatMap(landmarksIn);
+  const landmarks = [...new Set(flatMap(atoms, landmarksIn))];
   const numbers = numbersAround(landmarks.filter((value) => typeof value === 'number'));
   const strings = landmarks.filter((value) => typeof value === 'string').map((text) => `${text}~`);
   const others = landmarks.filter((value) => typeof value !== 'number' && value !== null);
@@ -79,9 +80,14 @@ function mentionsStrings({ term }: Atom): boolean {
 function isSimple(term: Term): boolean {
   if (!('operands' in term)) return true;
   if (!isBoolean(term)) return false;
-  if (term.operands.every((operand) => !('operands' in operand))) return true;
+  if (isPlain(term)) return true;
   // Rounding can move the exact crossing, which matters only to equality.
   return isOrdering(term) && term.variables.length === 1 && term.operands.every(isLinear);
+}
+
+/** Its operands are variables and constants. */
+function isPlain({ operands }: { readonly operands: readonly Term[] }): boolean {
+  return operands.every((operand) => !('operands' in operand));
 }
 
 function isLinear(term: Term): boolean {

@@ -26,6 +26,9 @@ export class Context {
 
   /** The ways in which a condition that reads no fact's value can come out as wanted. */
   assume(world: World, condition: Term, wanted = true): World[] {
+    const { variables } = condition;
+    if (variables.length > 0 && !variables.some((variable) => this.slice.variables.has(variable)))
+      return [world];
     return casesOf(world, condition, wanted, (current, atom) => this.assumeAtom(current, atom));
   }
 

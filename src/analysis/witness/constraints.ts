@@ -1,7 +1,8 @@
 import type { Value } from '../../policy/evaluate.js';
 import { flatMap } from '../flat-map.js';
-import { aliasIn, casesOf, keyOfAtom, type Atom } from '../logic/atoms.js';
+import { aliasIn, hasAlternatives, keyOfAtom, someCase, type Atom } from '../logic/atoms.js';
 import { ownCandidates } from '../logic/candidates.js';
+import { atomsAround, mayHold } from '../logic/knowledge.js';
 import { solve, type Solution } from '../logic/solver.js';
 import { valueOf, type Term, type Variable } from '../logic/terms.js';
 
@@ -20,8 +21,14 @@ export class Constraints {
 
   /** Adds the first way for the condition to hold that fits what is there. False if there is none. */
   require(condition: Term, origins: readonly Variable[]): boolean {
-    const ways = casesOf<Atom[]>([], condition, true, (atoms, atom) => [...atoms, atom]);
-    return ways.some((atoms) => this.add(atoms, origins));
+    const prunes = hasAlternatives(condition);
+    const isPossible = (chosen: readonly Atom[], atom: Atom): boolean => {
+      if (!prunes) return true;
+      const { variables } = atom.term;
+      const known = flatMap(this.clustersOf(variables), ({ atoms }) => [...atoms.values()]);
+      return mayHold(atomsAround([...known, ...chosen], variables), atom);
+    };
+    return someCase([], condition, true, isPossible, (atoms) => this.add(atoms, origins));
   }
 
   /** The system's variables behind everything that constrains the term. */

@@ -1,7 +1,7 @@
 // Finds values for a run's inputs, results and chosen arguments with which it takes the edges that it does.
 import { MultiMap } from '../../model/multi-map.js';
 import type { Value } from '../../policy/evaluate.js';
-import { casesOf } from '../logic/atoms.js';
+import { hasAlternatives } from '../logic/atoms.js';
 import {
   conjunction,
   constant,
@@ -118,7 +118,7 @@ export class Valuation {
       this.conflicts++;
       this.blame.addTerms([condition, ...this.constraints.originsAround(timed)]);
     };
-    if (casesOf({}, timed, true, () => ({})).length > 1) this.choices.push(add);
+    if (hasAlternatives(timed)) this.choices.push(add);
     else add();
   }
 
