@@ -1,16 +1,18 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
+// This folder is CommonJS, which Node starts sooner than an ES module.
+const { existsSync } = require('node:fs');
+const { join } = require('node:path');
 
-const cli = new URL('../dist/cli.js', import.meta.url);
+const home = join(__dirname, '..');
 
-if (existsSync(cli)) {
-  const { main } = await import(cli.href);
-  await main(process.argv.slice(2));
+if (existsSync(join(home, 'dist/cli.cjs'))) {
+  const { main } = require('./load.js');
+  // Optimising the large patterns for prose takes far longer than it saves.
+  require('node:v8').setFlagsFromString('--no-regexp-optimization');
+  void main(process.argv.slice(2));
 } else {
-  const home = fileURLToPath(new URL('..', import.meta.url));
   console.error(
-    `error: Antecede is not built: ${home} has no dist/cli.js.\n` +
+    `error: Antecede is not built: ${home} has no dist/cli.cjs.\n` +
       'In a clone, run `npm ci`. Installing from git with --ignore-scripts skips the build:\n' +
       'run `npm ci && npm pack` in a clone, and install that tarball instead.',
   );

@@ -4,7 +4,7 @@
 set -eu
 home=$(cd "$(dirname "$0")/.." && pwd)
 
-if [ ! -f "$home/dist/cli.js" ]; then
+if [ ! -f "$home/dist/cli.cjs" ]; then
   (
     cd "$home"
     npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error

@@ -65,7 +65,7 @@ describe('exit status', () => {
 
   test('is 2 when the package was never built', () => {
     const folder = folderWith({ 'package.json': '{ "type": "module" }' });
-    cpSync(BIN, join(folder, 'bin/antecede.js'));
+    cpSync(join(BIN, '..'), join(folder, 'bin'), { recursive: true });
     const { status, stderr } = spawnSync(process.execPath, ['bin/antecede.js'], { cwd: folder });
     expect(status).toBe(2);
     expect(String(stderr)).toContain('npm ci');
