@@ -42,7 +42,17 @@ describe('a limit of the evaluator', () => {
   it('is a gap when it hides a part of a tool', async () => {
     expect(await gapsOf(toolWithHelpers(5))).toEqual([]);
     expect(await gapsOf(toolWithHelpers(20))).toEqual([
-      expect.stringContaining('a tool may do more than is seen'),
+      expect.stringContaining('lookUp may do more than was read'),
+    ]);
+  });
+
+  it('is one gap for all the tools of a file that it cuts short', async () => {
+    const text = toolWithHelpers(20)['agent.ts'].replace(
+      '{ lookUp }',
+      '{ lookUp, find: tool({ execute: ({ name }) => step1(name) }) }',
+    );
+    expect(await gapsOf({ 'agent.ts': text })).toEqual([
+      expect.stringContaining('lookUp and 1 more in this file may do more'),
     ]);
   });
 

@@ -5,6 +5,7 @@ import { pathOf } from '../../code/summary/flow.js';
 import { holdingsOf } from '../../model/model.js';
 import { spanKey } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
+import { reportCutShort } from './cut-short.js';
 import { guardInside } from './guard.js';
 import type { Kit } from './kit.js';
 import { option } from './options.js';
@@ -12,6 +13,7 @@ import { option } from './options.js';
 /** What can be settled only when every framework's loader has run. */
 export function finish(kit: Kit): void {
   kit.model.gaps.push(...kit.code.gaps);
+  reportCutShort(kit);
   const bindings = holdingsOf(kit.model).map(({ binding }) => binding);
   markGuards(kit, bindings);
   reportTraps(kit, bindings);

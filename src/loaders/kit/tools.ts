@@ -7,7 +7,6 @@ import { sourcesOf } from '../../code/summary/flow.js';
 import type { Summary } from '../../code/trace.js';
 import type { FunctionValue, Value } from '../../code/value.js';
 import { createContract, type Gate } from '../../model/contract.js';
-import { isHighImpact } from '../../model/effect.js';
 import { propertiesOf, type Schema } from '../../model/schema.js';
 import { spanKey, type Span } from '../../model/span.js';
 import { createTool, type Tool } from '../../model/tool.js';
@@ -122,16 +121,5 @@ export function defineTool(kit: Kit, definition: ToolDefinition): Tool {
   kit.tools.set(key, tool).set(identity, tool);
   kit.implementations.set(tool, { summary, traps: checks?.traps ?? [] });
   kit.model.tools.push(tool);
-  noteCutShort(kit, tool, summary);
   return tool;
-}
-
-/** Unless the part that was read already shows the worst, the rest may hide it. A dispatcher's tools share one gap. */
-function noteCutShort(kit: Kit, { body }: Tool, summary: Summary | undefined): void {
-  const [cut] = summary?.gaps ?? [];
-  if (!cut || !body || body.effects.some(({ effect }) => isHighImpact(effect))) return;
-  kit.gap(
-    body.span,
-    `a tool may do more than is seen, as this code was read only in part: ${cut.reason}`,
-  );
 }
