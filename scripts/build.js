@@ -34,7 +34,8 @@ function copyPythonGrammar() {
 
 writeRegistries();
 mkdirSync('dist', { recursive: true });
-for (const file of readdirSync('dist')) if (/\.(c?js|cache)$/.test(file)) rmSync(join('dist', file));
+for (const file of readdirSync('dist'))
+  if (/\.(c?js|cache)$/.test(file)) rmSync(join('dist', file));
 await build({ ...OPTIONS, entryPoints: ENTRIES, outdir: 'dist', splitting: true, format: 'esm' });
 await buildCli(OPTIONS);
 copyPythonGrammar();
