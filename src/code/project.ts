@@ -92,6 +92,12 @@ export class Code {
     return this.calls.filter((call) => isCallOf(call, packages, ...names));
   }
 
+  /** What a module exports, also where nothing links it to a framework. */
+  exportsOf(file: string): Value[] {
+    const slots = this.engine.modules.exportsOf(file, { file, start: 0, end: 0 });
+    return [...slots.values()].map(({ value }) => value);
+  }
+
   /** Runs a function on unknown arguments, or on those given, and leaves everything as it was. */
   summarise(fn: FunctionValue, given: readonly (Value | undefined)[] = []): Summary {
     const known = given.length === 0 ? this.summaries.get(fn) : undefined;

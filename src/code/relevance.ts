@@ -148,6 +148,11 @@ function levelAbove(level: Level, importers: ReadonlyMap<string, Set<Source>>): 
   return next;
 }
 
+/** Where imports form a cycle, the file nearest the top is the likeliest to be loaded first. */
+function depthOf(file: string): number {
+  return file.split('/').length;
+}
+
 function unreadCallers([file, ...others]: readonly string[]): Gap[] {
   if (file === undefined) return [];
   const which = others.length > 0 ? `this file and ${String(others.length)} more` : 'this file';
@@ -178,7 +183,7 @@ export function relevantFiles(
     for (const { file } of level.keys()) found.add(file);
     level = levelAbove(level, importers);
   }
-  const all = [...found].sort();
+  const all = [...found].sort().sort((a, b) => depthOf(a) - depthOf(b));
   const beyond = [...level.keys()].map(({ file }) => file).filter((file) => !found.has(file));
   return {
     relevant: new Set([...all.filter((file) => !importers.has(file)), ...all]),

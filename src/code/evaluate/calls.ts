@@ -125,7 +125,8 @@ export function invokeMethod(
   }
   if (receiver.kind === 'literal' && isNothing(receiver)) return nothing(site.span);
   const target = ADDERS.has(name) ? (optionList(run, receiver) ?? receiver) : receiver;
-  const isOwn = target.kind === 'module' || slotOf(target, name) !== undefined;
+  // `import('./x').then(...)` is a promise's method, and no export.
+  const isOwn = (target.kind === 'module' && name !== 'then') || slotOf(target, name) !== undefined;
   const builtin = isOwn ? undefined : callBuiltinMethod(run, target, name, args, site);
   if (builtin) return builtin;
   const member = readMember(run, receiver, { name, span: site.span });

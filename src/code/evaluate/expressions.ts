@@ -247,8 +247,10 @@ function evaluateComprehension(run: Run, expr: ComprehensionExpr, outer: Scope):
         clause.tests.map((part) => evaluateTest(run, part, scope)),
         span,
       );
-      const maybe = source.maybe === true || item.maybe === true || run.decide(test) === undefined;
-      const next = { ...(source.spread ? source : item), maybe: maybe || undefined };
+      const wasMaybe = source.maybe === true || item.maybe === true;
+      const maybe = wasMaybe || run.decide(test) === undefined;
+      const only = maybe && !wasMaybe ? test : undefined;
+      const next = { ...(source.spread ? source : item), maybe: maybe || undefined, only };
       run.fork(test, span, () => void expand(index + 1, scope, next, test));
     });
   };

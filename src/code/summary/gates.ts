@@ -23,8 +23,21 @@ export interface Reading {
   readonly quote: (span: Span) => string;
 }
 
+const DELIVERS_QUESTION = /approv(al|er)|confirmation_?request/i;
+
+/** The message that puts a question to a person has to go out before the answer, and is not what they approve. */
+function withoutDelivery(events: readonly Event[], { isAnswer }: Reading): Event[] {
+  const asked = events.findIndex((event) => event.kind === 'call' && isAnswer(event.call));
+  const delivers = (event: Event): boolean =>
+    event.kind === 'call' &&
+    classifyCall(event.call)?.effect === 'send' &&
+    event.moment.helpers.some(({ callee }) => DELIVERS_QUESTION.test(callee.name ?? ''));
+  return events.filter((event, index) => index >= asked || !delivers(event));
+}
+
 /** The events that a gate would have to stand before: the gravest that the function has. */
-export function actionsOf({ events }: Summary, reading: Reading): Event[] {
+export function actionsOf(summary: Summary, reading: Reading): Event[] {
+  const events = withoutDelivery(summary.events, reading);
   const effectOf = (event: Event): ReturnType<typeof classifyCall> =>
     event.kind === 'call' && !isUpkeep(event.call, reading.roles)
       ? classifyCall(event.call)

@@ -13,7 +13,7 @@ export interface NameTest extends Located<string> {
 const CONNECTIVES = new Set(['&&', '||', 'not', 'some', 'every']);
 const ARGUMENT_FIELDS = new Set(['arguments', 'input', 'args', 'parsed_arguments']);
 const DECODERS =
-  /^(parse(Async)?|loads|model_validate(_json)?|parse_obj|parse_raw|literal_eval|dict)$/;
+  /^(parse(Async)?|loads|model_validate(_json)?|parse_obj|parse_raw|(literal_)?eval|dict)$/;
 
 /** Every comparison with a string that decides a branch of the code. */
 export function nameTestsIn({ trace, result }: Summary): NameTest[] {

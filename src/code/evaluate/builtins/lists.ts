@@ -81,7 +81,8 @@ export function filterItems(list: Value, call: Invocation, fn: Value | undefined
       const last = keepsTruthy
         ? optionsOf(value).filter(({ kind }) => kind !== 'literal')
         : [value];
-      return last.map((option) => ({ ...item, value: option, maybe: true }));
+      const only = item.maybe || keepsTruthy ? undefined : test;
+      return last.map((option) => ({ ...item, value: option, maybe: true, only }));
     },
   );
   return listValue(items, call.span);
@@ -114,7 +115,7 @@ export function findItem(
     const test = fn ? conditionOf(result, call.language) : literalValue(true, call.span);
     if (item.spread) return choose(quantify('some', item.value, test, call.span), value, rest);
     return choose(
-      item.maybe ? conjunction([test, computed(call.span)], call.span) : test,
+      item.maybe ? conjunction([test, item.only ?? computed(call.span)], call.span) : test,
       value,
       rest,
     );

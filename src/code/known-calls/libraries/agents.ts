@@ -92,5 +92,7 @@ export const AGENT_SERVICES: readonly Library[] = [
     ],
   },
   { packages: 'humanlayer @humanlayer/sdk', calls: [['fetchHumanApproval fetch_approval', ASKS]] },
+  // A durable workflow waits on a hook until someone outside resumes it.
+  { packages: 'workflow', calls: [['defineHook.create createHook', ASKS]] },
   { packages: 'chainlit', calls: [['Ask*.send', ASKS]] },
 ];

@@ -16,6 +16,7 @@ import type { Files } from '../../../source/files.js';
 import { FRAMEWORK_LOADERS } from '../../frameworks.generated.js';
 import { finish } from '../../kit/finish.js';
 import { Kit } from '../../kit/kit.js';
+import { unsupportedFrameworks } from './unsupported.js';
 
 const TRIGGERS: Triggers = {
   typescript: FRAMEWORK_LOADERS.flatMap(({ packages }) => packages.typescript ?? []),
@@ -45,6 +46,7 @@ export async function prepare(files?: Files): Promise<void> {
 export function load(files: Files, model: Model): void {
   const sources = scanSources(files);
   const resolver = resolverFor(files);
+  model.gaps.push(...unsupportedFrameworks(sources, resolver));
   const { relevant, gaps } = relevantFiles(sources, TRIGGERS, resolver);
   if (relevant.size === 0) return;
   model.gaps.push(...gaps);

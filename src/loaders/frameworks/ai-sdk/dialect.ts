@@ -3,7 +3,16 @@ import type { Remedies } from '../../../model/remedies.js';
 import type { Span } from '../../../model/span.js';
 import type { Kit } from '../../kit/kit.js';
 
-export const PACKAGES = ['ai', '@ai-sdk/rsc', '@ai-sdk/provider-utils'];
+export const PACKAGES = [
+  'ai',
+  '@ai-sdk/rsc',
+  '@ai-sdk/provider-utils',
+  '@workflow/ai',
+  '@ai-sdk/workflow',
+];
+
+/** Agents that run inside a durable workflow. They take the same options, but their limit is given to each run. */
+export const DURABLE_AGENTS = ['DurableAgent', 'WorkflowAgent'];
 
 /** What the version in use does. With no version to go by, every spelling is taken to work. */
 export interface Dialect {

@@ -7,11 +7,11 @@ import type { FrameworkLoader } from '../../framework-loader.js';
 import { oncePerValue } from '../../kit/fingerprint.js';
 import type { Kit } from '../../kit/kit.js';
 import { readAgent } from './agents.js';
-import { PACKAGES } from './dialect.js';
+import { DURABLE_AGENTS, PACKAGES } from './dialect.js';
 import { readTool, TOOL_FACTORIES } from './tools.js';
 
 const MODEL_CALLS = ['generateText', 'streamText', 'generateObject', 'streamObject', 'streamUI'];
-const AGENT_CLASSES = ['ToolLoopAgent', 'Experimental_Agent', 'Agent'];
+const AGENT_CLASSES = ['ToolLoopAgent', 'Experimental_Agent', 'Agent', ...DURABLE_AGENTS];
 
 /** A tool that runs another agent delegates to it. */
 function linkDelegates(kit: Kit, agents: ReadonlyMap<CallValue, Agent>): void {

@@ -1,9 +1,9 @@
-import { symbolOf } from '../../../code/origin.js';
+import { isCallOf, symbolOf } from '../../../code/origin.js';
 import { itemsOf, numberOf, presentOptionsOf } from '../../../code/read.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Limit } from '../../../model/remedies.js';
 import { option, optionSlot, unreadOptions } from '../../kit/options.js';
-import { PACKAGES, type Dialect } from './dialect.js';
+import { DURABLE_AGENTS, PACKAGES, type Dialect } from './dialect.js';
 import type { Setting } from './setting.js';
 
 const AGENT_STEPS = 20;
@@ -36,7 +36,8 @@ export function limitOf(call: CallValue, { major }: Dialect): Limit {
     const isEndless = maxSteps.kind === 'external' && maxSteps.path.at(-1) === 'Infinity';
     return isEndless ? { kind: 'none' } : { kind: 'set', steps: numberOf(maxSteps) };
   }
-  if (unreadOptions(call)) return { kind: 'unknown' };
+  if (unreadOptions(call) || isCallOf(call, PACKAGES, ...DURABLE_AGENTS))
+    return { kind: 'unknown' };
   return { kind: 'default', steps: call.construct && major !== 5 ? AGENT_STEPS : 1 };
 }
 

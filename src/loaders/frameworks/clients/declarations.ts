@@ -1,6 +1,6 @@
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, itemsOf, stringOf } from '../../../code/read.js';
-import type { CallValue, Slot, Value } from '../../../code/value.js';
+import type { CallValue, ClassValue, Slot, Value } from '../../../code/value.js';
 import { MultiMap } from '../../../model/multi-map.js';
 import { spanKey, type Gap, type Span } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
@@ -107,6 +107,11 @@ function declared(kit: Kit, value: Value): Parts | undefined {
     return pydanticTool(value);
   }
   const inner = option(value, 'function', 'custom');
+  const model = schemaClassOf(inner ?? value);
+  if (model?.name !== undefined) {
+    const span = model.node.nameSpan ?? model.span;
+    return { name: model.name, span, description: docOf(model), input: model };
+  }
   const spec = inner && (option(inner, 'name') ?? option(inner, 'function')) ? inner : value;
   const run = option(spec, 'function', 'run');
   const name = stringOf(option(spec, 'name')) ?? kit.code.functionOf(run)?.name;
@@ -124,6 +129,13 @@ function declared(kit: Kit, value: Value): Parts | undefined {
     run,
     parts,
   };
+}
+
+/** Instructor's `Model.openai_schema` describes a class as a tool of the same name. */
+function schemaClassOf(value: Value): ClassValue | undefined {
+  const isSchema =
+    value.kind === 'member' && /^(openai|anthropic|gemini)_schema$/.test(value.name ?? '');
+  return isSchema && value.of.kind === 'class' ? value.of : undefined;
 }
 
 /** A bare function for Gemini, or one under Anthropic's `@beta_tool`. */

@@ -19,6 +19,7 @@ import { defineTool } from '../../kit/tools.js';
 import { limitOf } from './bound.js';
 import { declarationsIn, type Declaration } from './declarations.js';
 import { findLoop, type ToolLoop } from './loop.js';
+import { relayedTools } from './relayed.js';
 import {
   isFromClient,
   PACKAGES,
@@ -82,6 +83,7 @@ function loadAgent(kit: Kit, request: Request): void {
     limit: libraryLimit(request, declarations) ?? (loop ? limitOf(loop) : { kind: 'unknown' }),
     remedies: remediesFor(request),
   });
+  agent.tools.push(...relayedTools(kit, request.tools));
   for (const prompt of systemPromptsOf(call)) addPrompts(kit, agent, prompt);
   kit.model.agents.push(agent);
   if (!loop || gaps.length > 0) return;

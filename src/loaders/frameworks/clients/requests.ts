@@ -11,17 +11,39 @@ export const PACKAGES = {
     '@anthropic-ai/sdk',
     '@anthropic-ai/bedrock-sdk',
     '@anthropic-ai/vertex-sdk',
+    '@anthropic-ai/foundry-sdk',
+    '@azure/openai',
+    '@google-cloud/vertexai',
     '@google/genai',
     '@google/generative-ai',
     'groq-sdk',
+    'together-ai',
+    '@cerebras/cerebras_cloud_sdk',
+    '@mistralai/mistralai',
+    'ollama',
   ],
-  python: ['openai', 'anthropic', 'google.genai', 'google.generativeai', 'groq', 'litellm'],
+  python: [
+    'openai',
+    'anthropic',
+    'google.genai',
+    'google.generativeai',
+    'vertexai',
+    'groq',
+    'litellm',
+    'together',
+    'cerebras',
+    'mistralai',
+    'ollama',
+    'langfuse.openai',
+  ],
 };
 
 /** A method that sends tools to a model. */
 interface Endpoint {
   /** Matches the end of the path by which it is reached. */
   readonly path: RegExp;
+  /** The package that it must come from, where the path alone says too little. */
+  readonly module?: string;
   /** Whose format its tools are in. */
   readonly format: Provider;
   /** The library runs the loop: the option that bounds it, and what holds without that. */
@@ -44,6 +66,8 @@ const ENDPOINTS: readonly Endpoint[] = [
     format: 'openai',
   },
   { path: /^a?completion$/, format: 'openai' },
+  { path: /chat\.(complete|stream)(_async)?$/, format: 'openai' },
+  { path: /(^|\.)chat$/, format: 'openai', module: 'ollama' },
   { path: /messages\.(with_raw_response\.)?(create|parse|stream)$/, format: 'anthropic' },
   {
     path: /(generate_?[cC]ontent(_?[sS]tream)?(_async)?|chats\.create|(get)?GenerativeModel|startChat)$/,
@@ -67,8 +91,12 @@ export function isFromClient(value: Value): boolean {
 
 /** A client is known by its methods, since it is often passed in, or wrapped by a tracing library. */
 export function requestOf(call: CallValue): Request | undefined {
-  const path = originOf(call.callee).path.join('.');
-  const endpoint = ENDPOINTS.find((candidate) => candidate.path.test(path));
+  const origin = originOf(call.callee);
+  const written = origin.path.join('.');
+  const endpoint = ENDPOINTS.find(
+    ({ path, module }) =>
+      path.test(written) && (!module || isInPackage(origin.module ?? '', module)),
+  );
   return endpoint && { call, endpoint, tools: settingSlot(call, 'tools', 'functions') };
 }
 

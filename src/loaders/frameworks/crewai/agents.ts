@@ -62,7 +62,8 @@ export class Agents {
     const toolKey = this.toolKeyOf(holder);
     let agent = variants.get(toolKey);
     if (!agent) {
-      const name = settings.name ?? stringOf(settings.get('role'))?.trim() ?? 'agent';
+      const role = stringOf(settings.get('role'))?.trim();
+      const name = (settings.isFromFactory ? role : undefined) ?? settings.name ?? role ?? 'agent';
       agent = this.read(
         variants.size > 0 ? `${name} (${task?.name ?? 'own tools'})` : name,
         settings,

@@ -70,10 +70,10 @@ export class Crew {
   ) {
     const { span } = call;
     const settings = (this.settings = new Settings(kit, call));
-    const className =
-      methodsMarked(settings.owner, 'crew').length === 1
-        ? settings.owner?.instanceOf?.name
-        : undefined;
+    const marked = methodsMarked(settings.owner, 'crew');
+    // The class lends its name to its one `@crew`. Any other crew in it goes by its method.
+    const isMain = marked.length === 1 && marked[0] === settings.name;
+    const className = isMain ? settings.owner?.instanceOf?.name : undefined;
     const sources = kickoffs
       .flatMap((kickoff) => kickoff.keywords.fields.get('inputs')?.value ?? [])
       .flatMap((value) => sourcesOf(value));

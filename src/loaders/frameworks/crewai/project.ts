@@ -67,15 +67,26 @@ export class Settings {
     this.unread = isRead ? unreadOptions(source) : given;
   }
 
+  /** A plain function returns it, so its variable is a caller's and says little. */
+  get isFromFactory(): boolean {
+    const maker = this.call && makerOf(this.call);
+    return maker !== undefined && !maker.owner && this.isReturned;
+  }
+
+  private get isReturned(): boolean {
+    const { call } = this;
+    return (
+      !!call && constructionOf(call.moment.helpers.at(-1)?.result ?? call.within.result) === call
+    );
+  }
+
   /** Its variable, or the method that returns it. */
   get name(): string | undefined {
     const { call } = this;
     const maker = call && makerOf(call);
-    const isReturned =
-      maker && constructionOf(call.moment.helpers.at(-1)?.result ?? call.within.result) === call;
     const isFactory = (maker?.node.parameters.length ?? 0) > 1 && !maker?.owner;
     const variable = 'name' in this.source ? this.source.name : undefined;
-    return isReturned && !isFactory && (maker.owner ?? !variable)
+    return maker && this.isReturned && !isFactory && (maker.owner ?? !variable)
       ? maker.name
       : (variable ?? this.key);
   }

@@ -14,14 +14,14 @@ import { readCodeExecutor } from './library.js';
 import { readTool } from './tools.js';
 import type { Unit, Units } from './units.js';
 
-const TRANSFER = 'transfer_to_agent';
+export const TRANSFER = 'transfer_to_agent';
 
 /** A sub-agent in one of these modes is called like a tool, and answers its parent. */
 function isCalled({ source }: Unit): boolean {
   return ['task', 'single_turn'].includes(stringOf(option(source, 'mode')) ?? '');
 }
 
-function linkTo({ agent }: Unit, span: Span, toolName?: string): AgentLink {
+export function linkTo({ agent }: Unit, span: Span, toolName?: string): AgentLink {
   return { name: agent.name, span, agent, toolName };
 }
 

@@ -13,6 +13,7 @@ import { addStandIns, readAgent } from './agents.js';
 import { applyHook, hooksOfAgent, hooksOfPlugins } from './callbacks.js';
 import { adkClassOf } from './dialect.js';
 import { readPrompts, StateKeys } from './state.js';
+import { readCodedTransfers } from './transfers.js';
 import { treeOf, Units, type Unit } from './units.js';
 import { Workflows } from './workflows.js';
 
@@ -80,6 +81,7 @@ export const loader: FrameworkLoader = {
     const workflows = new Workflows(kit, units);
     for (const unit of units.all.filter(isOutermostWorkflow)) workflows.of(unit);
     applyHooks(kit, units, hosts);
+    for (const unit of units.all) readCodedTransfers(kit, unit);
     addStandIns(kit, units);
     const keys = new StateKeys(kit, units.all, workflows.ordered);
     for (const unit of units.all.filter(({ kind }) => kind === 'llm')) {

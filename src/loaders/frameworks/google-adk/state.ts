@@ -75,7 +75,7 @@ function callbackSummaries(kit: Kit, { source }: Unit, moments: readonly string[
 }
 
 /** What the code that belongs to a unit does: its tools, its callbacks and its own way of running. */
-function eventsOf(kit: Kit, unit: Unit): Event[] {
+export function eventsOf(kit: Kit, unit: Unit): Event[] {
   return [
     ...unit.agent.tools.flatMap(({ tool }) => kit.implementations.get(tool)?.summary ?? []),
     ...callbackSummaries(kit, unit, ['before_agent', ...LATER_CALLBACKS]),

@@ -12,6 +12,7 @@ import { readAgent } from './agents.js';
 import { PACKAGES, RUN_METHOD } from './dialect.js';
 import { methodCalls, registrationsOn } from './registrations.js';
 import { checkResumption } from './resume.js';
+import { GRAPH_PACKAGE, reportUnreadBuilders, reportUnreadTools } from './unread.js';
 
 /** Two agents are one if the same code built them and gave them the same tools. */
 function keyOf(call: CallValue): string {
@@ -28,8 +29,9 @@ function servedBy(call: CallValue): Value | undefined {
 
 export const loader: FrameworkLoader = {
   name: 'Pydantic AI',
-  packages: { python: PACKAGES },
+  packages: { python: [...PACKAGES, GRAPH_PACKAGE] },
   load(kit) {
+    reportUnreadBuilders(kit);
     const agents = new Map<CallValue | string, Agent>();
     for (const copies of MultiMap.groupBy(kit.code.callsOf(PACKAGES, 'Agent'), keyOf).values()) {
       const [source] = copies;
@@ -37,6 +39,7 @@ export const loader: FrameworkLoader = {
       const runs = copies.flatMap((copy) => methodCalls(copy, (method) => RUN_METHOD.test(method)));
       const agent = readAgent(kit, source, runs);
       checkResumption(kit, agent, source, runs);
+      reportUnreadTools(kit, agent, source);
       for (const key of [...copies, spanKey(source.span)]) agents.set(key, agent);
     }
     for (const call of kit.code.calls) {

@@ -66,6 +66,10 @@ export class Toolbox {
   }
 
   toolsets(slot: Slot | undefined): Binding[] {
+    // `toolsets=other.toolsets` shares the tools of another agent.
+    const [given, ...others] = presentOptionsOf(slot?.value);
+    const isShared = given?.kind === 'member' && given.name === 'toolsets' && others.length === 0;
+    if (isShared && kindOf(given.of) === 'Agent') return this.ownTools(given.of);
     return this.list(slot, (value, span) => this.toolset(value, span));
   }
 

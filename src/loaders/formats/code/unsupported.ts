@@ -1,0 +1,46 @@
+import type { Resolver } from '../../../code/frontend.js';
+import { triggersIn, type Source, type Triggers } from '../../../code/relevance.js';
+import type { Gap } from '../../../model/span.js';
+
+/** Agent frameworks that no loader reads. Only modules that build agents or tools are listed. */
+const UNSUPPORTED: Readonly<Record<string, Triggers>> = {
+  AutoGen: { python: ['autogen', 'autogen_agentchat', 'ag2'] },
+  Agno: { python: ['agno.agent', 'phi.agent', 'phi.assistant'] },
+  Genkit: { typescript: ['genkit'], python: ['genkit'] },
+  'Google ADK for TypeScript': { typescript: ['@google/adk'] },
+  Haystack: { python: ['haystack.components.agents'] },
+  'Inngest AgentKit': { typescript: ['@inngest/agent-kit'] },
+  'LiveKit Agents': { typescript: ['@livekit/agents'], python: ['livekit.agents'] },
+  LlamaIndex: {
+    typescript: ['@llamaindex/workflow'],
+    python: ['llama_index.core.agent', 'llama_index.agent'],
+  },
+  'Microsoft Agent Framework': { python: ['agent_framework'] },
+  'Semantic Kernel': { python: ['semantic_kernel'] },
+  smolagents: { python: ['smolagents'] },
+  'Strands Agents': { typescript: ['@strands-agents/sdk'], python: ['strands'] },
+  Swarm: { python: ['swarm'] },
+  VoltAgent: { typescript: ['@voltagent/core'] },
+};
+
+/** One gap for each such framework, at its first import, so that its agents do not pass for checked. */
+export function unsupportedFrameworks(sources: readonly Source[], resolver: Resolver): Gap[] {
+  return Object.entries(UNSUPPORTED).flatMap(([name, packages]) => {
+    for (const source of sources) {
+      const [specifier] = triggersIn(source, packages, resolver);
+      if (specifier === undefined) continue;
+      const start = importOffset(source, specifier);
+      const span = { file: source.file, start, end: start };
+      return [{ span, reason: `agents and tools that are built with ${name} are not read` }];
+    }
+    return [];
+  });
+}
+
+function importOffset({ text }: Source, specifier: string): number {
+  const [top = ''] = specifier.split('.');
+  const offsets = [`'${top}`, `"${top}`, `from ${top}`, `import ${top}`].map((form) =>
+    text.indexOf(form),
+  );
+  return offsets.findLast((offset) => offset >= 0) ?? 0;
+}

@@ -1,0 +1,44 @@
+import { originOf } from '../../../code/origin.js';
+import { itemsOf, presentOptionsOf } from '../../../code/read.js';
+import { valuesIn } from '../../../code/make.js';
+import type { CallValue, Value } from '../../../code/value.js';
+import type { Agent } from '../../../model/agent.js';
+import type { Kit } from '../../kit/kit.js';
+import { option } from '../../kit/options.js';
+import { kindOf, PACKAGES } from './dialect.js';
+import { methodCalls } from './registrations.js';
+
+export const GRAPH_PACKAGE = 'pydantic_graph';
+
+/** Graphs, and agents that are built from a spec. */
+export function reportUnreadBuilders(kit: Kit): void {
+  for (const { span } of kit.code.callsOf([GRAPH_PACKAGE], 'Graph', 'GraphBuilder'))
+    kit.gap(
+      span,
+      'the steps of a pydantic_graph graph are not read; its agents are, each by itself',
+    );
+  for (const { span, callee } of kit.code.callsOf(PACKAGES, 'from_spec', 'from_file'))
+    if (originOf(callee).path.includes('Agent'))
+      kit.gap(span, 'an agent that is built from a spec is not read');
+}
+
+function outputFunctions(output: Value | undefined): Value[] {
+  return presentOptionsOf(output)
+    .flatMap((one) => (one.kind === 'list' ? itemsOf(one).map(({ value }) => value) : [one]))
+    .flatMap((one) => (one.kind === 'call' && kindOf(one) === 'ToolOutput' ? valuesIn(one) : [one]))
+    .filter(({ kind }) => kind === 'function');
+}
+
+/** Other ways for the model to run code than the agent's own tools. */
+export function reportUnreadTools(kit: Kit, agent: Agent, source: CallValue): void {
+  for (const { span } of outputFunctions(option(source, 'output_type', 'result_type')))
+    agent.gaps.tools.push(
+      kit.gap(span, `${agent.name} can call this output function, which is not read`),
+    );
+  for (const call of methodCalls(source, (method) => method === 'override')) {
+    if (option(call, 'tools', 'toolsets'))
+      agent.gaps.tools.push(
+        kit.gap(call.span, `the tools that override those of ${agent.name} are not read`),
+      );
+  }
+}
