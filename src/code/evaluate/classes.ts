@@ -174,9 +174,20 @@ function construct(
       .flatMap(({ node }) => node.members.filter((member) => member.type));
     for (const [index, slot] of args.args.entries())
       instance.fields.set(names[index]?.name ?? '', slot);
+    for (const { name } of names) fillFromSpread(instance, name, args);
   }
   if (!init || !instance.base)
     constructBase(run, type, instance, init ? positional(site.span) : args, site);
+}
+
+/** In `Model(**data)`, a field with no default comes from `data`. */
+function fillFromSpread(instance: RecordValue, name: string, args: Arguments): void {
+  const [spread, ...others] = args.keywords.rest;
+  if (!spread || spread.key || others.length > 0 || instance.fields.has(name)) return;
+  const declared = slotOf(instance, name)?.value;
+  if (declared && !isCallOf(declared, ['dataclasses', 'pydantic'], 'field', 'Field')) return;
+  const { value, span } = spread;
+  instance.fields.set(name, { value: { kind: 'member', of: value, name, span }, span });
 }
 
 /** Data classes and models keep their keyword arguments as fields. */
