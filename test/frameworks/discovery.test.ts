@@ -142,6 +142,20 @@ second = Agent("m", toolsets=first.toolsets)
     expect([agents, gaps]).toEqual([['first: get_time read', 'second: get_time read'], []]);
   });
 
+  test('finds an agent behind a setting that is blank by default', async () => {
+    const { agents } = await found({
+      'bot.py': `from pydantic_ai import Agent
+from pydantic_settings import BaseSettings
+class Settings(BaseSettings):
+    key: str = ""
+def build():
+    if Settings().key == "": return None
+    return Agent[None, str]("m", name="searcher")
+`,
+    });
+    expect(agents).toEqual(['searcher: ']);
+  });
+
   const transfer = (target: string) => ({
     'agent.py': `from google.adk.agents import Agent
 def escalate(to: str, tool_context): tool_context.actions.transfer_to_agent = ${target}

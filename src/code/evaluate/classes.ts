@@ -1,6 +1,6 @@
 import { nothing, positional, recordValue, stringValue, unknown } from '../make.js';
 import { isCallOf, originOf } from '../origin.js';
-import { argumentOf, booleanOf, slotOf } from '../read.js';
+import { argumentOf, booleanOf, isNothing, slotOf, stringOf } from '../read.js';
 import type { ClassExpr, ClassMember } from '../tree.js';
 import type { Arguments, ClassValue, FunctionValue, RecordValue, Value } from '../value.js';
 import { Cells } from './cells.js';
@@ -127,11 +127,15 @@ function isSettings(type: ClassValue): boolean {
   return base?.kind === 'external' && base.path.at(-1) === 'BaseSettings';
 }
 
-/** The default of a switch, such as `auto_approve`, says nothing of where the code is deployed. */
+function isBlank(value: Value): boolean {
+  return isNothing(value) || stringOf(value) === '';
+}
+
+/** The default of a switch, such as `auto_approve`, or of a key that is left blank, says nothing of where the code is deployed. */
 function openSwitches(type: ClassValue, instance: RecordValue): void {
   for (const name of lineageOf(type).flatMap(({ fields }) => [...fields.keys()])) {
     const slot = slotOf(instance, name);
-    if (slot && booleanOf(slot.value) !== undefined)
+    if (slot && (booleanOf(slot.value) !== undefined || isBlank(slot.value)))
       instance.fields.set(name, {
         ...slot,
         value: unknown('the environment may set it', slot.span),
