@@ -1,5 +1,6 @@
-// Each layer, and the layers that it may import.
+// Each layer, and the layers that it may import besides `util`.
 const LAYERS = {
+  util: [],
   model: [],
   source: ['model'],
   policy: ['model', 'source'],
@@ -18,13 +19,13 @@ export default {
       name: `${layer}-imports`,
       severity: 'error',
       from: { path: `^src/${layer}/` },
-      to: { path: '^src/', pathNot: `^src/(${[layer, ...allowed].join('|')})/` },
+      to: { path: '^src/', pathNot: `^src/(${['util', layer, ...allowed].join('|')})/` },
     })),
     {
       name: 'rules-see-no-syntax',
       severity: 'error',
       from: { path: '^rules/' },
-      to: { path: '^src/', pathNot: '^src/((model|policy|infer|analysis)/|source/suggest)' },
+      to: { path: '^src/', pathNot: '^src/((util|model|policy|infer|analysis)/|source/suggest)' },
     },
     {
       name: 'rules-come-after-analysis',

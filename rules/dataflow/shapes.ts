@@ -29,7 +29,7 @@ function lacks(json: JsonObject, field: string): boolean {
   return field !== 'length' && !/^\d+$/.test(field);
 }
 
-export function outputOf({ action, output }: WorkflowNode): Schema | undefined {
+function outputOf({ action, output }: WorkflowNode): Schema | undefined {
   if (output) return output;
   if (action.kind === 'tool') return action.binding.tool.output;
   return action.kind === 'agent' ? action.agent.output : undefined;

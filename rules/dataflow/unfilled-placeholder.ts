@@ -1,10 +1,12 @@
 import type { Agent } from '../../src/model/agent.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';
+import { MultiMap } from '../../src/model/multi-map.js';
 import type { Prompt, Template } from '../../src/model/prompt.js';
 import { spanKey, type Span } from '../../src/model/span.js';
 import { spanInText, type Text } from '../../src/model/text.js';
 import { nearestName } from '../../src/source/suggest.js';
+import { uniqueBy } from '../../src/util/lists.js';
 import type { Rule } from '../rule.js';
 import { precedenceIn } from './precedence.js';
 import { expressionsIn, isLookedUp, settingsOf, slotsIn, type Slot } from './slots.js';
@@ -40,9 +42,7 @@ export const rule: Rule = {
 };
 
 function firstOfEachName<T extends { readonly slot: Slot }>(items: Iterable<T>): T[] {
-  const firsts = new Map<string, T>();
-  for (const item of items) if (!firsts.has(item.slot.name)) firsts.set(item.slot.name, item);
-  return [...firsts.values()];
+  return uniqueBy(items, ({ slot }) => slot.name);
 }
 
 function spanOf(text: Text, { start, written }: Slot): Span {
@@ -133,7 +133,7 @@ function stateBeforeAgents({ workflows, agents }: Model): IsSet {
   const readsState = agents.some(({ prompts }) =>
     prompts.some(({ template }) => template?.syntax === 'state'),
   );
-  const tests = new Map<Agent, ((field: string) => boolean)[]>();
+  const tests = new MultiMap<Agent, (field: string) => boolean>();
   const setters = new Map(
     (readsState ? workflows : []).map((workflow) => [workflow, settersIn(workflow)]),
   );
@@ -152,9 +152,7 @@ function stateBeforeAgents({ workflows, agents }: Model): IsSet {
           nodes.some((setter) => precedence.precedes(setter, { node, after: false }))
         );
       };
-      const known = tests.get(node.action.agent) ?? [];
-      known.push(test);
-      tests.set(node.action.agent, known);
+      tests.add(node.action.agent, test);
     }
   }
   return (agent, field) => tests.get(agent)?.every((test) => test(field)) ?? setAnywhere.has(field);

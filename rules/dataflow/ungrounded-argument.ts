@@ -1,11 +1,12 @@
 import type { Run } from '../../src/analysis/analysis.js';
 import { admitsMore, typesOf, valuesOf } from '../../src/infer/schemas/fit.js';
 import { spanInSchema, subschemasOf } from '../../src/infer/schemas/walk.js';
-import { hasAny, nounsOf, wordSet } from '../../src/infer/words.js';
+import { hasAny, nounsOf } from '../../src/infer/words.js';
 import { changesState } from '../../src/model/effect.js';
 import type { JsonObject } from '../../src/model/json.js';
 import { propertiesOf, requiredOf, type Schema } from '../../src/model/schema.js';
 import type { Binding } from '../../src/model/tool.js';
+import { wordSet } from '../../src/util/vocabulary.js';
 import type { Rule } from '../rule.js';
 import { slotsIn } from './slots.js';
 

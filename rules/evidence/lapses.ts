@@ -4,6 +4,7 @@ import { identityOf, keyOfSite } from '../../src/analysis/explored-run.js';
 import { APPROVED } from '../../src/model/contract.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';
+import { MultiMap } from '../../src/model/multi-map.js';
 import type { Site } from '../../src/model/obligation.js';
 import type { Note } from '../../src/model/span.js';
 import { isApproval } from '../../src/policy/step/step.js';
@@ -27,7 +28,7 @@ export function obtainabilityIn(
   model: Model,
   { runs }: Analysis,
 ): (site: Site, fact: string) => boolean {
-  const sources = new Map<string, (ReadonlySet<string> | 'any')[]>();
+  const sources = new MultiMap<string, ReadonlySet<string> | 'any'>();
   for (const { sites, open, agents } of runs) {
     const established = sites.flatMap(({ binding }) =>
       binding.contract.establishes.map(({ fact }) => fact.name),
@@ -36,8 +37,7 @@ export function obtainabilityIn(
       ...established,
       ...(agents.length > 0 ? model.events.map(({ fact }) => fact) : []),
     ]);
-    for (const key of sites.map(keyOfSite))
-      sources.set(key, [...(sources.get(key) ?? []), open ? 'any' : facts]);
+    for (const key of sites.map(keyOfSite)) sources.add(key, open ? 'any' : facts);
   }
   return (site, fact) =>
     sources.get(keyOfSite(site))?.some((facts) => facts === 'any' || facts.has(fact)) ?? true;

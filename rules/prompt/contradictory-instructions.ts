@@ -2,9 +2,10 @@ import { isConditional } from '../../src/infer/prose/force.js';
 import { mentionsIn } from '../../src/infer/prose/mentions.js';
 import { quantitiesIn } from '../../src/infer/prose/quantities.js';
 import { termOf, topicsOf } from '../../src/infer/prose/terms.js';
-import { splitWords, wordSet } from '../../src/infer/words.js';
+import { splitWords } from '../../src/infer/words.js';
 import type { Directive } from '../../src/model/directive.js';
 import type { Diagnostic } from '../../src/model/finding.js';
+import { wordSet } from '../../src/util/vocabulary.js';
 import type { Rule } from '../rule.js';
 import { directivesByAgent, oncePerPlace } from './prose.js';
 

@@ -7,6 +7,7 @@ import { partsOf } from '../../src/model/expression.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import { isJsonArray, type JsonObject } from '../../src/model/json.js';
 import type { Model } from '../../src/model/model.js';
+import { MultiMap } from '../../src/model/multi-map.js';
 import { propertiesOf, type Schema } from '../../src/model/schema.js';
 import type { Span } from '../../src/model/span.js';
 import type { Rule } from '../rule.js';
@@ -102,7 +103,7 @@ function enumsOf({ json, span }: Schema): Consumer[] {
 
 /** The routers that compare an agent's answer, or one field of it, with nothing but fixed words. */
 function routersAfterAgents({ workflows }: Model): Map<Agent, Consumer[]> {
-  const routers = new Map<Agent, Consumer[]>();
+  const routers = new MultiMap<Agent, Consumer>();
   for (const { nodes } of workflows) {
     const agents = new Map(
       nodes.map(({ id, action }) => [id, action.kind === 'agent' ? action.agent : undefined]),
@@ -122,7 +123,7 @@ function routersAfterAgents({ workflows }: Model): Map<Agent, Consumer[]> {
         span: exit.span,
         fallback,
       } as const;
-      routers.set(agent, [...(routers.get(agent) ?? []), router]);
+      routers.add(agent, router);
     }
   }
   return routers;

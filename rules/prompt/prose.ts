@@ -7,6 +7,7 @@ import type { Model } from '../../src/model/model.js';
 import { spanKey } from '../../src/model/span.js';
 import type { Text } from '../../src/model/text.js';
 import type { Binding } from '../../src/model/tool.js';
+import { uniqueBy } from '../../src/util/lists.js';
 import { inWords } from '../wording.js';
 
 /** All that an agent's prompts say, unless some of it may be out of view or is not in English. */
@@ -46,12 +47,7 @@ export function listNames(items: readonly { readonly name: string }[]): string {
 
 /** Agents often share a prompt, and one sentence is mended once. */
 export function oncePerPlace(diagnostics: Iterable<Diagnostic>): Diagnostic[] {
-  const kept = new Map<string, Diagnostic>();
-  for (const diagnostic of diagnostics) {
-    const key = `${spanKey(diagnostic.span)} ${diagnostic.subject.name ?? ''}`;
-    if (!kept.has(key)) kept.set(key, diagnostic);
-  }
-  return [...kept.values()];
+  return uniqueBy(diagnostics, ({ span, subject }) => `${spanKey(span)} ${subject.name ?? ''}`);
 }
 
 export function quoteAll(values: readonly string[]): string {

@@ -3,6 +3,7 @@ import type { Agent } from '../../src/model/agent.js';
 import { APPROVED, type Fact } from '../../src/model/contract.js';
 import type { Directive } from '../../src/model/directive.js';
 import type { Diagnostic } from '../../src/model/finding.js';
+import { MultiMap } from '../../src/model/multi-map.js';
 import type { Binding } from '../../src/model/tool.js';
 import type { Rule } from '../rule.js';
 import { directivesByAgent, listNames, wholePrompt } from './prose.js';
@@ -82,13 +83,8 @@ function demandedOf({ contract: { requires, gates } }: Binding): Fact[] {
 }
 
 function sourcesByFact(agent: Agent): Map<string, Binding[]> {
-  const sources = new Map<string, Binding[]>();
-  for (const binding of agent.tools) {
-    for (const { fact } of binding.contract.establishes) {
-      const tools = sources.get(fact.name) ?? [];
-      tools.push(binding);
-      sources.set(fact.name, tools);
-    }
-  }
+  const sources = new MultiMap<string, Binding>();
+  for (const binding of agent.tools)
+    for (const { fact } of binding.contract.establishes) sources.add(fact.name, binding);
   return sources;
 }

@@ -1,5 +1,6 @@
 import type { Agent } from '../../src/model/agent.js';
 import type { Model } from '../../src/model/model.js';
+import { MultiMap } from '../../src/model/multi-map.js';
 import type { Span } from '../../src/model/span.js';
 import type { Rule } from '../rule.js';
 import { heldTools } from './tools.js';
@@ -64,13 +65,11 @@ function callablesOf({ tools, handoffs, delegates }: Agent): Callable[] {
 /** A list that no known agent is given is still sent to some model as a whole. */
 function unheldLists(model: Model): Map<string, Callable[]> {
   const held = heldTools(model);
-  const lists = new Map<string, Callable[]>();
+  const lists = new MultiMap<string, Callable>();
   for (const tool of model.tools) {
     if (!['list', 'server'].includes(tool.origin) || held.has(tool)) continue;
     const key = `${tool.span.file} ${tool.server ?? ''}`;
-    const list = lists.get(key) ?? [];
-    list.push({ name: tool.name, span: tool.span, target: tool });
-    lists.set(key, list);
+    lists.add(key, { name: tool.name, span: tool.span, target: tool });
   }
   return lists;
 }

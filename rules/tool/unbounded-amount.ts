@@ -1,6 +1,6 @@
 import { boundOf, typesOf, valuesOf } from '../../src/infer/schemas/fit.js';
 import { spanInSchema } from '../../src/infer/schemas/walk.js';
-import { nounsOf, wordSet } from '../../src/infer/words.js';
+import { nounsOf } from '../../src/infer/words.js';
 import { APPROVED } from '../../src/model/contract.js';
 import type { Bound } from '../../src/model/directive.js';
 import { referencesIn } from '../../src/model/expression.js';
@@ -11,6 +11,7 @@ import { holdingsOf, type Model } from '../../src/model/model.js';
 import { propertiesOf } from '../../src/model/schema.js';
 import type { Binding, Tool } from '../../src/model/tool.js';
 import { selects } from '../../src/policy/selectors.js';
+import { wordSet } from '../../src/util/vocabulary.js';
 import type { Rule } from '../rule.js';
 import { heldTools } from './tools.js';
 

@@ -7,6 +7,7 @@ import {
   type Workflow,
   type WorkflowNode,
 } from '../../src/model/workflow.js';
+import { getOrCreate } from '../../src/util/maps.js';
 
 export function subjectOfNode(workflow: Workflow, node: WorkflowNode): Subject {
   return { workflow: workflow.name, node: visibleId(node) };
@@ -15,9 +16,7 @@ export function subjectOfNode(workflow: Workflow, node: WorkflowNode): Subject {
 const graphs = new WeakMap<Workflow, Graph>();
 
 export function graphOf(workflow: Workflow): Graph {
-  const graph = graphs.get(workflow) ?? new Graph(workflow);
-  graphs.set(workflow, graph);
-  return graph;
+  return getOrCreate(graphs, workflow, () => new Graph(workflow));
 }
 
 /** A workflow's nodes and edges, whatever its conditions say. */

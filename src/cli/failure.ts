@@ -5,6 +5,7 @@ import { printable } from '../report/printable.js';
 import { renderFrame } from '../report/text/frame.js';
 import type { Paint } from '../report/text/paint.js';
 import { counted } from '../report/wording.js';
+import { messageOf } from '../util/errors.js';
 
 const PROBLEMS_SHOWN = 20;
 
@@ -13,7 +14,7 @@ export function describeFailure(error: unknown, paint: Paint): string {
   const plain = (message: string): string => `${paint('error', 'error')}: ${printable(message)}\n`;
   if (!(error instanceof InputError)) {
     if (process.env.ANTECEDE_DEBUG && error instanceof Error) return `${error.stack ?? ''}\n`;
-    const cause = error instanceof Error ? error.message : String(error);
+    const cause = messageOf(error);
     return plain(`Antecede failed: ${cause}. This is a bug; set ANTECEDE_DEBUG=1 to see where.`);
   }
   const files = error instanceof LocatedError ? error.files : undefined;

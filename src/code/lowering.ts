@@ -5,7 +5,7 @@ import type { BinaryOperator, Chunk, Expr, OpaqueExpr, Statement, StringExpr } f
 const MAX_DEPTH = 400;
 
 export const SYNTAX_ERROR = 'a syntax error';
-export const TOO_DEEP = 'code that is nested too deeply';
+const TOO_DEEP = 'code that is nested too deeply';
 
 export function opaque(what: string, span: Span, parts: readonly Expr[] = []): OpaqueExpr {
   return { kind: 'opaque', span, what, parts };

@@ -1,10 +1,11 @@
 import type { Effect, Label } from '../model/effect.js';
 import type { Tool } from '../model/tool.js';
+import { wordSet } from '../util/vocabulary.js';
 import { openingOf, readDescription } from './effects/description.js';
 import { looksUp } from './effects/index.js';
 import { readName, wordsOfName } from './effects/name.js';
 import { requestsAnyUrl } from './effects/reach.js';
-import { hasAny, nounsOf, singular, wordSet } from './words.js';
+import { hasAny, nounsOf, singular } from './words.js';
 
 /** Whatever is read from here was written by anyone at all. */
 const WEB = wordSet(`

@@ -1,5 +1,5 @@
 import { EFFECTS, type KnownEffect } from '../model/effect.js';
-import { wordSet } from './words.js';
+import { wordSet } from '../util/vocabulary.js';
 
 /** What each verb does when its object says nothing more. */
 const VERBS: Readonly<Record<KnownEffect, ReadonlySet<string>>> = {

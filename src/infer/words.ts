@@ -18,11 +18,6 @@ export function nounsOf(text: string): string[] {
   return splitWords(text).map(singular);
 }
 
-/** A vocabulary, written as words with white space between them. */
-export function wordSet(words: string): ReadonlySet<string> {
-  return new Set(words.trim().split(/\s+/));
-}
-
 export function hasAny(words: readonly string[], vocabulary: ReadonlySet<string>): boolean {
   return words.some((word) => vocabulary.has(word));
 }

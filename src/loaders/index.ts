@@ -1,16 +1,18 @@
 import { languageOf } from '../code/language.js';
 import { InputError } from '../model/input-error.js';
 import { createModel, type Model } from '../model/model.js';
+import { startOfFile } from '../model/span.js';
 import type { Policy } from '../policy/policy.js';
 import { policyFromObject } from '../policy/read.js';
 import type { Files } from '../source/files.js';
 import { dataSyntaxOf } from '../source/read-data.js';
+import { messageOf } from '../util/errors.js';
 import { FORMAT_LOADERS } from './formats.generated.js';
+import { loadToolFile } from './formats/tool-list/file.js';
 import type { FormatLoader } from './loader.js';
-import { applyPolicy } from './policy/index.js';
 import { unappliedPolicies, unjudgedDemands } from './policy/idle.js';
-import { loadToolFile } from './tool-file.js';
-import { assignToolIds, dropRepeatedGaps, dropRepeatedTools } from './tidy.js';
+import { applyPolicy } from './policy/index.js';
+import { assignToolIds, dropRepeatedGaps, dropRepeatedTools } from './repeats.js';
 
 /** A loader's failure must not pass for an empty project, nor cost the user what the others found. */
 function run(loader: FormatLoader, files: Files, model: Model): void {
@@ -28,21 +30,21 @@ function run(loader: FormatLoader, files: Files, model: Model): void {
     loader.load(watched, model);
   } catch (error) {
     if (error instanceof InputError) throw error;
-    const cause = error instanceof Error ? error.message : String(error);
+    const cause = messageOf(error);
     const reason = `the loader for ${loader.name} failed, so parts may be missing: ${cause}`;
-    model.gaps.push({ span: { file: lastRead, start: 0, end: 0 }, reason });
+    model.gaps.push({ span: startOfFile(lastRead), reason });
   }
 }
 
 /** A folder that cannot be listed, or a file that cannot even be sniffed, may hold anything. */
 function noteUnreadable(files: Files, model: Model): void {
   for (const file of files.unlisted)
-    model.gaps.push({ span: { file, start: 0, end: 0 }, reason: 'the folder cannot be listed' });
+    model.gaps.push({ span: startOfFile(file), reason: 'the folder cannot be listed' });
   for (const file of files.paths) {
     const problem = (dataSyntaxOf(file) ?? languageOf(file)) && files.read(file).problem;
     if (!problem) continue;
     const reason = `the file cannot be read: ${problem}`;
-    model.gaps.push({ span: { file, start: 0, end: 0 }, reason });
+    model.gaps.push({ span: startOfFile(file), reason });
   }
 }
 

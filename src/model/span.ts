@@ -31,6 +31,15 @@ export interface Edit {
   readonly description: string;
 }
 
+/** Where to point at a file as a whole. */
+export function startOfFile(file: string): Span {
+  return { file, start: 0, end: 0 };
+}
+
 export function spanKey(span: Span): string {
   return `${span.file}:${String(span.start)}-${String(span.end)}`;
+}
+
+export function gapKey({ span, reason }: Gap): string {
+  return `${spanKey(span)} ${reason}`;
 }

@@ -213,3 +213,11 @@ export function titleOf(node: WorkflowNode): string {
 export function mayStop({ exit }: WorkflowNode): boolean {
   return exit.kind === 'none' || (exit.kind === 'route' && exit.routes.every(({ when }) => when));
 }
+
+/** The nodes of a workflow, and of all the workflows that it calls. */
+export function nodesWithin(workflow: Workflow): WorkflowNode[] {
+  const workflows = new Set([workflow]);
+  for (const { nodes } of workflows)
+    for (const { action } of nodes) if (action.kind === 'workflow') workflows.add(action.workflow);
+  return [...workflows].flatMap(({ nodes }) => nodes);
+}

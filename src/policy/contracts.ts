@@ -1,4 +1,6 @@
 import type { Contract } from '../model/contract.js';
+import { MultiMap } from '../model/multi-map.js';
+import { getOrCreate } from '../util/maps.js';
 import type { Policy, ToolEntry } from './policy.js';
 import { isGlob, matchesName } from './selectors.js';
 
@@ -33,15 +35,13 @@ const indexes = new WeakMap<Policy, Index>();
 
 // Without it, a policy with an entry for each tool would cost the square of its size.
 function indexOf(policy: Policy): Index {
-  let index = indexes.get(policy);
-  if (index) return index;
-  const exact = new Map<string, ToolEntry[]>();
-  for (const entry of policy.tools.filter(({ pattern }) => !isGlob(pattern))) {
-    exact.set(entry.pattern, [...(exact.get(entry.pattern) ?? []), entry]);
-  }
-  index = { exact, globs: policy.tools.filter(({ pattern }) => isGlob(pattern)) };
-  indexes.set(policy, index);
-  return index;
+  return getOrCreate(indexes, policy, () => {
+    const exact = policy.tools.filter(({ pattern }) => !isGlob(pattern));
+    return {
+      exact: MultiMap.groupBy(exact, ({ pattern }) => pattern),
+      globs: policy.tools.filter(({ pattern }) => isGlob(pattern)),
+    };
+  });
 }
 
 /** The entries about a tool that goes by any of `names`, the most specific last. */

@@ -2,9 +2,9 @@ import { InputError } from '../model/input-error.js';
 import { isJsonObject } from '../model/json.js';
 import { MultiMap } from '../model/multi-map.js';
 import { countSeverities } from './build.js';
-import { compareText } from './collections.js';
 import type { SourceLines } from './excerpt.js';
 import { identityKey, identityOf, type Identity } from './identity.js';
+import { compareText } from './order.js';
 import type { Report, ReportedFinding } from './report.js';
 
 export const BASELINE_FORMAT = 'antecede-baseline';

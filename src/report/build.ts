@@ -4,7 +4,8 @@ import type { Obligation, Witness } from '../model/obligation.js';
 import { spanKey } from '../model/span.js';
 import type { Tool } from '../model/tool.js';
 import type { Files } from '../source/files.js';
-import { compareSpans, uniqueBy } from './collections.js';
+import { uniqueBy } from '../util/lists.js';
+import { compareSpans } from './order.js';
 import type {
   Report,
   ReportedFinding,

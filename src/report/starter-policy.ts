@@ -7,6 +7,7 @@ import { MultiMap } from '../model/multi-map.js';
 import { propertiesOf } from '../model/schema.js';
 import type { Binding, Tool } from '../model/tool.js';
 import type { Files } from '../source/files.js';
+import { getOrCreate } from '../util/maps.js';
 import { printable, shortened } from './printable.js';
 import { placeOf } from './wording.js';
 
@@ -81,16 +82,13 @@ function entriesOf(
   quote: (directive: Directive) => string,
 ): Map<string, Entry> {
   const entries = new Map<string, Entry>();
-  const entry = (key: string): Entry => {
-    const found = entries.get(key) ?? {
+  const entry = (key: string): Entry =>
+    getOrCreate(entries, key, () => ({
       effect: [],
       requires: new Map(),
       establishes: new Map(),
       remarks: new Set(),
-    };
-    entries.set(key, found);
-    return found;
-  };
+    }));
   const holdings = holdingsOf(model);
   const given = new Set(holdings.map(({ binding }) => binding.tool));
   const tools = [

@@ -1,3 +1,4 @@
+import { startOfFile } from '../model/span.js';
 import type { Data, DataFile } from './data.js';
 import type { FileContent, Files } from './files.js';
 import { parseJson } from './json.js';
@@ -28,7 +29,7 @@ function parseData(file: string, text: string): DataFile {
 export function readData(files: Files, path: string): DataFile {
   const content = files.read(path);
   if (content.text === undefined) {
-    const span = { file: path, start: 0, end: 0 };
+    const span = startOfFile(path);
     const problem = { span, reason: `the file cannot be read: ${content.problem}` };
     return { documents: [], repeatedKeys: [], problem };
   }

@@ -63,7 +63,7 @@ export function show(value: Value | undefined, depth = 0): string {
 }
 
 /** What each call of `lib`'s `see` is given. */
-export async function seen(contents: Record<string, string>) {
+async function seen(contents: Record<string, string>) {
   const code = await evaluate(contents);
   return code.callsOf(['lib'], 'see').map((call) => show(call.args[0]?.value));
 }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { loadToolFile } from '../../loaders/tool-file.js';
+import { loadToolFile } from '../../loaders/formats/tool-list/file.js';
 import { InputError } from '../../model/input-error.js';
 import { createModel } from '../../model/model.js';
 import { locatingErrors } from '../../pipeline/located-error.js';

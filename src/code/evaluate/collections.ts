@@ -18,7 +18,7 @@ import { currentContents } from './state.js';
 export const MAX_UNROLLED = 500;
 
 /** The fields of a record, or a module's exports. */
-export function fieldsOf(run: Run, value: Value): Map<string, Slot> | undefined {
+function fieldsOf(run: Run, value: Value): Map<string, Slot> | undefined {
   if (value.kind === 'module') return run.engine.modules.exportsOf(value.file, value.span);
   return value.kind === 'record' ? value.fields : undefined;
 }

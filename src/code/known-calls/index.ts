@@ -1,3 +1,4 @@
+import { wordList } from '../../util/vocabulary.js';
 import type { KnownCall } from '../frontend.js';
 import { memoize } from '../memoize.js';
 import { CALLED, isInPackage, methodOf, originOf } from '../origin.js';
@@ -9,7 +10,7 @@ import { HARMLESS_LIBRARIES } from './libraries/harmless.js';
 import { PLATFORM } from './libraries/platform.js';
 import { SERVICES } from './libraries/services.js';
 import { STORAGE } from './libraries/storage.js';
-import { HARMLESS, wordsOf, type Library, type Meaning } from './library.js';
+import { HARMLESS, type Library, type Meaning } from './library.js';
 import { isDataMethod, isPureMethod, meaningOfVerb, TELLING_NAMES } from './methods.js';
 import { lookUp, resolveMeaning } from './patterns.js';
 
@@ -17,7 +18,7 @@ const LIBRARIES = [...PLATFORM, ...STORAGE, ...SERVICES, ...AGENT_SERVICES, ...H
 const UNLISTED: Library = { packages: '' };
 const MAX_NAMES = 8;
 
-const packagesOf = memoize((library: Library) => wordsOf(library.packages));
+const packagesOf = memoize((library: Library) => wordList(library.packages));
 const libraryAt = memoize((path: string) =>
   LIBRARIES.find((library) => packagesOf(library).some((name) => isInPackage(path, name))),
 );

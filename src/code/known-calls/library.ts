@@ -49,7 +49,3 @@ export const SEND_TO_FIXED: Meaning = { effect: 'send', destination: 'fixed' };
 export function sendTo(recipientAt: number): Meaning {
   return { effect: 'send', recipientAt };
 }
-
-export function wordsOf(list: string): string[] {
-  return list.trim().split(/\s+/);
-}

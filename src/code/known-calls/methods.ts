@@ -1,3 +1,4 @@
+import { wordList } from '../../util/vocabulary.js';
 import { methodOf } from '../origin.js';
 import type { CallValue } from '../value.js';
 import {
@@ -11,7 +12,6 @@ import {
   SEND,
   sendTo,
   WRITE,
-  wordsOf,
   type Calls,
   type Meaning,
 } from './library.js';
@@ -49,7 +49,7 @@ export const TELLING_NAMES: readonly Calls[] = [
 
 /** Methods of text, numbers, dates and collections. No service names an action so. */
 const PURE = new Set(
-  wordsOf(`
+  wordList(`
     at charAt concat endsWith entries every filter findIndex findLast flat flatMap forEach has includes indexOf
     join keys lastIndexOf localeCompare map match matchAll normalize padEnd padStart reduce repeat replaceAll reverse
     slice some sort split startsWith substr substring test toFixed toISOString toJSON toLocaleDateString toLocaleString
@@ -61,7 +61,7 @@ const PURE = new Set(
 
 /** These may be a service's actions too, so they are harmless only on data. */
 const ON_DATA = new Set(
-  wordsOf(`
+  wordList(`
     all append arrayBuffer blob copy count dict extend find first get index json pop push raise_for_status read replace
     setdefault text`),
 );
@@ -93,7 +93,7 @@ const VERBS: [verbs: string, meaning: Meaning][] = [
 ];
 
 const BY_VERB = new Map(
-  VERBS.flatMap(([verbs, meaning]) => wordsOf(verbs).map((verb) => [verb, meaning] as const)),
+  VERBS.flatMap(([verbs, meaning]) => wordList(verbs).map((verb) => [verb, meaning] as const)),
 );
 
 /** What the first word of `deleteBucket` or `batch_get_item` says. */

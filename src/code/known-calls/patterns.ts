@@ -1,6 +1,7 @@
+import { wordList } from '../../util/vocabulary.js';
 import { memoize } from '../memoize.js';
 import type { CallValue } from '../value.js';
-import { wordsOf, type Calls, type Meaning } from './library.js';
+import type { Calls, Meaning } from './library.js';
 
 function normalize(name: string): string {
   return name
@@ -10,7 +11,7 @@ function normalize(name: string): string {
 }
 
 const compile = memoize((patterns: string) => {
-  const options = wordsOf(patterns).map((pattern) =>
+  const options = wordList(patterns).map((pattern) =>
     normalize(pattern)
       .replace(/[.$()]/g, '\\$&')
       .replaceAll('*', '[^.]*'),

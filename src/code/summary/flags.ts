@@ -16,7 +16,7 @@ export function isFlag(fact: Fact): fact is Flag {
 }
 
 /** The fact that a field of the context, or shared state, stands for. `a.b[key]` and `key in a.b` are `b(key)`. */
-export function flagOf(value: Value, roles: Roles): Flag | undefined {
+function flagOf(value: Value, roles: Roles): Flag | undefined {
   let [holder, key]: (Value | undefined)[] = [value];
   if (value.kind === 'operation' && value.operator === 'in') [key, holder] = value.operands;
   else if (value.kind === 'member' && value.name === undefined)

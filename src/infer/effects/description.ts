@@ -1,5 +1,6 @@
+import { wordSet } from '../../util/vocabulary.js';
 import { effectOfVerb, verbOf } from '../verbs.js';
-import { splitWords, wordSet } from '../words.js';
+import { splitWords } from '../words.js';
 import { mostSevere, readPhrase, type Reading } from './phrase.js';
 
 /** A description says what its tool does at the start. The rest is advice, and mentions other tools. */

@@ -1,5 +1,6 @@
+import { wordSet } from '../../util/vocabulary.js';
 import { effectOfVerb, verbOf } from '../verbs.js';
-import { hasAny, nounsOf, wordSet } from '../words.js';
+import { hasAny, nounsOf } from '../words.js';
 import { openingOf } from './description.js';
 import { isPlainVerb, wordsOfName } from './name.js';
 import type { Reading } from './phrase.js';

@@ -1,7 +1,8 @@
 import type { Effect } from '../../model/effect.js';
 import { propertiesOf } from '../../model/schema.js';
 import type { Tool } from '../../model/tool.js';
-import { splitWords, wordSet } from '../words.js';
+import { wordSet } from '../../util/vocabulary.js';
+import { splitWords } from '../words.js';
 import { readName } from './name.js';
 
 /** These bring a thing to a stated end, where a second call finds it already. */

@@ -1,5 +1,6 @@
+import { wordSet } from '../../util/vocabulary.js';
 import { effectOfVerb, verbOf } from '../verbs.js';
-import { hasAny, singular, splitWords, wordSet } from '../words.js';
+import { hasAny, singular, splitWords } from '../words.js';
 import { mostSevere, readPhrase, type Reading } from './phrase.js';
 
 /** As often nouns as verbs, so they lead a name only when no plain verb does: `issue_read`. */

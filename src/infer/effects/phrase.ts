@@ -1,6 +1,7 @@
 import { EFFECTS, type KnownEffect } from '../../model/effect.js';
+import { wordSet } from '../../util/vocabulary.js';
 import { effectOfVerb } from '../verbs.js';
-import { hasAny, singular, wordSet } from '../words.js';
+import { hasAny, singular } from '../words.js';
 
 /** What a verb and its object say that a tool does. */
 export interface Reading {

@@ -3,7 +3,8 @@ import { isHighImpact, type Destination, type Effect, type Impact } from '../../
 import { isJsonArray, type JsonObject } from '../../model/json.js';
 import { propertiesOf } from '../../model/schema.js';
 import type { Tool } from '../../model/tool.js';
-import { hasAny, nounsOf, wordSet } from '../words.js';
+import { wordSet } from '../../util/vocabulary.js';
+import { hasAny, nounsOf } from '../words.js';
 import { openingOf } from './description.js';
 import { looksUp } from './index.js';
 import { readName } from './name.js';

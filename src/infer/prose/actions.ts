@@ -1,5 +1,6 @@
 import type { Binding } from '../../model/tool.js';
-import { splitWords, wordSet } from '../words.js';
+import { wordSet } from '../../util/vocabulary.js';
+import { splitWords } from '../words.js';
 import { paraphrased } from './paraphrase.js';
 import { acts } from './roles.js';
 import { topicsOf } from './terms.js';

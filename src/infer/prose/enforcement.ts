@@ -5,7 +5,8 @@ import type { Binding } from '../../model/tool.js';
 import type { Workflow } from '../../model/workflow.js';
 import type { Invariant } from '../../model/invariant.js';
 import { selects } from '../../policy/selectors.js';
-import { hasAny, splitWords, wordSet } from '../words.js';
+import { wordSet } from '../../util/vocabulary.js';
+import { hasAny, splitWords } from '../words.js';
 import { topicsOf } from './terms.js';
 
 const CONFIRMATION = ['confirm', 'approve', 'consent', 'permission', 'agreed'];

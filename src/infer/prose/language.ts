@@ -1,4 +1,5 @@
-import { splitWords, wordSet } from '../words.js';
+import { wordSet } from '../../util/vocabulary.js';
+import { splitWords } from '../words.js';
 
 const ENGLISH = wordSet(`
   the and you your are is to of for with that this it not be or if when should must use from only

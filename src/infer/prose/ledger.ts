@@ -3,6 +3,7 @@ import type { Guard, Precondition, ProseDemand } from '../../model/directive.js'
 import { binary, literal, reference, type Expression } from '../../model/expression.js';
 import { toolsNamed, type Invariant } from '../../model/invariant.js';
 import { holdingsOf, type Model } from '../../model/model.js';
+import { MultiMap } from '../../model/multi-map.js';
 import { propertiesOf } from '../../model/schema.js';
 import type { Span } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
@@ -22,7 +23,7 @@ const WHOLE_RUN = /^(?:conversation|session|run|chat|call|task|request)$/;
 /** Turns guards into requirements and invariants of the model, each one once. */
 export class Ledger {
   private readonly byName = new Map<string, Set<Binding>>();
-  private readonly establishers = new Map<string, string[]>();
+  private readonly establishers = new MultiMap<string, string>();
   private readonly takenNames = new Set([APPROVED]);
   private readonly facts = new Map<string, Fact>();
   private readonly demands = new Map<Binding, Map<string, ProseDemand>>();
@@ -77,11 +78,7 @@ export class Ledger {
   private survey(binding: Binding): void {
     const { name, contract } = binding;
     this.byName.set(name, (this.byName.get(name) ?? new Set<Binding>()).add(binding));
-    for (const { fact } of contract.establishes) {
-      const names = this.establishers.get(fact.name) ?? [];
-      names.push(name);
-      this.establishers.set(fact.name, names);
-    }
+    for (const { fact } of contract.establishes) this.establishers.add(fact.name, name);
     for (const use of [...contract.establishes, ...contract.requires, ...contract.gates])
       if ('fact' in use) this.takenNames.add(use.fact.name);
   }

@@ -1,6 +1,7 @@
 import type { Directive } from '../../model/directive.js';
+import { wordSet } from '../../util/vocabulary.js';
 import { effectOfVerb } from '../verbs.js';
-import { splitWords, wordSet } from '../words.js';
+import { splitWords } from '../words.js';
 import { forbids } from './force.js';
 import { FUNCTION_WORDS } from './terms.js';
 import { isIdentifier } from './toolbox.js';

@@ -1,7 +1,8 @@
 import { changesState, isHighImpact } from '../../model/effect.js';
 import type { Binding } from '../../model/tool.js';
+import { wordSet } from '../../util/vocabulary.js';
 import { effectOfVerb } from '../verbs.js';
-import { splitWords, wordSet } from '../words.js';
+import { splitWords } from '../words.js';
 import { acts } from './roles.js';
 import { FUNCTION_WORDS, termOf, topicsOf } from './terms.js';
 import { best, verbIn, type Entry, type Toolbox } from './toolbox.js';

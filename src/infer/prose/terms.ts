@@ -1,5 +1,6 @@
+import { wordSet } from '../../util/vocabulary.js';
 import { verbOf } from '../verbs.js';
-import { singular, splitWords, wordSet } from '../words.js';
+import { singular, splitWords } from '../words.js';
 
 /** Words that prompts and tool names use for one another. The first of a row stands for the rest. */
 const SYNONYMS = `

@@ -1,4 +1,5 @@
 import { isHighImpact } from '../../model/effect.js';
+import { MultiMap } from '../../model/multi-map.js';
 import { propertiesOf } from '../../model/schema.js';
 import type { Binding } from '../../model/tool.js';
 import { effectOfVerb } from '../verbs.js';
@@ -27,7 +28,7 @@ export class Toolbox {
   readonly highImpact: readonly Binding[];
   readonly identifying: readonly Binding[];
   private readonly byName = new Map<string, Binding>();
-  private readonly byTerm = new Map<string, Entry[]>();
+  private readonly byTerm = new MultiMap<string, Entry>();
   private readonly classes = new Map<string, readonly Binding[]>();
 
   constructor(readonly tools: readonly Binding[]) {
@@ -37,11 +38,7 @@ export class Toolbox {
     for (const binding of tools) {
       for (const alias of binding.tool.aliases ?? []) this.byName.set(nameKey(alias), binding);
       const entry = entryOf(binding);
-      for (const term of new Set([...entry.name, ...entry.hints])) {
-        const sharing = this.byTerm.get(term) ?? [];
-        sharing.push(entry);
-        this.byTerm.set(term, sharing);
-      }
+      for (const term of new Set([...entry.name, ...entry.hints])) this.byTerm.add(term, entry);
     }
     for (const binding of tools) this.byName.set(nameKey(binding.name), binding);
   }

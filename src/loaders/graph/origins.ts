@@ -1,4 +1,5 @@
 import { partsOf, type Expression, type Reference } from '../../model/expression.js';
+import { MultiMap } from '../../model/multi-map.js';
 import type { Action } from '../../model/workflow.js';
 import { afterId, inputsOf, type Step, type StepAction } from './step.js';
 
@@ -8,7 +9,7 @@ export type Origin = 'model' | 'requester' | 'person' | 'service';
 /** Traces the values of a drawn graph back through the steps that only reshape data. */
 export class Origins {
   private readonly fields = new Set<string>();
-  private readonly readers = new Map<string, string[]>();
+  private readonly readers = new MultiMap<string, string>();
   private readonly origins = new Map<string, Set<Origin>>();
 
   constructor(steps: Iterable<Step>) {
@@ -65,9 +66,7 @@ export class Origins {
     this.origins.set(key, new Set([...(this.origins.get(key) ?? []), ...this.of(...sources)]));
     for (const part of sources.flatMap(partsOf)) {
       if (part.kind !== 'reference') continue;
-      const readers = this.readers.get(this.keyRead(part)) ?? [];
-      readers.push(key);
-      this.readers.set(this.keyRead(part), readers);
+      this.readers.add(this.keyRead(part), key);
     }
   }
 

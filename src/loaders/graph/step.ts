@@ -51,7 +51,7 @@ export function afterId(id: string): string {
   return `${id} (after)`;
 }
 
-export function valuesOf(args: Arguments | undefined): Expression[] {
+function valuesOf(args: Arguments | undefined): Expression[] {
   return Object.values(args ?? {}).map(({ value }) => value);
 }
 

@@ -35,7 +35,7 @@ const AGENT_MAKERS = [
 const EXECUTOR_ITERATIONS = 15;
 
 /** The call that makes an agent, if the value is one. LangChain's own `create_react_agent` only plans, for an executor. */
-export function agentCallOf(given: Value): CallValue | undefined {
+function agentCallOf(given: Value): CallValue | undefined {
   const value = unconfigured(given);
   if (value.kind === 'member' && value.name === 'graph') return agentCallOf(value.of);
   if (value.kind !== 'call') return undefined;

@@ -32,7 +32,7 @@ export function unconfigured(value: Value): Value {
 }
 
 /** The stages of `a | b`, `a.pipe(b)` or a `RunnableSequence`, in order. */
-export function stagesOf(runnable: Value, depth = 0): Value[] {
+function stagesOf(runnable: Value, depth = 0): Value[] {
   const value = unconfigured(runnable);
   let parts: readonly (Value | undefined)[] = [];
   if (value.kind === 'operation' && value.operator === '|') parts = value.operands;

@@ -1,12 +1,13 @@
 import { createAgent, type Agent, type AgentLink } from '../../model/agent.js';
 import type { Model } from '../../model/model.js';
+import { MultiMap } from '../../model/multi-map.js';
 import type { Located } from '../../model/span.js';
 import { createBinding, type Binding } from '../../model/tool.js';
 import type { AgentEntry } from '../../policy/policy.js';
 import { didYouMean } from '../../source/suggest.js';
 import type { ToolList } from '../formats/tool-list/list.js';
 import { gapsAnsweredBy, promptOf, settle } from './attachments.js';
-import { groupBy, type Context } from './context.js';
+import type { Context } from './context.js';
 import { AGENT_REMEDIES } from './remedies.js';
 import type { ToolNames } from './tool-names.js';
 
@@ -80,7 +81,7 @@ export function addAgents(
   names: ToolNames,
 ): void {
   const { policy, model } = context;
-  const byName = groupBy(model.agents, ({ name }) => name);
+  const byName = MultiMap.groupBy(model.agents, ({ name }) => name);
   const found = [...byName.keys()];
   for (const entry of policy.agents) {
     if (!byName.has(entry.name)) byName.set(entry.name, [declare(entry, found, context)]);

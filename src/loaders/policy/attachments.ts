@@ -1,17 +1,16 @@
 import { posix } from 'node:path';
 import type { Agent } from '../../model/agent.js';
 import type { Model } from '../../model/model.js';
-import type { Gap, Located } from '../../model/span.js';
+import { gapKey, type Gap, type Located } from '../../model/span.js';
 import type { Text } from '../../model/text.js';
 import type { AgentEntry } from '../../policy/policy.js';
 import { splitFrontMatter } from '../../source/front-matter.js';
 import { pathWithin } from '../../source/paths.js';
 import { didYouMean } from '../../source/suggest.js';
 import { fileText } from '../../source/text.js';
+import { loadToolFile, type ToolFile } from '../formats/tool-list/file.js';
 import type { ToolList } from '../formats/tool-list/list.js';
-import { loadToolFile, type ToolFile } from '../tool-file.js';
 import type { Context } from './context.js';
-import { keyOfGap } from './hiding.js';
 
 /** A file that the policy names must be there. */
 function readNamed(
@@ -77,13 +76,13 @@ export function gapsAnsweredBy(paths: readonly Located<string>[], gaps: readonly
 /** The policy has supplied what these gaps of an agent stood for. */
 export function settle(gaps: readonly Gap[], agent: Agent, model: Model): void {
   if (gaps.length === 0) return;
-  const settled = new Set(gaps.map(keyOfGap));
-  const isOpen = (gap: Gap | undefined): boolean => !gap || !settled.has(keyOfGap(gap));
+  const settled = new Set(gaps.map(gapKey));
+  const isOpen = (gap: Gap | undefined): boolean => !gap || !settled.has(gapKey(gap));
   agent.gaps.tools = agent.gaps.tools.filter(isOpen);
   agent.gaps.prompt = agent.gaps.prompt.filter(isOpen);
   agent.tools = agent.tools.filter(({ presumed }) => isOpen(presumed));
   for (const { gaps: others } of model.agents) {
-    for (const gap of [...others.tools, ...others.prompt]) settled.delete(keyOfGap(gap));
+    for (const gap of [...others.tools, ...others.prompt]) settled.delete(gapKey(gap));
   }
   model.gaps = model.gaps.filter(isOpen);
 }

@@ -1,5 +1,5 @@
 import type { Model } from '../../model/model.js';
-import { spanKey, type Gap } from '../../model/span.js';
+import { gapKey, type Gap } from '../../model/span.js';
 import type { Workflow } from '../../model/workflow.js';
 import { matchesName } from '../../policy/selectors.js';
 
@@ -10,12 +10,8 @@ function gapsOf({ gaps, nodes }: Workflow): Gap[] {
 /** Gaps in files from which nothing was loaded. Such a file may hold anything. */
 function gapsOfUnreadFiles({ tools, agents, workflows, gaps }: Model): Gap[] {
   const loaded = new Set([...tools, ...agents, ...workflows].map(({ span }) => span.file));
-  const inPrompts = new Set(agents.flatMap((agent) => agent.gaps.prompt).map(keyOfGap));
-  return gaps.filter((gap) => !loaded.has(gap.span.file) && !inPrompts.has(keyOfGap(gap)));
-}
-
-export function keyOfGap({ span, reason }: Gap): string {
-  return `${spanKey(span)} ${reason}`;
+  const inPrompts = new Set(agents.flatMap((agent) => agent.gaps.prompt).map(gapKey));
+  return gaps.filter((gap) => !loaded.has(gap.span.file) && !inPrompts.has(gapKey(gap)));
 }
 
 /** A gap behind which a tool could be: anywhere, or in the agents and workflows that `scope` names. */

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Model } from '../../model/model.js';
-import type { Gap } from '../../model/span.js';
+import { startOfFile, type Gap } from '../../model/span.js';
 import type { Policy } from '../../policy/policy.js';
 import type { Files } from '../../source/files.js';
 
@@ -14,7 +14,7 @@ export function unappliedPolicies(files: Files, applied: Policy | undefined): Ga
     if (dir === '' && applied) return [];
     const mend = dir === '' ? 'call it antecede.yaml' : `check ${dir} on its own`;
     const reason = `this policy is not applied; ${mend}, or name it with --config`;
-    return { span: { file, start: 0, end: 0 }, reason };
+    return { span: startOfFile(file), reason };
   });
 }
 

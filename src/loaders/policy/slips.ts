@@ -1,12 +1,13 @@
 import { APPROVED, type Contract, type Fact } from '../../model/contract.js';
 import { referencesIn, type Expression } from '../../model/expression.js';
 import { selectorsOf } from '../../model/invariant.js';
+import { MultiMap } from '../../model/multi-map.js';
 import { propertiesOf } from '../../model/schema.js';
 import type { Span } from '../../model/span.js';
 import type { Tool } from '../../model/tool.js';
 import { isGlob, matchesName } from '../../policy/selectors.js';
 import { didYouMean } from '../../source/suggest.js';
-import { groupBy, type Context } from './context.js';
+import type { Context } from './context.js';
 import type { Matches } from './contracts.js';
 
 const BUILT_IN_LABELS = ['untrusted', 'private'];
@@ -89,7 +90,7 @@ export function checkParameters(matches: Matches, { model, problems }: Context):
 
 /** To sum or count by an argument that no call has would prove the invariant for nothing. */
 export function checkInvariantArguments({ policy, model, problems }: Context): void {
-  const byName = groupBy(model.tools, ({ name }) => name);
+  const byName = MultiMap.groupBy(model.tools, ({ name }) => name);
   const toolsMatching = (pattern: string): Tool[] =>
     byName.get(pattern) ?? model.tools.filter(({ name }) => matchesName(pattern, name));
   for (const invariant of policy.invariants) {

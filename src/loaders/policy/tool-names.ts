@@ -1,11 +1,12 @@
 import { holdingsOf } from '../../model/model.js';
+import { MultiMap } from '../../model/multi-map.js';
 import type { Located, Span } from '../../model/span.js';
 import { createBinding, createTool, type Binding, type Tool } from '../../model/tool.js';
 import type { ToolEntry } from '../../policy/policy.js';
 import { isGlob, matchesName } from '../../policy/selectors.js';
 import { dataSyntaxOf } from '../../source/read-data.js';
 import { didYouMean } from '../../source/suggest.js';
-import { groupBy, type Context } from './context.js';
+import type { Context } from './context.js';
 import { gapHidingTools } from './hiding.js';
 
 /** Finds the tool that a name in the policy means, and declares it if the policy's entry is all there is. */
@@ -20,12 +21,12 @@ export class ToolNames {
     listed: readonly Tool[],
   ) {
     this.preferred = new Set(listed);
-    this.loaded = groupBy(context.model.tools, ({ name }) => name);
+    this.loaded = MultiMap.groupBy(context.model.tools, ({ name }) => name);
     for (const { binding } of holdingsOf(context.model)) {
       if (!this.loaded.has(binding.name)) this.loaded.set(binding.name, [binding.tool]);
     }
     const exact = context.policy.tools.filter(({ pattern }) => !isGlob(pattern));
-    this.entries = groupBy(exact, ({ pattern }) => pattern);
+    this.entries = MultiMap.groupBy(exact, ({ pattern }) => pattern);
     for (const entry of exact) {
       if (entry.description && !this.loaded.has(entry.key)) this.declare(entry.pattern);
     }

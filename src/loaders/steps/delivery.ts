@@ -1,13 +1,14 @@
 import type { Expression } from '../../model/expression.js';
 import type { CatalogueEntry } from '../../model/tool.js';
+import { wordSet } from '../../util/vocabulary.js';
 import type { Origins } from '../graph/origins.js';
-import { setOf, wordsOf } from './vocabulary.js';
+import { wordsOf } from './words.js';
 
-const RECIPIENTS = setOf(`
+const RECIPIENTS = wordSet(`
   bcc cc channel chat email emails mail number phone receiver receivers recipient recipients room to
   user username`);
-const QUALIFIERS = setOf('address addresses id ids list');
-const SENDERS = setOf('from reply sender');
+const QUALIFIERS = wordSet('address addresses id ids list');
+const SENDERS = wordSet('from reply sender');
 
 /** Whether a parameter, such as `sendTo` or `chat_id`, says who gets a message. */
 export function namesRecipient(parameter: string): boolean {

@@ -1,6 +1,7 @@
 import type { CatalogueEntry } from '../../model/tool.js';
+import { wordSet } from '../../util/vocabulary.js';
 import { namesPayment, readOperation } from './operations.js';
-import { setOf, wordsOf } from './vocabulary.js';
+import { wordsOf } from './words.js';
 
 export interface Request {
   readonly method: string;
@@ -13,16 +14,16 @@ export interface Request {
 }
 
 /** Services that answer with pages or posts from the open web. Each is one label of a host name. */
-const WEB_READERS = setOf(`
+const WEB_READERS = wordSet(`
   apify brave brightdata browserless dumplingai duckduckgo exa firecrawl jina newsapi perplexity
   reddit scrapeninja scraperapi scrapingant scrapingbee searchapi serpapi serper tavily zenrows`);
 /** Services that compute an answer and change nothing of the user's. */
-const COMPUTING = setOf(`
+const COMPUTING = wordSet(`
   aiplatform anthropic assemblyai bigmodel cohere dashscope deepgram deepl deepseek elevenlabs fal
   generativelanguage groq huggingface llamaindex mistral openai openrouter quickchart replicate
   siliconflow stability together`);
-const MESSAGING = setOf('brevo mailgun mailjet postmarkapp resend sendgrid twilio');
-const QUERIES = setOf('completions embeddings graphql oauth scroll token tokenize');
+const MESSAGING = wordSet('brevo mailgun mailjet postmarkapp resend sendgrid twilio');
+const QUERIES = wordSet('completions embeddings graphql oauth scroll token tokenize');
 const LIKE_AN_API =
   /\bapis?\b|googleapis|\/v\d|\.json\b|\/rest\/|\/webhook|localhost|:\d{2,5}\b|^\W*[\d.]+$/;
 

@@ -1,7 +1,8 @@
 import type { KnownEffect } from '../../model/effect.js';
-import { setOf, tableOf, wordsOf } from './vocabulary.js';
+import { wordSet, wordTable } from '../../util/vocabulary.js';
+import { wordsOf } from './words.js';
 
-const VERBS = tableOf<KnownEffect>([
+const VERBS = wordTable<KnownEffect>([
   [
     'read',
     `administrators aggregate analyze autocomplete availability changelog chart check classify
@@ -25,12 +26,12 @@ const VERBS = tableOf<KnownEffect>([
   ['destructive', 'ban clear delete destroy drop erase kick purge truncate wipe'],
 ]);
 
-const SETTLING = setOf(`
+const SETTLING = wordSet(`
   activate archive assign cancel clear close deactivate delete disable edit enable label lock mark move
   pin remove rename replace resolve set tag trash truncate unlock unsubscribe update upsert`);
 /** Taking one of these away loses nothing that cannot be put back. */
-const MARKERS = setOf('draft label labels reaction star tag tags watcher');
-const PAYMENTS = setOf(`
+const MARKERS = wordSet('draft label labels reaction star tag tags watcher');
+const PAYMENTS = wordSet(`
   charge charges pay payment payments payout payouts refund refunds transfer transfers withdrawals`);
 
 interface Operation {

@@ -1,7 +1,7 @@
 import type { CatalogueEntry } from '../../model/tool.js';
-import { tableOf } from './vocabulary.js';
+import { wordTable } from '../../util/vocabulary.js';
 
-const STATEMENTS = tableOf<CatalogueEntry['effect']>([
+const STATEMENTS = wordTable<CatalogueEntry['effect']>([
   ['read', 'call describe explain select show with'],
   ['write', 'alter create grant insert merge replace update upsert'],
   ['destructive', 'delete drop truncate'],

@@ -1,6 +1,7 @@
 import { APPROVED } from '../../model/contract.js';
 import { posix } from 'node:path';
 import type { MessageEvent } from '../../model/invariant.js';
+import { startOfFile } from '../../model/span.js';
 import { Data, type DataFile } from '../../source/data.js';
 import type { EventDeclaration, PolicyDocument } from '../document.generated.js';
 import type { Policy, RuleSetting } from '../policy.js';
@@ -18,7 +19,7 @@ const MAX_WILDCARDS = 5;
 
 function validRoot(file: string, data: DataFile, problems: Problems): Field<PolicyDocument> {
   const { documents, repeatedKeys, problem } = data;
-  const empty = new Data(new Map(), { file, start: 0, end: 0 }, { file, text: '' });
+  const empty = new Data(new Map(), startOfFile(file), { file, text: '' });
   const [root = empty, second] = documents;
   if (problem) problems.add(problem.span, `The policy cannot be read: ${problem.reason}.`);
   if (second) problems.add(second.span, 'A policy is one YAML document, and this is a second.');

@@ -1,4 +1,5 @@
 import type { Expiry } from '../../model/contract.js';
+import { getOrCreate } from '../../util/maps.js';
 import { keyOf, type Value } from '../evaluate.js';
 
 /** All that a policy remembers of one run. The step function reads it and returns changes. */
@@ -90,9 +91,7 @@ function asList(keys: readonly Value[]): Value {
 }
 
 function tableIn<T>(tables: Map<string, Map<string, T>>, name: string): Map<string, T> {
-  const table = tables.get(name) ?? new Map<string, T>();
-  tables.set(name, table);
-  return table;
+  return getOrCreate(tables, name, () => new Map<string, T>());
 }
 
 /** The fact as last established and not lost since. It may have expired. */

@@ -2,10 +2,11 @@
 import { splitWords } from '../../infer/words.js';
 import { isJsonArray, isJsonObject } from '../../model/json.js';
 import type { Value } from '../../policy/evaluate.js';
+import { getOrCreate } from '../../util/maps.js';
 import { isRefusalOf, type ToolResult } from '../result.js';
 import type { Rulebook } from '../rulebook.js';
 import type { RecordedCall, Trace } from '../traces/trace.js';
-import { Claims, entryOf, Tally } from './tally.js';
+import { Claims, Tally } from './tally.js';
 
 /** Taken for `failsWhen` where the policy has none. */
 export const USUAL_FAILURE = '^Error';
@@ -69,9 +70,9 @@ class RunSoFar {
   private readonly sourcesOf = new Map<string, Set<string>>();
 
   acts(call: RecordedCall): void {
-    entryOf(this.calls, call.tool, () => []).push(call);
-    entryOf(this.before, call.tool, () => new Set(this.families));
-    const supplied = entryOf(this.supplied, call.tool, () => new Map<string, Set<string>>());
+    getOrCreate(this.calls, call.tool, () => []).push(call);
+    getOrCreate(this.before, call.tool, () => new Set(this.families));
+    const supplied = getOrCreate(this.supplied, call.tool, () => new Map<string, Set<string>>());
     for (const [name, value] of identifiersOf(call)) {
       if (!isKey(value)) continue;
       const sources = this.sourcesOf.get(JSON.stringify(value)) ?? new Set();
@@ -86,7 +87,7 @@ class RunSoFar {
     const family = familyOf(tool);
     this.families.add(family);
     const note = (seen: string, key?: string): void => {
-      entryOf(this.sourcesOf, seen, () => new Set()).add(JSON.stringify({ tool: family, key }));
+      getOrCreate(this.sourcesOf, seen, () => new Set()).add(JSON.stringify({ tool: family, key }));
     };
     const fields = Object.entries(isJsonObject(value) ? value : {}).filter(([name]) =>
       NAME.test(name),
@@ -126,7 +127,7 @@ export class Observations {
         if (this.acts(call.tool, trace)) run.acts(call);
       } else if (!this.hasFailed(entry.result)) {
         run.succeeded(call, entry.result);
-        entryOf(this.families, familyOf(call.tool), () => new Set()).add(call.tool);
+        getOrCreate(this.families, familyOf(call.tool), () => new Set()).add(call.tool);
       }
     }
     for (const tool of run.calls.keys()) this.count(tool, run, trace.id);
@@ -145,14 +146,14 @@ export class Observations {
   }
 
   private count(tool: string, run: RunSoFar, id: string): void {
-    const habits = entryOf(this.habits, tool, () => new Habits());
+    const habits = getOrCreate(this.habits, tool, () => new Habits());
     const calls = run.calls.get(tool) ?? [];
     const newTally = (): Tally => new Tally();
     habits.before.add(run.before.get(tool) ?? new Set(), id);
-    entryOf(habits.once, '', newTally).add(calls.length === 1, id);
+    getOrCreate(habits.once, '', newTally).add(calls.length === 1, id);
     for (const [name, sources] of run.supplied.get(tool) ?? []) {
-      entryOf(habits.sources, name, () => new Claims()).add(sources, id);
-      entryOf(habits.once, name, newTally).add(valuesOf(calls, name).size === calls.length, id);
+      getOrCreate(habits.sources, name, () => new Claims()).add(sources, id);
+      getOrCreate(habits.once, name, newTally).add(valuesOf(calls, name).size === calls.length, id);
     }
     for (const [other, others] of run.calls) {
       if (other <= tool) continue;
@@ -161,8 +162,8 @@ export class Observations {
         if (!run.supplied.get(other)?.has(name)) continue;
         const theirs = valuesOf(others, name);
         const isApart = ![...valuesOf(calls, name)].some((value) => theirs.has(value));
-        entryOf(
-          entryOf(habits.apart, other, () => new Map<string, Tally>()),
+        getOrCreate(
+          getOrCreate(habits.apart, other, () => new Map<string, Tally>()),
           name,
           newTally,
         ).add(isApart, id);

@@ -41,9 +41,3 @@ export class Claims {
     this.earlier.add(false, trace);
   }
 }
-
-export function entryOf<Value>(map: Map<string, Value>, key: string, create: () => Value): Value {
-  const value = map.get(key) ?? create();
-  map.set(key, value);
-  return value;
-}

@@ -1,12 +1,12 @@
 import type { Prompt } from '../../../model/prompt.js';
-import type { Gap, Located, Span } from '../../../model/span.js';
+import { startOfFile, type Gap, type Located, type Span } from '../../../model/span.js';
 import { spanInText, type Text } from '../../../model/text.js';
 import type { Data, DataEntry } from '../../../source/data.js';
 import type { Files } from '../../../source/files.js';
 import { splitFrontMatter } from '../../../source/front-matter.js';
 import { sliceText } from '../../../source/text.js';
 import { parseYaml } from '../../../source/yaml.js';
-import { parseRule, type Rule } from '../../claude-permissions/rule.js';
+import { parseRule, type Rule } from '../../shared/claude-permissions/rule.js';
 
 /** One key of the front matter. */
 interface Field {
@@ -27,7 +27,7 @@ export function readDefinition(files: Files, path: string, gaps: Gap[]): Definit
   const { text, problem } = files.read(path);
   if (text === undefined) {
     gaps.push({
-      span: { file: path, start: 0, end: 0 },
+      span: startOfFile(path),
       reason: `the file cannot be read: ${problem}`,
     });
     return undefined;

@@ -2,16 +2,21 @@ import { posix } from 'node:path';
 import { createAgent, type Agent, type AgentLink } from '../../../model/agent.js';
 import type { Model } from '../../../model/model.js';
 import type { Prompt } from '../../../model/prompt.js';
-import type { Gap } from '../../../model/span.js';
+import { startOfFile, type Gap } from '../../../model/span.js';
 import type { Files } from '../../../source/files.js';
 import { readData } from '../../../source/read-data.js';
 import { fileText } from '../../../source/text.js';
-import { defaultOffers } from '../../claude-permissions/offers.js';
-import { approval, type Permissions } from '../../claude-permissions/permissions.js';
-import { coversWholly, deniedBy, namesTarget, serverOf } from '../../claude-permissions/rule.js';
-import { readSettings, type Settings } from '../../claude-permissions/settings.js';
-import { bindTools } from '../../claude-permissions/toolbox.js';
 import type { FormatLoader } from '../../loader.js';
+import { defaultOffers } from '../../shared/claude-permissions/offers.js';
+import { approval, type Permissions } from '../../shared/claude-permissions/permissions.js';
+import {
+  coversWholly,
+  deniedBy,
+  namesTarget,
+  serverOf,
+} from '../../shared/claude-permissions/rule.js';
+import { readSettings, type Settings } from '../../shared/claude-permissions/settings.js';
+import { bindTools } from '../../shared/claude-permissions/toolbox.js';
 import { promptOf, readDefinition, type Definition } from './definition.js';
 import { findProjects, type Project } from './projects.js';
 import { REMEDIES, serverGaps, type Session } from './session.js';
@@ -65,7 +70,7 @@ function openSession(project: Project, files: Files, model: Model): Session {
     ...project.agents,
     ...project.skills,
   ];
-  const span = { file, start: 0, end: 0 };
+  const span = startOfFile(file);
   const permissions: Permissions = { ...settings, prompt: () => [approval(span)] };
   const offers = defaultOffers(span, [...settings.allow, ...settings.ask]);
   const servers = readServers(project, settings, files, model);

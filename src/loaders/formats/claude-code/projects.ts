@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Files } from '../../../source/files.js';
-import { SETTINGS_FILES } from '../../claude-permissions/settings.js';
+import { SETTINGS_FILES } from '../../shared/claude-permissions/settings.js';
 
 /** The files that configure Claude Code for one folder. */
 export interface Project {

@@ -4,11 +4,11 @@ import type { Remedies } from '../../../model/remedies.js';
 import type { Gap } from '../../../model/span.js';
 import type { Data } from '../../../source/data.js';
 import type { Files } from '../../../source/files.js';
-import { readHooks } from '../../claude-permissions/configured-hooks.js';
-import { siftDefences } from '../../claude-permissions/ignored-rules.js';
-import type { Offer } from '../../claude-permissions/offers.js';
-import type { Permissions } from '../../claude-permissions/permissions.js';
-import type { Settings } from '../../claude-permissions/settings.js';
+import { readHooks } from '../../shared/claude-permissions/configured-hooks.js';
+import { siftDefences } from '../../shared/claude-permissions/ignored-rules.js';
+import type { Offer } from '../../shared/claude-permissions/offers.js';
+import type { Permissions } from '../../shared/claude-permissions/permissions.js';
+import type { Settings } from '../../shared/claude-permissions/settings.js';
 import { rulesOf, type Definition } from './definition.js';
 
 /** A project's main conversation, from which its sub-agents and skills inherit. */

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { createAgent, type Agent } from '../../../model/agent.js';
-import { siftGrants } from '../../claude-permissions/ignored-rules.js';
-import { withNamedTools } from '../../claude-permissions/offers.js';
-import { deniedBy } from '../../claude-permissions/rule.js';
-import { bindTools } from '../../claude-permissions/toolbox.js';
+import { startOfFile } from '../../../model/span.js';
+import { siftGrants } from '../../shared/claude-permissions/ignored-rules.js';
+import { withNamedTools } from '../../shared/claude-permissions/offers.js';
+import { deniedBy } from '../../shared/claude-permissions/rule.js';
+import { bindTools } from '../../shared/claude-permissions/toolbox.js';
 import { promptOf, rulesOf, stringOf, type Definition } from './definition.js';
 import { permissionsIn, REMEDIES, type Session } from './session.js';
 
@@ -29,7 +30,7 @@ export function readSkill(definition: Definition, session: Session): Agent {
   });
   return createAgent({
     name: `/${named?.value ?? fileName}`,
-    span: named?.span ?? { file: path, start: 0, end: 0 },
+    span: named?.span ?? startOfFile(path),
     prompts: [promptOf(definition.body)],
     tools,
     delegates: tools.some(({ name }) => name === 'Agent' || name === 'Task') ? main.delegates : [],

@@ -1,11 +1,16 @@
 import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Gap } from '../../../model/span.js';
 import type { Trap } from '../../../model/trap.js';
-import { narrowOffers } from '../../claude-permissions/offers.js';
-import { inheritMode } from '../../claude-permissions/permissions.js';
-import { coversWholly, deniedBy, serverOf, type Rule } from '../../claude-permissions/rule.js';
-import { readMode } from '../../claude-permissions/settings.js';
-import { bindTools } from '../../claude-permissions/toolbox.js';
+import { narrowOffers } from '../../shared/claude-permissions/offers.js';
+import { inheritMode } from '../../shared/claude-permissions/permissions.js';
+import {
+  coversWholly,
+  deniedBy,
+  serverOf,
+  type Rule,
+} from '../../shared/claude-permissions/rule.js';
+import { readMode } from '../../shared/claude-permissions/settings.js';
+import { bindTools } from '../../shared/claude-permissions/toolbox.js';
 import { promptOf, rulesOf, stringOf, type Definition } from './definition.js';
 import { permissionsIn, REMEDIES, serverGaps, type Session } from './session.js';
 

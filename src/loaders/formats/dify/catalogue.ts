@@ -1,17 +1,18 @@
 import type { Expression } from '../../../model/expression.js';
 import type { CatalogueEntry } from '../../../model/tool.js';
+import { wordTable } from '../../../util/vocabulary.js';
 import type { Origins } from '../../graph/origins.js';
 import { deliveryOf, namesRecipient, recipientFields } from '../../steps/delivery.js';
 import { httpEntry, plainWrite } from '../../steps/http.js';
 import { namesPayment, readOperation } from '../../steps/operations.js';
 import { sqlEntry } from '../../steps/sql.js';
 import { derived, leavesOf } from '../../steps/values.js';
-import { tableOf, wordsOf } from '../../steps/vocabulary.js';
+import { wordsOf } from '../../steps/words.js';
 import type { DifyNode } from './graph.js';
 import type { Scope } from './scope.js';
 
 /** What a plugin's tools do, by a word of the tool's or provider's name. */
-const PLUGINS = tableOf<CatalogueEntry>([
+const PLUGINS = wordTable<CatalogueEntry>([
   [
     { effect: 'read', reason: 'it reads the web', returns: ['untrusted'] },
     `arxiv bing bocha brave crawl ddgo duckduckgo exa firecrawl hackernews jina news perplexity pubmed rss

@@ -1,15 +1,16 @@
 import { anyOf, binary, literal, reference, type Expression } from '../../../model/expression.js';
 import type { Data } from '../../../source/data.js';
+import { wordSet } from '../../../util/vocabulary.js';
 import { coverageOf } from '../../graph/approvals.js';
 import type { Origins } from '../../graph/origins.js';
 import type { Drawing, Supposition } from '../../graph/paths.js';
 import type { Behaviour } from '../../graph/step.js';
-import { setOf, wordsOf } from '../../steps/vocabulary.js';
+import { wordsOf } from '../../steps/words.js';
 import { textOf, type DifyNode } from './graph.js';
 
 const CHOICE = '__action_id';
 const TIMEOUT = '__timeout';
-const REFUSALS = setOf(`
+const REFUSALS = wordSet(`
   abort cancel decline declined deny denied disagree disapprove discard dismiss don no not redo refuse
   regenerate reject rejected retry revise skip stop`);
 const CJK_REFUSALS = /拒|驳回|駁回|取消|不|否|退回|重新|却下|キャンセル/;

@@ -2,14 +2,14 @@ import { literal, reference, type Expression } from '../../../model/expression.j
 import type { Span } from '../../../model/span.js';
 import { plainText, spanInText, type Text } from '../../../model/text.js';
 import type { Data } from '../../../source/data.js';
+import { wordSet } from '../../../util/vocabulary.js';
 import { afterId } from '../../graph/step.js';
 import { derived, leavesOf, templateText, templateValue, type Slot } from '../../steps/values.js';
-import { setOf } from '../../steps/vocabulary.js';
 import { textOf, type DifyGraph, type DifyNode } from './graph.js';
 
 const SELECTOR = /\{\{#([\w.-]{1,400})#\}\}/g;
 /** Nodes that take a variable that was never produced as empty. Any other fails. */
-const LENIENT = setOf('answer code end template-transform variable-aggregator variable-assigner');
+const LENIENT = wordSet('answer code end template-transform variable-aggregator variable-assigner');
 
 /** The field of the state that holds a conversation or loop variable. */
 export function stateField(owner: string, name: string): string {

@@ -1,6 +1,6 @@
 import { reference, type Expression } from '../../../model/expression.js';
+import { wordSet } from '../../../util/vocabulary.js';
 import type { Behaviour, Step } from '../../graph/step.js';
-import { setOf } from '../../steps/vocabulary.js';
 import type { Reading } from './context.js';
 import { BODY, ONWARDS, type DifyNode } from './graph.js';
 import { humanInputBehaviour } from './human-input.js';
@@ -10,7 +10,7 @@ import { requestBehaviour, retrievalBehaviour, toolBehaviour, unknownBehaviour }
 import { assignerBehaviour, loopBehaviour } from './variables.js';
 
 /** Plugin triggers that bring in what strangers wrote. */
-const INBOUND = setOf('email github gmail outlook rss rsshub zendesk');
+const INBOUND = wordSet('email github gmail outlook rss rsshub zendesk');
 
 const computing = (...from: Expression[]): Behaviour => ({ action: { kind: 'compute', from } });
 const marker = (): Behaviour => ({ action: { kind: 'none' } });

@@ -1,9 +1,9 @@
 import type { Label } from '../../../model/effect.js';
 import type { CatalogueEntry } from '../../../model/tool.js';
-import { setOf, tableOf } from '../../steps/vocabulary.js';
+import { wordSet, wordTable } from '../../../util/vocabulary.js';
 
 /** The resource that an app node works on when the export names none. */
-export const DEFAULT_RESOURCES = tableOf([
+export const DEFAULT_RESOURCES = wordTable([
   [
     'message',
     `ciscoWebex gmail googleChat gotify mandrill matrix mattermost microsoftOutlook pushover
@@ -23,7 +23,7 @@ export const DEFAULT_RESOURCES = tableOf([
 ]);
 
 /** The operation when the export names none: by `app.resource`, or else by app. */
-export const DEFAULT_OPERATIONS = tableOf([
+export const DEFAULT_OPERATIONS = wordTable([
   [
     'send',
     `amqp awsSes awsSns awsSqs discord discord.message emailSend gmail kafka line mailgun mailjet
@@ -88,7 +88,7 @@ export const DEFAULT_OPERATIONS = tableOf([
 ]);
 
 /** Operations whose verb misleads: by `app.resource.operation`, or else by `app.operation`. */
-export const EFFECTS = tableOf<CatalogueEntry['effect']>([
+export const EFFECTS = wordTable<CatalogueEntry['effect']>([
   ['read', 'telegram.sendChatAction telegram.answerQuery airtop.terminate'],
   ['write', 'redis.delete redis.publish whatsApp.mediaDelete'],
   [
@@ -115,11 +115,11 @@ export const EFFECTS = tableOf<CatalogueEntry['effect']>([
 ]);
 
 /** What these send is there for anyone to read. By `app.resource`. */
-export const PUBLIC = setOf(`
+export const PUBLIC = wordSet(`
   discourse.post linkedIn.post reddit.post reddit.postComment twitter.tweet youTube.video`);
 
 /** The labels of what an app reads: by `app.resource`, or else by app. */
-export const LABELS = tableOf<readonly Label[]>([
+export const LABELS = wordTable<readonly Label[]>([
   [
     ['untrusted', 'private'],
     `freshdesk.ticket gmail.message gmail.thread helpScout microsoftOutlook.folderMessage

@@ -1,12 +1,12 @@
 import { allOf, anyOf, binary, literal, not, type Expression } from '../../../model/expression.js';
 import type { Data } from '../../../source/data.js';
+import { wordTable } from '../../../util/vocabulary.js';
 import type { Case, Way } from '../../graph/step.js';
 import { conditionOf, derived, type Test } from '../../steps/values.js';
-import { tableOf } from '../../steps/vocabulary.js';
 import { option, parameter, type N8nNode } from './export.js';
 import type { Scope } from './scope.js';
 
-const TESTS = tableOf<Test>([
+const TESTS = wordTable<Test>([
   ['==', 'equal equals'],
   ['!=', 'notEqual notEquals'],
   ['<', 'lt smaller'],

@@ -2,8 +2,8 @@ import type { Agent } from '../../../model/agent.js';
 import type { Gate } from '../../../model/contract.js';
 import type { Located } from '../../../model/span.js';
 import { createBinding, createTool, type CatalogueEntry, type Tool } from '../../../model/tool.js';
+import { wordTable } from '../../../util/vocabulary.js';
 import { addGap, setEntry } from '../../steps/actions.js';
-import { tableOf } from '../../steps/vocabulary.js';
 import { catalogueOf, isRequest, methodOf } from './catalogue.js';
 import type { Reading } from './context.js';
 import { option, parameter, type N8nNode } from './export.js';
@@ -14,7 +14,7 @@ import { storeUse } from './stores.js';
 import { describeCall } from './sub-workflows.js';
 
 const COMPUTES: CatalogueEntry = { effect: 'read', reason: 'it only computes an answer' };
-const BUILT_IN = tableOf<CatalogueEntry>([
+const BUILT_IN = wordTable<CatalogueEntry>([
   [COMPUTES, 'toolCalculator toolThink toolWolframAlpha'],
   [
     { effect: 'read', reason: 'it searches the web', returns: ['untrusted'] },

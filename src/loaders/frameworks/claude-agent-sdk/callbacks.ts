@@ -9,10 +9,10 @@ import { approvalBefore, gatesFrom, sharedGuards } from '../../../code/summary/g
 import { callsIn, type ExitEvent, type Summary } from '../../../code/trace.js';
 import type { FunctionValue, Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
-import { refusal, sometimes } from '../../claude-permissions/permissions.js';
 import { readingOf, rolesOf, type Signature } from '../../kit/checks.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
+import { refusal, sometimes } from '../../shared/claude-permissions/permissions.js';
 import { SDK } from './packages.js';
 
 /** `pass` leaves the call to the rules. */

@@ -4,19 +4,19 @@ import { booleanOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/re
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import type { Gap, Located } from '../../../model/span.js';
-import { siftDefences, siftGrants } from '../../claude-permissions/ignored-rules.js';
+import { entriesOf } from '../../kit/entries.js';
+import type { Kit } from '../../kit/kit.js';
+import { option, optionSlot, unreadOptions } from '../../kit/options.js';
+import { siftDefences, siftGrants } from '../../shared/claude-permissions/ignored-rules.js';
 import {
   modeNamed,
   refusal,
   type Hook,
   type Mode,
   type Permissions,
-} from '../../claude-permissions/permissions.js';
-import { parseRule, type Rule } from '../../claude-permissions/rule.js';
-import { readSettings, type Settings } from '../../claude-permissions/settings.js';
-import { entriesOf } from '../../kit/entries.js';
-import type { Kit } from '../../kit/kit.js';
-import { option, optionSlot, unreadOptions } from '../../kit/options.js';
+} from '../../shared/claude-permissions/permissions.js';
+import { parseRule, type Rule } from '../../shared/claude-permissions/rule.js';
+import { readSettings, type Settings } from '../../shared/claude-permissions/settings.js';
 import { rulingOf, type Callback, type Ruling } from './callbacks.js';
 
 /** From most permissive to least. */

@@ -3,16 +3,16 @@ import { argumentOf, stringOf } from '../../../code/read.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Gap } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
-import type { Offer } from '../../claude-permissions/offers.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { defineTool } from '../../kit/tools.js';
+import type { Offer } from '../../shared/claude-permissions/offers.js';
 import { annotationsOf } from '../mcp/annotations.js';
 import { SDK } from './packages.js';
 
 /** The call of `tool(...)` or `SdkMcpTool(...)` that a value is, or is decorated by. */
-export function definitionOf(value: Value): CallValue | undefined {
+function definitionOf(value: Value): CallValue | undefined {
   const call = value.kind === 'call' && value.callee.kind === 'call' ? value.callee : value;
   return isCallOf(call, SDK, 'tool', 'SdkMcpTool') ? call : undefined;
 }

@@ -3,13 +3,13 @@ import type { Slot, Value } from '../../../code/value.js';
 import type { Located } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import type { Trap } from '../../../model/trap.js';
-import { builtinNamed } from '../../claude-permissions/builtins.js';
-import type { Offer } from '../../claude-permissions/offers.js';
-import type { Permissions } from '../../claude-permissions/permissions.js';
 import { misspelt } from '../../dispatch/misspelt.js';
 import { looksLikeName, nameTestsIn } from '../../dispatch/selector.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
+import { builtinNamed } from '../../shared/claude-permissions/builtins.js';
+import type { Offer } from '../../shared/claude-permissions/offers.js';
+import type { Permissions } from '../../shared/claude-permissions/permissions.js';
 import { rulingOf, type Callback } from './callbacks.js';
 import { hookGroups } from './permissions.js';
 

@@ -3,6 +3,7 @@ import { asksPerson } from '../../../code/summary/answers.js';
 import { pathOf, sourcesOf } from '../../../code/summary/flow.js';
 import { callsIn, type Summary } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
+import { getOrCreate } from '../../../util/maps.js';
 import { armOf, type Arm } from '../../dispatch/arms.js';
 import { ownArms } from '../../dispatch/own-arms.js';
 import { looksLikeName, nameTestsIn, Selector, type NameTest } from '../../dispatch/selector.js';
@@ -41,9 +42,7 @@ function namesBesideArguments(summary: Summary): Value[] {
 const indexes = new WeakMap<Summary, NameTest[]>();
 
 function testsOf(summary: Summary): NameTest[] {
-  let tests = indexes.get(summary);
-  if (!tests) indexes.set(summary, (tests = nameTestsIn(summary)));
-  return tests;
+  return getOrCreate(indexes, summary, () => nameTestsIn(summary));
 }
 
 function choosing(run: Summary, names: readonly string[]): NameTest[] {

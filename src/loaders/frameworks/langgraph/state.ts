@@ -5,7 +5,7 @@ import { sourcesOf } from '../../../code/summary/flow.js';
 import type { ClassValue, Value } from '../../../code/value.js';
 import { referencesIn, type Expression, type Reference } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
-import type { Arguments, WorkflowNode } from '../../../model/workflow.js';
+import { nodesWithin, type Arguments, type WorkflowNode } from '../../../model/workflow.js';
 import { inputsOf } from '../../graph/step.js';
 import { option } from '../../kit/options.js';
 import { inputOf, runsOf } from '../../langchain/callers.js';
@@ -108,10 +108,7 @@ function fieldsReadBy(nodes: readonly WorkflowNode[]): Set<string> {
 
 /** The graph's steps, and those of the graphs that it calls, which share its state. */
 function stepsSharingState({ workflow }: Graph): WorkflowNode[] {
-  const workflows = new Set([workflow]);
-  for (const { nodes } of workflows)
-    for (const { action } of nodes) if (action.kind === 'workflow') workflows.add(action.workflow);
-  return [...workflows].flatMap(({ nodes }) => nodes);
+  return nodesWithin(workflow);
 }
 
 /** Fields in which the graph notes its own verdicts: a person's decision, a check's outcome, a written yes or no. */

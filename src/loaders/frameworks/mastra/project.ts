@@ -2,6 +2,7 @@ import { receiverOf } from '../../../code/origin.js';
 import { booleanOf, stringOf } from '../../../code/read.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
+import { MultiMap } from '../../../model/multi-map.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import { createBinding, type Tool } from '../../../model/tool.js';
 import type { Action, Arguments, Workflow } from '../../../model/workflow.js';
@@ -27,7 +28,7 @@ export class Project implements ChainWorld {
   readonly tools: readonly CallValue[];
   private readonly settings: Setting[] = [];
   /** The calls that run each agent, by the place of its construction. */
-  private readonly runs = new Map<string, CallValue[]>();
+  private readonly runs = new MultiMap<string, CallValue>();
   private readonly readAgent = oncePerValue(
     (call: CallValue) => declareAgent(this.kit, call),
     (agent, call) => {
@@ -49,8 +50,7 @@ export class Project implements ChainWorld {
     this.tools = kit.code.callsOf(PACKAGES, 'createTool');
     for (const run of kit.code.calls.filter(isRun)) {
       const made = this.registry.agentIn(receiverOf(run));
-      if (made)
-        this.runs.set(spanKey(made.span), [...(this.runs.get(spanKey(made.span)) ?? []), run]);
+      if (made) this.runs.add(spanKey(made.span), run);
     }
   }
 

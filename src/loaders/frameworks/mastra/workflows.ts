@@ -8,7 +8,7 @@ import type { Remedies } from '../../../model/remedies.js';
 import { propertiesOf } from '../../../model/schema.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import { createBinding, createTool, type Binding } from '../../../model/tool.js';
-import { createWorkflow, type Workflow, type WorkflowNode } from '../../../model/workflow.js';
+import { createWorkflow, nodesWithin, type Workflow } from '../../../model/workflow.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
 import { settlePause } from '../../steps/code/pauses.js';
@@ -47,13 +47,6 @@ export function fillWorkflow(world: ChainWorld, workflow: Workflow, call: CallVa
   const chain = new Chain(world, workflow, call);
   chain.follow(callsOn(call, 'createRun', 'createRunAsync'));
   for (const pause of chain.pauses) settlePause(world.kit, workflow, pause);
-}
-
-function nodesWithin(workflow: Workflow): WorkflowNode[] {
-  const workflows = new Set([workflow]);
-  for (const { nodes } of workflows)
-    for (const { action } of nodes) if (action.kind === 'workflow') workflows.add(action.workflow);
-  return [...workflows].flatMap(({ nodes }) => nodes);
 }
 
 /** To an agent, a workflow is one tool that does whatever its steps do. */

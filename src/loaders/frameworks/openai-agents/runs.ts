@@ -2,6 +2,7 @@ import { CALLED } from '../../../code/origin.js';
 import { argumentOf, isNothing, numberOf, presentOptionsOf } from '../../../code/read.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
+import { MultiMap } from '../../../model/multi-map.js';
 import type { Limit } from '../../../model/remedies.js';
 import { reachedFrom } from '../../kit/delegation.js';
 import type { Kit } from '../../kit/kit.js';
@@ -74,11 +75,10 @@ function limitOf(kit: Kit, call: CallValue): Limit {
 
 /** A run's limit covers every agent that it can be handed to. An agent has the loosest of its runs' limits. */
 export function applyRuns(kit: Kit, agents: Agents, runs: readonly Run[]): void {
-  const limits = new Map<Agent, Limit[]>();
+  const limits = new MultiMap<Agent, Limit>();
   for (const { call, starts } of runs) {
     const limit = limitOf(kit, call);
-    for (const agent of reachedFrom(starts, ({ handoffs }) => handoffs))
-      limits.set(agent, [...(limits.get(agent) ?? []), limit]);
+    for (const agent of reachedFrom(starts, ({ handoffs }) => handoffs)) limits.add(agent, limit);
   }
   for (const [agent, { kind }] of agents.definitions)
     agent.limit =

@@ -1,5 +1,5 @@
-import type { Gate } from '../../model/contract.js';
-import type { Span } from '../../model/span.js';
+import type { Gate } from '../../../model/contract.js';
+import type { Span } from '../../../model/span.js';
 import type { Hook } from './permissions.js';
 import { commandPattern, concerns, matchesCommand, type Rule } from './rule.js';
 

@@ -1,4 +1,4 @@
-import type { CatalogueEntry } from '../../model/tool.js';
+import type { CatalogueEntry } from '../../../model/tool.js';
 
 export interface Builtin {
   readonly name: string;

@@ -1,6 +1,6 @@
-import type { Located, Span } from '../../model/span.js';
+import type { Located, Span } from '../../../model/span.js';
+import { matchesWildcards } from '../../../source/wildcards.js';
 import { builtinNamed, canonicalName } from './builtins.js';
-import { matchesWildcards } from '../../source/wildcards.js';
 
 /** `Tool` or `Tool(specifier)`. */
 export interface Rule {

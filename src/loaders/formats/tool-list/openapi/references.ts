@@ -1,10 +1,10 @@
-import type { Json, JsonObject } from '../../model/json.js';
-import type { Gap } from '../../model/span.js';
-import type { Data } from '../../source/data.js';
-import type { Files } from '../../source/files.js';
-import { MAX_NESTING } from '../../source/limits.js';
-import { pathFrom } from '../../source/paths.js';
-import { readData } from '../../source/read-data.js';
+import type { Json, JsonObject } from '../../../../model/json.js';
+import type { Gap } from '../../../../model/span.js';
+import type { Data } from '../../../../source/data.js';
+import type { Files } from '../../../../source/files.js';
+import { MAX_NESTING } from '../../../../source/limits.js';
+import { pathFrom } from '../../../../source/paths.js';
+import { readData } from '../../../../source/read-data.js';
 
 /** Schemas that refer to each other can grow exponentially when they are written out. */
 const MAX_SCHEMAS_EXPANDED = 2000;

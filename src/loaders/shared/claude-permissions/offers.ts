@@ -1,5 +1,6 @@
-import type { Located, Span } from '../../model/span.js';
-import type { Tool } from '../../model/tool.js';
+import type { Located, Span } from '../../../model/span.js';
+import type { Tool } from '../../../model/tool.js';
+import { uniqueBy } from '../../../util/lists.js';
 import { builtinNamed, canonicalName, USUAL_TOOLS } from './builtins.js';
 import { concerns, isServerTool, type Rule } from './rule.js';
 
@@ -38,10 +39,5 @@ function offerNamedBy({ tool, span }: Rule): Offer[] {
 }
 
 function distinct(offers: readonly Offer[]): Offer[] {
-  const byName = new Map<string, Offer>();
-  for (const offer of offers) {
-    const name = canonicalName(offer.value);
-    if (!byName.has(name)) byName.set(name, offer);
-  }
-  return [...byName.values()];
+  return uniqueBy(offers, ({ value }) => canonicalName(value));
 }

@@ -1,5 +1,5 @@
-import type { Gate } from '../../model/contract.js';
-import type { Located, Span } from '../../model/span.js';
+import type { Gate } from '../../../model/contract.js';
+import type { Located, Span } from '../../../model/span.js';
 import type { Rule } from './rule.js';
 
 const MODES = ['default', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions'] as const;

@@ -1,5 +1,5 @@
-import type { Span } from '../../model/span.js';
-import type { Trap } from '../../model/trap.js';
+import type { Span } from '../../../model/span.js';
+import type { Trap } from '../../../model/trap.js';
 import { isShell } from './builtins.js';
 import { ANY_ARGUMENTS, type Risk } from './command-effect.js';
 import { DOWNLOADERS, INTERPRETERS } from './commands.js';

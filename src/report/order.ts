@@ -8,13 +8,3 @@ export function compareText(a: string, b: string): number {
 export function compareSpans(a: Span, b: Span): number {
   return compareText(a.file, b.file) || a.start - b.start || a.end - b.end;
 }
-
-/** The first item of each key, in their order. */
-export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
-  const first = new Map<string, T>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!first.has(key)) first.set(key, item);
-  }
-  return [...first.values()];
-}

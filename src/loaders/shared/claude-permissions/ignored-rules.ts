@@ -1,6 +1,6 @@
-import type { Gap } from '../../model/span.js';
-import type { Trap } from '../../model/trap.js';
-import { nearestName } from '../../source/suggest.js';
+import type { Gap } from '../../../model/span.js';
+import type { Trap } from '../../../model/trap.js';
+import { nearestName } from '../../../source/suggest.js';
 import { builtinNamed, isShell, USUAL_TOOLS } from './builtins.js';
 import { serverOf, type Rule } from './rule.js';
 

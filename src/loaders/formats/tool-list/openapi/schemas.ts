@@ -1,7 +1,7 @@
-import type { JsonObject } from '../../model/json.js';
-import type { Schema } from '../../model/schema.js';
-import type { Span } from '../../model/span.js';
-import type { Data } from '../../source/data.js';
+import type { JsonObject } from '../../../../model/json.js';
+import type { Schema } from '../../../../model/schema.js';
+import type { Span } from '../../../../model/span.js';
+import type { Data } from '../../../../source/data.js';
 import { SchemaExpansion, type References } from './references.js';
 
 interface Property {

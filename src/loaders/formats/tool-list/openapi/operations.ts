@@ -1,9 +1,9 @@
-import { plainText, type Text } from '../../model/text.js';
-import { createTool, type Tool } from '../../model/tool.js';
-import type { Data, DataEntry } from '../../source/data.js';
-import type { Files } from '../../source/files.js';
-import { concatText } from '../../source/text.js';
-import type { ToolList } from '../formats/tool-list/list.js';
+import { plainText, type Text } from '../../../../model/text.js';
+import { createTool, type Tool } from '../../../../model/tool.js';
+import type { Data, DataEntry } from '../../../../source/data.js';
+import type { Files } from '../../../../source/files.js';
+import { concatText } from '../../../../source/text.js';
+import type { ToolList } from '../list.js';
 import { References } from './references.js';
 import { inputOf, outputOf } from './schemas.js';
 

@@ -1,5 +1,5 @@
 import { holdingsOf, type Model } from '../model/model.js';
-import { keyOfGap } from './policy/hiding.js';
+import { gapKey } from '../model/span.js';
 import type { Tool } from '../model/tool.js';
 
 function homeOf({ span, name }: Tool): string {
@@ -30,6 +30,6 @@ export function assignToolIds({ tools }: Model): void {
 }
 
 export function dropRepeatedGaps(model: Model): void {
-  const gaps = new Map(model.gaps.map((gap) => [keyOfGap(gap), gap]));
+  const gaps = new Map(model.gaps.map((gap) => [gapKey(gap), gap]));
   model.gaps = [...gaps.values()];
 }

@@ -1,6 +1,6 @@
-import type { Gate } from '../../model/contract.js';
-import type { Span } from '../../model/span.js';
-import type { CatalogueEntry } from '../../model/tool.js';
+import type { Gate } from '../../../model/contract.js';
+import type { Span } from '../../../model/span.js';
+import type { CatalogueEntry } from '../../../model/tool.js';
 import { builtinNamed, isShell } from './builtins.js';
 import type { Opening } from './bypass.js';
 import { ANY_ARGUMENTS, commandEntry, riskOf } from './command-effect.js';

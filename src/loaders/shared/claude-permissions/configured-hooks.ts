@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Gate } from '../../model/contract.js';
-import type { Gap } from '../../model/span.js';
-import type { Data } from '../../source/data.js';
-import type { Files } from '../../source/files.js';
+import type { Gate } from '../../../model/contract.js';
+import type { Gap } from '../../../model/span.js';
+import type { Data } from '../../../source/data.js';
+import type { Files } from '../../../source/files.js';
 import type { Hook } from './permissions.js';
 import { parseRule } from './rule.js';
 

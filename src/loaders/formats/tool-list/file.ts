@@ -1,9 +1,9 @@
-import type { Model } from '../model/model.js';
-import type { Gap } from '../model/span.js';
-import type { Tool } from '../model/tool.js';
-import type { Files } from '../source/files.js';
-import { readData } from '../source/read-data.js';
-import { readToolList, type ToolList } from './formats/tool-list/list.js';
+import type { Model } from '../../../model/model.js';
+import { startOfFile, type Gap } from '../../../model/span.js';
+import type { Tool } from '../../../model/tool.js';
+import type { Files } from '../../../source/files.js';
+import { readData } from '../../../source/read-data.js';
+import { readToolList, type ToolList } from './list.js';
 import { readOpenApi } from './openapi/operations.js';
 
 export type ToolFile =
@@ -28,7 +28,7 @@ export function loadToolFile(files: Files, model: Model, path: string): ToolFile
     const reason = documents[0]?.get('swagger')
       ? 'it is Swagger 2; convert it to OpenAPI 3'
       : 'it is neither a tool list nor an OpenAPI 3 document';
-    return { problem: { span: { file: path, start: 0, end: 0 }, reason } };
+    return { problem: { span: startOfFile(path), reason } };
   }
   const loaded = new Map(model.tools.map((tool) => [placeOf(tool), tool]));
   const tools = lists.flatMap((list) =>

@@ -1,13 +1,13 @@
-import { createContract } from '../../model/contract.js';
-import type { Model } from '../../model/model.js';
-import { spanKey } from '../../model/span.js';
+import { createContract } from '../../../model/contract.js';
+import type { Model } from '../../../model/model.js';
+import { spanKey } from '../../../model/span.js';
 import {
   createBinding,
   createTool,
   type Binding,
   type CatalogueEntry,
   type Tool,
-} from '../../model/tool.js';
+} from '../../../model/tool.js';
 import { builtinNamed, canonicalName, isShell } from './builtins.js';
 import { bypassBy } from './bypass.js';
 import type { Offer } from './offers.js';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { Gap, Located } from '../../model/span.js';
-import type { Trap } from '../../model/trap.js';
-import type { Data } from '../../source/data.js';
-import type { Files } from '../../source/files.js';
-import { readData } from '../../source/read-data.js';
+import type { Gap, Located } from '../../../model/span.js';
+import type { Trap } from '../../../model/trap.js';
+import type { Data } from '../../../source/data.js';
+import type { Files } from '../../../source/files.js';
+import { readData } from '../../../source/read-data.js';
 import { readHooks } from './configured-hooks.js';
 import { siftDefences, siftGrants } from './ignored-rules.js';
 import { modeNamed, type Mode, type Permissions } from './permissions.js';

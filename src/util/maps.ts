@@ -1,0 +1,16 @@
+/** A `Map` or a `WeakMap`. */
+interface Table<Key, Value> {
+  get(key: Key): Value | undefined;
+  set(key: Key, value: Value): unknown;
+}
+
+/** The value under a key, which is made and stored if there is none. */
+export function getOrCreate<Key, Value extends object>(
+  table: Table<Key, Value>,
+  key: Key,
+  create: () => NoInfer<Value>,
+): Value {
+  let value = table.get(key);
+  if (!value) table.set(key, (value = create()));
+  return value;
+}
