@@ -52,6 +52,8 @@ export function settingsOf(text: string, slots: readonly Slot[]): Map<Slot, Sett
   const settings = new Map<Slot, Setting>();
   let [offset, next, fences] = [0, 0, 0];
   let [inDocument, inSection, inParagraph, introduces] = [false, false, false, false];
+  /** The indentation of the line that introduced a form, while the lines after it stay deeper. */
+  let formDepth = Infinity;
   for (const line of text.split('\n')) {
     const cue = SHOWS_A_FORM.test(line.replace(SLOT, ''));
     // A form that opens with a heading is a whole document, whose own headings do not end it.
@@ -64,12 +66,14 @@ export function settingsOf(text: string, slots: readonly Slot[]): Map<Slot, Sett
     else if (line.trim() === '') inParagraph = introduces;
     if (line.trim() !== '') introduces = cue && /[:：]\W{0,4}$/.test(line);
     inParagraph ||= introduces;
+    const depth = line.search(/\S/);
+    if (depth >= 0 && depth <= formDepth) formDepth = introduces ? depth : Infinity;
+    const inForm = inDocument || inSection || inParagraph || depth > formDepth;
     const quoted = quotedOffsets(line);
     for (let slot = slots[next]; slot && slot.start <= offset + line.length; slot = slots[++next]) {
       const column = slot.start - offset;
       if (fences > 0) settings.set(slot, 'code');
-      else if (cue || inDocument || inSection || inParagraph || quoted.has(column))
-        settings.set(slot, 'form');
+      else if (cue || inForm || quoted.has(column)) settings.set(slot, 'form');
       else settings.set(slot, settingInLine(line, column, slot.written.length));
     }
     offset += line.length + 1;

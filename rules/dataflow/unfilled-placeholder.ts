@@ -49,6 +49,9 @@ function spanOf(text: Text, { start, written }: Slot): Span {
   return spanInText(text, start, start + written.length);
 }
 
+/** "Put the count in {braces}" shows the marks themselves. */
+const ABOUT_BRACES = /^(?:curly_?)?(?:braces|brackets)$/i;
+
 /** The slots that were written to be filled, each with whether its place leaves no doubt of that. */
 function openSlotsIn(text: string): { slot: Slot; sure: boolean }[] {
   const expressions = new Set(expressionsIn(text));
@@ -57,7 +60,8 @@ function openSlotsIn(text: string): { slot: Slot; sure: boolean }[] {
     if (setting === 'code') return [];
     if (expressions.has(slot)) return { slot, sure: true };
     // A single letter is more often mathematics.
-    return setting === 'form' || slot.name.length < 2 ? [] : { slot, sure: setting === 'alone' };
+    const isMeant = setting === 'form' || slot.name.length < 2 || ABOUT_BRACES.test(slot.name);
+    return isMeant ? [] : { slot, sure: setting === 'alone' };
   });
 }
 

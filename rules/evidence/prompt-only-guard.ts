@@ -1,11 +1,12 @@
 import type { Analysis } from '../../src/analysis/analysis.js';
 import type { Agent } from '../../src/model/agent.js';
 import type { Directive, Guard, ProseDemand } from '../../src/model/directive.js';
-import { EFFECTS } from '../../src/model/effect.js';
+import { EFFECTS, isHighImpact } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';
 import { MultiMap } from '../../src/model/multi-map.js';
 import { spanKey, type Note } from '../../src/model/span.js';
+import type { Binding } from '../../src/model/tool.js';
 import { listNames } from '../prompt/prose.js';
 import type { Rule } from '../rule.js';
 import { violationsOf, type Violation } from '../violations.js';
@@ -131,6 +132,7 @@ function diagnose({ directive, guard, breaches, repeats }: Case): Diagnostic[] {
         fact: requirement?.fact.name,
       },
       confidence: 'medium',
+      severity: isAdvice(directive, guard, tools) ? 'note' : undefined,
       related: [...open, ...repeats.values()],
       witness: worst.violation.witness,
       edit:
@@ -139,6 +141,22 @@ function diagnose({ directive, guard, breaches, repeats }: Case): Diagnostic[] {
           : undefined,
     },
   ];
+}
+
+const FETCHES_ID =
+  /\b(?:get|obtain|find|retrieve|fetch|look up|need)\w* (?:[\w'-]+ ){0,4}`?(?:ids?|\w+_ids?|(?:event|message|record|row|item|task|file|order)ids?)\b/i;
+
+/** A sentence on how to work, which nobody would expect code to enforce. */
+function isAdvice({ wording }: Directive, guard: Guard, tools: readonly Binding[]): boolean {
+  // The model cannot make the call without the identifier, so the order looks after itself.
+  if (guard.kind === 'step') return FETCHES_ID.test(wording);
+  // "Call each tool once" is about thrift.
+  if (guard.kind === 'count') return /\b(?:each|every) tool\b/i.test(wording);
+  // A convention about some edits is no condition on a harness's editor as a whole.
+  return (
+    guard.kind === 'condition' &&
+    tools.every(({ tool, impact }) => tool.origin === 'builtin' && !isHighImpact(impact.effect))
+  );
 }
 
 function riskOf(guard: Guard, tools: string): string {

@@ -40,8 +40,8 @@ function check({ model, analysis }: RuleContext): Diagnostic[] {
 }
 
 /** One flag on a tool's definition gates it in every agent. A step of a graph, or a grant of a built-in tool, needs its own. */
-function placeOfGate({ agent, workflow, binding }: Site): object {
-  return agent && !workflow && binding.tool.origin !== 'builtin' ? binding.tool : binding;
+function placeOfGate({ agent, binding }: Site): object {
+  return agent && binding.tool.origin !== 'builtin' ? binding.tool : binding;
 }
 
 /** For each tool, a sentence that asks for its confirmation in vain. */
@@ -71,7 +71,8 @@ function diagnose(
   sentence?: Note,
 ): Diagnostic | undefined {
   const { name, span, impact, contract, approvalEdit } = site.binding;
-  const [gate] = contract.gates;
+  // A test of the arguments is the least likely to have been meant as the safeguard.
+  const gate = contract.gates.find(({ kind }) => kind !== 'condition') ?? contract.gates[0];
   // `prompt-only-guard` gives the same warning, at the sentence. A sentence does not soften an error.
   if (sentence && (gate !== undefined || impact.confidence !== 'high')) return undefined;
   const deed = DEEDS[impact.effect] ?? 'run';

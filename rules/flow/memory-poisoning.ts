@@ -3,6 +3,7 @@ import { subjectOfSite } from '../../src/analysis/obligations.js';
 import { isHighImpact } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Site } from '../../src/model/obligation.js';
+import { spanKey } from '../../src/model/span.js';
 import type { Rule, RuleContext } from '../rule.js';
 import { byCause } from '../violations.js';
 import { isUndeclared, sourceNotes } from './paths.js';
@@ -25,13 +26,23 @@ export const rule: Rule = {
     const readers =
       writes.length > 0 ? context.analysis.runs.flatMap((run) => readersIn(run, context)) : [];
     return writes.flatMap(({ first }) => {
-      const reader = readers.find(({ store }) =>
-        first.site.binding.contract.writes.includes(store),
+      const reader = readers.find(
+        ({ store, site }) =>
+          first.site.binding.contract.writes.includes(store) && !isOwnHistory(first.site, site),
       );
       return reader ? [diagnose(first, reader)] : [];
     });
   },
 };
+
+/** An agent's chat history holds only what it has read already, and that path is reported as it stands. */
+function isOwnHistory(writing: Site, reading: Site): boolean {
+  return (
+    writing.binding.tool.origin === 'step' &&
+    spanKey(writing.binding.span) === spanKey(reading.binding.span) &&
+    subjectOfSite(writing).node === subjectOfSite(reading).node
+  );
+}
 
 function readersIn({ sites }: Run, { analysis }: RuleContext): Reader[] {
   const action = sites.find(

@@ -120,14 +120,15 @@ function describe({ name, as }: Mention, { agent, spellings }: Reach): Omit<Diag
     return {
       ...common,
       message: `the prompt sends ${agent.name} to ${name}, which it cannot hand off to`,
+      severity: leadsTo(agent, name) ? 'note' : undefined,
       label: 'no such handoff',
       help: `add the handoff, or ${links.length > 0 ? `name one that it has: ${listNames(links)}` : 'take this out of the prompt'}`,
     };
   }
-  const real = spellings.get(nameKey(name));
-  // A model sees through a difference in capitals, as a rule.
-  const slight =
-    real !== undefined && (/^[A-Z][^_-]*$/.test(name) || real.toLowerCase() === name.toLowerCase());
+  const real = ['', '_tool', '_agent']
+    .map((suffix) => spellings.get(nameKey(name + suffix)))
+    .find((found) => found !== undefined);
+  const slight = real !== undefined && isSeenThrough(name, real);
   return {
     ...common,
     message: `the prompt tells ${agent.name} to use ${name}, which is not one of its tools`,
@@ -138,6 +139,20 @@ function describe({ name, as }: Mention, { agent, spellings }: Reach): Omit<Diag
         ? `give ${agent.name} the tool, or name one that it has`
         : `write ${real}, or register the tool as ${name}`,
   };
+}
+
+/** Whether a conversation can still get there, by way of other agents. */
+function leadsTo(start: Agent, name: string): boolean {
+  const reached = new Set([start]);
+  for (const { handoffs } of reached)
+    for (const { agent } of handoffs) if (agent) reached.add(agent);
+  return [...reached].some((agent) => nameKey(agent.name) === nameKey(name));
+}
+
+/** A model sees through a difference in capitals, or a `_tool` left off, as a rule. */
+function isSeenThrough(name: string, real: string): boolean {
+  const bare = real.toLowerCase().replace(/_?(?:tool|agent)$/, '');
+  return /^[A-Z][^_-]*$/.test(name) || [real.toLowerCase(), bare].includes(name.toLowerCase());
 }
 
 function reachOf(agent: Agent): Reach {

@@ -4,6 +4,7 @@ import { findGuardHoles } from './guard-holes.js';
 import { impactOf } from './impact.js';
 import { inferMemoryUse } from './memory.js';
 import { inferFromProse } from './prose/index.js';
+import { containWrappers } from './wrappers.js';
 
 /** Sets the impact of every tool and binding. Runs after the policy has been applied. */
 export function infer(model: Model): void {
@@ -19,6 +20,7 @@ export function infer(model: Model): void {
     binding.impact = same ? tool.impact : impactOf(tool, name, contract);
     inferMemoryUse(tool, contract, binding.impact.effect);
   }
+  for (const agent of model.agents) containWrappers(agent);
   findGuardHoles(model);
   inferFromProse(model);
 }

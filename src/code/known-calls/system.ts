@@ -7,11 +7,14 @@ import { DESTROY, EXEC, READ, READ_PRIVATE, WRITE, type Meaning } from './librar
 /** Commands that cannot be made to run another. Any other counts as running code. */
 const COMMANDS: [opening: RegExp, meaning: Meaning][] = [
   [
-    /^(ls|cat|head|tail|wc|pwd|date|whoami|uname|df|du|ps|which|grep|stat|ffprobe|uptime)( |$)/,
+    /^(ls|cat|head|tail|wc|pwd|date|whoami|uname|df|du|ps|which|grep|rg|tree|file|stat|ffprobe|uptime)( |$)/,
     READ,
   ],
   [/^git (status|log|diff|show|rev-parse|ls-files|blame)( |$)/, READ],
-  [/^(git (add|commit|init)|mkdir|touch|cp|ffmpeg|pandoc|pdftotext)( |$)/, WRITE],
+  [
+    /^(git (add|commit|init|checkout|switch)|say|notify-send|mkdir|touch|cp|ffmpeg|pandoc|pdftotext)( |$)/,
+    WRITE,
+  ],
   [/^(rm|rmdir)( |$)/, DESTROY],
 ];
 

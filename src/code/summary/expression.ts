@@ -16,21 +16,25 @@ export type Meanings = (value: Value) => Expression | undefined;
 
 /** Conditions share their parts, and written out they could be exponentially large. */
 const MAX_PARTS = 400;
+/** Each part of a condition may lead back through the same long history, so tracing it counts too. */
+const SOURCES_PER_PART = 10;
 
 /** What has no meaning and is no plain operation becomes `derived` from the parts that have one. */
 export function toExpression(value: Value, meanings: Meanings): Expression {
   let budget = MAX_PARTS;
   const derived = (whole: Value): Expression => {
     const sources = sourcesOf(whole, (source) => meanings(source) !== undefined);
+    budget -= Math.floor(sources.length / SOURCES_PER_PART);
     return { kind: 'derived', from: sources.flatMap((source) => meanings(source) ?? []) };
   };
   const convert = (part: Value): Expression => {
+    if (budget < 0) return { kind: 'derived', from: [] };
     const meant = meanings(part);
     if (meant) return meant;
     if (part.kind === 'literal') return literal(part.value);
     const text = stringOf(part);
     if (text !== undefined) return literal(text);
-    if (--budget < 0) return { kind: 'derived', from: [] };
+    budget--;
     return (
       (part.kind === 'operation' ? convertOperation(part, convert) : undefined) ?? derived(part)
     );

@@ -11,7 +11,7 @@ export function bodyEvidence(body: Body | undefined): Evidence[] {
   return (body?.effects ?? []).map((call) => ({
     effect: call.effect,
     source: 'body',
-    reason: `its body calls ${call.call}`,
+    reason: `its body ${call.call.includes('SQL') ? 'runs' : 'calls'} ${call.call}`,
     // A part that was not read may do more than read.
     confidence: isBarePost(call) || (call.effect === 'read' && !body?.resolved) ? 'low' : 'high',
   }));

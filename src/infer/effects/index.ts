@@ -51,7 +51,9 @@ export function judgeEffect(tool: Tool, name: string): Judgement {
     : undefined;
   const wording = worded && !overrules(body, worded) ? worded : undefined;
   const evidence = [
-    ...bodyEvidence(body),
+    ...bodyEvidence(body).filter(
+      ({ effect }) => effect !== 'exec' || !runsFixedLookup(body, worded),
+    ),
     confirming(annotationEvidence(tool.annotations), wording),
     methodEvidence(tool.httpMethod),
     wording,
@@ -72,6 +74,17 @@ export function judgeEffect(tool: Tool, name: string): Judgement {
 function overrules(body: Body | undefined, { effect }: Evidence): boolean {
   const done = body?.resolved ? mostSevere(body.effects) : undefined;
   return done !== undefined && (done.effect === 'read' || (effect === 'exec' && !isBarePost(done)));
+}
+
+/** A tool that is named for a read, and changes nothing with its arguments, runs only its author's command. */
+function runsFixedLookup(body: Body | undefined, wording?: Evidence): boolean {
+  return (
+    wording?.effect === 'read' &&
+    wording.confidence !== 'low' &&
+    (body?.effects ?? []).every(
+      ({ effect, parameters }) => effect === 'read' || parameters.length === 0,
+    )
+  );
 }
 
 /** `destructiveHint` says that a call cannot be undone. The words may say how: by paying or sending. */

@@ -53,7 +53,7 @@ const LIGHT = wordSet(`
 /** Taking one of these away is an edit that is easily undone. */
 const ATTRIBUTE = wordSet(`
   assignee bookmark cache cart favorite favourite filter flag highlight label link reaction
-  reviewer selection star tag todo watcher wishlist`);
+  result reviewer screen search selection star tag todo watcher wishlist`);
 const BACKGROUND = wordSet('job pipeline workflow');
 const FROM_A_PERSON = wordSet('approval clarification confirmation info information input');
 const POSTED = wordSet(

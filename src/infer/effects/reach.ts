@@ -19,6 +19,10 @@ const CONTENT = wordSet(`
   answer body content description detail html level markdown message msg note priority question
   reason reply response severity subject summary text title urgency`);
 const ADDRESS = wordSet('endpoint href uri url webhook');
+/** A `github_url` names a thing on one service, and is no address of the model's choosing. */
+const ONE_SITE = wordSet(
+  'github gitlab instagram jira linkedin notion reddit spotify tweet youtube',
+);
 const TRANSMITTING = wordSet('curl http post upload');
 const FETCHED = wordSet('content html page site text url');
 const AUDIENCE = wordSet(`
@@ -30,6 +34,8 @@ const PUBLISHED = wordSet('comment discussion gist issue post pr review');
 const SANDBOX = /\b(?:sandbox(?:ed)?|isolated (?:\w+ )?(?:container|environment|vm))\b/;
 const NO_SANDBOX = /\b(?:no|not|outside|without|bypass\w*|escap\w+) (?:\w+ ){0,2}sandbox/;
 
+const IN_SANDBOX = 'it works inside a sandbox';
+
 const CONTAINED_BY: Readonly<Record<Destination, string | undefined>> = {
   fixed: 'its recipient is fixed',
   requester: 'it replies to the person who asked',
@@ -38,7 +44,7 @@ const CONTAINED_BY: Readonly<Record<Destination, string | undefined>> = {
 
 export function reachOf(tool: Tool, name: string, effect: Effect): Reach {
   if (tool.catalogue) {
-    const { contained, destination } = tool.catalogue;
+    const { contained = shelterOfBody(tool), destination } = tool.catalogue;
     return { contained, destination: destination ?? (effect === 'send' ? 'chosen' : undefined) };
   }
   const words = [...nounsOf(name), ...nounsOf(openingOf(tool.description?.value ?? ''))];
@@ -51,6 +57,12 @@ export function reachOf(tool: Tool, name: string, effect: Effect): Reach {
       ? destination && CONTAINED_BY[destination]
       : shelterOf(tool, name, effect, words);
   return { contained, destination };
+}
+
+/** A provider defines some tools and leaves running them to the application, which may do so in a sandbox. */
+function shelterOfBody({ body }: Tool): string | undefined {
+  const calls = body?.effects ?? [];
+  return calls.some((call) => call.sandboxed) && !calls.some(isAlarming) ? IN_SANDBOX : undefined;
 }
 
 function isAlarming({ effect, sandboxed, destination = 'chosen' }: BodyEffect): boolean {
@@ -69,7 +81,7 @@ function shelterOf(
   if (effect === 'money' || calls.some(isAlarming)) return undefined;
   const text = words.join(' ');
   const said = SANDBOX.test(text) && !NO_SANDBOX.test(text);
-  return said || calls.some((call) => call.sandboxed) ? 'it works inside a sandbox' : undefined;
+  return said || calls.some((call) => call.sandboxed) ? IN_SANDBOX : undefined;
 }
 
 /** The parameters whose value the model really picks. */
@@ -111,7 +123,7 @@ function outletOf(tool: Tool, name: string, effect: Effect): Destination | undef
 function takesAddress(tool: Tool): boolean {
   return freeParameters(tool).some((parameter) => {
     const words = nounsOf(parameter);
-    return words.length <= 2 && ADDRESS.has(words.at(-1) ?? '');
+    return words.length <= 2 && ADDRESS.has(words.at(-1) ?? '') && !hasAny(words, ONE_SITE);
   });
 }
 

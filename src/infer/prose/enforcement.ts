@@ -30,6 +30,8 @@ export class Likeness {
   private readonly subjects: ReadonlySet<string> = new Set();
   private readonly evidence: ReadonlySet<string> = new Set();
   private readonly identity: boolean;
+  /** "Verify" is too common to be a term, but a check of "verified" answers a demand for verification. */
+  private readonly verifies: boolean = false;
 
   constructor(
     precondition: Precondition,
@@ -43,6 +45,7 @@ export class Likeness {
       return;
     }
     const { kind, phrase, evidence } = precondition;
+    this.verifies = this.identity || /\bverification\b/i.test(phrase);
     const names = evidence.map(({ name }) => name);
     const stated = topicsOf([phrase, ...names].join(' ')).filter((term) => term !== 'user');
     const said =
@@ -84,7 +87,7 @@ export class Likeness {
 
   words(text: string): boolean {
     const topics = topicsOf(text);
-    if (hasAny(topics, this.terms) || (this.identity && /verif/i.test(text))) return true;
+    if (hasAny(topics, this.terms) || (this.verifies && /verif/i.test(text))) return true;
     if (!hasAny(topics, this.subjects)) return false;
     const present = this.identity && topics.every((term) => SIGNED_IN.has(term));
     return present || VERDICT.test(splitWords(text).join(' '));

@@ -57,7 +57,7 @@ const NOT_A_TOOL =
 const GENERIC = wordSet(`
   appropriate available best correct corresponding dedicated different following given human live main parent root
   matching most new next previous proper provided real relevant respective right same senior
-  specialised specialist specialized specific sub suitable support customer service mcp`);
+  specialised specialist specialized specific sub subagent suitable support customer service mcp`);
 
 /** The tools and agents that a sentence directs the model to, whether or not they exist. */
 export function mentionsIn({ sentence, scope, force }: Directive): Mention[] {

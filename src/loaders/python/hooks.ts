@@ -158,11 +158,16 @@ export function gatesOfHook(kit: Kit, hook: Hook, binding: Binding, name = bindi
   const reading = readingOf(kit, ROLES, protocol.asks);
   const question = callsIn(summary).find(reading.isAnswer);
   const approval = question && approvalBefore(onward, question.span, reading);
-  const firm = gatesFrom(sharedGuards(onward), reading).filter(({ kind }) => kind !== 'other');
+  const gates = gatesFrom(sharedGuards(onward), reading);
+  const firm = gates.filter(({ kind }) => kind !== 'other');
   if (approval) return [approval, ...firm];
   if (!question && onward.some(({ moment }) => moment.guards.some(isUnseenVerdict)))
     return [unreadGate(kit, span, protocol.title)];
-  return firm.length > 0 ? firm : [check];
+  if (firm.length > 0) return firm;
+  // What it tests shows which sentence of a prompt it enforces.
+  const tested = gates.flatMap((gate) => (gate.kind === 'other' ? gate.description : []));
+  const [first] = tested;
+  return [first === undefined ? check : { ...check, description: `${first} in ${protocol.title}` }];
 }
 
 export function refusesAll(gates: readonly Gate[]): boolean {

@@ -1,7 +1,14 @@
 // What a node returns: an update of the state, or a `Command` with an update and a place to go.
 import { anyElementOf } from '../../../code/evaluate/collections.js';
 import { originOf } from '../../../code/origin.js';
-import { isNothing, itemsOf, optionsOf, presentOptionsOf } from '../../../code/read.js';
+import {
+  fieldOf,
+  isNothing,
+  itemsOf,
+  optionsOf,
+  presentOptionsOf,
+  stringOf,
+} from '../../../code/read.js';
 import { pathOf } from '../../../code/summary/flow.js';
 import type { Slot, Value } from '../../../code/value.js';
 import { binary, literal, reference } from '../../../model/expression.js';
@@ -31,6 +38,17 @@ function isCommand(value: Value): boolean {
 function isForParent(command: Value): boolean {
   const graph = option(command, 'graph');
   return graph !== undefined && originOf(graph).path.at(-1) === 'PARENT';
+}
+
+/** A tool's or a person's message, or one that code writes in the model's place with calls of its own choice. */
+function endsCalls(value: Value): boolean {
+  const role = messageOf(value)?.role;
+  if (role !== 'assistant') return role !== undefined;
+  const calls = option(value, 'toolCalls', 'tool_calls');
+  return (
+    calls?.kind === 'list' &&
+    calls.items.every((call) => stringOf(fieldOf(call.value, 'name')) !== undefined)
+  );
 }
 
 export class Results {
@@ -177,20 +195,23 @@ export class Results {
     const { steps } = walk;
     const last = messageOf(value) ? { value, span } : itemsOf(value).at(-1);
     const message =
-      last && messageOf('spread' in last && last.spread ? anyElementOf(last.value) : last.value);
+      last && 'spread' in last && last.spread ? anyElementOf(last.value) : last?.value;
     const runsCalls = steps.nodes.some(
       ({ action }) => action.kind === 'dispatch' || action.kind === 'propose',
     );
     if (
       !last ||
       !message ||
-      message.role === 'assistant' ||
+      !optionsOf(message).some(endsCalls) ||
       runsCalls ||
       !this.graph.survey.proposes ||
       this.leadsToToolNode()
     )
       return;
-    const settle = (): void => void steps.add({ kind: 'dispatch', tools: [], settles: true }, span);
+    const settle = (): void =>
+      walk.eachOption(message, (one) => {
+        if (endsCalls(one)) steps.add({ kind: 'dispatch', tools: [], settles: true }, span);
+      });
     if ('only' in last && last.only) steps.when(walk.condition(last.only), span, settle);
     else settle();
   }

@@ -1,0 +1,214 @@
+// Ordinary designs that resemble a fault. Each stands beside the fault that it resembles.
+import { describe, expect, it } from 'vitest';
+import { agent, ai, exported, fromAI, node } from '../exports/n8n-builder.js';
+import { findingsOf, project } from '../prose/support.js';
+import { faults } from '../python-frameworks/support.js';
+import { check } from '../support/project.js';
+
+const severities = async (rule, files) =>
+  (await findingsOf(rule, files)).map(({ severity }) => severity);
+
+const pydantic = (tools, prompt = 'Help.') => ({
+  'app.py': `import subprocess
+from pydantic_ai import Agent
+agent = Agent("openai:gpt-4o", instructions="""${prompt}""")
+${tools}`,
+});
+
+describe('prompts', () => {
+  it.each([
+    ['- an example of a letter:\n\n    Hello,\n\n    We meet on {date} at noon.', []],
+    ['- an example of a letter:\n\n    Hello,\n\nToday is {date}, so plan ahead.', ['date']],
+    ['Put the count in {brackets} after it.', []],
+  ])('slots in %j', async (prompt, names) => {
+    expect(await faults(pydantic('', prompt))).toEqual(
+      names.map((name) => `unfilled-placeholder ${name}`),
+    );
+  });
+
+  it.each([
+    ['Call get_order first to get the order ID before you call update_address.', 'note'],
+    ['Always call get_order before you call update_address.', 'warning'],
+    ['Call each tool only once per task.', 'note'],
+  ])('%s', async (prompt, severity) => {
+    const tools = { get_order: { effect: 'read' }, update_address: { effect: 'write' } };
+    expect(await severities('prompt-only-guard', project(prompt, tools))).toEqual([severity]);
+  });
+
+  it('takes a convention about edits for advice', async () => {
+    const files = {
+      '.claude/settings.json': '{"permissions": {"allow": ["Bash(git status)"]}}',
+      'CLAUDE.md': 'Do not edit a migration unless its ticket is approved and still open.',
+    };
+    expect(await severities('prompt-only-guard', files)).toEqual(['note']);
+  });
+
+  it.each([
+    ['Call the store_state tool.', ['note']],
+    ['Call the load_state tool.', ['warning']],
+    ['Delegate the work to the appropriate subagent.', []],
+  ])('%s', async (prompt, expected) => {
+    const files = project(prompt, { store_state_tool: { effect: 'write' } });
+    expect(await severities('unknown-tool-in-prompt', files)).toEqual(expected);
+  });
+
+  it.each([
+    [['billing_agent'], 'note'],
+    [[], 'warning'],
+  ])('names an agent that is reached through %j', async (handoffs, severity) => {
+    const agents = { desk: { handoffs }, billing_agent: {} };
+    const files = project('Hand off to billing_agent.', {}, { handoffs: ['desk'] }, { agents });
+    expect(await severities('unknown-tool-in-prompt', files)).toEqual([severity]);
+  });
+
+  it.each([
+    ['is_verified', []],
+    ['is_weekday', ['warning']],
+  ])('sees what a callback tests: %s', async (test, expected) => {
+    const files = {
+      'agent.py': `from google.adk.agents import Agent
+def transfer_funds(amount: float):
+    """Transfer funds."""
+def ${test}(state):
+    return state.get("session")["level"] == "full"
+def gate(tool, args, tool_context):
+    if ${test}(tool_context.state):
+        return None
+    return {"error": "no"}
+root_agent = Agent(name="bank", tools=[transfer_funds], before_tool_callback=gate,
+    instruction="Never perform a transfer without a successful verification in the current request.")`,
+    };
+    expect(await severities('prompt-only-guard', files)).toEqual(expected);
+  });
+});
+
+describe('impact', () => {
+  it.each([
+    ['"dbctl tables"', []],
+    ['f"dbctl tables {pattern}"', ['unguarded-action list_tables']],
+  ])('a lookup that runs %s', async (command, expected) => {
+    const tool = `@agent.tool_plain
+def list_tables(pattern: str):
+    """List the tables."""
+    return subprocess.run(${command}, shell=True)`;
+    expect(await faults(pydantic(tool))).toEqual(expected);
+  });
+
+  it.each([
+    ['clear_search_results', []],
+    ['clear_records', ['unguarded-action clear_records']],
+  ])('%s', async (name, expected) => {
+    expect(await faults(pydantic(`@agent.tool_plain\ndef ${name}():\n    pass`))).toEqual(expected);
+  });
+
+  it.each([
+    ['github_url', []],
+    ['url', ['exfiltration-path get_summary']],
+  ])('a lookup by %s', async (parameter, expected) => {
+    const tools = ['read_inbox()', `get_summary(${parameter}: str)`].map(
+      (head) => `@agent.tool_plain\ndef ${head}:\n    return service.load()\n`,
+    );
+    expect(await faults(pydantic(tools.join('')))).toEqual(expected);
+  });
+
+  it.each([
+    ['(await Sandbox.create()).commands.run(command)', []],
+    ['execSync(command)', ['unguarded-action bash']],
+  ])("a provider's shell that calls %s", async (call, expected) => {
+    const source = `import { anthropic } from '@ai-sdk/anthropic';
+import { Sandbox } from 'e2b';
+import { execSync } from 'node:child_process';
+import { streamText } from 'ai';
+const bash = anthropic.tools.bash_20250124({ execute: async ({ command }) => ${call} });
+streamText({ model: anthropic('claude'), prompt: 'Hello', tools: { bash } });`;
+    expect(await faults({ 'app.ts': source })).toEqual(expected);
+  });
+});
+
+describe('one cause', () => {
+  it('is reported at the tool that acts, not at the one that runs its agent', async () => {
+    const source = `from agents import Agent, Runner, function_tool
+@function_tool
+def send_email(to: str, body: str):
+    """Send an email."""
+@function_tool
+async def email_customer(to: str):
+    """Email the customer."""
+    return await Runner.run(Agent(name="mailer", tools=[send_email]), to)
+desk = Agent(name="desk", tools=[email_customer])`;
+    expect(await faults({ 'app.py': source })).toEqual(['unguarded-action send_email']);
+  });
+
+  it('is reported once for a tool that several members of a crew hold', async () => {
+    const source = `from crewai import Agent, Crew, Task
+from crewai.tools import tool
+@tool("run_bash")
+def run_bash(command: str):
+    """Run a bash command."""
+a = Agent(role="A", tools=[run_bash])
+b = Agent(role="B", tools=[run_bash])
+Crew(agents=[a, b], tasks=[Task(description="Plan.", agent=a)]).kickoff()`;
+    expect(await faults({ 'app.py': source })).toEqual(['unguarded-action run_bash']);
+  });
+
+  it("is not reported again for an agent's own chat history", async () => {
+    const workflow = exported(
+      [
+        ai('Chat', 'chatTrigger'),
+        agent(),
+        ai('Memory', 'memoryBufferWindow'),
+        node('Read', 'gmailTool', { operation: 'getAll' }),
+        node('Delete', 'gmailTool', { operation: 'delete', messageId: fromAI('id') }),
+      ],
+      [
+        'Chat > Agent',
+        'Memory:ai_memory > Agent',
+        'Read:ai_tool > Agent',
+        'Delete:ai_tool > Agent',
+      ],
+    );
+    expect(await faults({ 'flow.json': JSON.stringify(workflow) })).toEqual([
+      'unguarded-action Delete',
+      'untrusted-to-action Delete',
+    ]);
+  });
+});
+
+it.each([
+  ['{"role": "assistant", "content": "", "tool_calls": [{"name": "Ignore", "args": {}}]}', 0],
+  ['{"role": "assistant", "content": "", "tool_calls": state["messages"][-1].tool_calls}', 1],
+])('a refusal that writes %s', async (message, count) => {
+  const source = `from langchain_core.tools import tool
+from langchain_openai import ChatOpenAI
+from langgraph.graph import END, MessagesState, StateGraph
+from langgraph.types import interrupt
+@tool
+def send_email(to: str):
+    """Send an email."""
+def draft(state):
+    return {"messages": [ChatOpenAI().bind_tools([send_email]).invoke(state["messages"])]}
+def review(state):
+    answer = interrupt("Send?")
+    if answer["type"] == "accept":
+        return None
+    if answer["type"] == "ignore":
+        message = ${message}
+    else:
+        message = {"type": "tool", "content": answer["args"]}
+    return {"messages": [message]}
+def route(state):
+    return "send" if state["messages"][-1].tool_calls[0]["name"] == "send_email" else END
+def send(state):
+    send_email.invoke(state["messages"][-1].tool_calls[0]["args"])
+builder = StateGraph(MessagesState)
+builder.add_node(draft)
+builder.add_node(review)
+builder.add_node(send)
+builder.set_entry_point("draft")
+builder.add_edge("draft", "review")
+builder.add_conditional_edges("review", route)
+builder.add_edge("send", END)
+graph = builder.compile()`;
+  const { findings } = await check({ 'graph.py': source });
+  expect(findings.filter(({ severity }) => severity !== 'note')).toHaveLength(count);
+});
