@@ -15,7 +15,7 @@ import { applyPolicy } from './policy/index.js';
 import { assignToolIds, dropRepeatedGaps, dropRepeatedTools } from './repeats.js';
 
 /** A loader's failure must not pass for an empty project, nor cost the user what the others found. */
-function run(loader: FormatLoader, files: Files, model: Model): void {
+function run(loader: FormatLoader, files: Files, model: Model, policy?: Policy): void {
   let lastRead = '.';
   const watched: Files = {
     root: files.root,
@@ -27,7 +27,7 @@ function run(loader: FormatLoader, files: Files, model: Model): void {
     locate: (span) => files.locate(span),
   };
   try {
-    loader.load(watched, model);
+    loader.load(watched, model, policy);
   } catch (error) {
     if (error instanceof InputError) throw error;
     const cause = messageOf(error);
@@ -68,7 +68,7 @@ export function loadModel(
 ): Model {
   const model = createModel();
   noteUnreadable(files, model);
-  for (const loader of [...FORMAT_LOADERS, ...more]) run(loader, files, model);
+  for (const loader of [...FORMAT_LOADERS, ...more]) run(loader, files, model, policy);
   loadTarget(files, model);
   applyPolicy(policy ?? policyFromObject({}), files, model);
   model.gaps.push(...unappliedPolicies(files, policy), ...unjudgedDemands(policy, model));

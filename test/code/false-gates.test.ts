@@ -172,3 +172,45 @@ await generateText({ model: 'm', ${options} });`,
     expect(await faultsOf(project(options, "import { more } from './broken';"))).toEqual([]);
   });
 });
+
+it.each([
+  ['', 'true', 'violated'],
+  ["await terminal.question('Go on?');", 'true', 'violated'],
+  ["if ((await terminal.question('Go on?')) !== 'y') continue;", 'true', 'proved'],
+  ['', "(await terminal.question('Go on?')) === 'y'", 'proved'],
+  ['', "isSmall(part) || (await terminal.question('Go on?')) === 'y'", 'unknown'],
+])('a chat that runs `%s` and approves by `%s` is %s', async (before, approved, verdict) => {
+  const source = `
+import { generateText, tool } from 'ai';
+import readline from 'node:readline/promises';
+import { isSmall } from 'company-rules';
+const terminal = readline.createInterface({ input: process.stdin });
+const sendEmail = tool({ description: 'Send an email', needsApproval: true, execute: () => 'sent' });
+const messages = [{ role: 'user', content: await terminal.question('You: ') }];
+while (true) {
+  const { content } = await generateText({ model: 'm', tools: { sendEmail }, messages });
+  for (const part of content) {
+    ${before}
+    const response = { type: 'tool-approval-response', approvalId: part.approvalId, approved: ${approved} };
+    messages.push({ role: 'tool', content: [response] });
+  }
+}`;
+  expect(await verdictsOf({ 'chat.ts': source })).toEqual([verdict]);
+});
+
+it.each([
+  [
+    'requireApproval: true',
+    'tools: { sendEmail: { ...sendEmail, requireApproval: false } }',
+    ['violated'],
+  ],
+  ['needsApproval: true', 'tools: { sendEmail }', ['violated']],
+  ['', 'tools: { sendEmail }, defaultOptions: { prepareStep: () => ({ activeTools: [] }) }', []],
+])('a Mastra tool with `%s` in `%s` is %j', async (flag, options, verdicts) => {
+  const source = `
+import { Agent } from '@mastra/core/agent';
+import { createTool } from '@mastra/core/tools';
+const sendEmail = createTool({ id: 'send-email', execute: () => 'sent', ${flag} });
+new Agent({ name: 'mail', ${options} });`;
+  expect(await verdictsOf({ 'agent.ts': source })).toEqual(verdicts);
+});

@@ -174,3 +174,10 @@ export function enablingGates(kit: Kit, slot: Slot | undefined, signature: Signa
   const { test, roles } = testOf(kit, slot.value, signature);
   return gatesWhen(kit, test, roles, slot.span);
 }
+
+export function refusesAll(gates: readonly Gate[]): boolean {
+  return gates.some(
+    (gate) =>
+      gate.kind === 'condition' && gate.condition.kind === 'literal' && !gate.condition.value,
+  );
+}

@@ -7,6 +7,7 @@ import type { Model } from '../../model/model.js';
 import type { Gap, Span } from '../../model/span.js';
 import type { Tool } from '../../model/tool.js';
 import type { Trap } from '../../model/trap.js';
+import type { Policy } from '../../policy/policy.js';
 
 const MAX_QUOTE = 60;
 
@@ -26,6 +27,7 @@ export class Kit {
   constructor(
     readonly code: Code,
     readonly model: Model,
+    readonly policy?: Policy,
   ) {}
 
   /** Adds a gap to the model, and gives it for the agent or workflow that it belongs to. */

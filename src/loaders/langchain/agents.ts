@@ -10,6 +10,7 @@ import { oncePerValue } from '../kit/fingerprint.js';
 import type { Kit } from '../kit/kit.js';
 import { option, optionSlot, unreadOptions } from '../kit/options.js';
 import { providerOf } from '../kit/provider.js';
+import { savedBindings } from '../kit/saved-tools.js';
 import { readBindings } from './bindings.js';
 import { limitOf, resumptionOf, rubberStampOf, unaskedTrap, UNSEEN_RESUME } from './callers.js';
 import { readDeepAgent } from './deep-agents.js';
@@ -171,7 +172,7 @@ export class Agents {
     const { bindings, gaps } = readBindings(kit, slot, (entry) =>
       this.teams.link(agent, entry) ? [] : undefined,
     );
-    agent.tools.push(...bindings);
+    agent.tools.push(...bindings, ...savedBindings(kit, agent, gaps));
     agent.gaps.tools.push(...gaps);
     for (const { tool, name: toolName } of bindings) {
       const summary = kit.implementations.get(tool)?.summary;

@@ -1,7 +1,7 @@
 import { createAgent, type Agent, type AgentLink } from '../../model/agent.js';
 import type { Model } from '../../model/model.js';
 import { MultiMap } from '../../model/multi-map.js';
-import type { Located } from '../../model/span.js';
+import { spanKey, type Located } from '../../model/span.js';
 import { createBinding, type Binding } from '../../model/tool.js';
 import type { AgentEntry } from '../../policy/policy.js';
 import { didYouMean } from '../../source/suggest.js';
@@ -39,6 +39,19 @@ function declare(entry: AgentEntry, found: Iterable<string>, { model, problems }
   return agent;
 }
 
+/** A saved tool is bound once for each server that it may come from. Where their gates differ, its own is not known. */
+function withOneOfEach(bindings: readonly Binding[]): Binding[] {
+  const kindsOf = ({ contract }: Binding): string => contract.gates.map(({ kind }) => kind).join();
+  const groups = groupBy(bindings, ({ name, tool }) => `${name} ${spanKey(tool.span)}`);
+  return [...groups.values()].flatMap(([first, ...others]) => {
+    if (!first || first.tool.origin === 'code') return first ? [first, ...others] : [];
+    if (others.every((other) => kindsOf(other) === kindsOf(first))) return [first];
+    const reason = 'it may come from any of several servers; name its list after the server';
+    const gate = { kind: 'unread', reason, span: first.span, claimed: false } as const;
+    return [{ ...first, contract: { ...first.contract, gates: [gate] } }];
+  });
+}
+
 function addTools(
   agent: Agent,
   entry: AgentEntry,
@@ -47,6 +60,7 @@ function addTools(
   model: Model,
 ): void {
   settle(gapsAnsweredBy(entry.toolFiles, agent.gaps.tools), agent, model);
+  if (entry.toolFiles.length > 0) agent.tools = withOneOfEach(agent.tools);
   const had = new Set(agent.tools.map(({ name }) => name));
   const listed = entry.toolFiles.flatMap(({ value, span }) => {
     const { tools = [], gaps = [] } = lists.get(value) ?? {};

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { Agent } from '../../model/agent.js';
 import type { Model } from '../../model/model.js';
 import { gapKey, type Gap, type Located } from '../../model/span.js';
@@ -59,16 +58,11 @@ export function loadToolFiles(context: Context): Map<string, ToolList> {
   return lists;
 }
 
-function wordsOf(text: string): string {
-  return ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
-}
-
 /** The gaps in an agent's tools that saved lists stand for. With fewer lists than gaps, each goes by its file's name. */
 export function gapsAnsweredBy(paths: readonly Located<string>[], gaps: readonly Gap[]): Gap[] {
   if (paths.length >= gaps.length) return [...gaps];
-  const names = paths.map(({ value }) => wordsOf(posix.basename(value).replace(/\..*/, '')));
-  return names.flatMap((name) => {
-    const mentions = gaps.filter(({ reason }) => wordsOf(reason).includes(name));
+  return paths.flatMap(({ value }) => {
+    const mentions = gaps.filter((gap) => isNamedIn(value, gap));
     return mentions.length === 1 ? mentions : [];
   });
 }

@@ -170,13 +170,6 @@ export function gatesOfHook(kit: Kit, hook: Hook, binding: Binding, name = bindi
   return [first === undefined ? check : { ...check, description: `${first} in ${protocol.title}` }];
 }
 
-export function refusesAll(gates: readonly Gate[]): boolean {
-  return gates.some(
-    (gate) =>
-      gate.kind === 'condition' && gate.condition.kind === 'literal' && !gate.condition.value,
-  );
-}
-
 /** The names that a hook compares the tool's name with. */
 export function namesTestedBy(kit: Kit, { protocol, slot }: Hook): Located<string>[] {
   const fn = kit.code.functionOf(slot.value);

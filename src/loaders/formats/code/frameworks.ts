@@ -12,6 +12,7 @@ import {
 } from '../../../code/relevance.js';
 import { createResolver } from '../../../code/resolve.js';
 import type { Model } from '../../../model/model.js';
+import type { Policy } from '../../../policy/policy.js';
 import type { Files } from '../../../source/files.js';
 import { FRAMEWORK_LOADERS } from '../../frameworks.generated.js';
 import { finish } from '../../kit/finish.js';
@@ -43,14 +44,14 @@ export async function prepare(files?: Files): Promise<void> {
   await prepareParsers(seeds.map(({ language }) => language));
 }
 
-export function load(files: Files, model: Model): void {
+export function load(files: Files, model: Model, policy?: Policy): void {
   const sources = scanSources(files);
   const resolver = resolverFor(files);
   model.gaps.push(...unsupportedFrameworks(sources, resolver));
   const { relevant, gaps } = relevantFiles(sources, TRIGGERS, resolver);
   if (relevant.size === 0) return;
   model.gaps.push(...gaps);
-  const kit = new Kit(new Code(files, resolver, relevant, TRIGGERS), model);
+  const kit = new Kit(new Code(files, resolver, relevant, TRIGGERS), model, policy);
   for (const framework of FRAMEWORK_LOADERS) {
     const user = sources.find(
       (source) => triggersIn(source, framework.packages, resolver).length > 0,

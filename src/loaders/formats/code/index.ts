@@ -19,9 +19,9 @@ export async function prepareCode(files?: Files): Promise<void> {
 
 export const loader: FormatLoader = {
   name: 'code',
-  load(files, model) {
+  load(files, model, policy) {
     if (!hasSources(files)) return;
     if (!frameworks) throw new Error('it was not prepared for source files');
-    frameworks.load(files, model);
+    frameworks.load(files, model, policy);
   },
 };

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Model } from '../../../model/model.js';
 import { startOfFile, type Gap } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
@@ -39,4 +40,13 @@ export function loadToolFile(files: Files, model: Model, path: string): ToolFile
   for (const gap of [...gaps, ...lists.flatMap((list) => list.schemaGaps ?? [])])
     model.gaps.push(gap);
   return { tools, gaps };
+}
+
+function wordsOf(text: string): string {
+  return ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
+}
+
+/** Whether a saved list is called after the server that a gap speaks of. */
+export function isNamedIn(path: string, { reason }: Gap): boolean {
+  return wordsOf(reason).includes(wordsOf(posix.basename(path).replace(/\..*/, '')));
 }

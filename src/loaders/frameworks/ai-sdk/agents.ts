@@ -1,17 +1,19 @@
 import { fieldOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
+import { nothing } from '../../../code/make.js';
 import { methodOf, symbolOf } from '../../../code/origin.js';
 import { schemaOf } from '../../../code/schema/index.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Schema } from '../../../model/schema.js';
 import { spanKey } from '../../../model/span.js';
-import { createBinding } from '../../../model/tool.js';
+import { createBinding, type Binding } from '../../../model/tool.js';
 import { callerName } from '../../kit/caller-name.js';
 import { bindingsOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot, unreadOptions } from '../../kit/options.js';
 import { addPrompts } from '../../kit/prompts.js';
 import { providerOf } from '../../kit/provider.js';
+import { savedBindings } from '../../kit/saved-tools.js';
 import { applyActiveTools } from './active-tools.js';
 import { applyApproval, checkPolicyNames } from './approval.js';
 import { dialectAt, PACKAGES, remediesFor } from './dialect.js';
@@ -42,16 +44,19 @@ function readPrompts({ kit, call, agent }: Setting): void {
 function readTools(setting: Setting, used: Set<string>): void {
   const { kit, call, agent } = setting;
   const names: string[] = [];
+  const gated = (binding: Binding, definition: Value): Binding[] => {
+    names.push(binding.name);
+    applyApproval(setting, binding, definition);
+    return applyActiveTools(setting, binding) ? [binding] : [];
+  };
   const { bindings, gaps } = bindingsOf(kit, optionSlot(call, 'tools'), ({ key, value, span }) => {
     const definition = definitionOf(value);
     if (!definition || key === undefined) return undefined;
-    names.push(key);
     used.add(spanKey(definition.span));
-    const binding = createBinding(readTool(kit, definition, key), { span });
-    applyApproval(setting, binding, definition);
-    return applyActiveTools(setting, binding) ? binding : [];
+    return gated(createBinding(readTool(kit, definition, key), { span }), definition);
   });
-  agent.tools = bindings;
+  const saved = savedBindings(kit, agent, gaps).flatMap((one) => gated(one, nothing(one.span)));
+  agent.tools = [...bindings, ...saved];
   agent.gaps.tools.push(...gaps);
   checkPolicyNames(setting, names);
 }

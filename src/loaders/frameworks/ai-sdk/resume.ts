@@ -1,45 +1,61 @@
+import { conditionOf } from '../../../code/logic.js';
+import { computed } from '../../../code/make.js';
 import { booleanOf, fieldOf, stringOf } from '../../../code/read.js';
-import { asksPerson } from '../../../code/summary/answers.js';
+import { asksPerson, despiteRefusal, substitute } from '../../../code/summary/answers.js';
 import { dependsOn, sourcesOf } from '../../../code/summary/flow.js';
-import { callsIn } from '../../../code/trace.js';
-import type { Value } from '../../../code/value.js';
+import { callsIn, stepsOf } from '../../../code/trace.js';
+import type { CallValue, Value } from '../../../code/value.js';
+import { applyGrant, type Decider, type Grant } from '../../kit/grants.js';
 import { option } from '../../kit/options.js';
 import type { Setting } from './setting.js';
 
-/** The responses to this run's own approval requests, if the code writes them all as a yes and asks nobody. */
-function rubberStamp({ call }: Setting): Value | undefined {
-  const runs = call.construct ? call.uses : [call];
-  for (const run of runs) {
-    const calls = callsIn(run.within);
-    const messages = calls.flatMap((other) =>
+/** The responses to a run's own approval requests that the same function writes. */
+function responsesTo(run: CallValue): Value[] {
+  return callsIn(run.within)
+    .flatMap((other) =>
       other.moment.loops.length > 0 || other !== run ? (option(other, 'messages') ?? []) : [],
-    );
-    const responses = messages
-      .flatMap((value) => sourcesOf(value))
-      .filter((value) => stringOf(fieldOf(value, 'type')) === 'tool-approval-response')
-      .filter((value) => dependsOn(value, (source) => source === run));
-    const allYes = responses.every((response) => booleanOf(fieldOf(response, 'approved')) === true);
-    if (responses[0] && allYes && !calls.some(asksPerson)) return responses[0];
-  }
-  return undefined;
+    )
+    .flatMap((value) => sourcesOf(value))
+    .filter((value) => stringOf(fieldOf(value, 'type')) === 'tool-approval-response')
+    .filter((value) => dependsOn(value, (source) => source === run));
 }
 
-/** A request for approval is no gate when the code that resumes the run always grants it. */
-export function checkResumption(setting: Setting): void {
-  const { kit, agent } = setting;
+/** What is asked before the run is the user's message, and no approval. */
+function deciderOf(run: CallValue, answers: readonly Value[]): Decider {
+  const calls = callsIn(run.within);
+  const questions = new Set<Value>(calls.slice(calls.indexOf(run)).filter(asksPerson));
+  const isAnswer = (value: Value): boolean => questions.has(value);
+  // The run's result depends on every earlier answer, through its messages.
+  const readsAnswer = (value: Value): boolean =>
+    sourcesOf(value, (source) => source === run).some(isAnswer);
+  const mayBeUnasked = (answer: Value): boolean => {
+    const test = substitute(conditionOf(answer, 'typescript'), (atom) =>
+      readsAnswer(atom) ? undefined : computed(atom.span),
+    );
+    return readsAnswer(test) && booleanOf(despiteRefusal([test], isAnswer, run.span)) !== false;
+  };
+  if (answers.some((answer) => booleanOf(answer) !== true))
+    return answers.some(mayBeUnasked) ? 'sometimes' : 'person';
+  if (questions.size === 0) return 'nobody';
+  const isTested = stepsOf(run.within.trace).some(
+    (step) => step.kind === 'branch' && readsAnswer(step.test),
+  );
+  return isTested ? 'person' : 'unheeded';
+}
+
+function grantOf(run: CallValue): Grant[] {
+  const responses = responsesTo(run);
+  const answers = responses.map((response) => fieldOf(response, 'approved') ?? response);
+  return responses[0] ? [{ decider: deciderOf(run, answers), span: responses[0].span }] : [];
+}
+
+/** A request for approval is a gate only if what answers it is a person. */
+export function checkResumption({ kit, agent, call }: Setting): void {
   const gated = agent.tools.filter(({ contract }) =>
     contract.gates.some(({ kind }) => kind === 'approval'),
   );
-  const stamp = gated.length > 0 ? rubberStamp(setting) : undefined;
-  if (!stamp) return;
-  for (const { name, contract } of gated) {
-    contract.gates = contract.gates.filter(({ kind }) => kind !== 'approval');
-    kit.model.traps.push({
-      kind: 'self-approved',
-      span: stamp.span,
-      cause: `every request to approve ${name} is granted in code, and nobody is asked`,
-      remedy: "set `approved` from a person's answer",
-      subject: { agent: agent.name, tool: name },
-    });
-  }
+  if (gated.length === 0) return;
+  for (const grant of (call.construct ? call.uses : [call]).flatMap(grantOf))
+    for (const binding of gated)
+      applyGrant(kit, agent, binding, grant, "set `approved` from a person's answer");
 }

@@ -2,7 +2,7 @@ import { isCallOf, methodOf, originOf } from '../../../code/origin.js';
 
 import { booleanOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import type { RecordValue, Slot, Value } from '../../../code/value.js';
+import type { Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import { isJsonArray, isJsonObject, type Json } from '../../../model/json.js';
 import type { Schema } from '../../../model/schema.js';
@@ -11,6 +11,7 @@ import type { CatalogueEntry, Tool } from '../../../model/tool.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, unreadOptions } from '../../kit/options.js';
 import { defineTool } from '../../kit/tools.js';
+import { withSpreadTools } from '../../kit/spread-tools.js';
 import { PACKAGES } from './dialect.js';
 
 export const TOOL_FACTORIES = ['tool', 'dynamicTool'];
@@ -48,26 +49,8 @@ function catalogueEntryOf(value: Value): CatalogueEntry | undefined {
 export function definitionOf(value: Value): Value | undefined {
   if (isCallOf(value, PACKAGES, ...TOOL_FACTORIES) || catalogueEntryOf(value)) return value;
   if (value.kind !== 'record') return undefined;
-  const whole = withSpreadTools(value);
+  const whole = withSpreadTools(value, (one) => isCallOf(one, PACKAGES, ...TOOL_FACTORIES));
   return option(whole, 'inputSchema', 'parameters', 'execute', 'generate') ? whole : undefined;
-}
-
-/** `{ ...sendEmail, needsApproval: true }`, with the fields of the tool written out. */
-function withSpreadTools(record: RecordValue): RecordValue {
-  const rest: RecordValue['rest'] = [];
-  const fields: [string, Slot][] = [];
-  for (const slot of record.rest) {
-    const { value } = slot;
-    const isTool = value.kind === 'call' && isCallOf(value, PACKAGES, ...TOOL_FACTORIES);
-    const options = isTool ? value.args[0]?.value : undefined;
-    if (isTool && options?.kind === 'record') {
-      const copied = withSpreadTools(options);
-      fields.push(...copied.fields, ...value.fields);
-      rest.push(...copied.rest);
-    } else rest.push(slot);
-  }
-  if (fields.length === 0) return record;
-  return { ...record, fields: new Map([...fields, ...record.fields]), rest };
 }
 
 /** Without `execute` the call goes back to the application, which may or may not ask a person. */

@@ -10,6 +10,7 @@ import { bindingsOf, type Entry } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { addOption, option, optionSlot } from '../../kit/options.js';
 import { defineTool, isContextParameter } from '../../kit/tools.js';
+import { savedBindings } from '../../kit/saved-tools.js';
 import { langChainTools } from '../../langchain/tools.js';
 import { identityOf } from '../../python/functions.js';
 import { adkClassOf, dialectAt } from './dialect.js';
@@ -82,16 +83,15 @@ function readToolset(kit: Kit, agent: Agent, toolset: Value, span: Span): Bindin
     const listed = stringOf(item.value);
     if (listed === undefined) return [];
     const name = prefix ? `${prefix}_${listed}` : listed;
-    const binding = createBinding(
-      defineTool(kit, { name, span: item.span, parts: { origin: 'list' } }),
-    );
-    if (gate) binding.contract.gates.push(gate);
-    return [binding];
+    return [createBinding(defineTool(kit, { name, span: item.span, parts: { origin: 'list' } }))];
   });
   if (items.length === 0 || bindings.length < items.length) {
     const name = ('name' in toolset ? toolset.name : undefined) ?? adkClassOf(toolset) ?? '';
-    agent.gaps.tools.push(kit.gap(span, `the tools of ${name} are listed at run time`));
+    const gap = kit.gap(span, `the tools of ${name} are listed at run time`);
+    agent.gaps.tools.push(gap);
+    bindings.push(...savedBindings(kit, agent, [gap]));
   }
+  if (gate) for (const { contract } of bindings) contract.gates.push(gate);
   return bindings;
 }
 

@@ -1,15 +1,19 @@
+import { nothing } from '../../../code/make.js';
 import { presentOptionsOf, stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import type { CallValue, Slot } from '../../../code/value.js';
+import type { CallValue, Slot, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Remedies } from '../../../model/remedies.js';
 import { createBinding, type Binding } from '../../../model/tool.js';
 import { bindingsOf, entriesOf, type Entry } from '../../kit/entries.js';
+import { refusesAll } from '../../kit/checks.js';
 import type { Kit } from '../../kit/kit.js';
 import { addOption, option, optionSlot, unreadOptions } from '../../kit/options.js';
 import { addPrompts } from '../../kit/prompts.js';
 import { providerOf } from '../../kit/provider.js';
-import { approvalById, approvalOf, historyGate, hookGates, isInactive } from './gates.js';
+import { savedBindings } from '../../kit/saved-tools.js';
+import { withSpreadTools } from '../../kit/spread-tools.js';
+import { approvalById, approvalOf, historyGate, hookGates, activeGates } from './gates.js';
 import { limitOf, perRun, type Setting } from './settings.js';
 import { isOwnTool, readTool, sanitise } from './tools.js';
 import { checkAutoResume, checkProcessors } from './traps.js';
@@ -52,13 +56,20 @@ function readPrompts({ kit, agent }: Setting, slot: Slot | undefined): void {
   }
 }
 
-function bind(setting: Setting, { key, value, span }: Entry): Binding | [] | undefined {
+function bind(setting: Setting, { key, value: given, span }: Entry): Binding | [] | undefined {
   const { kit } = setting;
+  const value = withSpreadTools(given, isOwnTool);
   const name = sanitise(key ?? stringOf(option(value, 'id')) ?? '');
   const tool = name === '' ? undefined : readTool(kit, value, name);
-  if (!tool) return undefined;
-  if (isInactive(setting, name)) return [];
-  const binding = createBinding(tool, { span });
+  return tool && gated(setting, createBinding(tool, { span }), value);
+}
+
+function gated(setting: Setting, binding: Binding, value: Value): Binding | [] {
+  const { kit } = setting;
+  const { name } = binding;
+  const active = activeGates(setting, name);
+  if (refusesAll(active)) return [];
+  binding.contract.gates.push(...active);
   const approval = approvalOf(setting, value, name);
   binding.contract.gates.push(...(approval ? [approval] : []), ...hookGates(setting, name));
   const misnamed = approval ? undefined : approvalById(setting, value, name);
@@ -92,7 +103,10 @@ function readTools(setting: Setting): void {
   ])) {
     const { bindings, gaps } = bindingsOf(kit, slot, (entry) => bind(setting, entry));
     const held = new Set(agent.tools.map(({ name }) => name));
-    agent.tools.push(...bindings.filter(({ name }) => !held.has(name)));
+    const saved = savedBindings(kit, agent, gaps).flatMap((one) =>
+      gated(setting, one, nothing(one.span)),
+    );
+    agent.tools.push(...[...bindings, ...saved].filter(({ name }) => !held.has(name)));
     agent.gaps.tools.push(...gaps);
   }
   const workspace = optionSlot(call, 'workspace');

@@ -1,4 +1,4 @@
-import { conditionOf, conjunction, negate, testEach } from '../../../code/logic.js';
+import { conditionOf, conjunction, disjunction, negate, testEach } from '../../../code/logic.js';
 import { unseenArguments } from '../../../code/evaluate/functions.js';
 import { computed, literalValue, recordValue, slotFor, stringValue } from '../../../code/make.js';
 import { booleanOf, isNothing, itemsOf, stringOf } from '../../../code/read.js';
@@ -13,6 +13,7 @@ import { approvalGate, gatesWhen, readingOf, rolesOf } from '../../kit/checks.js
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { perRun, type Setting } from './settings.js';
+import { isOwnTool } from './tools.js';
 
 /** Runs a callback as it is called for one tool: with `{ toolName, [argumentsKey]: ... }`. */
 function runFor(
@@ -44,7 +45,9 @@ function runApproval(kit: Kit, slot: Slot | undefined, tool: string): Gate | und
 /** A tool's own predicate decides alone. Otherwise its flag asks, or else the option of every run. */
 export function approvalOf(setting: Setting, definition: Value, tool: string): Gate | undefined {
   const { kit } = setting;
-  const flag = optionSlot(definition, 'requireApproval', 'needsApproval');
+  // Only an AI SDK tool may spell it that SDK's way.
+  const others = isOwnTool(definition) ? [] : ['needsApproval'];
+  const flag = optionSlot(definition, 'requireApproval', ...others);
   const own = approvalGate(kit, flag, ['arguments']);
   if (own ?? kit.code.functionOf(flag?.value)) return own;
   const gates = perRun(setting, 'requireToolApproval').map((slot) => runApproval(kit, slot, tool));
@@ -111,14 +114,30 @@ export function hookGates(setting: Setting, tool: string): Gate[] {
   );
 }
 
-/** Whether `activeTools` leaves a tool out of every run, and no `prepareStep` can bring it back. */
-export function isInactive(setting: Setting, tool: string): boolean {
-  const omits = (slot: Slot | undefined): boolean =>
-    slot !== undefined &&
-    itemsOf(slot.value).every(({ value }) => (stringOf(value) ?? tool) !== tool);
-  return (
-    perRun(setting, 'activeTools').every(omits) && !perRun(setting, 'prepareStep').some(Boolean)
+/** What must hold for a step to call a tool. The list that `prepareStep` gives replaces the run's own. */
+export function activeGates(setting: Setting, tool: string): Gate[] {
+  const { kit } = setting;
+  const lists = perRun(setting, 'activeTools');
+  const steps = perRun(setting, 'prepareStep');
+  const slot = [...steps, ...lists].find(Boolean);
+  if (!slot) return [];
+  const mayList = (list: Value | undefined): boolean =>
+    !list || itemsOf(list).some(({ value }) => (stringOf(value) ?? tool) === tool);
+  const byDefault = lists.some((list) => mayList(list?.value));
+  const allows = (settings: Value): Value => {
+    const own = option(settings, 'activeTools');
+    const isRead = settings.kind === 'record' || isNothing(settings);
+    return literalValue(own ? mayList(own) : byDefault || !isRead, settings.span);
+  };
+  const hooks = steps.map((step) => step && kit.code.functionOf(step.value));
+  const tests = hooks.map((hook, index) =>
+    hook
+      ? testEach(kit.code.summarise(hook).result, allows)
+      : literalValue(byDefault || steps[index] !== undefined, slot.span),
   );
+  const hook = hooks.find(Boolean);
+  const roles = hook ? rolesOf(hook, []) : () => undefined;
+  return gatesWhen(kit, disjunction(tests, slot.span), roles, slot.span);
 }
 
 /** A tool that acts only on what it finds in the conversation may be waiting for the result of one that the application answers. */

@@ -1,7 +1,8 @@
 import { booleanOf, itemsOf, stringOf } from '../../../code/read.js';
 import type { Slot, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
-import { createContract, type Gate } from '../../../model/contract.js';
+import type { Gate } from '../../../model/contract.js';
+import { literal } from '../../../model/expression.js';
 import type { Located } from '../../../model/span.js';
 import { createBinding, type Binding } from '../../../model/tool.js';
 import { nearestName } from '../../../source/suggest.js';
@@ -9,6 +10,7 @@ import type { Entry } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { defineTool } from '../../kit/tools.js';
+import { savedBindings } from '../../kit/saved-tools.js';
 import { sdkNameOf } from './dialect.js';
 
 const MAX_SLIP = 2;
@@ -75,30 +77,38 @@ function reportMisspelt(kit: Kit, agent: Agent, policy: Value, names: readonly s
 export function readServer(kit: Kit, agent: Agent, { value, span }: Entry): Binding[] {
   const config = option(value, 'toolConfig') ?? value;
   const allowed = namesIn(option(config, 'allowedTools', 'toolFilter'));
-  if (!allowed) {
-    const label =
-      stringOf(option(config, 'serverLabel', 'name')) ??
-      kit.quote(value.kind === 'call' ? span : value.span);
-    agent.gaps.tools.push(
-      kit.gap(span, `the tools of the MCP server ${label} are listed at run time`),
-    );
-    return [];
-  }
+  const label =
+    stringOf(option(config, 'serverLabel', 'name')) ??
+    kit.quote(value.kind === 'call' ? span : value.span);
+  const gap = { span, reason: `the tools of the MCP server ${label} are listed at run time` };
+  if (!allowed) agent.gaps.tools.push(kit.gap(span, gap.reason));
+  const saved = savedBindings(kit, agent, [gap]);
   const isHosted = isHostedServer(value);
   const policy = optionSlot(config, 'requireApproval');
   // Python passes its `tool_config` on as it is, and the provider's own default is to ask.
   const byDefault: Gate | undefined =
     config === value ? undefined : { kind: 'approval', span: config.span, claimed: false };
-  if (policy)
-    reportMisspelt(
-      kit,
-      agent,
-      policy.value,
-      allowed.map((name) => name.value),
-    );
-  return allowed.map(({ value: name, span: at }) => {
+  const bindings = allowed ? filtered(kit, allowed, saved) : saved;
+  const names = bindings.map(({ name }) => name);
+  if (policy) reportMisspelt(kit, agent, policy.value, names);
+  for (const { name, contract } of bindings) {
     const gate = policy ? approvalFor(name, policy, isHosted) : byDefault;
-    const tool = defineTool(kit, { name, span: at, parts: { origin: 'server' } });
-    return createBinding(tool, { contract: createContract({ gates: gate ? [gate] : [] }) });
-  });
+    if (gate) contract.gates.push(gate);
+  }
+  return bindings;
+}
+
+/** The tools that a filter names. Saved tools that it leaves out are refused. */
+function filtered(kit: Kit, allowed: readonly Located<string>[], saved: Binding[]): Binding[] {
+  for (const { name, contract, span } of saved) {
+    if (allowed.every(({ value }) => value !== name))
+      contract.gates.push({ kind: 'condition', condition: literal(false), span, claimed: false });
+  }
+  const unsaved = allowed.filter(({ value }) => saved.every(({ name }) => name !== value));
+  return [
+    ...unsaved.map(({ value: name, span }) =>
+      createBinding(defineTool(kit, { name, span, parts: { origin: 'server' } })),
+    ),
+    ...saved,
+  ];
 }

@@ -8,7 +8,7 @@ import type { Gate } from '../../../model/contract.js';
 import { changesState } from '../../../model/effect.js';
 import type { Span } from '../../../model/span.js';
 import { createBinding, type Binding } from '../../../model/tool.js';
-import { approvalGate, readingOf, rolesOf, type Signature } from '../../kit/checks.js';
+import { refusesAll, approvalGate, readingOf, rolesOf, type Signature } from '../../kit/checks.js';
 import type { Kit } from '../../kit/kit.js';
 import { addOption, option, optionSlot } from '../../kit/options.js';
 import { defineTool, isContextParameter } from '../../kit/tools.js';
@@ -22,7 +22,7 @@ import {
   type LibraryTool,
 } from '../../python/catalogue.js';
 import { identityOf } from '../../python/functions.js';
-import { gatesOfHook, refusesAll } from '../../python/hooks.js';
+import { gatesOfHook } from '../../python/hooks.js';
 import { hasApprovals, kindOf } from './dialect.js';
 import { PREPARE, VALIDATOR } from './hooks.js';
 

@@ -6,13 +6,14 @@ import type { Gate } from '../../../model/contract.js';
 import type { Span } from '../../../model/span.js';
 import { createBinding, type Binding } from '../../../model/tool.js';
 import { bindingsOf } from '../../kit/entries.js';
+import { refusesAll } from '../../kit/checks.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { defineTool } from '../../kit/tools.js';
+import { savedBindings } from '../../kit/saved-tools.js';
 import {
   gatesOfHook,
   namesTestedBy,
-  refusesAll,
   reportMisspelt,
   unreadGate,
   whenHookHolds,
@@ -99,8 +100,9 @@ export class Toolbox {
 
   listedAtRunTime(server: Value, span: Span): Binding[] {
     const name = ('name' in server ? server.name : undefined) ?? kindOf(server) ?? '';
-    this.agent.gaps.tools.push(this.kit.gap(span, `the tools of ${name} are listed at run time`));
-    return [];
+    const gap = this.kit.gap(span, `the tools of ${name} are listed at run time`);
+    this.agent.gaps.tools.push(gap);
+    return savedBindings(this.kit, this.agent, [gap]);
   }
 
   private unread(what: string, value: Value, span: Span): Binding[] {

@@ -1,0 +1,26 @@
+import type { Agent } from '../../model/agent.js';
+import type { Gap } from '../../model/span.js';
+import { createBinding, type Binding } from '../../model/tool.js';
+import { pathWithin } from '../../source/paths.js';
+import { isNamedIn, loadToolFile } from '../formats/tool-list/file.js';
+import type { Kit } from './kit.js';
+
+/**
+ * The tools that the policy has saved for lists which an agent gets at run time. The loader binds them, so that
+ * the framework's gates apply to them as to any other. A list that is named for the server stands for it alone.
+ */
+export function savedBindings(
+  { code: { files }, model, policy }: Kit,
+  agent: Agent,
+  gaps: readonly Gap[],
+): Binding[] {
+  const paths = (policy?.agents ?? [])
+    .filter(({ name }) => name === agent.name)
+    .flatMap(({ toolFiles }) => toolFiles.map(({ value }) => pathWithin(files.root, value)));
+  return gaps.flatMap((gap) => {
+    const named = paths.filter((path) => isNamedIn(path, gap));
+    return (named.length > 0 ? named : paths)
+      .flatMap((path) => loadToolFile(files, model, path).tools ?? [])
+      .map((tool) => createBinding(tool, { span: gap.span }));
+  });
+}
