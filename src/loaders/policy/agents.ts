@@ -42,7 +42,7 @@ function declare(entry: AgentEntry, found: Iterable<string>, { model, problems }
 /** A saved tool is bound once for each server that it may come from. Where their gates differ, its own is not known. */
 function withOneOfEach(bindings: readonly Binding[]): Binding[] {
   const kindsOf = ({ contract }: Binding): string => contract.gates.map(({ kind }) => kind).join();
-  const groups = groupBy(bindings, ({ name, tool }) => `${name} ${spanKey(tool.span)}`);
+  const groups = MultiMap.groupBy(bindings, ({ name, tool }) => `${name} ${spanKey(tool.span)}`);
   return [...groups.values()].flatMap(([first, ...others]) => {
     if (!first || first.tool.origin === 'code') return first ? [first, ...others] : [];
     if (others.every((other) => kindsOf(other) === kindsOf(first))) return [first];

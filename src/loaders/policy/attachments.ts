@@ -7,7 +7,7 @@ import { splitFrontMatter } from '../../source/front-matter.js';
 import { pathWithin } from '../../source/paths.js';
 import { didYouMean } from '../../source/suggest.js';
 import { fileText } from '../../source/text.js';
-import { loadToolFile, type ToolFile } from '../formats/tool-list/file.js';
+import { isNamedIn, loadToolFile, type ToolFile } from '../formats/tool-list/file.js';
 import type { ToolList } from '../formats/tool-list/list.js';
 import type { Context } from './context.js';
 
