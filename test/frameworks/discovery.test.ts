@@ -23,6 +23,16 @@ describe('callers and imports', () => {
     expect(agents).toEqual(['Ops: ', 'Ops: shell exec']);
   });
 
+  test('resolves an alias whose configuration is generated', async () => {
+    const { agents, gaps } = await found({
+      'package.json': '{}',
+      'server/api/chat.ts': `import { generateText } from 'ai'; import { tools } from '~/lib/tools';
+        generateText({ tools });`,
+      'server/lib/tools.ts': 'export const tools = { getTime: { execute: () => 1 } };',
+    });
+    expect([agents, gaps]).toEqual([['chat: getTime read'], []]);
+  });
+
   test('finds a tool whose file imports the entry point back', async () => {
     const agent = (
       name,

@@ -32,9 +32,15 @@ export function createTypeScriptResolver(
     for (const aliases of aliasesOf(folder)) yield* aliasTargets(files, aliases, specifier);
     const home = around(folder).find(manifestIn) ?? '.';
     yield* inside(home, withSources(targetsFor(valueAt(manifestIn(home), 'imports'), specifier)));
-    // Bundlers are commonly set up so, in configuration that is code.
-    if (/^[@~]\//.test(specifier))
-      yield* inside(home, [`src${specifier.slice(1)}`, specifier.slice(2)]);
+    // Bundlers are commonly set up so, in configuration that is code or generated.
+    // The root of the sources is `src`, the package, or its folder that holds the importer.
+    if (/^[@~]\//.test(specifier)) {
+      const top = posix.relative(home, folder).split('/')[0] ?? '';
+      yield* inside(
+        home,
+        ['src', '.', top].map((base) => posix.join(base, specifier.slice(2))),
+      );
+    }
     const name = /^(@[^/]+\/)?[^/]+/.exec(specifier)?.[0] ?? specifier;
     const workspace = workspaceOf(name, around(folder));
     if (workspace === undefined) return;
