@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';
 import { MultiMap } from '../../src/model/multi-map.js';
 import type { Prompt, Template } from '../../src/model/prompt.js';
-import { spanKey, type Span } from '../../src/model/span.js';
+import { spanKey, type Note, type Span } from '../../src/model/span.js';
 import { spanInText, type Text } from '../../src/model/text.js';
 import { nearestName } from '../../src/source/suggest.js';
 import { uniqueBy } from '../../src/util/lists.js';
@@ -20,9 +20,10 @@ type IsSet = (agent: Agent, field: string) => boolean;
 export const rule: Rule = {
   id: 'unfilled-placeholder',
   severity: 'error',
-  *check({ model }) {
+  check({ model }) {
     const isSet = stateBeforeAgents(model);
     const reported = new Set<string>();
+    const causes = new Map<string, Diagnostic & { related: Note[] }>();
     for (const agent of model.agents) {
       for (const prompt of agent.prompts) {
         const { text, template } = prompt;
@@ -32,12 +33,18 @@ export const rule: Rule = {
         for (const { slot, ...fault } of firstOfEachName(faults)) {
           const span = spanOf(text, slot);
           const key = spanKey(span) + slot.name;
-          if (!reported.has(key))
-            yield { ...fault, span, subject: { agent: agent.name, name: slot.name } };
+          if (reported.has(key)) continue;
           reported.add(key);
+          // One value left out of one set of inputs is one cause, however many prompts use it.
+          const cause = template?.span ? spanKey(template.span) + fault.message : key;
+          const subject = { agent: agent.name, name: slot.name };
+          const first = causes.get(cause);
+          if (first) first.related.push({ span, message: 'also used here' });
+          else causes.set(cause, { ...fault, span, subject, related: [...(fault.related ?? [])] });
         }
       }
     }
+    return causes.values();
   },
 };
 

@@ -146,17 +146,19 @@ function diagnose({ directive, guard, breaches, repeats }: Case): Diagnostic[] {
 const FETCHES_ID =
   /\b(?:get|obtain|find|retrieve|fetch|look up|need)\w* (?:[\w'-]+ ){0,4}`?(?:ids?|\w+_ids?|(?:event|message|record|row|item|task|file|order)ids?)\b/i;
 
+const INSISTS =
+  /\b(?:always|must|never|not|only|unless|until|requir\w+|verif\w+|check\w*|validat\w+|confirm\w*)\b/i;
+/** These say how a task goes, rather than what a repeat would harm. */
+const SETS_OUT_STEPS = /\b(?:each|every) tool\b|\bexactly once\b(?! (?:per|for each)\b)/i;
+
 /** A sentence on how to work, which nobody would expect code to enforce. */
 function isAdvice({ wording }: Directive, guard: Guard, tools: readonly Binding[]): boolean {
   // The model cannot make the call without the identifier, so the order looks after itself.
-  if (guard.kind === 'step') return FETCHES_ID.test(wording);
-  // "Call each tool once" is about thrift.
-  if (guard.kind === 'count') return /\b(?:each|every) tool\b/i.test(wording);
+  const isMild = tools.every(({ impact }) => !isHighImpact(impact.effect));
+  if (guard.kind === 'step') return FETCHES_ID.test(wording) || (isMild && !INSISTS.test(wording));
+  if (guard.kind === 'count') return SETS_OUT_STEPS.test(wording);
   // A convention about some edits is no condition on a harness's editor as a whole.
-  return (
-    guard.kind === 'condition' &&
-    tools.every(({ tool, impact }) => tool.origin === 'builtin' && !isHighImpact(impact.effect))
-  );
+  return guard.kind === 'condition' && isMild && tools.every(({ tool }) => tool.origin === 'builtin');
 }
 
 function riskOf(guard: Guard, tools: string): string {

@@ -72,6 +72,9 @@ function lacksTool({ name, as }: Mention, reach: Reach, project: Project): boole
   const { agent, spellings, tokens, topics, executes } = reach;
   // A harness has more built-in tools than any loader lists.
   if (agent.gaps.tools.length > 0 || (reach.harnessed && /^[A-Z][^_]*$/.test(name))) return false;
+  // A provider's own tool goes by several names, such as `web_search` and `web_search_preview`.
+  if (agent.tools.some((one) => one.tool.origin === 'builtin' && name.startsWith(`${one.name}_`)))
+    return false;
   // A planner with no tools is told of those that another agent will use.
   if (agent.tools.length === 0 && project.tools.has(name) && project.agents.size > 1) return false;
   if (as === 'tool' && reach.lowerCase.has(name.toLowerCase())) return true;

@@ -27,9 +27,11 @@ function repeatOf({
 }
 
 /** In proportion to what a duplicate costs. */
-function severityOf({ effect, contained, source }: Impact): Severity {
+function severityOf({ effect, contained, source }: Impact, retried: boolean): Severity {
   if (contained !== undefined) return 'note';
-  return isHighImpact(effect) || source === 'policy' ? 'error' : 'warning';
+  if (isHighImpact(effect) || source === 'policy') return 'error';
+  // Whoever turns on retries for a plain write prefers a rare second row to a lost one.
+  return retried ? 'note' : 'warning';
 }
 
 function diagnose(site: Site): Diagnostic[] {
@@ -50,7 +52,7 @@ function diagnose(site: Site): Diagnostic[] {
       help: remedy('repeat', site),
       subject: subjectOfSite(site),
       confidence: impact.confidence,
-      severity: severityOf(impact),
+      severity: severityOf(impact, retried),
       related: [
         retried
           ? effect

@@ -1,6 +1,6 @@
 // Ordinary designs that resemble a fault. Each stands beside the fault that it resembles.
 import { describe, expect, it } from 'vitest';
-import { agent, ai, exported, fromAI, node } from '../exports/n8n-builder.js';
+import { agent, ai, exported, fromAI, ifNode, node, setNode } from '../exports/n8n-builder.js';
 import { findingsOf, project } from '../prose/support.js';
 import { faults } from '../python-frameworks/support.js';
 import { check } from '../support/project.js';
@@ -30,9 +30,19 @@ describe('prompts', () => {
     ['Call get_order first to get the order ID before you call update_address.', 'note'],
     ['Always call get_order before you call update_address.', 'warning'],
     ['Call each tool only once per task.', 'note'],
+    ['Call update_address exactly once.', 'note'],
+    ['Call update_address at most once per order.', 'warning'],
+    ['Call get_order before you call update_address.', 'note'],
   ])('%s', async (prompt, severity) => {
     const tools = { get_order: { effect: 'read' }, update_address: { effect: 'write' } };
     expect(await severities('prompt-only-guard', project(prompt, tools))).toEqual([severity]);
+  });
+
+  it.each([
+    'Do not call send_email unless the report is complete and ready.',
+    'Use get_order since the old API requires authentication.',
+  ])('sees no guard in: %s', async (prompt) => {
+    expect(await severities('prompt-only-guard', project(prompt))).toEqual([]);
   });
 
   it('takes a convention about edits for advice', async () => {
@@ -84,6 +94,29 @@ root_agent = Agent(name="bank", tools=[transfer_funds], before_tool_callback=gat
 
 describe('impact', () => {
   it.each([
+    ['subject, html_body', '"me@example.com"', []],
+    ['subject, html_body, address', 'address', ['unguarded-action send_email']],
+  ])('mail that takes %s', async (parameters, to, expected) => {
+    const tool = `import sendgrid
+from sendgrid.helpers.mail import Mail
+@agent.tool_plain
+def send_email(${parameters}):
+    mail = Mail("bot@example.com", ${to}, subject, html_body).get()
+    sendgrid.SendGridAPIClient().client.mail.send.post(request_body=mail)`;
+    expect(await faults(pydantic(tool))).toEqual(expected);
+  });
+
+  it.each([
+    ['--rm', []],
+    ['--privileged', ['unguarded-action run_code']],
+  ])('code in a container started with %s', async (flag, expected) => {
+    const tool = `@agent.tool_plain
+def run_code(code: str):
+    subprocess.run(["docker", "run", "${flag}", "python", "python", "-c", code])`;
+    expect(await faults(pydantic(tool))).toEqual(expected);
+  });
+
+  it.each([
     ['"dbctl tables"', []],
     ['f"dbctl tables {pattern}"', ['unguarded-action list_tables']],
   ])('a lookup that runs %s', async (command, expected) => {
@@ -96,6 +129,9 @@ def list_tables(pattern: str):
 
   it.each([
     ['clear_search_results', []],
+    ['text_retrieval', []],
+    ['text_customer', ['unguarded-action text_customer']],
+    ['send_mail_dry_run', []],
     ['clear_records', ['unguarded-action clear_records']],
   ])('%s', async (name, expected) => {
     expect(await faults(pydantic(`@agent.tool_plain\ndef ${name}():\n    pass`))).toEqual(expected);
@@ -125,7 +161,45 @@ streamText({ model: anthropic('claude'), prompt: 'Hello', tools: { bash } });`;
   });
 });
 
+describe('n8n', () => {
+  const flow = (nodes, wires) => ({
+    'flow.json': JSON.stringify(exported([ai('Chat', 'chatTrigger'), agent(), ...nodes], wires)),
+  });
+
+  it('takes a retried plain write for a choice', async () => {
+    const log = node('Log', 'googleSheets', { operation: 'append' }, { retryOnFail: true });
+    const files = flow([log], ['Chat > Agent > Log']);
+    expect(await severities('repeated-side-effect', files)).toEqual(['note']);
+  });
+
+  it.each([
+    ['form', []],
+    ['noOp', ['warning']],
+  ])('a loop through a %s node', async (type, expected) => {
+    const nodes = [ifNode('If', '={{ $json.output }}'), node('Next', type), node('End', 'noOp')];
+    const files = flow(nodes, ['Chat > Agent > If > End', 'If:1 > Next > Agent']);
+    expect(await severities('unbounded-loop', files)).toEqual(expected);
+  });
+
+  it.each([
+    ['parameter.table', []],
+    ['json.table', ['error']],
+  ])('reads %s of a later node', async (path, expected) => {
+    const nodes = [setNode('Read', { a: `={{ $node["Later"].${path} }}` }), node('Later', 'noOp')];
+    const files = flow(nodes, ['Chat > Agent > Read > Later']);
+    expect(await severities('unresolved-reference', files)).toEqual(expected);
+  });
+});
+
 describe('one cause', () => {
+  it('is reported once for an input that several prompts lack', async () => {
+    const source = `from crewai import Agent, Crew, Task
+a = Agent(role="A", goal="Study {company}.")
+task = Task(description="Write about {company}.", agent=a)
+Crew(agents=[a], tasks=[task]).kickoff(inputs={"topic": "x"})`;
+    expect(await faults({ 'app.py': source })).toEqual(['unfilled-placeholder company']);
+  });
+
   it('is reported at the tool that acts, not at the one that runs its agent', async () => {
     const source = `from agents import Agent, Runner, function_tool
 @function_tool

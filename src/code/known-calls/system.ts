@@ -4,7 +4,7 @@ import type { CallValue, Value } from '../value.js';
 import { HOLE, inputsOf, isChosen, sketchOf } from './arguments.js';
 import { DESTROY, EXEC, READ, READ_PRIVATE, WRITE, type Meaning } from './library.js';
 
-/** Commands that cannot be made to run another. Any other counts as running code. */
+/** Commands that cannot be made to run another on the host. Any other counts as running code. */
 const COMMANDS: [opening: RegExp, meaning: Meaning][] = [
   [
     /^(ls|cat|head|tail|wc|pwd|date|whoami|uname|df|du|ps|which|grep|rg|tree|file|stat|ffprobe|uptime)( |$)/,
@@ -16,6 +16,7 @@ const COMMANDS: [opening: RegExp, meaning: Meaning][] = [
     WRITE,
   ],
   [/^(rm|rmdir)( |$)/, DESTROY],
+  [/^(docker|podman) run (?!.*(--privileged|docker\.sock| \/:))/, { ...EXEC, sandboxed: true }],
 ];
 
 const TEMPORARY_MAKER = /^(tempfile|tmpdir|mkdtemp(Sync)?|tmp|tempy)$/;

@@ -50,13 +50,19 @@ function hasFixedHost(value: Value): boolean {
   );
 }
 
+const CONTENT = /(?:body|content|html|message|report|subject|summary|text|title)$/i;
+
 function destinationOf(
-  { destination, recipients = [] }: KnownCall,
+  { effect, destination, recipients = [] }: KnownCall,
   roles: Roles,
 ): Destination | undefined {
   if (destination ?? recipients.length === 0) return destination;
   const open = recipients.filter((recipient) => !hasFixedHost(recipient));
-  if (open.some((recipient) => usesArguments(recipient, roles))) return 'chosen';
+  if (open.some((recipient) => usesArguments(recipient, roles))) {
+    const names = effect === 'send' ? open.flatMap((one) => argumentsIn(one, roles)) : [];
+    // A call's recipient cannot always be told from its content, but a subject or a body names nobody.
+    return names.length > 0 && names.every((name) => CONTENT.test(name)) ? undefined : 'chosen';
+  }
   const sources = open.flatMap((recipient) => sourcesOf(recipient));
   if (sources.some(({ kind }) => kind === 'unknown' || kind === 'state')) return undefined;
   return sources.some((source) => source.kind === 'parameter' && roles(source) === 'context')

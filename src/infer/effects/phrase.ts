@@ -59,6 +59,9 @@ const FROM_A_PERSON = wordSet('approval clarification confirmation info informat
 const POSTED = wordSet(
   'channel comment message reply slack social status story thread tweet update',
 );
+const TEXTED = wordSet(`
+  a an caller client contact customer driver guest lead me member message number owner patient phone
+  someone the user`);
 const BARELY_WRITING = wordSet('clean download navigate report');
 const READ_ONLY = wordSet('readonly select');
 
@@ -173,6 +176,10 @@ function meaningOfSend(verb: string, object: readonly string[]): Meaning {
     return { effect: 'write', weak: true };
   if (verb === 'forward' && !hasAny(object, POSTED) && !hasAny(object, MESSAGE))
     return { effect: 'write', weak: true };
+  // `text_retrieval` is about text, where `text_customer` sends one.
+  if (verb === 'text' && object.length > 0 && !hasAny(object, TEXTED))
+    return { effect: 'read', weak: true };
+  if (object.slice(-2).join(' ') === 'dry run') return { effect: 'read' };
   if (verb === 'send' && hasAny(object, SHELL)) return { effect: 'exec' };
   return { effect: 'send' };
 }

@@ -17,7 +17,7 @@ const RECIPIENT = wordSet(`
   webhook`);
 const CONTENT = wordSet(`
   answer body content description detail html level markdown message msg note priority question
-  reason reply response severity subject summary text title urgency`);
+  reason reply report response severity subject summary text title urgency`);
 const ADDRESS = wordSet('endpoint href uri url webhook');
 /** A `github_url` names a thing on one service, and is no address of the model's choosing. */
 const ONE_SITE = wordSet(

@@ -73,6 +73,7 @@ const JUDGEMENT = new RegExp(
     '\\byou (?:need|want|know|are|cannot|do not|have (?:all|enough|the|a|gathered|collected|finished|completed))\\b',
     '\\b(?:information|details|fields|parameters|data|items) (?:\\w+ ){0,4}(?:collected|gathered|provided|missing|present|complete)\\b',
     '\\b(?:message|transcript|conversation|text|input|query|question|request|instruction|plan)s? (?:\\w+ ){0,3}(?:contain|mention|say|state|ask|is about|indicate|include|require|request)',
+    '\\b(?:report|draft|answer|analysis|research|summary|content) (?:is|are) (?:\\w+ly )?(?:complete|ready|finished|good)\\b',
     '\\b(?:id|name|date|format)s? (?:exists?|(?:is|are) (?:valid|correct))',
     '^get (?:\\w+ )?(?:parameter|argument|field)s?$|\\b(?:spelling|grammar|tone|friendly|polite|concise|professional|typos?|wording|format\\w*|your (?:own )?(?:work|answer|draft|reasoning))\\b',
     '\\b(?:will|would|might|could|clearly|truly|really|genuinely|seems?|feels?|warrants?)\\b',

@@ -23,7 +23,8 @@ export const SERVICES: readonly Library[] = [
     calls: [
       ['sendmail', sendTo(1)],
       ['send_mail', sendTo(3)],
-      ['send* messages.create', SEND],
+      ['sendGrid*Client', HARMLESS],
+      ['send* send.post messages.create', SEND],
       ['createTransport setApiKey client login starttls ehlo quit close connect verify', HARMLESS],
     ],
     rest: 'by-verb',

@@ -13,6 +13,7 @@ import { isSendAndWait } from './shapes.js';
 export function asksPerson(node: N8nNode): boolean {
   return (
     isSendAndWait(node) ||
+    (node.type === 'form' && option(node, 'operation') !== 'completion') ||
     (node.type === 'wait' && ['form', 'webhook'].includes(option(node, 'resume')))
   );
 }

@@ -9,8 +9,8 @@ import { unwrap, type N8nNode } from './export.js';
 import type { Items } from './items.js';
 import { accessesIn, bracesIn, unquote, withoutComments, type Access } from './syntax.js';
 
-/** Signs that an expression expects some of its data to be missing. */
-const COPES = /\?|\|\||&&|\bisExecuted\b|\$if|\btry\b/;
+/** Signs that an expression expects some of its data to be missing, or reads what a node has before it runs. */
+const COPES = /\?|\|\||&&|\bisExecuted\b|\$if|\btry\b|\.(?:parameter|params|runIndex)\b/;
 const CONSTANT = /^(?:true|false|null|-?\d+(?:\.\d+)?|'[^'\\]*'|"[^"\\]*")$/;
 const OPENING_STRING = /^=\s*\{\{\s*['"`]([^'"`$]+)/;
 const COMPARISON = /^([=!])==?\s*(.+)$/;
