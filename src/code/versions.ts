@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Files } from '../source/files.js';
+import { getOrCreate } from '../util/maps.js';
 import { createManifests, type Manifests } from './manifests.js';
 import type { Language } from './tree.js';
 import { nodeVersion } from './versions/node.js';
@@ -22,11 +23,10 @@ export function versionOf(
   fromFile: string,
   language: Language,
 ): string | undefined {
-  const cache: Cache = caches.get(files) ?? {
+  const cache = getOrCreate(caches, files, () => ({
     manifests: createManifests(files),
     versions: new Map(),
-  };
-  caches.set(files, cache);
+  }));
   const folder = posix.dirname(fromFile);
   const key = `${language} ${packageName} ${folder}`;
   if (!cache.versions.has(key)) {
@@ -34,4 +34,9 @@ export function versionOf(
     cache.versions.set(key, find(files, cache.manifests, packageName, folder));
   }
   return cache.versions.get(key);
+}
+
+/** The release may leave out its last numbers: `1.14`. */
+export function isAtLeast(version: string, release: string): boolean {
+  return version.localeCompare(release, 'en', { numeric: true }) >= 0;
 }

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { alarmsIn, faultsOf } from '../support/faults.js';
 import { check, loadModel } from '../support/project.js';
 import { llm, node, project, tool } from './dify-builder.js';
-import { alarms, pointedAt, rules } from './support.js';
+import { pointedAt } from './support.js';
 
 const start = node('start', 'start');
 const send = tool('send', 'send_mail', { send_to: '{{#draft.text#}}' });
@@ -50,7 +51,7 @@ describe('the model', () => {
     expect(shown.map(({ id }) => id)).toEqual(['start', 'each', 'get', 'sum']);
     expect(workflow.drawn).toHaveLength(2);
     expect([shown[1].action.body.to, shown[2].exit.target.to]).toEqual(['get', 'each']);
-    expect(await rules(files)).toEqual([]);
+    expect(await faultsOf(files)).toEqual([]);
   });
 
   it('keeps the edges of an unknown node', async () => {
@@ -81,8 +82,8 @@ model_config:
       ['tavily_search', ['untrusted']],
       ['knowledge_retrieval', []],
     ]);
-    expect(await rules({ 'helper.yml': yaml })).toEqual([]);
-    expect(await rules({ 'helper.yml': yaml.replace('{{name}}', '{{city}}') })).toEqual([
+    expect(await faultsOf({ 'helper.yml': yaml })).toEqual([]);
+    expect(await faultsOf({ 'helper.yml': yaml.replace('{{name}}', '{{city}}') })).toEqual([
       'unfilled-placeholder',
     ]);
   });
@@ -101,7 +102,7 @@ describe('human input', () => {
     project([start, llm('draft'), ask, send], ['start > draft > ask', ...edges]);
 
   it('is wanted before a step whose recipient a model picks', async () => {
-    const found = await alarms(project([start, llm('draft'), send], ['start > draft > send']));
+    const found = await alarmsIn(project([start, llm('draft'), send], ['start > draft > send']));
     expect(found).toMatchObject([
       { rule: 'unguarded-action', help: expect.stringContaining('Human Input') },
     ]);
@@ -116,7 +117,7 @@ describe('human input', () => {
   it.each(['ask:action_2 > send', 'ask:__timeout > send', 'draft > send'])(
     'is ignored by the edge %s',
     async (edge) => {
-      expect(await rules(flow('ask:approve > send', edge))).toEqual(['ignored-verdict']);
+      expect(await faultsOf(flow('ask:approve > send', edge))).toEqual(['ignored-verdict']);
     },
   );
 });
@@ -130,7 +131,7 @@ describe('selectors', () => {
       [start, test, llm('look'), llm('reader', 'Use {{#look.text#}}')],
       BRANCHES,
     );
-    const found = await alarms(files);
+    const found = await alarmsIn(files);
     expect(found).toMatchObject([{ rule: 'unresolved-reference' }]);
     expect(pointedAt(files, found[0])).toBe('{{#look.text#}}');
   });
@@ -143,12 +144,12 @@ describe('selectors', () => {
       ],
     });
     const nodes = [start, test, llm('look'), either, llm('last', '{{#reader.output#}}')];
-    expect(await rules(project(nodes, [...BRANCHES, 'reader > last']))).toEqual([]);
+    expect(await faultsOf(project(nodes, [...BRANCHES, 'reader > last']))).toEqual([]);
   });
 
   it('accepts both of two parallel branches', async () => {
     const nodes = [start, llm('a'), llm('b'), llm('both', '{{#a.text#}} {{#b.text#}}')];
-    expect(await rules(project(nodes, ['start > a > both', 'start > b > both']))).toEqual([]);
+    expect(await faultsOf(project(nodes, ['start > a > both', 'start > b > both']))).toEqual([]);
   });
 
   it('starts a conversation variable at its default, and keeps it between turns', async () => {
@@ -171,7 +172,7 @@ describe('selectors', () => {
     ];
     const edges = ['start > test:true > assign', 'test:false > draft > send'];
     const conversation_variables = [{ name: 'stage', value: 'first' }];
-    const [{ witness }] = await alarms(
+    const [{ witness }] = await alarmsIn(
       project(nodes, edges, 'advanced-chat', { conversation_variables }),
     );
     expect(witness.map((step) => step.node)).toContain('assign');
@@ -187,7 +188,7 @@ describe('retries', () => {
       headers,
       retry_config,
     });
-    return rules(project([start, pay], ['start > pay'], 'workflow'));
+    return faultsOf(project([start, pay], ['start > pay'], 'workflow'));
   };
 
   it('must not repeat a payment', async () => {
@@ -200,7 +201,9 @@ describe('retries', () => {
 describe('inbound mail', () => {
   const mail = node('mail', 'trigger-plugin', { plugin_id: 'langgenius/gmail_trigger' });
   const reading = (send_to) =>
-    rules(project([mail, agentNode({ send_to }, '{{#mail.body#}}')], ['mail > agent'], 'workflow'));
+    faultsOf(
+      project([mail, agentNode({ send_to }, '{{#mail.body#}}')], ['mail > agent'], 'workflow'),
+    );
 
   it('can steer an agent that picks its own recipient', async () => {
     expect(await reading({ auto: 1 })).toEqual(['unguarded-action', 'untrusted-to-action']);

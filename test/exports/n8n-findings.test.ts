@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { alarmsIn, faultsOf } from '../support/faults.js';
 import { check } from '../support/project.js';
 import {
   agent,
@@ -11,7 +12,7 @@ import {
   project,
   setNode,
 } from './n8n-builder.js';
-import { alarms, pointedAt, rules } from './support.js';
+import { pointedAt } from './support.js';
 
 const chat = ai('Chat', 'chatTrigger');
 const DRAFT = "={{ $('Agent').item.json.output }}";
@@ -26,21 +27,21 @@ describe('approvals', () => {
   const flow = (nodes, ...wires) => project([chat, agent(), ...nodes], wires);
 
   it('wants one before a step whose recipient a model picks', async () => {
-    const found = await alarms(flow([send], 'Chat > Agent > Send'));
+    const found = await alarmsIn(flow([send], 'Chat > Agent > Send'));
     expect(found).toMatchObject([
       { rule: 'unguarded-action', help: expect.stringContaining('Send and Wait') },
     ]);
   });
 
   it('reports a decline that continues to the action', async () => {
-    expect(await rules(flow([ask(), send], 'Chat > Agent > Ask > Send'))).toEqual([
+    expect(await faultsOf(flow([ask(), send], 'Chat > Agent > Ask > Send'))).toEqual([
       'ignored-verdict',
     ]);
   });
 
   it('reports it even where the action is only a reply', async () => {
     const reply = node('Send', 'gmail', { operation: 'reply', message: DRAFT });
-    expect(await rules(flow([ask(), reply], 'Chat > Agent > Ask > Send'))).toEqual([
+    expect(await faultsOf(flow([ask(), reply], 'Chat > Agent > Ask > Send'))).toEqual([
       'ignored-verdict',
     ]);
   });
@@ -55,7 +56,7 @@ describe('approvals', () => {
       [TESTED],
     ],
   ])('reports a tested answer when %s', async (_, test, wires) => {
-    expect(await rules(flow([ask(), test, send], ...wires))).toEqual(['ignored-verdict']);
+    expect(await faultsOf(flow([ask(), test, send], ...wires))).toEqual(['ignored-verdict']);
   });
 
   it.each([
@@ -92,22 +93,22 @@ describe('approvals', () => {
       send,
     ];
     expect(
-      await rules(flow(nodes, 'Chat > Agent > Ask > Copy > If > Loop:1 > Send > Loop')),
+      await faultsOf(flow(nodes, 'Chat > Agent > Ask > Copy > If > Loop:1 > Send > Loop')),
     ).toEqual([]);
   });
 
   it('does not mind a notice that goes out after a no', async () => {
     const notice = node('Notice', 'slack', { channelId: 'C1', text: 'Done' });
     expect(
-      await rules(flow([ask(), approved, send, notice], `${TESTED} > Notice`, 'If:1 > Notice')),
+      await faultsOf(flow([ask(), approved, send, notice], `${TESTED} > Notice`, 'If:1 > Notice')),
     ).toEqual([]);
   });
 
   it('takes a lone approve button as a gate, unless the wait can run out', async () => {
     const lone = (options) =>
       flow([ask({ approvalOptions: {}, options }), send], 'Chat > Agent > Ask > Send');
-    expect(await rules(lone({}))).toEqual([]);
-    expect(await rules(lone({ limitWaitTime: { values: {} } }))).toEqual(['ignored-verdict']);
+    expect(await faultsOf(lone({}))).toEqual([]);
+    expect(await faultsOf(lone({ limitWaitTime: { values: {} } }))).toEqual(['ignored-verdict']);
   });
 
   it('gives no verdict on an answer that a model interprets', async () => {
@@ -119,7 +120,7 @@ describe('approvals', () => {
 
   it('reports a deactivated approval once, where it is deactivated', async () => {
     const files = flow([ask({}, { disabled: true }), approved, send], TESTED);
-    const found = await alarms(files);
+    const found = await alarmsIn(files);
     expect(found).toMatchObject([{ rule: 'ineffective-guard' }]);
     expect(files['flow.json'].split('\n')[found[0].line - 1]).toContain('"disabled"');
   });
@@ -130,7 +131,7 @@ describe('approvals', () => {
   ])('knows whether Merge in mode %s holds the action back', async (mode, expected) => {
     const nodes = [ask(), approved, node('Merge', 'merge', { mode }), send];
     expect(
-      await rules(flow(nodes, 'Chat > Agent > Ask > If > Merge > Send', 'Agent > Merge')),
+      await faultsOf(flow(nodes, 'Chat > Agent > Ask > If > Merge > Send', 'Agent > Merge')),
     ).toEqual(expected);
   });
 });
@@ -144,28 +145,28 @@ describe('references', () => {
 
   it('reports a node that only one branch runs', async () => {
     const files = project([chat, known, lookup, reader(NAME)], BRANCHES);
-    const found = await alarms(files);
+    const found = await alarmsIn(files);
     expect(found).toMatchObject([{ rule: 'unresolved-reference' }]);
     expect(pointedAt(files, found[0])).toBe("$('Lookup').item.json.name");
   });
 
   it('reports a node that is not there', async () => {
-    expect(await rules(project([chat, reader(NAME)], ['Chat > Reader']))).toEqual([
+    expect(await faultsOf(project([chat, reader(NAME)], ['Chat > Reader']))).toEqual([
       'unresolved-reference',
     ]);
   });
 
   it('accepts a node that runs before the branch, or beside the reader', async () => {
     const nodes = [chat, known, lookup, reader(NAME)];
-    expect(await rules(project(nodes, ['Chat > Lookup > If > Reader', 'If:1 > Reader']))).toEqual(
-      [],
-    );
-    expect(await rules(project(nodes, ['Chat > Lookup', 'Chat > If > Reader']))).toEqual([]);
+    expect(
+      await faultsOf(project(nodes, ['Chat > Lookup > If > Reader', 'If:1 > Reader'])),
+    ).toEqual([]);
+    expect(await faultsOf(project(nodes, ['Chat > Lookup', 'Chat > If > Reader']))).toEqual([]);
   });
 
   it('accepts a reader that asks whether the node has run', async () => {
     const careful = reader("={{ $('Lookup').isExecuted ? $('Lookup').item.json.name : '' }}");
-    expect(await rules(project([chat, known, lookup, careful], BRANCHES))).toEqual([]);
+    expect(await faultsOf(project([chat, known, lookup, careful], BRANCHES))).toEqual([]);
   });
 });
 
@@ -191,12 +192,12 @@ it('only notes third-party content in the system prompt of a model with no tools
     [...nodes, ai('Sum', 'toolCalculator')],
     ['Mail > Agent', 'Sum:ai_tool > Agent'],
   );
-  expect(await rules(armed)).toEqual(['untrusted-in-prompt']);
+  expect(await faultsOf(armed)).toEqual(['untrusted-in-prompt']);
 });
 
 it('knows that an empty listing leaves a loop', async () => {
   const nodes = [chat, node('Page', 'airtable', { operation: 'search' }), node('Save', 'postgres')];
-  expect(await rules(project(nodes, ['Chat > Page > Save > Page']))).toEqual([]);
+  expect(await faultsOf(project(nodes, ['Chat > Page > Save > Page']))).toEqual([]);
 });
 
 describe('retries and error outputs', () => {
@@ -208,7 +209,7 @@ describe('retries and error outputs', () => {
       { method: 'POST', url: 'https://api.stripe.com/v1/refunds', ...parameters },
       rest,
     );
-  const paying = (pay) => rules(project([hook, pay], ['Hook > Pay']));
+  const paying = (pay) => faultsOf(project([hook, pay], ['Hook > Pay']));
 
   it('reports a retried payment', async () => {
     const charge = node(
@@ -241,7 +242,7 @@ describe('retries and error outputs', () => {
     );
     const policy =
       'version: 1\ntools:\n  Check: { establishes: [checked] }\n  Pay: { requires: [checked] }';
-    expect(await rules({ ...files, 'antecede.yaml': policy })).toEqual(expected);
+    expect(await faultsOf({ ...files, 'antecede.yaml': policy })).toEqual(expected);
   });
 });
 
@@ -254,18 +255,20 @@ describe('inbound mail', () => {
   const mail = (sendTo) => node('Send', 'gmailTool', { sendTo, message: fromAI('message') });
 
   it('can steer an agent that picks its own recipient', async () => {
-    const found = await rules(reading([mail(fromAI('to'))], ['Send:ai_tool > Agent']));
+    const found = await faultsOf(reading([mail(fromAI('to'))], ['Send:ai_tool > Agent']));
     expect(found).toEqual(['unguarded-action', 'untrusted-to-action']);
   });
 
   it('cannot once the recipient is the sender', async () => {
-    expect(await rules(reading([mail('={{ $json.from }}')], ['Send:ai_tool > Agent']))).toEqual([]);
+    expect(await faultsOf(reading([mail('={{ $json.from }}')], ['Send:ai_tool > Agent']))).toEqual(
+      [],
+    );
   });
 
   it('cannot once the tool is reviewed', async () => {
     const tools = [mail(fromAI('to')), node('Review', 'slackHitlTool')];
     expect(
-      await rules(reading(tools, ['Send:ai_tool > Review', 'Review:ai_tool > Agent'])),
+      await faultsOf(reading(tools, ['Send:ai_tool > Review', 'Review:ai_tool > Agent'])),
     ).toEqual([]);
   });
 
@@ -276,8 +279,8 @@ describe('inbound mail', () => {
       [...tools, node('Review', 'slackHitlTool')],
       ['Send:ai_tool > Mailer', 'Mailer:ai_tool > Review', 'Review:ai_tool > Agent'],
     );
-    expect(await rules(open)).toContain('unguarded-action');
-    expect(await rules(reviewed)).toEqual([]);
+    expect(await faultsOf(open)).toContain('unguarded-action');
+    expect(await faultsOf(reviewed)).toEqual([]);
   });
 });
 
@@ -296,8 +299,8 @@ describe('a bot that only replies to whoever wrote', () => {
       ai('Memory', 'memoryBufferWindow'),
       node('Reply', app, parameters),
     ];
-    expect(await rules(project(nodes, ['In > Agent > Reply', 'Memory:ai_memory > Agent']))).toEqual(
-      [],
-    );
+    expect(
+      await faultsOf(project(nodes, ['In > Agent > Reply', 'Memory:ai_memory > Agent'])),
+    ).toEqual([]);
   });
 });

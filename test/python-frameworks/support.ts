@@ -1,10 +1,9 @@
-import { check, loadModel, type Contents } from '../support/project.js';
+import { alarmsIn } from '../support/faults.js';
+import { loadModel, type Contents } from '../support/project.js';
 
 /** The errors and warnings, as `rule subject`. */
 export async function faults(contents: Contents) {
-  const { findings } = await check(contents);
-  return findings
-    .filter(({ severity }) => severity !== 'note')
+  return (await alarmsIn(contents))
     .map(({ rule, subject }) => [rule, subject.tool ?? subject.name].join(' ').trim())
     .sort();
 }

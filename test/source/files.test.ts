@@ -1,21 +1,11 @@
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { symlinkSync, truncateSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
 import { filesOnDisk } from '../../src/source/disk.js';
 import { filesInMemory } from '../../src/source/memory.js';
+import { folderWith } from '../support/cli.js';
 
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
-
-function folderWith(contents) {
-  const root = mkdtempSync(join(tmpdir(), 'antecede-'));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  for (const [path, content] of Object.entries<string>(contents)) {
-    mkdirSync(dirname(join(root, path)), { recursive: true });
-    writeFileSync(join(root, path), content);
-  }
-  return root;
-}
 
 describe('walking', () => {
   it('leaves out tests, build output and installed packages', () => {

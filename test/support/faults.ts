@@ -1,12 +1,14 @@
 import { check, type Contents } from './project.js';
 
+/** A project's errors and warnings. */
+export async function alarmsIn(contents: Contents) {
+  const { findings } = await check(contents);
+  return findings.filter(({ severity }) => severity !== 'note');
+}
+
 /** The rules of a project's errors and warnings, sorted. */
 export async function faultsOf(contents: Contents) {
-  const { findings } = await check(contents);
-  return findings
-    .filter(({ severity }) => severity !== 'note')
-    .map(({ rule }) => rule)
-    .sort();
+  return (await alarmsIn(contents)).map(({ rule }) => rule).sort();
 }
 
 /** The source with a suggested edit made. */

@@ -1,5 +1,5 @@
 import type { Language } from '../../code/tree.js';
-import { versionOf } from '../../code/versions.js';
+import { isAtLeast, versionOf } from '../../code/versions.js';
 import type { CallValue } from '../../code/value.js';
 import type { Limit, Remedies } from '../../model/remedies.js';
 import type { Kit } from '../kit/kit.js';
@@ -83,8 +83,7 @@ export function defaultLimit({ code }: Kit, { span, language }: CallValue): Limi
   if (language !== 'python') return { kind: 'default', steps: SUPERSTEPS };
   const version = versionOf(code.files, 'langgraph', span.file, language);
   const found = PYTHON_SUPERSTEPS.find(
-    ([since]) =>
-      version !== undefined && version.localeCompare(since, 'en', { numeric: true }) >= 0,
+    ([since]) => version !== undefined && isAtLeast(version, since),
   );
   return { kind: 'default', steps: found?.[1] };
 }

@@ -12,10 +12,8 @@ import { DroppedSession, type Ledger } from './ledger.js';
 import type { Memory } from './memory.js';
 import { isStale, racesOf, startRunning } from './overlap.js';
 import { refusalFor } from './refusal.js';
+import { readStores, writeStores } from './stores.js';
 import type { GuardOptions, GuardRecord, Predicate, Refusal, SessionOptions } from './types.js';
-
-/** The labels in the policy's stores outlast any session, and are kept under keys that start so. */
-const STORE_KEY_PREFIX = 'antecede:store:';
 
 /** What all the sessions of one guard share. */
 export interface Shared extends Pick<GuardOptions, 'approve' | 'onRecord'> {
@@ -59,19 +57,6 @@ type Verdict = { readonly reasons: Reason[] } & (
   | { readonly call: Call; readonly id: string; readonly labels: readonly Label[] }
 );
 
-/** A missing id often arrives as one of these words, and would put every user in one session. */
-const NO_KEYS = new Set(['', 'undefined', 'null']);
-
-export function checkedKey(key: unknown): string {
-  if (typeof key !== 'string' || NO_KEYS.has(key.trim())) {
-    throw new TypeError('The guard needs a session key: a string that names one conversation.');
-  }
-  if (key.startsWith(STORE_KEY_PREFIX)) {
-    throw new TypeError(`Keys that start with "${STORE_KEY_PREFIX}" are the guard's own.`);
-  }
-  return key;
-}
-
 function factKey(name: string, keys: readonly Value[]): string {
   return `${name}(${keys.map(keyOf).join()})`;
 }
@@ -91,7 +76,7 @@ export class Monitor {
       const copy = toArguments(request.args);
       const fault = checkArguments(copy, terms, request.schema);
       if (fault) return this.refuse(terms, [fault]);
-      const brings = [...terms.returns, ...(await this.readStores(terms))];
+      const brings = [...terms.returns, ...(await readStores(this.shared.stores, terms))];
       const verdict = await this.decide({
         ...request,
         copy,
@@ -101,7 +86,7 @@ export class Monitor {
       });
       if (!verdict.call) return this.refuse(terms, verdict.reasons);
       this.record({ outcome: 'breached', tool: terms.tool, reasons: verdict.reasons });
-      await this.writeStores(terms, verdict.labels);
+      await writeStores(this.shared.stores, terms, verdict.labels);
       return { settle: (outcome) => this.settle(terms, verdict.call, verdict.id, outcome) };
     } catch (error) {
       return this.failClosed(terms, error);
@@ -200,7 +185,7 @@ export class Monitor {
     const { book, sessions, now } = this.shared;
     const { tool } = terms;
     try {
-      const stored = await this.readStores(terms);
+      const stored = await readStores(this.shared.stores, terms);
       const { events, ...ending } = this.interpret(outcome);
       const reasons = await sessions.update(this.session, ({ run, labels, running }) => {
         const record = running.get(id);
@@ -232,24 +217,6 @@ export class Monitor {
       result: read.value,
       events: book.eventsIn('tool', read.text),
     };
-  }
-
-  private async writeStores({ contract }: Terms, labels: readonly Label[]): Promise<void> {
-    for (const name of contract.writes) {
-      await this.shared.stores.update(STORE_KEY_PREFIX + name, (store) => {
-        for (const label of labels) store.labels.add(label);
-      });
-    }
-  }
-
-  private async readStores({ contract }: Terms): Promise<Label[]> {
-    const found: Label[] = [];
-    for (const name of contract.reads) {
-      found.push(
-        ...(await this.shared.stores.read(STORE_KEY_PREFIX + name, ({ labels }) => labels)),
-      );
-    }
-    return found.filter((label) => !contract.sanitizes.includes(label));
   }
 
   private refuse({ tool }: Terms, reasons: readonly Reason[], error?: unknown): Refusal {

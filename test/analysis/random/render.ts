@@ -1,13 +1,10 @@
 import { createBinding } from '../../../src/model/tool.js';
 import { loadModel } from '../../support/project.js';
+import { objectOf } from '../support.js';
 import type { RandomSystem } from './generate.js';
 
 const AMOUNT = { type: 'integer', minimum: 1, maximum: 2 };
 const LARGE = '$args.amount > 1';
-
-function objectOf(properties) {
-  return { type: 'object', properties, required: Object.keys(properties) };
-}
 
 function conditionOf({ of, is, node }) {
   return {

@@ -1,6 +1,6 @@
 import { constructionOf, symbolOf } from '../../../code/origin.js';
 import type { Value } from '../../../code/value.js';
-import { versionOf } from '../../../code/versions.js';
+import { isAtLeast, versionOf } from '../../../code/versions.js';
 import type { Remedies } from '../../../model/remedies.js';
 import type { Span } from '../../../model/span.js';
 import type { Kit } from '../../kit/kit.js';
@@ -22,10 +22,8 @@ export interface Dialect {
 
 export function dialectAt({ code }: Kit, { file }: Span): Dialect {
   const version = versionOf(code.files, 'crewai', file, 'python');
-  const [major = Infinity, minor = 0] =
-    version?.split('.').map((part) => Number.parseInt(part)) ?? [];
-  const isAtLeast = (wanted: number): boolean => major > 1 || (major === 1 && minor >= wanted);
-  return { hasHooks: isAtLeast(5), rewritesNames: isAtLeast(9) };
+  const isFrom = (release: string): boolean => version === undefined || isAtLeast(version, release);
+  return { hasHooks: isFrom('1.5'), rewritesNames: isFrom('1.9') };
 }
 
 const MAX_NAME = 64;

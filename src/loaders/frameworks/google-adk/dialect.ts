@@ -1,6 +1,6 @@
 import { constructionOf } from '../../../code/origin.js';
 import type { Value } from '../../../code/value.js';
-import { versionOf } from '../../../code/versions.js';
+import { isAtLeast, versionOf } from '../../../code/versions.js';
 import type { Remedies } from '../../../model/remedies.js';
 import type { Span } from '../../../model/span.js';
 import type { Kit } from '../../kit/kit.js';
@@ -24,13 +24,12 @@ export interface Dialect {
   readonly skipsOnFalsy: boolean;
 }
 
-const FIRST_MINOR_WITH_CONFIRMATION = 14;
+const FIRST_WITH_CONFIRMATION = '1.14';
 
 export function dialectAt({ code }: Kit, { file }: Span): Dialect {
   const version = versionOf(code.files, 'google-adk', file, 'python');
   if (version === undefined) return { name: 'ADK', hasConfirmation: true, skipsOnFalsy: true };
-  const [major = 0, minor = 0] = version.split('.').map((part) => Number.parseInt(part));
-  const isRecent = major > 1 || (major === 1 && minor >= FIRST_MINOR_WITH_CONFIRMATION);
+  const isRecent = isAtLeast(version, FIRST_WITH_CONFIRMATION);
   return { name: `google-adk ${version}`, hasConfirmation: isRecent, skipsOnFalsy: isRecent };
 }
 
@@ -39,7 +38,7 @@ export function remediesFor({ hasConfirmation }: Dialect): Remedies {
   return {
     approval: hasConfirmation
       ? wrap
-      : `move to google-adk 1.${String(FIRST_MINOR_WITH_CONFIRMATION)} or later, and ${wrap}`,
+      : `move to google-adk ${FIRST_WITH_CONFIRMATION} or later, and ${wrap}`,
     gate: 'return early from {tool} unless `tool_context.state.get("{fact}")`, and set that key in the tool that checks it',
     testAnswer: "route to {tool} only when the person's answer is a yes",
     limit: 'give `RunConfig` a positive `max_llm_calls`, or the `LoopAgent` a `max_iterations`',

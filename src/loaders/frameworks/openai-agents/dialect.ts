@@ -1,7 +1,7 @@
 import { originOf, isInPackage } from '../../../code/origin.js';
 import type { Language } from '../../../code/tree.js';
 import type { CallValue, Value } from '../../../code/value.js';
-import { versionOf } from '../../../code/versions.js';
+import { isAtLeast, versionOf } from '../../../code/versions.js';
 import type { Remedies } from '../../../model/remedies.js';
 import type { Signature } from '../../kit/checks.js';
 import type { Kit } from '../../kit/kit.js';
@@ -74,7 +74,7 @@ export function isOlderThan(
   release: string,
 ): boolean {
   const version = versionOf(code.files, DIALECTS[language].distribution, span.file, language);
-  return version !== undefined && version.localeCompare(release, 'en', { numeric: true }) < 0;
+  return version !== undefined && !isAtLeast(version, release);
 }
 
 /** The Python SDK has had `needs_approval` since 0.8. */

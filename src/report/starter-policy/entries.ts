@@ -1,82 +1,26 @@
-import { APPROVED, type Requirement } from '../model/contract.js';
-import type { Directive, ProseDemand } from '../model/directive.js';
-import { isHighImpact } from '../model/effect.js';
-import type { Invariant } from '../model/invariant.js';
-import { holdingsOf, type Model } from '../model/model.js';
-import { MultiMap } from '../model/multi-map.js';
-import { propertiesOf } from '../model/schema.js';
-import type { Binding, Tool } from '../model/tool.js';
-import type { Files } from '../source/files.js';
-import { getOrCreate } from '../util/maps.js';
-import { printable, shortened } from './printable.js';
-import { placeOf } from './wording.js';
-
-/** An agent that no loader finds, made of files that lie side by side. */
-export interface JoinedAgent {
-  readonly name: string;
-  readonly prompt: string;
-  readonly toolFiles: readonly string[];
-}
+import { APPROVED, type Requirement } from '../../model/contract.js';
+import type { Directive, ProseDemand } from '../../model/directive.js';
+import { isHighImpact } from '../../model/effect.js';
+import { holdingsOf, type Model } from '../../model/model.js';
+import { MultiMap } from '../../model/multi-map.js';
+import { propertiesOf } from '../../model/schema.js';
+import type { Binding, Tool } from '../../model/tool.js';
+import { getOrCreate } from '../../util/maps.js';
+import { comment, scalar } from './yaml.js';
 
 /** The lines of one entry under `tools`, with each list item under the fact that it is about. */
-interface Entry {
+export interface Entry {
   readonly effect: string[];
   readonly requires: Map<string, string[]>;
   readonly establishes: Map<string, string[]>;
   readonly remarks: Set<string>;
 }
 
-type Asked = ProseDemand & { readonly directive: Directive };
-
-const QUOTE_LENGTH = 200;
+export type Asked = ProseDemand & { readonly directive: Directive };
 /** A name that a key of `tools` matches as it stands: no glob, and no scope. */
-const LITERAL_NAME = /^[^*?[{/\p{C}]+$/u;
-const HEADER = `# A starter policy, from what was inferred. Correct it, then run \`antecede check\`.
-#
-# \`requires\` states an obligation and enforces nothing. Once the runtime does enforce one,
-# say how on that tool: \`needsApproval: true\`, \`gatedOn: [fact]\` or \`checks: [fact]\`.
-version: 1`;
+export const LITERAL_NAME = /^[^*?[{/\p{C}]+$/u;
 
-/** A commented policy that declares the effects and obligations that were inferred. */
-export function renderStarterPolicy(
-  model: Model,
-  files: Files,
-  agents: readonly JoinedAgent[],
-): string {
-  const asked = firstAskings(model);
-  const quote = ({ sentence, span }: Directive): string =>
-    comment(
-      `"${shortened(sentence.replace(/\s+/g, ' '), QUOTE_LENGTH)}" (${placeOf(files.locate(span))})`,
-    );
-  const invariants = new Map(
-    asked.flatMap(({ invariant, binding, directive }) =>
-      invariant && LITERAL_NAME.test(binding.name)
-        ? [[invariant.name, [quote(directive), invariantLine(invariant, binding.name)]] as const]
-        : [],
-    ),
-  );
-  const sections = [
-    [HEADER],
-    section('agents', agents.flatMap(agentLines)),
-    section(
-      'tools',
-      [...entriesOf(model, asked, quote)].flatMap(([key, entry]) => entryLines(key, entry)),
-    ),
-    section('invariants', [...invariants.values()].flat()),
-  ];
-  return `${sections.flatMap((lines) => (lines.length > 0 ? lines.join('\n') : [])).join('\n\n')}\n`;
-}
-
-/** Each obligation from prose, with the first sentence that asks for it. */
-function firstAskings({ directives }: Model): Asked[] {
-  const first = new Map<ProseDemand, Asked>();
-  for (const directive of directives)
-    for (const demand of directive.demands)
-      if (!first.has(demand)) first.set(demand, { ...demand, directive });
-  return [...first.values()];
-}
-
-function entriesOf(
+export function entriesOf(
   model: Model,
   asked: readonly Asked[],
   quote: (directive: Directive) => string,
@@ -176,53 +120,4 @@ function requirementItem({ when }: Requirement, fact: string): string {
   );
   const condition = `$args${path.join('')} ${when.operator} ${JSON.stringify(when.right.value)}`;
   return `- { fact: ${fact}, when: ${scalar(condition)} }`;
-}
-
-function entryLines(key: string, { effect, requires, establishes, remarks }: Entry): string[] {
-  const body = [
-    ...effect,
-    ...section('requires', [...requires.values()].flat()),
-    ...section('establishes', [...establishes.values()].flat()),
-    ...[...remarks].flatMap((remark) => remark.split('\n')),
-  ];
-  const empty = body.every((line) => line.startsWith('#'));
-  return [`${scalar(key)}:${empty ? ' {}' : ''}`, ...indented(body)];
-}
-
-function agentLines({ name, prompt, toolFiles }: JoinedAgent): string[] {
-  const tools = toolFiles.map((file) => `{ file: ${scalar(file)} }`);
-  return [
-    comment('These files lie together, so they are taken for one agent.'),
-    ...section(scalar(name), [
-      `prompt: { file: ${scalar(prompt)} }`,
-      `tools: [${tools.join(', ')}]`,
-    ]),
-  ];
-}
-
-function invariantLine(invariant: Invariant, tool: string): string {
-  const form =
-    invariant.form === 'count'
-      ? `call: ${scalar(tool)}, atMost: ${String(invariant.atMost)}`
-      : `never: ${scalar(tool)}`;
-  const per = invariant.per === undefined ? '' : `, per: ${scalar(invariant.per)}`;
-  return `- { name: ${scalar(invariant.name)}, ${form}${per} }`;
-}
-
-function section(key: string, lines: readonly string[]): string[] {
-  return lines.length > 0 ? [`${key}:`, ...indented(lines)] : [];
-}
-
-function indented(lines: readonly string[]): string[] {
-  return lines.map((line) => `  ${line}`);
-}
-
-function scalar(text: string): string {
-  const plain = /^[a-z_][\w./-]*$/i.test(text) && !/^(?:true|false|null)$/i.test(text);
-  return plain ? text : JSON.stringify(text);
-}
-
-/** YAML allows neither non-characters nor half a surrogate pair, even in a comment. */
-function comment(text: string): string {
-  return `# ${printable(text).replace(/[\p{Cs}\ufeff\ufffe\uffff]/gu, '\ufffd')}`;
 }
