@@ -1,5 +1,6 @@
 import type { Model } from '../model/model.js';
 import type { Workflow } from '../model/workflow.js';
+import { once } from '../util/memoize.js';
 import type { Analysis } from './analysis.js';
 import { approvalsOf } from './approvals.js';
 import { ExploredRun } from './explored-run.js';
@@ -10,11 +11,6 @@ import { obligationsOf } from './obligations.js';
 import { enteredNodes, readsUnset, unroutedValues } from './routes.js';
 import { runsOf } from './runs.js';
 import { Budget } from './search/budget.js';
-
-function once<T>(compute: () => T): () => T {
-  let result: { readonly value: T } | undefined;
-  return () => (result ??= { value: compute() }).value;
-}
 
 function hasRouter({ nodes }: Workflow): boolean {
   return nodes.some(({ exit }) => exit.kind === 'route');

@@ -3,7 +3,7 @@ import type * as Toml from 'smol-toml';
 import { isJsonArray, isJsonObject, type Json, type JsonObject } from '../model/json.js';
 import type { Files } from '../source/files.js';
 import { lazyModule } from '../source/lazy.js';
-import { memoize } from './memoize.js';
+import { memoize } from '../util/memoize.js';
 import { textOf } from './paths.js';
 
 const jsonc = lazyModule<typeof Jsonc>('jsonc-parser');

@@ -55,13 +55,17 @@ export function isInPackage(module: string, name: string): boolean {
   return module === name || module.startsWith(`${name}/`) || module.startsWith(`${name}.`);
 }
 
+export function isInAnyPackage(module: string | undefined, names: readonly string[]): boolean {
+  return module !== undefined && names.some((name) => isInPackage(module, name));
+}
+
 /** The last name of a symbol imported from one of the packages, wherever in the package it was imported from. */
 export function symbolOf(
   value: Value | undefined,
   packages: readonly string[],
 ): string | undefined {
   if (value?.kind !== 'external') return undefined;
-  if (!packages.some((name) => isInPackage(value.module, name))) return undefined;
+  if (!isInAnyPackage(value.module, packages)) return undefined;
   return value.path.at(-1) ?? 'default';
 }
 

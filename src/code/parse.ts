@@ -1,3 +1,4 @@
+import { startOfFile } from '../model/span.js';
 import { languageOf } from './language.js';
 import { depthGap } from './lowering.js';
 import { lowerPython } from './python/lower.js';
@@ -20,7 +21,7 @@ export function parseModule(path: string, text: string): Module {
   const cached = cache.get(path);
   if (cached?.text === text) return cached.module;
   const language = languageOf(path) ?? 'typescript';
-  const start = { file: path, start: 0, end: 0 };
+  const start = startOfFile(path);
   const unread = { file: path, language, body: [] };
   try {
     const module = language === 'python' ? lowerPython(path, text) : lowerTypeScript(path, text);

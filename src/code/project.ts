@@ -1,7 +1,8 @@
-import type { Gap, Span } from '../model/span.js';
+import { startOfFile, type Gap, type Span } from '../model/span.js';
 import type { Files } from '../source/files.js';
-import { dataOfFile } from './evaluate/builtins/data.js';
+import { memoize } from '../util/memoize.js';
 import { Budget } from './evaluate/budget.js';
+import { dataOfFile } from './evaluate/builtins/data.js';
 import { invoke } from './evaluate/calls.js';
 import type { Engine } from './evaluate/engine.js';
 import { Explorer } from './evaluate/explorer.js';
@@ -14,7 +15,6 @@ import { Run } from './evaluate/run.js';
 import { execute } from './evaluate/statements.js';
 import { surveyOf } from './evaluate/survey.js';
 import type { Resolver } from './frontend.js';
-import { memoize } from './memoize.js';
 import { isCallOf } from './origin.js';
 import { presentOptionsOf, slotOf } from './read.js';
 import { isTrigger, type Triggers } from './relevance.js';
@@ -94,7 +94,7 @@ export class Code {
 
   /** What a module exports, also where nothing links it to a framework. */
   exportsOf(file: string): Value[] {
-    const slots = this.engine.modules.exportsOf(file, { file, start: 0, end: 0 });
+    const slots = this.engine.modules.exportsOf(file, startOfFile(file));
     return [...slots.values()].map(({ value }) => value);
   }
 

@@ -1,9 +1,9 @@
-import type { Gap } from '../model/span.js';
+import { startOfFile, type Gap } from '../model/span.js';
 import type { Files } from '../source/files.js';
+import { memoize } from '../util/memoize.js';
 import { surveyOf } from './evaluate/survey.js';
 import type { Resolver } from './frontend.js';
 import { languageOf } from './language.js';
-import { memoize } from './memoize.js';
 import { isInPackage } from './origin.js';
 import { parseModule } from './parse.js';
 import { scanImports } from './scan-imports.js';
@@ -157,7 +157,7 @@ function unreadCallers([file, ...others]: readonly string[]): Gap[] {
   if (file === undefined) return [];
   const which = others.length > 0 ? `this file and ${String(others.length)} more` : 'this file';
   const reason = `callers were not followed as far as ${which}, so tools, limits or approvals that are passed from there are not seen`;
-  return [{ span: { file, start: 0, end: 0 }, reason }];
+  return [{ span: startOfFile(file), reason }];
 }
 
 /**

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Gap, Span } from '../../model/span.js';
+import { startOfFile, type Gap, type Span } from '../../model/span.js';
 import type { Resolution, Resolver } from '../frontend.js';
 import { languageOf } from '../language.js';
 import { nothing, recordValue, slotFor, unknown } from '../make.js';
@@ -57,7 +57,7 @@ export class Modules {
     for (const kind of ['variables', 'fields', 'containers'] as const) {
       for (const name of changed[kind]) this.changed[kind].add(name);
     }
-    const span = { file, start: 0, end: 0 };
+    const span = startOfFile(file);
     if (loaded.tree.language === 'typescript' && mentioned.has('exports'))
       declareCommonJs(loaded.scope, span);
     const run = new Run(engine, 'module', span);

@@ -1,4 +1,5 @@
 import type { Gap, Span } from '../../model/span.js';
+import { messageOf } from '../../util/errors.js';
 import { choose, conjunction, joinGuards, negate, negatedIn } from '../logic.js';
 import { bounded, computed, nothing } from '../make.js';
 import { booleanOf } from '../read.js';
@@ -93,7 +94,7 @@ export class Run implements Summary {
     try {
       this.result = work();
     } catch (error) {
-      const cause = error instanceof Error ? error.message : String(error);
+      const cause = messageOf(error);
       this.gaps.push({ span: this.span, reason: `this code could not be evaluated: ${cause}` });
       this.result = computed(this.span);
     }

@@ -1,3 +1,4 @@
+import { getOrCreate } from '../../util/maps.js';
 import type { Expr, FunctionExpr, ImportStatement, Pattern, Statement } from '../tree.js';
 
 /** The names that some code mentions and changes, found without evaluating it. */
@@ -36,9 +37,7 @@ const surveys = new WeakMap<object, Survey>();
 
 /** Trees are cached between runs, and so are their surveys. */
 export function surveyOf(root: object): Survey {
-  let survey = surveys.get(root);
-  if (!survey) surveys.set(root, (survey = walk(root)));
-  return survey;
+  return getOrCreate(surveys, root, () => walk(root));
 }
 
 function walk(root: object): Survey {

@@ -1,6 +1,6 @@
+import { memoize } from '../../util/memoize.js';
 import { wordList } from '../../util/vocabulary.js';
 import type { KnownCall } from '../frontend.js';
-import { memoize } from '../memoize.js';
 import { CALLED, isInPackage, methodOf, originOf } from '../origin.js';
 import { argumentOf } from '../read.js';
 import type { CallValue, Value } from '../value.js';

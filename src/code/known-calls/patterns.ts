@@ -1,5 +1,5 @@
+import { memoize } from '../../util/memoize.js';
 import { wordList } from '../../util/vocabulary.js';
-import { memoize } from '../memoize.js';
 import type { CallValue } from '../value.js';
 import type { Calls, Meaning } from './library.js';
 

@@ -1,4 +1,5 @@
 import { EFFECTS, type KnownEffect, type Label } from '../../model/effect.js';
+import { bareSql } from '../../util/sql.js';
 import { methodOf, originOf } from '../origin.js';
 import { argumentOf, fieldOf, presentOptionsOf } from '../read.js';
 import type { CallValue, Value } from '../value.js';
@@ -15,7 +16,6 @@ const STATEMENTS: [opening: RegExp, effect: KnownEffect | undefined][] = [
 ];
 
 const BUILDERS = /^(select|insert|update|delete)/;
-const NOISE = /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'[^']*'/g;
 const PERSONAL =
   /(?<![a-z])(users?|customers?|accounts?|patients?|employees?|passengers?|contacts?|payments?|invoices?|credentials?|secrets?|profiles?|messages|emails)(?![a-z])/i;
 const WRITTEN_BY_OTHERS = /(?<![a-z])(messages|emails|comments|reviews)(?![a-z])/i;
@@ -70,8 +70,7 @@ function statementsOf(call: CallValue): Value[] {
 }
 
 function meaningOf(sql: string): Meaning | undefined {
-  const statements = sql
-    .replace(NOISE, ' ')
+  const statements = bareSql(sql)
     .split(';')
     .map((text) => text.trim())
     .filter(Boolean);

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import type { Span } from '../../model/span.js';
+import { startOfFile, type Span } from '../../model/span.js';
 import { asStatement, DepthGuard, opaque, SYNTAX_ERROR, syntaxGap } from '../lowering.js';
 import type { Module } from '../tree.js';
 import { partsOf, type Context } from './context.js';
@@ -12,7 +12,7 @@ import { lowerType } from './types.js';
 export function lowerPython(file: string, text: string): Module | undefined {
   return withSyntaxTree(text, (root): Module => {
     const guard = new DepthGuard();
-    const context = createContext(text, { file, start: 0, end: 0 }, guard);
+    const context = createContext(text, startOfFile(file), guard);
     const body = context.block(root);
     const errors = root.hasError ? [syntaxGap(context.span(firstError(root)))] : [];
     return { file, language: 'python', body, gaps: [...errors, ...guard.gaps] };

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Files } from '../../source/files.js';
+import { memoize } from '../../util/memoize.js';
 import type { Resolution } from '../frontend.js';
-import { memoize } from '../memoize.js';
 import { foldersAround, joinPath, textOf } from '../paths.js';
 
 /** Standard modules whose names projects also give to files of their own packages. */

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Files } from '../../source/files.js';
+import { memoize } from '../../util/memoize.js';
 import type { Resolution } from '../frontend.js';
 import { valueAt, type Manifests } from '../manifests.js';
-import { memoize } from '../memoize.js';
 import { foldersAround, joinPath } from '../paths.js';
 import { aliasesIn, aliasTargets } from './aliases.js';
 import { targetsFor } from './specifier-table.js';

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { isJsonObject } from '../../model/json.js';
 import type { Files } from '../../source/files.js';
+import { memoize } from '../../util/memoize.js';
 import { stringAt, stringsIn, valueAt, type Manifests } from '../manifests.js';
-import { memoize } from '../memoize.js';
 import { joinPath, textOf } from '../paths.js';
 import { targetsFor } from './specifier-table.js';
 

@@ -1,16 +1,6 @@
 import type { CatalogueEntry } from '../../model/tool.js';
+import { FETCHES_PAGE, SEARCHES_WEB } from '../kit/catalogue.js';
 
-const SEARCH: CatalogueEntry = {
-  effect: 'read',
-  reason: 'it searches the web',
-  returns: ['untrusted'],
-};
-const FETCH: CatalogueEntry = {
-  effect: 'read',
-  reason: 'it fetches a page',
-  returns: ['untrusted'],
-  destination: 'chosen',
-};
 const REQUEST: CatalogueEntry = {
   effect: 'send',
   reason: 'it posts to any address',
@@ -48,28 +38,28 @@ function named(name: string, entry?: CatalogueEntry, inTypeScript?: string): Lib
 
 /** Ready-made tools, by class or factory. */
 export const LIBRARY_TOOLS: ReadonlyMap<string, LibraryTool> = new Map([
-  ['TavilySearchResults', named('tavily_search_results_json', SEARCH)],
-  ['TavilySearch', named('tavily_search', SEARCH)],
-  ['TavilyAnswer', named('tavily_answer', SEARCH)],
-  ['TavilyExtract', named('tavily_extract', FETCH)],
-  ['TavilyCrawl', named('tavily_crawl', FETCH)],
-  ['DuckDuckGoSearchResults', named('duckduckgo_results_json', SEARCH)],
-  ['DuckDuckGoSearchRun', named('duckduckgo_search', SEARCH)],
-  ['DuckDuckGoSearch', named('duckduckgo-search', SEARCH)],
-  ['BraveSearch', named('brave_search', SEARCH, 'brave-search')],
-  ['ExaSearchResults', named('exa_search_results_json', SEARCH)],
-  ['GoogleSearchRun', named('google_search', SEARCH)],
-  ['GoogleSerperRun', named('google_serper', SEARCH)],
-  ['GoogleCustomSearch', named('google-custom-search', SEARCH)],
-  ['SerpAPI', named('search', SEARCH)],
-  ['Serper', named('search', SEARCH)],
-  ['WikipediaQueryRun', named('wikipedia', SEARCH, 'wikipedia-api')],
-  ['ArxivQueryRun', named('arxiv', SEARCH)],
-  ['PubmedQueryRun', named('pub_med', SEARCH)],
-  ['YahooFinanceNewsTool', named('yahoo_finance_news', SEARCH)],
-  ['YouTubeSearchTool', named('youtube_search', SEARCH)],
-  ['WebBrowser', named('web-browser', FETCH)],
-  ['RequestsGetTool', named('requests_get', FETCH)],
+  ['TavilySearchResults', named('tavily_search_results_json', SEARCHES_WEB)],
+  ['TavilySearch', named('tavily_search', SEARCHES_WEB)],
+  ['TavilyAnswer', named('tavily_answer', SEARCHES_WEB)],
+  ['TavilyExtract', named('tavily_extract', FETCHES_PAGE)],
+  ['TavilyCrawl', named('tavily_crawl', FETCHES_PAGE)],
+  ['DuckDuckGoSearchResults', named('duckduckgo_results_json', SEARCHES_WEB)],
+  ['DuckDuckGoSearchRun', named('duckduckgo_search', SEARCHES_WEB)],
+  ['DuckDuckGoSearch', named('duckduckgo-search', SEARCHES_WEB)],
+  ['BraveSearch', named('brave_search', SEARCHES_WEB, 'brave-search')],
+  ['ExaSearchResults', named('exa_search_results_json', SEARCHES_WEB)],
+  ['GoogleSearchRun', named('google_search', SEARCHES_WEB)],
+  ['GoogleSerperRun', named('google_serper', SEARCHES_WEB)],
+  ['GoogleCustomSearch', named('google-custom-search', SEARCHES_WEB)],
+  ['SerpAPI', named('search', SEARCHES_WEB)],
+  ['Serper', named('search', SEARCHES_WEB)],
+  ['WikipediaQueryRun', named('wikipedia', SEARCHES_WEB, 'wikipedia-api')],
+  ['ArxivQueryRun', named('arxiv', SEARCHES_WEB)],
+  ['PubmedQueryRun', named('pub_med', SEARCHES_WEB)],
+  ['YahooFinanceNewsTool', named('yahoo_finance_news', SEARCHES_WEB)],
+  ['YouTubeSearchTool', named('youtube_search', SEARCHES_WEB)],
+  ['WebBrowser', named('web-browser', FETCHES_PAGE)],
+  ['RequestsGetTool', named('requests_get', FETCHES_PAGE)],
   ['RequestsPostTool', named('requests_post', REQUEST)],
   ['RequestsDeleteTool', named('requests_delete', DELETE)],
   ['Calculator', named('calculator', LOOK_UP)],

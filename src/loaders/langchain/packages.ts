@@ -1,4 +1,4 @@
-import { constructionOf, isInPackage, originOf, symbolOf } from '../../code/origin.js';
+import { constructionOf, isInAnyPackage, originOf, symbolOf } from '../../code/origin.js';
 import type { Value } from '../../code/value.js';
 import { snakeCase } from '../kit/options.js';
 
@@ -18,7 +18,5 @@ export function makerOf(value: Value | undefined): string {
 /** The way from one of the packages to a value: `ChatPromptTemplate`, `from_messages`, `()`. */
 export function pathInFramework(value: Value): string[] {
   const { module, path } = originOf(value);
-  return module !== undefined && PACKAGES.some((name) => isInPackage(module, name))
-    ? path.map(spelling)
-    : [];
+  return isInAnyPackage(module, PACKAGES) ? path.map(spelling) : [];
 }

@@ -1,4 +1,5 @@
 import type { CatalogueEntry } from '../../model/tool.js';
+import { bareSql } from '../../util/sql.js';
 import { wordTable } from '../../util/vocabulary.js';
 
 const STATEMENTS = wordTable<CatalogueEntry['effect']>([
@@ -6,13 +7,12 @@ const STATEMENTS = wordTable<CatalogueEntry['effect']>([
   ['write', 'alter create grant insert merge replace update upsert'],
   ['destructive', 'delete drop truncate'],
 ]);
-const NOT_CODE = /--[^\n]*|\/\*[^]*?(?:\*\/|$)|'[^']*'/g;
 const STATEMENT_START = /(?:^|[;()])\s*([a-z]+)\b(?!\()/g;
 const REPEATABLE = /\bon (?:conflict|duplicate key)\b|\bif not exists\b|^\s*update\b/;
 
 /** What a query does. Values filled in at run time stand in it as `⟨name⟩`. */
 export function sqlEntry(query: string, byModel: boolean): CatalogueEntry | undefined {
-  const code = query.replace(NOT_CODE, ' ').toLowerCase();
+  const code = bareSql(query).toLowerCase();
   if (byModel && code.trimStart().startsWith('⟨')) {
     return { effect: 'exec', reason: 'it runs SQL that a model writes', returns: ['private'] };
   }

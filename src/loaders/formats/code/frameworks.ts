@@ -12,8 +12,10 @@ import {
 } from '../../../code/relevance.js';
 import { createResolver } from '../../../code/resolve.js';
 import type { Model } from '../../../model/model.js';
+import { startOfFile } from '../../../model/span.js';
 import type { Policy } from '../../../policy/policy.js';
 import type { Files } from '../../../source/files.js';
+import { messageOf } from '../../../util/errors.js';
 import { FRAMEWORK_LOADERS } from '../../frameworks.generated.js';
 import { finish } from '../../kit/finish.js';
 import { Kit } from '../../kit/kit.js';
@@ -61,9 +63,9 @@ export function load(files: Files, model: Model, policy?: Policy): void {
       framework.load(kit);
     } catch (error) {
       // One loader's failure must not cost the user what the others find.
-      const cause = error instanceof Error ? error.message : String(error);
+      const cause = messageOf(error);
       kit.gap(
-        { file: user.file, start: 0, end: 0 },
+        startOfFile(user.file),
         `the loader for ${framework.name} failed, so parts may be missing: ${cause}`,
       );
     }

@@ -13,7 +13,7 @@ import { readingOf, rolesOf, type Signature } from '../../kit/checks.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
 import { refusal, sometimes } from '../../shared/claude-permissions/permissions.js';
-import { SDK } from './packages.js';
+import { ALL_PACKAGES } from './packages.js';
 
 /** `pass` leaves the call to the rules. */
 type Decision = 'allow' | 'deny' | 'ask' | 'pass' | 'unknown';
@@ -40,8 +40,8 @@ export interface Callback {
 const NAMES = { permission: 'the permission callback', hook: 'a PreToolUse hook' };
 
 function decisionOf(value: Value, kind: Callback['kind']): Decision {
-  if (isCallOf(value, SDK, 'PermissionResultAllow')) return 'allow';
-  if (isCallOf(value, SDK, 'PermissionResultDeny')) return 'deny';
+  if (isCallOf(value, ALL_PACKAGES, 'PermissionResultAllow')) return 'allow';
+  if (isCallOf(value, ALL_PACKAGES, 'PermissionResultDeny')) return 'deny';
   if (value.kind === 'literal') return kind === 'hook' ? 'pass' : 'deny';
   if (
     value.kind !== 'record' &&
@@ -49,7 +49,7 @@ function decisionOf(value: Value, kind: Callback['kind']): Decision {
       value.kind === 'call' &&
       value.construct &&
       value.callee.kind === 'external' &&
-      SDK.includes(value.callee.module)
+      ALL_PACKAGES.includes(value.callee.module)
     )
   ) {
     return 'unknown';

@@ -18,7 +18,7 @@ import { defaultOffers, narrowOffers, type Offer } from '../../shared/claude-per
 import { inheritMode, type Permissions } from '../../shared/claude-permissions/permissions.js';
 import { deniedBy, namesTarget } from '../../shared/claude-permissions/rule.js';
 import { bindTools } from '../../shared/claude-permissions/toolbox.js';
-import { PACKAGES, SDK } from './packages.js';
+import { ALL_PACKAGES, PACKAGES } from './packages.js';
 import { modeIn, permissionsOf, rulesIn } from './permissions.js';
 import { customTool, serverOffers } from './servers.js';
 import { trapsOf } from './traps.js';
@@ -64,7 +64,7 @@ export const loader: FrameworkLoader = {
   packages: PACKAGES,
   load(kit) {
     const seen = new Set<string>();
-    for (const call of kit.code.callsOf(SDK, ...STARTERS.keys())) {
+    for (const call of kit.code.callsOf(ALL_PACKAGES, ...STARTERS.keys())) {
       const options = optionsOf(call);
       const key =
         spanKey(call.span) +
@@ -73,7 +73,7 @@ export const loader: FrameworkLoader = {
       seen.add(key);
     }
     const defined = new Set(kit.model.tools.map(({ span }) => spanKey(span)));
-    for (const call of kit.code.callsOf(SDK, 'tool', 'SdkMcpTool')) {
+    for (const call of kit.code.callsOf(ALL_PACKAGES, 'tool', 'SdkMcpTool')) {
       if (!defined.has(spanKey((argumentOf(call, 0, 'name') ?? call).span))) customTool(kit, call);
     }
   },

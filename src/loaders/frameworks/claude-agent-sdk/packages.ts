@@ -3,4 +3,4 @@ export const PACKAGES = {
   python: ['claude_agent_sdk', 'claude_code_sdk'],
 };
 
-export const SDK = [...PACKAGES.typescript, ...PACKAGES.python];
+export const ALL_PACKAGES = [...PACKAGES.typescript, ...PACKAGES.python];

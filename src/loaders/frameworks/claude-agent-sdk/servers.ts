@@ -9,12 +9,12 @@ import { option, optionSlot } from '../../kit/options.js';
 import { defineTool } from '../../kit/tools.js';
 import type { Offer } from '../../shared/claude-permissions/offers.js';
 import { annotationsOf } from '../mcp/annotations.js';
-import { SDK } from './packages.js';
+import { ALL_PACKAGES } from './packages.js';
 
 /** The call of `tool(...)` or `SdkMcpTool(...)` that a value is, or is decorated by. */
 function definitionOf(value: Value): CallValue | undefined {
   const call = value.kind === 'call' && value.callee.kind === 'call' ? value.callee : value;
-  return isCallOf(call, SDK, 'tool', 'SdkMcpTool') ? call : undefined;
+  return isCallOf(call, ALL_PACKAGES, 'tool', 'SdkMcpTool') ? call : undefined;
 }
 
 /** The model sees a tool under the key of its server. */
@@ -44,7 +44,7 @@ export function serverOffers(
   const gaps = servers.unread.map(({ value, span }) => kit.unread('the MCP servers', value, span));
   const offers: Offer[] = [];
   for (const { key = '', value: server, span } of servers.entries) {
-    if (!isCallOf(server, SDK, 'createSdkMcpServer', 'create_sdk_mcp_server')) {
+    if (!isCallOf(server, ALL_PACKAGES, 'createSdkMcpServer', 'create_sdk_mcp_server')) {
       gaps.push(kit.gap(span, `the MCP server ${key} lists its tools at run time`));
       continue;
     }

@@ -7,7 +7,7 @@ import {
   SEARCHES_WEB,
   WRITES_FILES,
   type LibraryTool,
-} from '../../python/catalogue.js';
+} from '../../kit/catalogue.js';
 
 const READS_FILES: CatalogueEntry = { effect: 'read', reason: 'it reads files' };
 const READS_DATABASE: CatalogueEntry = { effect: 'read', reason: 'it searches a database' };

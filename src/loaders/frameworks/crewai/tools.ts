@@ -5,16 +5,16 @@ import type { CallValue, RecordValue, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import type { Span } from '../../../model/span.js';
 import { createBinding, type Binding, type Tool } from '../../../model/tool.js';
-import type { Kit } from '../../kit/kit.js';
-import { option, optionSlot } from '../../kit/options.js';
-import { defineTool, type ToolDefinition } from '../../kit/tools.js';
-import { langChainTools } from '../../langchain/tools.js';
 import {
   FETCHES_PAGE,
   libraryTool,
   READS_FIXED_PAGE,
   type LibraryTool,
-} from '../../python/catalogue.js';
+} from '../../kit/catalogue.js';
+import type { Kit } from '../../kit/kit.js';
+import { option, optionSlot } from '../../kit/options.js';
+import { defineTool, type ToolDefinition } from '../../kit/tools.js';
+import { langChainTools } from '../../langchain/tools.js';
 import { identityOf } from '../../python/functions.js';
 import { dialectAt, kindOf, nameSeen } from './dialect.js';
 import { codeInterpreter, LIBRARY } from './library.js';

@@ -1,7 +1,7 @@
 // The steps of a function in a `Workflow`, or of a custom agent's `_run_async_impl`.
-import { literalValue, slotFor } from '../../../code/make.js';
+import { keyOf, literalValue, slotFor } from '../../../code/make.js';
 import { methodOf, receiverOf } from '../../../code/origin.js';
-import { booleanOf, numberOf, optionsOf, stringOf } from '../../../code/read.js';
+import { booleanOf, numberOf, optionsOf } from '../../../code/read.js';
 import { pathOf } from '../../../code/summary/flow.js';
 import type { Event } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
@@ -39,7 +39,7 @@ export interface Surroundings {
 
 /** `True` and `1` are routes too. */
 export function routeName(value: Value): string | undefined {
-  return value.kind === 'literal' ? String(value.value) : stringOf(value);
+  return keyOf(value);
 }
 
 /** Any parameter but the context and `node_input` is filled from the state by its name. */

@@ -1,8 +1,6 @@
 import { stringOf } from '../../../code/read.js';
 import type { Slot, Value } from '../../../code/value.js';
 import type { Tool } from '../../../model/tool.js';
-import type { Kit } from '../../kit/kit.js';
-import { option } from '../../kit/options.js';
 import {
   FETCHES_PAGE,
   libraryTool,
@@ -12,7 +10,9 @@ import {
   SEARCHES_WEB,
   STEERS_RUN,
   type LibraryTool,
-} from '../../python/catalogue.js';
+} from '../../kit/catalogue.js';
+import type { Kit } from '../../kit/kit.js';
+import { option } from '../../kit/options.js';
 import { adkClassOf, adkSymbol } from './dialect.js';
 
 /** Each tool, after the symbols that stand for it. */

@@ -1,4 +1,4 @@
-import { isInPackage, originOf } from '../../../code/origin.js';
+import { isInAnyPackage, originOf } from '../../../code/origin.js';
 import type { Value } from '../../../code/value.js';
 
 export const PACKAGES = {
@@ -10,5 +10,5 @@ export const ALL_PACKAGES = [...PACKAGES.typescript, ...PACKAGES.python];
 
 export function isFromMcp(value: Value): boolean {
   const { module } = originOf(value);
-  return module !== undefined && ALL_PACKAGES.some((name) => isInPackage(module, name));
+  return isInAnyPackage(module, ALL_PACKAGES);
 }

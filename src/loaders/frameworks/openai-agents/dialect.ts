@@ -1,4 +1,4 @@
-import { originOf, isInPackage } from '../../../code/origin.js';
+import { isInAnyPackage, originOf } from '../../../code/origin.js';
 import type { Language } from '../../../code/tree.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { isAtLeast, versionOf } from '../../../code/versions.js';
@@ -96,8 +96,7 @@ export function sdkPathOf(value: Value | undefined): readonly string[] {
   if (value?.kind !== 'call') return [];
   const { module, path } = originOf(value.callee);
   // The packages go by language, since npm's `agents` is another product with an `Agent` class.
-  const isOurs =
-    module !== undefined && PACKAGES[value.language].some((name) => isInPackage(module, name));
+  const isOurs = isInAnyPackage(module, PACKAGES[value.language]);
   return isOurs ? path : [];
 }
 

@@ -8,10 +8,6 @@ import type { Gate } from '../../../model/contract.js';
 import { changesState } from '../../../model/effect.js';
 import type { Span } from '../../../model/span.js';
 import { createBinding, type Binding } from '../../../model/tool.js';
-import { refusesAll, approvalGate, readingOf, rolesOf, type Signature } from '../../kit/checks.js';
-import type { Kit } from '../../kit/kit.js';
-import { addOption, option, optionSlot } from '../../kit/options.js';
-import { defineTool, isContextParameter } from '../../kit/tools.js';
 import {
   FETCHES_PAGE,
   libraryTool,
@@ -20,7 +16,11 @@ import {
   SEARCHES_WEB,
   WRITES_FILES,
   type LibraryTool,
-} from '../../python/catalogue.js';
+} from '../../kit/catalogue.js';
+import { approvalGate, readingOf, refusesAll, rolesOf, type Signature } from '../../kit/checks.js';
+import type { Kit } from '../../kit/kit.js';
+import { addOption, option, optionSlot } from '../../kit/options.js';
+import { defineTool, isContextParameter } from '../../kit/tools.js';
 import { identityOf } from '../../python/functions.js';
 import { gatesOfHook } from '../../python/hooks.js';
 import { hasApprovals, kindOf } from './dialect.js';

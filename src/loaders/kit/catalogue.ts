@@ -1,7 +1,7 @@
 import type { Span } from '../../model/span.js';
 import type { CatalogueEntry, Tool } from '../../model/tool.js';
-import type { Kit } from '../kit/kit.js';
-import { defineTool } from '../kit/tools.js';
+import type { Kit } from './kit.js';
+import { defineTool } from './tools.js';
 
 /** A tool that comes with a framework: the name that the model sees, and what it does. */
 export type LibraryTool = readonly [name: string, entry: CatalogueEntry];

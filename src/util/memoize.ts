@@ -7,3 +7,8 @@ export function memoize<Key, Answer>(compute: (key: Key) => Answer): (key: Key) 
     return known.answer;
   };
 }
+
+export function once<T>(compute: () => T): () => T {
+  let result: { readonly value: T } | undefined;
+  return () => (result ??= { value: compute() }).value;
+}
