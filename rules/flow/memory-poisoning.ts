@@ -45,13 +45,21 @@ function isOwnHistory(writing: Site, reading: Site): boolean {
 }
 
 function readersIn({ sites }: Run, { analysis }: RuleContext): Reader[] {
-  const action = sites.find(
-    ({ binding: { impact, tool }, agent, node }) =>
-      (agent !== undefined || node?.action.kind === 'dispatch') &&
+  if (!sites.some(({ binding }) => binding.contract.reads.length > 0)) return [];
+  const action = sites.find((site) => {
+    const {
+      binding: { impact },
+      agent,
+      node,
+    } = site;
+    const isChosen = agent !== undefined || node?.action.kind === 'dispatch';
+    return (
+      isChosen &&
       isHighImpact(impact.effect) &&
       impact.contained === undefined &&
-      analysis.approvals.get(tool) !== 'always',
-  );
+      analysis.approvalAt(site) === 'none'
+    );
+  });
   if (action === undefined) return [];
   return sites
     .filter(({ binding }) => !binding.contract.sanitizes.includes('untrusted'))

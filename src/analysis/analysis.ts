@@ -16,6 +16,8 @@ export interface Analysis {
   readonly approvals: ReadonlyMap<Tool, Approval>;
   readonly paths: Paths;
   readonly unrouted: readonly UnroutedValue[];
+  /** Whether a person is asked at one of the `runs`' sites. Nothing if the run cannot reach it. */
+  approvalAt(site: Site): Approval | undefined;
   /** The nodes that the workflow's conditions let a run enter. Nothing if they decide nothing, or were not followed. */
   enteredIn(workflow: Workflow): ReadonlySet<WorkflowNode> | undefined;
   /** A way for the run to break an invariant that the model does not list. */

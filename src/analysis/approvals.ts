@@ -1,5 +1,4 @@
 import { partsOf } from '../model/expression.js';
-import { MultiMap } from '../model/multi-map.js';
 import type { Site } from '../model/obligation.js';
 import type { Gap } from '../model/span.js';
 import type { Tool } from '../model/tool.js';
@@ -27,27 +26,30 @@ export function unreadGateAt({ binding }: Site, approval: boolean): Gap | undefi
   return undefined;
 }
 
-export function approvalsOf(runs: readonly ExploredRun[]): Map<Tool, Approval> {
-  const found = new MultiMap<Tool, Approval>();
-  for (const explored of runs) {
-    const { system } = explored;
-    const mayAsk = (site: Site): boolean =>
-      system.obtainable.has(approvalOf(site.binding.name)) ||
-      explored
-        .callsAt(site)
-        .some(({ barriers }) => barriers.some(({ kind }) => kind === 'approval'));
-    const questions = [];
-    for (const site of explored.run.sites) {
-      const calls = explored.callsAt(site);
-      if (calls.length > 0 && mayAsk(site))
-        questions.push({ site, goal: missingApproval(system, calls) });
-      else if (calls.length > 0) found.add(site.binding.tool, 'none');
-    }
-    for (const { site, answer } of explored.ask(questions)) {
-      found.add(site.binding.tool, answer.verdict === 'proved' ? 'always' : 'conditional');
-    }
+/** Whether a person is asked at each site of the run that it can reach. */
+export function approvalsIn(explored: ExploredRun): Map<Site, Approval> {
+  const { system } = explored;
+  const mayAsk = (site: Site): boolean =>
+    system.obtainable.has(approvalOf(site.binding.name)) ||
+    explored.callsAt(site).some(({ barriers }) => barriers.some(({ kind }) => kind === 'approval'));
+  const reached = explored.run.sites.filter((site) => explored.callsAt(site).length > 0);
+  const found = new Map(reached.map((site): [Site, Approval] => [site, 'none']));
+  const questions = reached
+    .filter(mayAsk)
+    .map((site) => ({ site, goal: missingApproval(system, explored.callsAt(site)) }));
+  for (const { site, answer } of explored.ask(questions)) {
+    found.set(site, answer.verdict === 'proved' ? 'always' : 'conditional');
   }
-  return new Map(
-    [...found].map(([tool, all]) => [tool, all.reduce((a, b) => (a === b ? a : 'conditional'))]),
-  );
+  return found;
+}
+
+export function approvalsByTool(bySite: ReadonlyMap<Site, Approval>): Map<Tool, Approval> {
+  const byTool = new Map<Tool, Approval>();
+  for (const [{ binding }, approval] of bySite) {
+    byTool.set(
+      binding.tool,
+      (byTool.get(binding.tool) ?? approval) === approval ? approval : 'conditional',
+    );
+  }
+  return byTool;
 }

@@ -2,7 +2,7 @@ import type { Model } from '../model/model.js';
 import type { Workflow } from '../model/workflow.js';
 import { once } from '../util/memoize.js';
 import type { Analysis } from './analysis.js';
-import { approvalsOf } from './approvals.js';
+import { approvalsByTool, approvalsIn } from './approvals.js';
 import { ExploredRun } from './explored-run.js';
 import { labelsInStores, pathsOf } from './flows.js';
 import { brokenInvariant } from './goals.js';
@@ -28,7 +28,8 @@ export function analyzeModel(model: Model): Analysis {
   const obligations = once(() =>
     obligationsOf(explored, { invariants: model.invariants, influence, stores }),
   );
-  const approvals = once(() => approvalsOf(explored));
+  const asked = once(() => new Map(explored.flatMap((run) => [...approvalsIn(run)])));
+  const approvals = once(() => approvalsByTool(asked()));
   const paths = once(() => pathsOf(explored, influence));
   const unrouted = once(() => routed.flatMap(unroutedValues));
   const entered = once(() => new Map(routed.map((run) => [run, enteredNodes(run)])));
@@ -46,6 +47,7 @@ export function analyzeModel(model: Model): Analysis {
     get unrouted() {
       return unrouted();
     },
+    approvalAt: (site) => asked().get(site),
     enteredIn(workflow) {
       const found = explored
         .filter(({ run }) => run.workflows.includes(workflow))

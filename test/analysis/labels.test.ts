@@ -113,3 +113,22 @@ test('an action that comes before the content is read is not steered by it', asy
   expect(await alarmsOf(inOrder('reader', 'actor'))).toEqual(['untrusted-to-action']);
   expect(await alarmsOf(inOrder('actor', 'reader'))).toEqual([]);
 });
+
+test('a store is not poisoned for an agent whose action is approved, though another has it open', async () => {
+  const policy = (approved) => ({
+    tools: {
+      browse,
+      jot: { effect: 'write', writes: ['notes'] },
+      recall: { effect: 'read', reads: ['notes'] },
+      run: { effect: 'exec', unattended: 'it is harmless here' },
+      [`${approved}/run`]: { needsApproval: true },
+    },
+    agents: {
+      intake: { tools: ['browse', 'jot'] },
+      reader: { tools: ['recall', 'run'] },
+      other: { tools: ['run'] },
+    },
+  });
+  expect(await alarmsOf(policy('reader'))).toEqual([]);
+  expect(await alarmsOf(policy('other'))).toEqual(['memory-poisoning']);
+});
