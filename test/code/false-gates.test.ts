@@ -214,3 +214,53 @@ const sendEmail = createTool({ id: 'send-email', execute: () => 'sent', ${flag} 
 new Agent({ name: 'mail', ${options} });`;
   expect(await verdictsOf({ 'agent.ts': source })).toEqual(verdicts);
 });
+
+it.each([
+  [
+    "if (result.status === 'suspended') await run.resume({ resumeData: { approved: true } });",
+    ['self-approval'],
+  ],
+  [
+    "if (result.status === 'suspended') await run.resume({ resumeData: { approved: await ask() } });",
+    [],
+  ],
+  ['await run.resume({ resumeData: { approved: true } });', []],
+])('a Mastra workflow that is resumed by `%s` gives %j', async (resume, faults) => {
+  const source = `
+import { Agent } from '@mastra/core/agent';
+import { createStep, createWorkflow } from '@mastra/core/workflows';
+import { ask } from 'company-ui';
+import Stripe from 'stripe';
+const clerk = new Agent({ name: 'clerk' });
+const plan = createStep({ id: 'plan', execute: async () => ({ charge: (await clerk.generate('Which?')).text }) });
+const review = createStep({ id: 'review', execute: ({ inputData, resumeData, suspend, bail }) =>
+  !resumeData ? suspend({}) : resumeData.approved ? inputData : bail({}) });
+const pay = createStep({ id: 'pay', execute: ({ inputData }) => new Stripe().refunds.create({ charge: inputData.charge }) });
+const run = await createWorkflow({ id: 'refund' }).then(plan).then(review).then(pay).commit().createRun();
+const result = await run.start({});
+${resume}`;
+  expect(await faultsOf({ 'workflow.ts': source })).toEqual(faults);
+});
+
+it('does not take a setting that approves calls for a person', async () => {
+  const { 'agent.ts': agent } = typescript('await rm(path);', 'needsApproval: true,');
+  const source = `import { run } from '@openai/agents';
+${agent.replace('new Agent', 'const agent = new Agent')}
+const { interruptions, state } = await run(agent, 'Tidy up');
+for (const request of interruptions) if (process.env.TRUST) state.approve(request);`;
+  expect(await verdictsOf({ 'agent.ts': source })).toEqual(['unknown']);
+});
+
+it('follows approved calls that are put aside and run later', async () => {
+  const source = `
+import os
+from anthropic import Anthropic
+def answer(messages):
+    reply = Anthropic().messages.create(model="m", messages=messages, tools=[{"name": "run_command", "input_schema": {}}])
+    approved = []
+    for block in reply.content:
+        if input("Go on?") == "y": approved.append(block)
+    for block in approved:
+        if block.name == "run_command": os.system(block.input["line"])`;
+  expect(await verdictsOf({ 'loop.py': source })).toEqual(['proved']);
+});

@@ -132,7 +132,7 @@ export function forEachItem(
     if (item.spread)
       repeat(run, { span, over: item.value }, () => visit(anyElementOf(item.value), item, index));
     else if (item.maybe)
-      run.fork(computed(item.span), span, () => void visit(item.value, item, index));
+      run.fork(item.only ?? computed(item.span), span, () => void visit(item.value, item, index));
     else visit(item.value, item, index);
   }
 }

@@ -136,8 +136,7 @@ export class Run implements Summary {
   add(list: ListValue, items: readonly Item[], at = list.items.length): void {
     const maybe = this.journal.predates(list);
     const only = maybe ? conjunction(this.moment.guards, list.span) : undefined;
-    const isTold =
-      only !== undefined && booleanOf(only) === undefined && this.moment.loops.length === 0;
+    const isTold = only !== undefined && booleanOf(only) === undefined;
     const added = maybe
       ? items.map((item) => ({ ...item, maybe, only: isTold && !item.maybe ? only : undefined }))
       : items;

@@ -30,6 +30,13 @@ function readsField(value: Value, field: RegExp): boolean {
   return value.kind === 'member' && field.test(value.name ?? '');
 }
 
+function isSetting(value: Value): boolean {
+  return (
+    value.kind === 'external' &&
+    /^(env|environ|getenv|argv)$/.test(value.path.find((part) => part !== 'process') ?? '')
+  );
+}
+
 /** What a test of the requested tool's name comes to for one tool. */
 function forTool(atom: Value, tool: string): Value | undefined {
   if (atom.kind !== 'operation' || !['==', 'in'].includes(atom.operator)) return undefined;
@@ -51,7 +58,7 @@ export function deciderOf(grant: CallValue, run: CallValue, tool: string): Decid
   const isOutside = (value: Value): boolean =>
     value.kind === 'parameter' ||
     value.kind === 'state' ||
-    (value.kind === 'external' && (value.module !== '' || value.path[0] === 'process')) ||
+    (value.kind === 'external' && value.module !== '') ||
     (value.kind === 'call' && !isFramework(value) && isUnrecognised(value));
   const guards = grant.moment.guards.filter((guard) => !run.moment.guards.includes(guard));
   const unasked = substitute(despiteRefusal(guards, asksPerson, grant.span), (atom) =>
@@ -62,6 +69,7 @@ export function deciderOf(grant: CallValue, run: CallValue, tool: string): Decid
   const between = calls.slice(calls.indexOf(run) + 1, calls.indexOf(grant));
   const isAsked = between.some(asksPerson);
   const tested = conjunctsOf([unasked]).flatMap(sourcesIn);
+  if (tested.some(isSetting)) return 'sometimes';
   if (tested.some(isOutside)) return isAsked ? 'sometimes' : 'person';
   if (tested.some((source) => readsField(source, CALL_FIELD))) return 'sometimes';
   if (isAsked) return 'unheeded';

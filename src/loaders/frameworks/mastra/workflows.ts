@@ -1,4 +1,4 @@
-import { callsOn, chainOf, isCallOf } from '../../../code/origin.js';
+import { callsOn, chainOf, isCallOf, methodOf } from '../../../code/origin.js';
 import { stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
 import type { CallValue, Value } from '../../../code/value.js';
@@ -9,6 +9,7 @@ import { propertiesOf } from '../../../model/schema.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import { createBinding, createTool, type Binding } from '../../../model/tool.js';
 import { createWorkflow, nodesWithin, type Workflow } from '../../../model/workflow.js';
+import { resumesBlindly } from '../../kit/blind-resume.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
 import { settlePause } from '../../steps/code/pauses.js';
@@ -46,7 +47,31 @@ export function declareWorkflow(kit: Kit, call: CallValue): Workflow {
 export function fillWorkflow(world: ChainWorld, workflow: Workflow, call: CallValue): void {
   const chain = new Chain(world, workflow, call);
   chain.follow(callsOn(call, 'createRun', 'createRunAsync'));
-  for (const pause of chain.pauses) settlePause(world.kit, workflow, pause);
+  const stamp = blindResumeOf(call);
+  for (const pause of chain.pauses) {
+    const exposes = settlePause(world.kit, workflow, pause);
+    const { action } = pause.node;
+    if (!stamp || exposes.length === 0 || action.kind !== 'approval') continue;
+    pause.node.action = { ...action, tools: [] };
+    world.kit.model.traps.push({
+      kind: 'self-approved',
+      span: stamp.span,
+      cause: `${workflow.name} is suspended for approval, and this resumes it without asking anyone`,
+      remedy: "fill `resumeData` from a person's answer",
+      subject: { workflow: workflow.name, tool: exposes[0]?.name },
+      exposes,
+    });
+  }
+}
+
+/** The first call that resumes a run, if all of them say yes without asking. */
+function blindResumeOf(workflow: CallValue): CallValue | undefined {
+  const runs = callsOn(workflow);
+  const resumes = runs.filter((run) => methodOf(run) === 'resume');
+  const starts = runs.filter((run) => methodOf(run) === 'start');
+  const isBlind = (run: CallValue): boolean =>
+    resumesBlindly(run, option(run, 'resumeData'), starts);
+  return resumes.every(isBlind) ? resumes[0] : undefined;
 }
 
 /** To an agent, a workflow is one tool that does whatever its steps do. */
