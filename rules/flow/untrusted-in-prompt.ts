@@ -1,4 +1,7 @@
+import type { PromptPath } from '../../src/analysis/analysis.js';
 import type { Agent } from '../../src/model/agent.js';
+import type { Witness } from '../../src/model/obligation.js';
+import { spanKey } from '../../src/model/span.js';
 import type { Rule } from '../rule.js';
 import { byCause } from '../violations.js';
 import { sourceNotes } from './paths.js';
@@ -14,12 +17,20 @@ export const rule: Rule = {
         label: 'read with the authority of your own instructions',
         help: 'pass it in a user message or a tool result instead',
         subject: { agent: agent.name },
-        severity: canAct(agent) ? undefined : 'note',
+        severity: canAct(agent) && !comesBack(agent, sources, witness) ? undefined : 'note',
         related: sourceNotes(sources),
         witness,
       }),
     ),
 };
+
+/** The agent has read the content already, and gets it back in another model's words, as with a reviewer's feedback. */
+function comesBack({ name }: Agent, sources: PromptPath['sources'], witness: Witness): boolean {
+  const places = new Set([...sources.values()].map(({ span }) => spanKey(span)));
+  const entered = witness.findLastIndex(({ span }) => places.has(spanKey(span)));
+  const readers = witness.slice(entered + 1, -1).flatMap(({ agent }) => agent ?? []);
+  return readers.includes(name) && readers.at(-1) !== name;
+}
 
 /** A model that can only answer does the same with the content wherever it is placed. */
 function canAct({ tools, handoffs, delegates, gaps }: Agent): boolean {

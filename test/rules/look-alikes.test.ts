@@ -161,6 +161,63 @@ streamText({ model: anthropic('claude'), prompt: 'Hello', tools: { bash } });`;
   });
 });
 
+describe('LangGraph', () => {
+  const graph = (code, nodes, edges = `builder.add_edge("${nodes[0]}", "${nodes[1]}")`) => ({
+    'graph.py': `import smtplib
+from langchain_community.agent_toolkits import FileManagementToolkit
+from langchain_community.tools import DuckDuckGoSearchRun
+from langchain_core.messages import SystemMessage
+from langchain_openai import ChatOpenAI
+from langgraph.graph import END, StateGraph
+from langgraph.prebuilt import ToolNode
+from langgraph.types import interrupt
+${code}
+builder = StateGraph(dict)
+${nodes.map((name) => `builder.add_node("${name}", ${name})`).join('\n')}
+builder.set_entry_point("${nodes[0]}")
+${edges}
+graph = builder.compile()`,
+  });
+
+  it.each([
+    ['answers', []],
+    ['approved', ['error']],
+  ])('an answer that is kept in state.%s', async (field, expected) => {
+    const code = `def ask(state):
+    state.${field} = interrupt("Well?")
+    return state
+def mail(state):
+    smtplib.SMTP("host").sendmail("me", state.to, ChatOpenAI().invoke("Write.").content)`;
+    expect(await severities('ignored-verdict', graph(code, ['ask', 'mail']))).toEqual(expected);
+  });
+
+  it("takes a reviewer's feedback for what the agent has read already", async () => {
+    const code = `search = [DuckDuckGoSearchRun()]
+tools = ToolNode(search)
+def work(state):
+    prompt = SystemMessage(f"Feedback: {state['feedback']}")
+    return {"messages": [ChatOpenAI().bind_tools(search).invoke([prompt] + state["messages"])]}
+def review(state):
+    return {"feedback": ChatOpenAI().invoke(state["messages"]).content}`;
+    const edges = `builder.add_conditional_edges("work", lambda state: "tools" if state["messages"][-1].tool_calls else "review")
+builder.add_edge("tools", "work")
+builder.add_edge("review", "work")`;
+    const files = graph(code, ['work', 'tools', 'review'], edges);
+    expect(await severities('untrusted-in-prompt', files)).toEqual(['note']);
+  });
+
+  it.each([
+    ['sandbox', []],
+    ['.', ['error']],
+  ])('file tools rooted in %s', async (root, expected) => {
+    const code = `files = FileManagementToolkit(root_dir="${root}").get_tools()
+tools = ToolNode(files)
+def work(state):
+    return {"messages": [ChatOpenAI().bind_tools(files).invoke(state["messages"])]}`;
+    expect(await severities('unguarded-action', graph(code, ['work', 'tools']))).toEqual(expected);
+  });
+});
+
 describe('n8n', () => {
   const flow = (nodes, wires) => ({
     'flow.json': JSON.stringify(exported([ai('Chat', 'chatTrigger'), agent(), ...nodes], wires)),

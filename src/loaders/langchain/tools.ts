@@ -91,14 +91,19 @@ function fromData(record: RecordValue): Definition {
   };
 }
 
+const SCRATCH_FOLDER = /(?<![a-z])(?:sandbox|scratch|te?mp)(?![a-z])/i;
+
 function fromLibrary(
   call: CallValue,
   { name, inTypeScript = name, entry }: LibraryTool,
 ): Definition {
+  const isConfined = SCRATCH_FOLDER.test(stringOf(option(call, 'rootDir')) ?? '');
+  const catalogue =
+    entry && isConfined ? { ...entry, contained: 'it is confined to a scratch folder' } : entry;
   return {
     name: call.language === 'python' ? name : inTypeScript,
     span: call.span,
-    parts: { origin: 'builtin', catalogue: entry },
+    parts: { origin: 'builtin', catalogue },
   };
 }
 

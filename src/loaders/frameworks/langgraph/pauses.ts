@@ -45,7 +45,18 @@ export function isInputOnly(question: CallValue): boolean {
   const isPassedOn = callsIn(question.within).some(
     (call) => runnableOf(call) && valuesIn(call).some(isAnswer),
   );
-  return isPassedOn || fields.some(([name, { value }]) => !DECISION.test(name) && isAnswer(value));
+  const isStored = question.within.events.some(
+    (event) =>
+      event.kind === 'write' &&
+      event.target.kind === 'member' &&
+      !DECISION.test(event.target.name ?? '') &&
+      isAnswer(event.value),
+  );
+  return (
+    isPassedOn ||
+    isStored ||
+    fields.some(([name, { value }]) => !DECISION.test(name) && isAnswer(value))
+  );
 }
 
 /** The lists of nodes to stop at: one for each way that the graph is run. A list given to a run replaces the compiled one. */
