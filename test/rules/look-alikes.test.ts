@@ -94,6 +94,19 @@ root_agent = Agent(name="bank", tools=[transfer_funds], before_tool_callback=gat
 
 describe('impact', () => {
   it.each([
+    ['traced', []],
+    ['traced(path)', ['unguarded-action tidy']],
+  ])('a traced helper, given as %s', async (result, expected) => {
+    const tool = `import shutil
+from langsmith import traceable
+@agent.tool_plain
+def tidy(path: str):
+    traced = traceable(lambda target: shutil.rmtree(target))
+    return ${result}`;
+    expect(await faults(pydantic(tool))).toEqual(expected);
+  });
+
+  it.each([
     ['subject, html_body', '"me@example.com"', []],
     ['subject, html_body, address', 'address', ['unguarded-action send_email']],
   ])('mail that takes %s', async (parameters, to, expected) => {

@@ -183,7 +183,8 @@ function recordCall(run: Run, callee: Value, { args, keywords }: Arguments, site
   if (used && (run.mode !== 'summary' || used.within === run)) used.uses.push(call);
   run.emit({ kind: 'call', call, span, moment: run.moment });
   run.engine.observer.called(run, call);
-  if (run.mode === 'summary' && !decorates && !run.engine.isFramework(callee))
+  const wraps = decorates === true || WRAPPER.test(last ?? '');
+  if (run.mode === 'summary' && !wraps && !run.engine.isFramework(callee))
     runCallbacks(run, call, site);
   if (throwsOnRefusal(call))
     run.fork(negate(call), span, () => void run.exit('throw', computed(span), span));
@@ -196,6 +197,9 @@ function throwsOnRefusal(call: CallValue): boolean {
     isCallOf(call, ['click', 'typer'], 'confirm')
   );
 }
+
+/** These give back a function that stands for the one that they are given, and do not call it. */
+const WRAPPER = /^(?:traceable|observe|memoize|debounce|throttle|promisify|(?:unstable_)?cache)$/;
 
 /** A library may call the functions that it is given, so their effects count as the caller's. */
 function runCallbacks(run: Run, call: CallValue, site: Site): void {
