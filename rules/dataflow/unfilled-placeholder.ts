@@ -39,14 +39,21 @@ export const rule: Rule = {
           const cause = template?.span ? spanKey(template.span) + fault.message : key;
           const subject = { agent: agent.name, name: slot.name };
           const first = causes.get(cause);
+          const related = [...(fault.related ?? []), ...senderOf(agent, prompt, span)];
           if (first) first.related.push({ span, message: 'also used here' });
-          else causes.set(cause, { ...fault, span, subject, related: [...(fault.related ?? [])] });
+          else causes.set(cause, { ...fault, span, subject, related });
         }
       }
     }
     return causes.values();
   },
 };
+
+/** A slot in a shared file of prompts is mended where this agent fills the prompt in. */
+function senderOf({ name, span }: Agent, { template, senderUnseen }: Prompt, slot: Span): Note[] {
+  const isElsewhere = !template && !senderUnseen && span.file !== slot.file;
+  return isElsewhere ? [{ span, message: `${name} is given the prompt here` }] : [];
+}
 
 function firstOfEachName<T extends { readonly slot: Slot }>(items: Iterable<T>): T[] {
   return uniqueBy(items, ({ slot }) => slot.name);

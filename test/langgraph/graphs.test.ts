@@ -202,3 +202,32 @@ describe('a loop written by hand, outside any graph', () => {
     expect(await isProved(py(place(loop('if input("Run?") != "y": continue'))))).toBe(true);
   });
 });
+
+describe('a tool node written by hand', () => {
+  const acting = (body: string) =>
+    ts(`const act = async ({ messages }) => { const calls = messages.at(-1).tool_calls; ${body} };
+export const graph = new StateGraph(MessagesAnnotation).addNode('ask', ask).addNode('act', act).addEdge(START, 'ask').addEdge('ask', 'act').compile();`);
+  const running = (calls: string) =>
+    acting(
+      `await Promise.all(${calls}.map((call) => tools.find((one) => one.name === call.name).invoke(call)));`,
+    );
+
+  it('runs only the calls that it selects', async () => {
+    expect(await outcome(running('calls'))).toEqual(['unguarded-action refund']);
+    expect(await outcome(running("calls.filter((call) => call.name !== 'refund')"))).toEqual([]);
+  });
+
+  it('leaves the verdict unknown when it hands a ToolNode a message of its own', async () => {
+    const files = acting(
+      'return new ToolNode(tools).invoke({ messages: [new AIMessage({ tool_calls: interrupt(calls) })] });',
+    );
+    expect(await outcome(files)).toEqual(['unknown', 'gap']);
+  });
+
+  it('does not run a function that it only wraps', async () => {
+    const source =
+      "const { traceable } = await import('langsmith/traceable'); const pay = traceable(() => stripe.refunds.create(calls[0].args));";
+    expect(await outcome(acting(source))).toEqual([]);
+    expect(await outcome(acting(`${source} await pay();`))).toEqual(['unguarded-action act']);
+  });
+});

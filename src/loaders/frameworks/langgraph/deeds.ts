@@ -12,8 +12,10 @@ import { partsOf } from '../../../model/expression.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import type { Binding, Tool } from '../../../model/tool.js';
 import type { Arguments, WorkflowNode } from '../../../model/workflow.js';
+import { option } from '../../kit/options.js';
 import { bind, readBindings } from '../../langchain/bindings.js';
 import { isInterrupt } from '../../langchain/interrupts.js';
+import { unreadGate } from '../../langchain/middleware.js';
 import { agentOfCall, unconfigured, type ModelCall } from '../../langchain/models.js';
 import { makerOf } from '../../langchain/packages.js';
 import { declaredTool } from '../../langchain/tools.js';
@@ -144,6 +146,16 @@ export class Deeds {
     // Where the list cannot be read, it most likely holds what the model is offered.
     const hidden = presumed ? [...offered.values()].filter(({ name }) => !known.has(name)) : [];
     const tools = [...bindings, ...hidden.map((tool) => ({ ...bind(tool, use.span), presumed }))];
+    const isRewritten = use.given.some((value) =>
+      dependsOn(value, (part) => option(part, 'toolCalls') !== undefined),
+    );
+    if (isRewritten) {
+      const { span, reason } = project.kit.gap(
+        use.span,
+        'which of the pending calls this hands to the tool node cannot be read',
+      );
+      for (const { contract } of tools) contract.gates.push(unreadGate(span, reason));
+    }
     if (!this.graph.survey.proposes && tools.length > 0) {
       const agent = createAgent({ name: workflow.name, span: use.span, limit: workflow.limit });
       agent.gaps.tools.push(

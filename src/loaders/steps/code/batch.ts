@@ -1,4 +1,6 @@
 // A loop over the calls that a model left pending, written out once for each name that its code tells apart.
+import { quantify } from '../../../code/evaluate/collections.js';
+import { literalValue } from '../../../code/make.js';
 import { stringOf } from '../../../code/read.js';
 import { calledName, isToolCalls } from '../../../code/summary/pending.js';
 import { stepsOf, type Loop } from '../../../code/trace.js';
@@ -19,6 +21,13 @@ export interface Round {
 
 export function isNameInHand(value: Value): boolean {
   return calledName(value, isToolCalls) === 'any';
+}
+
+/** If the loop goes over the pending calls, or over a selection of them: the test that a call must pass. */
+export function filterOfBatch({ over, span }: Loop): Value | undefined {
+  const some = over && quantify('some', over, literalValue(true, span), span);
+  const [source, filter] = some?.kind === 'operation' ? some.operands : [];
+  return source && isToolCalls(source) ? filter : undefined;
 }
 
 /** The written names that the tests compare the call in hand with. */
@@ -79,7 +88,7 @@ export function addBatchLoop(
   const first = steps.looseEnd();
   steps.resume([first]);
   const tests = stepsOf(loop.body).flatMap((step) => (step.kind === 'branch' ? [step.test] : []));
-  for (const round of roundsFor(tests, offered)) {
+  for (const round of roundsFor([...tests, filterOfBatch(loop) ?? []].flat(), offered)) {
     const count = steps.nodes.length;
     const run = (): void => {
       const target = { to: steps.add({ kind: 'none' }, span).id, span };

@@ -1,5 +1,6 @@
 import { classifyCall } from '../../../code/known-calls/index.js';
 import { valuesIn } from '../../../code/make.js';
+import { methodOf } from '../../../code/origin.js';
 import { bodyOf, storesOf } from '../../../code/summary/body.js';
 import type { Roles } from '../../../code/summary/flow.js';
 import type { Summary } from '../../../code/trace.js';
@@ -51,12 +52,14 @@ function effectTool(kit: Kit, call: CallValue, name: string): Tool {
   const known = kit.tools.get(key);
   if (known) return known;
   const body = bodyOf(summary, span, FROM_THE_RUN);
+  const stores = storesOf(summary);
+  const replacesEntry = stores.writes.length > 0 && /^(a?put|upsert)$/.test(methodOf(call) ?? '');
   const tool = createTool({
     name,
     span,
     origin: 'step',
     body,
-    contract: createContract(storesOf(summary)),
+    contract: createContract({ ...stores, idempotent: replacesEntry || undefined }),
   });
   kit.tools.set(key, tool);
   kit.model.tools.push(tool);

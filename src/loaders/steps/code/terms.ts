@@ -2,6 +2,7 @@ import { occupancyOf } from '../../../code/evaluate/collections.js';
 import { substitute } from '../../../code/summary/answers.js';
 import { calledName, isToolCalls } from '../../../code/summary/pending.js';
 import { conditionOf } from '../../../code/logic.js';
+import { methodOf } from '../../../code/origin.js';
 import { fieldOf, stringOf } from '../../../code/read.js';
 import { toExpression, type Meanings } from '../../../code/summary/expression.js';
 import { dependsOn, pathOf, sourcesOf } from '../../../code/summary/flow.js';
@@ -82,6 +83,8 @@ export class Terms {
   hidesNames(value: Value): boolean {
     const isName = (part: Value): boolean => calledName(part, isToolCalls) !== undefined;
     if (!dependsOn(conditionOf(value, 'typescript'), isName)) return false;
+    const isOutput = (part: Value): boolean =>
+      part.kind === 'call' && /invoke$/.test(methodOf(part) ?? '');
     const atoms: Value[] = [];
     substitute(
       conditionOf(value, 'typescript'),
@@ -91,7 +94,7 @@ export class Terms {
       (atom) =>
         atom.kind !== 'member' &&
         this.expression(atom).kind === 'derived' &&
-        dependsOn(atom, isName),
+        sourcesOf(atom, (part) => isName(part) || isOutput(part)).some(isName),
     );
   }
 

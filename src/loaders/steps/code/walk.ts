@@ -3,7 +3,6 @@ import { isSame } from '../../../code/make.js';
 import { classifyCall } from '../../../code/known-calls/index.js';
 import { isUnrecognised } from '../../../code/summary/body.js';
 import type { Meanings } from '../../../code/summary/expression.js';
-import { isToolCalls } from '../../../code/summary/pending.js';
 import { stepsOf } from '../../../code/trace.js';
 import type {
   Attempt,
@@ -20,7 +19,7 @@ import type { CallValue, Option, Value } from '../../../code/value.js';
 import { literal } from '../../../model/expression.js';
 import type { Gap, Span } from '../../../model/span.js';
 import type { Action, Target, WorkflowNode } from '../../../model/workflow.js';
-import { addBatchLoop } from './batch.js';
+import { addBatchLoop, filterOfBatch } from './batch.js';
 import type { LooseEnd, StepBuilder } from './builder.js';
 import { derived, truthOf } from './simplify.js';
 import { beforeLoop, Terms } from './terms.js';
@@ -152,9 +151,7 @@ export class Walk extends Terms {
           () => follow(step.otherwise),
         );
       case 'loop':
-        return step.over && isToolCalls(step.over) && !this.round
-          ? addBatchLoop(this, step, this.reader.offered ?? [], () => follow(step.body))
-          : this.loop(step, follow);
+        return this.loop(step, follow);
       case 'attempt':
         return this.attempt(step, follow);
       case 'helper':
@@ -215,8 +212,19 @@ export class Walk extends Terms {
     );
   }
 
-  private loop({ over, test, body, span }: Loop, follow: (trace: Trace) => void): void {
+  private loop(loop: Loop, follow: (trace: Trace) => void): void {
     const { steps } = this;
+    const { over, test, body, span } = loop;
+    const filter = this.round ? undefined : filterOfBatch(loop);
+    if (filter)
+      return addBatchLoop(this, loop, this.reader.offered ?? [], () =>
+        this.branch(
+          filter,
+          span,
+          () => follow(body),
+          () => undefined,
+        ),
+      );
     const head = steps.label(span);
     const round = (): void => {
       follow(body);
