@@ -41,6 +41,8 @@ function inRound({ name }: Round, value: Value): Expression | undefined {
 export class Terms {
   /** The step that each value is the result of. */
   readonly results = new Map<Value, WorkflowNode>();
+  /** The same values, kept past the round of a loop that gave them. */
+  protected readonly produced = new Set<Value>();
   /** Calls that the reader followed itself, with what they gave. */
   readonly aliases = new Map<Value, Value>();
   /** Set inside a loop over pending calls. */
@@ -83,7 +85,8 @@ export class Terms {
   hidesNames(value: Value): boolean {
     const isName = (part: Value): boolean => calledName(part, isToolCalls) !== undefined;
     if (!dependsOn(conditionOf(value, 'typescript'), isName)) return false;
-    const isOutput = (part: Value): boolean =>
+    const isOutput = (part: Value): boolean => this.produced.has(part);
+    const isRun = (part: Value): boolean =>
       part.kind === 'call' && /invoke$/.test(methodOf(part) ?? '');
     const atoms: Value[] = [];
     substitute(
@@ -94,7 +97,7 @@ export class Terms {
       (atom) =>
         atom.kind !== 'member' &&
         this.expression(atom).kind === 'derived' &&
-        sourcesOf(atom, (part) => isName(part) || isOutput(part)).some(isName),
+        sourcesOf(atom, (part) => isName(part) || isOutput(part) || isRun(part)).some(isName),
     );
   }
 

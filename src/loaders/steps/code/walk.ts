@@ -71,6 +71,7 @@ export class Walk extends Terms {
   produce(value: Value, action: Action, parts: Partial<WorkflowNode> = {}): WorkflowNode {
     const node = this.steps.add(action, value.span, parts);
     this.results.set(value, node);
+    this.produced.add(value);
     if (action.kind === 'tool') node.onError = this.failure();
     return node;
   }
