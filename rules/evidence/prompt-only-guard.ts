@@ -32,7 +32,7 @@ const PLACES_SHOWN = 5;
 export const rule: Rule = {
   id: 'prompt-only-guard',
   severity: 'warning',
-  check: ({ model, analysis }) => casesIn(model, analysis).flatMap(diagnose),
+  check: ({ model, analysis }) => withoutCopies(casesIn(model, analysis)).flatMap(diagnose),
 };
 
 function casesIn(model: Model, analysis: Analysis): Case[] {
@@ -70,6 +70,25 @@ function casesIn(model: Model, analysis: Analysis): Case[] {
         ?.repeats.set(placeOf(directive), { span, message: 'also asked for here' });
   }
   return [...cases.values()];
+}
+
+/** A sentence that is pasted into several prompts about the same tools is mended once, in those tools. */
+function withoutCopies(cases: readonly Case[]): Case[] {
+  const originals = new Map<string, Case>();
+  for (const each of cases) {
+    const { sentence, span } = each.directive;
+    const tools = new Set(each.breaches.map(({ demand }) => spanKey(demand.binding.tool.span)));
+    const key = JSON.stringify([sentence, ...[...tools].sort()]);
+    const original = originals.get(key);
+    if (original === undefined) {
+      originals.set(key, each);
+      continue;
+    }
+    for (const breach of each.breaches) original.breaches.push(breach);
+    original.repeats.set(placeOf(each.directive), { span, message: 'also asked for here' });
+    for (const [place, note] of each.repeats) original.repeats.set(place, note);
+  }
+  return [...originals.values()];
 }
 
 /** The same for a sentence that several agents are shown. */
@@ -146,6 +165,9 @@ function diagnose({ directive, guard, breaches, repeats }: Case): Diagnostic[] {
 const FETCHES_ID =
   /\b(?:get|obtain|find|retrieve|fetch|look up|need)\w* (?:[\w'-]+ ){0,4}`?(?:ids?|\w+_ids?|(?:event|message|record|row|item|task|file|order)ids?)\b/i;
 
+const SOURCE_OF_ID =
+  /(?:\b|_)ids?\b[`'")]*,? (?:[\w'-]+ ){0,4}\(?(?:found|obtained|retrieved|returned|comes?|from)\b/i;
+
 const INSISTS =
   /\b(?:always|must|never|not|only|unless|until|requir\w+|verif\w+|check\w*|validat\w+|confirm\w*)\b/i;
 /** These say how a task goes, rather than what a repeat would harm. */
@@ -155,7 +177,8 @@ const SETS_OUT_STEPS = /\b(?:each|every) tool\b|\bexactly once\b(?! (?:per|for e
 function isAdvice({ wording }: Directive, guard: Guard, tools: readonly Binding[]): boolean {
   // The model cannot make the call without the identifier, so the order looks after itself.
   const isMild = tools.every(({ impact }) => !isHighImpact(impact.effect));
-  if (guard.kind === 'step') return FETCHES_ID.test(wording) || (isMild && !INSISTS.test(wording));
+  const namesId = FETCHES_ID.test(wording) || SOURCE_OF_ID.test(wording);
+  if (guard.kind === 'step') return namesId || (isMild && !INSISTS.test(wording));
   if (guard.kind === 'count') return SETS_OUT_STEPS.test(wording);
   // A convention about some edits is no condition on a harness's editor as a whole.
   return guard.kind === 'condition' && isMild && tools.every(({ tool }) => tool.origin === 'builtin');

@@ -5,7 +5,7 @@ import type { Diagnostic } from '../../src/model/finding.js';
 import type { Site } from '../../src/model/obligation.js';
 import { spanKey } from '../../src/model/span.js';
 import type { Rule, RuleContext } from '../rule.js';
-import { byCause } from '../violations.js';
+import { byCause, otherPlaces } from '../violations.js';
 import { isUndeclared, sourceNotes } from './paths.js';
 
 /** A place that reads a store, in a run where a model can then act with nobody asked. */
@@ -25,13 +25,16 @@ export const rule: Rule = {
     );
     const readers =
       writes.length > 0 ? context.analysis.runs.flatMap((run) => readersIn(run, context)) : [];
-    return writes.flatMap(({ first }) => {
+    const poisonings = writes.flatMap(({ first }) => {
       const reader = readers.find(
         ({ store, site }) =>
           first.site.binding.contract.writes.includes(store) && !isOwnHistory(first.site, site),
       );
-      return reader ? [diagnose(first, reader)] : [];
+      return reader ? [{ ...first, reader }] : [];
     });
+    return byCause(poisonings, ({ reader }) => reader).map(({ first, all }) =>
+      diagnose(first, first.reader, all.map(({ site }) => site)),
+    );
   },
 };
 
@@ -69,6 +72,7 @@ function readersIn({ sites }: Run, { analysis }: RuleContext): Reader[] {
 function diagnose(
   { site, sources, witness }: CallPath,
   { store, site: reading, action }: Reader,
+  writers: readonly Site[],
 ): Diagnostic {
   const privileged = action.agent?.name ?? action.workflow?.name ?? '';
   return {
@@ -78,7 +82,7 @@ function diagnose(
     help: `review or sanitize what ${site.binding.name} saves, or have a person approve ${action.binding.name}`,
     subject: { ...subjectOfSite(site), name: store },
     confidence: action.binding.impact.confidence,
-    related: [...sourceNotes(sources), { span: reading.binding.span, message: 'read back here' }],
+    related: [...sourceNotes(sources), { span: reading.binding.span, message: 'read back here' }, ...otherPlaces(site, writers, () => 'also saved here')],
     witness,
   };
 }

@@ -9,6 +9,7 @@ import type { Model } from '../../src/model/model.js';
 import type { Note } from '../../src/model/span.js';
 import { spanInText } from '../../src/model/text.js';
 import type { Rule } from '../rule.js';
+import { inWords } from '../wording.js';
 import { directivesByAgent, listNames, oncePerPlace } from './prose.js';
 
 /** What one agent's prompt may rightly name. */
@@ -36,6 +37,9 @@ interface Project {
   readonly routed: ReadonlySet<Agent>;
 }
 
+/** This many missing tools are no slip: the prompt was written for another set of tools. */
+const ANOTHER_TOOLBOX = 3;
+
 export const rule: Rule = {
   id: 'unknown-tool-in-prompt',
   severity: 'warning',
@@ -53,6 +57,7 @@ function checkAgent(
   directives: readonly Directive[],
   project: Project,
 ): Diagnostic[] {
+  const absent = new Map<string, Diagnostic>();
   const found = new Map<string, Diagnostic & { related: Note[] }>();
   for (const directive of directives.filter(({ describes }) => !describes)) {
     for (const mention of mentionsIn(directive)) {
@@ -61,11 +66,39 @@ function checkAgent(
       const start = directive.offset + mention.offset;
       const span = spanInText(directive.text, start, start + mention.name.length);
       const first = found.get(mention.name);
-      if (first) first.related.push({ span, message: 'also named here' });
-      else found.set(mention.name, { ...describe(mention, reach), span, related: [] });
+      if (first) {
+        first.related.push({ span, message: 'also named here' });
+        continue;
+      }
+      const diagnostic = { ...describe(mention, reach), span, related: [] };
+      found.set(mention.name, diagnostic);
+      if (mention.as !== 'agent' && realNameOf(mention.name, reach) === undefined)
+        absent.set(mention.name, diagnostic);
     }
   }
-  return [...found.values()];
+  if (absent.size < ANOTHER_TOOLBOX) return [...found.values()];
+  const others = [...found].flatMap(([name, diagnostic]) => (absent.has(name) ? [] : diagnostic));
+  return [...merged(absent, reach.agent), ...others];
+}
+
+function merged(absent: ReadonlyMap<string, Diagnostic>, agent: Agent): Diagnostic[] {
+  const [first, ...rest] = absent.values();
+  if (first === undefined) return [];
+  return [
+    {
+      ...first,
+      message: `the prompt tells ${agent.name} to use ${inWords(absent.keys())}, which are not among its tools`,
+      help: `give ${agent.name} these tools, or name those that it has`,
+      related: rest.map(({ span }) => ({ span, message: 'no such tool' })),
+    },
+  ];
+}
+
+/** The name under which the model sees a tool that the prompt spells otherwise. */
+function realNameOf(name: string, { spellings }: Reach): string | undefined {
+  return ['', '_tool', '_agent']
+    .map((suffix) => spellings.get(nameKey(name + suffix)))
+    .find((found) => found !== undefined);
 }
 
 function lacksTool({ name, as }: Mention, reach: Reach, project: Project): boolean {
@@ -113,7 +146,8 @@ function stemOf(topic: string): string {
   return topic.replace(/(?<=\w{4})(?:ier|er|or|ing|y|e)$/, '');
 }
 
-function describe({ name, as }: Mention, { agent, spellings }: Reach): Omit<Diagnostic, 'span'> {
+function describe({ name, as }: Mention, reach: Reach): Omit<Diagnostic, 'span'> {
+  const { agent } = reach;
   const common = {
     subject: { agent: agent.name, tool: name, name },
     confidence: 'medium',
@@ -128,9 +162,7 @@ function describe({ name, as }: Mention, { agent, spellings }: Reach): Omit<Diag
       help: `add the handoff, or ${links.length > 0 ? `name one that it has: ${listNames(links)}` : 'take this out of the prompt'}`,
     };
   }
-  const real = ['', '_tool', '_agent']
-    .map((suffix) => spellings.get(nameKey(name + suffix)))
-    .find((found) => found !== undefined);
+  const real = realNameOf(name, reach);
   const slight = real !== undefined && isSeenThrough(name, real);
   return {
     ...common,

@@ -1,29 +1,49 @@
 import { subjectOfSite } from '../../src/analysis/obligations.js';
-import { changesState, isHighImpact, type Impact } from '../../src/model/effect.js';
+import { changesState, EFFECTS, isHighImpact, type Impact } from '../../src/model/effect.js';
 import type { Diagnostic, Severity } from '../../src/model/finding.js';
+import { MultiMap } from '../../src/model/multi-map.js';
 import type { Site } from '../../src/model/obligation.js';
-import type { Span } from '../../src/model/span.js';
+import { spanKey, type Span } from '../../src/model/span.js';
 import type { Rule } from '../rule.js';
-import { remedy } from '../wording.js';
+import { otherPlaces } from '../violations.js';
+import { inWords, remedy } from '../wording.js';
 import { graphOf } from './graph.js';
+
+interface Repeat {
+  readonly site: Site;
+  readonly cause: 'retry' | 'resume';
+  /** The retry setting, or the pause. */
+  readonly span: Span;
+}
 
 export const rule: Rule = {
   id: 'repeated-side-effect',
   severity: 'error',
-  check: ({ analysis }) => analysis.runs.flatMap(({ sites }) => sites.flatMap(diagnose)),
+  check({ analysis }) {
+    const repeats = analysis.runs.flatMap(({ sites }) =>
+      sites.filter(isUnsafeToRepeat).flatMap((site) => repeatOf(site) ?? []),
+    );
+    // Moving one pause mends every call that it repeats.
+    const byCause = MultiMap.groupBy(repeats, (repeat) =>
+      repeat.cause === 'resume' ? spanKey(repeat.span) : repeat,
+    );
+    return [...byCause.values()].flatMap(diagnose);
+  },
 };
 
-function repeatOf({
-  binding,
-  node,
-  agent,
-}: Site): { readonly cause: 'retry' | 'resume'; readonly span: Span } | undefined {
+function isUnsafeToRepeat({ binding: { impact }, workflow, node }: Site): boolean {
+  if (!changesState(impact.effect) || impact.idempotent) return false;
+  return !workflow || !node || graphOf(workflow).reachable.has(node);
+}
+
+function repeatOf(site: Site): Repeat | undefined {
+  const { binding, node, agent } = site;
   const pause = node?.rerunBy ?? binding.rerunBy;
-  if (pause) return { cause: 'resume', span: pause };
+  if (pause) return { site, cause: 'resume', span: pause };
   // When a whole agent is retried the model may not make the call again, so only a grave one is worth a word.
   const ofNode = agent && !isHighImpact(binding.impact.effect) ? undefined : node?.retry;
   const retry = [binding.retry, ofNode].find((attempts) => attempts && attempts.value > 0);
-  return retry && { cause: 'retry', span: retry.span };
+  return retry && { site, cause: 'retry', span: retry.span };
 }
 
 /** In proportion to what a duplicate costs. */
@@ -34,19 +54,28 @@ function severityOf({ effect, contained, source }: Impact, retried: boolean): Se
   return retried ? 'note' : 'warning';
 }
 
-function diagnose(site: Site): Diagnostic[] {
-  const { binding, workflow, node } = site;
+function gravityOf({ site }: Repeat): number {
+  const { contained, effect } = site.binding.impact;
+  return contained === undefined ? EFFECTS.findIndex((known) => known === effect) : 0;
+}
+
+/** One finding for calls with one cause, at the gravest of them. */
+function diagnose(repeats: readonly Repeat[]): Diagnostic[] {
+  const ordered = repeats.toSorted((a, b) => gravityOf(b) - gravityOf(a));
+  const [repeat] = ordered;
+  if (repeat === undefined) return [];
+  const { site } = repeat;
+  const { binding } = site;
   const { name, impact } = binding;
-  const repeat = changesState(impact.effect) && !impact.idempotent ? repeatOf(site) : undefined;
-  if (repeat === undefined || (workflow && node && !graphOf(workflow).reachable.has(node)))
-    return [];
+  const sites = ordered.map((each) => each.site);
+  const names = new Set(sites.map((each) => each.binding.name));
   const retried = repeat.cause === 'retry';
   const effect = { span: binding.span, message: `${impact.effect}: ${impact.reason}` };
   return [
     {
       message: retried
         ? `${name} is retried, though an attempt that failed may already have had its effect`
-        : `${name} runs again each time its step resumes from a pause`,
+        : `${inWords(names)} ${names.size > 1 ? 'run again each time their' : 'runs again each time its'} step resumes from a pause`,
       span: retried ? repeat.span : binding.span,
       label: retried ? 'repeats the call' : effect.message,
       help: remedy('repeat', site),
@@ -57,6 +86,7 @@ function diagnose(site: Site): Diagnostic[] {
         retried
           ? effect
           : { span: repeat.span, message: 'resuming from here starts the step again' },
+...otherPlaces(site, sites, () => 'this runs again too'),
       ],
     },
   ];

@@ -1,5 +1,6 @@
+import { EFFECTS } from '../../model/effect.js';
 import { methodOf, originOf, receiverOf } from '../origin.js';
-import { argumentOf, booleanOf, fieldOf, stringOf } from '../read.js';
+import { argumentOf, booleanOf, fieldOf, optionsOf, stringOf } from '../read.js';
 import type { CallValue, Value } from '../value.js';
 import { HOLE, inputsOf, isChosen, sketchOf } from './arguments.js';
 import { DESTROY, EXEC, READ, READ_PRIVATE, WRITE, type Meaning } from './library.js';
@@ -33,10 +34,21 @@ export function programCall(call: CallValue): Meaning {
   const shell = options.map((option) => fieldOf(option, 'shell')).find(Boolean);
   if (shell && booleanOf(shell) !== false)
     return argumentOf(call, 1)?.kind === 'list' ? EXEC : shellCommand(call);
-  const words = [argumentOf(call, 0, 'args'), argumentOf(call, 1)].flatMap((value) =>
-    value?.kind === 'list' ? value.items.map((item) => item.value) : (value ?? []),
+  const rest = wordsOf(argumentOf(call, 1));
+  // Branches often build the command, each in its own way. The gravest of them counts.
+  const meanings = optionsOf(argumentOf(call, 0, 'args')).map((start) =>
+    commandMeaning([...wordsOf(start), ...rest].join(' ')),
   );
-  return commandMeaning(words.map(sketchOf).join(' '));
+  return meanings.toSorted((a, b) => gravityOf(b) - gravityOf(a))[0] ?? EXEC;
+}
+
+function wordsOf(value: Value | undefined): string[] {
+  if (value === undefined) return [];
+  return value.kind === 'list' ? value.items.map((item) => sketchOf(item.value)) : [sketchOf(value)];
+}
+
+function gravityOf({ effect, sandboxed }: Meaning): number {
+  return sandboxed ? EFFECTS.indexOf('write') : EFFECTS.findIndex((known) => known === effect);
 }
 
 function commandMeaning(line: string): Meaning {

@@ -52,8 +52,8 @@ const LIGHT = wordSet(`
   run start trigger`);
 /** Taking one of these away is an edit that is easily undone. */
 const ATTRIBUTE = wordSet(`
-  assignee bookmark cache cart favorite favourite filter flag highlight label link reaction
-  result reviewer screen search selection star tag todo watcher wishlist`);
+  assignee attendee bookmark cache cart favorite favourite filter flag highlight invitee label link
+  reaction result reviewer screen search selection star tag todo watcher wishlist`);
 const BACKGROUND = wordSet('job pipeline workflow');
 const FROM_A_PERSON = wordSet('approval clarification confirmation info information input');
 const POSTED = wordSet(

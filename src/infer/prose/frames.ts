@@ -88,7 +88,7 @@ const onlyIf: Reader = (sentence) => {
   const [middle, link, right] =
     around(
       rest ?? '',
-      /\b(?:after|once|upon|following(?= an? )|(?:that|which)(?= (?:has|have|is|are|was|were) )|if|when|while|provided|(?:allowed|permitted|possible|available) (?:for|on)|with(?= (?:\S+ ){0,3}(?:approval|confirmation|consent|permission))|for(?= (?:\S+ ){1,3}(?:that|which|whose|who|with|in good)\b| (?:verified|authenticated)))\b/i,
+      /\b(?:after|once(?! (?:with|per|for)\b)|upon|following(?= an? )|(?:that|which)(?= (?:has|have|is|are|was|were) )|if|when|while|provided|(?:allowed|permitted|possible|available) (?:for|on)|with(?= (?:\S+ ){0,3}(?:approval|confirmation|consent|permission))|for(?= (?:\S+ ){1,3}(?:that|which|whose|who|with|in good)\b| (?:verified|authenticated)))\b/i,
     ) ?? [];
   if (left === undefined || middle === undefined || right === undefined) return undefined;
   const bond = /after|once|upon|following/.test(link ?? '') ? 'bars' : 'restricts';
@@ -163,7 +163,7 @@ const forPurpose: Reader = (sentence) => {
 };
 
 const after: Reader = (sentence) => {
-  const [left, , right] = around(sentence, /\b(?:after|once)\b/i) ?? [];
+  const [left, , right] = around(sentence, /\b(?:after|(?<!(?:exactly|least|most|than) )once(?! (?:with|per|for)\b))\b/i) ?? [];
   if (left === undefined || right === undefined) return undefined;
   const [condition, action] =
     left === '' ? leadingClause(right) : [right.split(/,| and /, 1)[0] ?? right, lastClause(left)];

@@ -3,7 +3,7 @@ import type { Binding } from '../../model/tool.js';
 import { splitWords } from '../words.js';
 
 const TO_A_PERSON =
-  /\b(?:escalat\w+|handoff|handover|hand (?:off|over)|(?:transfer|ask|request|contact|call) (?:\w+ )?(?:human|user|operator|supervisor|input)|transfer (?:\w+ ){0,2}agents?|(?:ask|request|get|await) (?:\w+ ){0,2}(?:approval|confirmation|permission)|^question$)\b/;
+  /\b(?:escalat\w+|handoff|handover|hand (?:off|over)|(?:transfer|ask|request|contact|call) (?:\w+ )?(?:human|user|operator|supervisor|input)|transfer (?:\w+ ){0,2}agents?|(?:ask|request|get|await) (?:\w+ ){0,2}(?:approval|auth|authori[sz]ation|confirmation|consent|permission)|^question$)\b/;
 const HOUSEKEEPING =
   /\b(?:todos?|think|memorize|remember|scratchpad)\b|^(?:done|finish|final answer)\b/;
 const IDENTIFIES =

@@ -1,0 +1,106 @@
+// Findings that share a cause are reported once, and what only resembles a fault is not reported.
+import { describe, expect, it } from 'vitest';
+import { findingsOf, guardsIn, project, SHOP } from '../prose/support.js';
+import { check } from '../support/project.js';
+
+const messages = async (rule, files) =>
+  (await findingsOf(rule, files)).map(({ message }) => message);
+
+describe('one cause', () => {
+  it('takes many missing tools for one outdated prompt', async () => {
+    const two = 'Call fetch_invoice for bills.\nCall list_parcels for parcels.\n';
+    expect(await messages('unknown-tool-in-prompt', project(two))).toHaveLength(2);
+    expect(
+      await messages('unknown-tool-in-prompt', project(`${two}Call find_store for shops.`)),
+    ).toEqual([
+      'the prompt tells support to use fetch_invoice, list_parcels and find_store, which are not among its tools',
+    ]);
+  });
+
+  it('reports a sentence once, however many prompts it is pasted into', async () => {
+    const sentence = 'Always call verify_return before issue_refund.';
+    const billing = { prompt: { file: 'billing.md' }, tools: ['verify_return', 'issue_refund'] };
+    const findings = await findingsOf('prompt-only-guard', {
+      ...project(sentence, undefined, {}, { agents: { billing } }),
+      'billing.md': sentence,
+    });
+    expect(findings).toHaveLength(1);
+    expect(findings[0].related.map(({ message }) => message)).toContain('also asked for here');
+  });
+
+  it('reports the calls that one pause repeats together', async () => {
+    const files = {
+      'graph.py': `import requests, smtplib
+from langgraph.graph import StateGraph, START, END
+from langgraph.types import interrupt
+
+def notify(to):
+    smtplib.SMTP("mail").sendmail("shop@example.com", to, "Under review")
+
+def refund(charge):
+    requests.post("https://api.stripe.com/v1/refunds", json={"charge": charge})
+
+def review(state):
+    notify(state["to"])
+    refund(state["charge"])
+    return {"answer": interrupt("Go on?")}
+
+builder = StateGraph(dict)
+builder.add_node("review", review)
+builder.add_edge(START, "review")
+builder.add_edge("review", END)
+graph = builder.compile()
+`,
+    };
+    expect(await messages('repeated-side-effect', files)).toEqual([
+      expect.stringMatching(/ and .* run again each time their step resumes/),
+    ]);
+  });
+});
+
+describe('look-alikes', () => {
+  it('takes the source of an identifier for advice', async () => {
+    const description = 'Cancels an order. Requires the order_id which can be found using get_order.';
+    const tools = { ...SHOP, cancel_order: { ...SHOP.cancel_order, description } };
+    const findings = await findingsOf('prompt-only-guard', project('Help.', tools));
+    expect(findings.map(({ severity }) => severity)).toEqual(['note']);
+  });
+
+  it('asks no confirmation of a tool that asks for consent', async () => {
+    const description = "Use this tool to request authorization to access the user's calendar.";
+    const tools = { request_calendar_auth: { effect: 'write', description } };
+    expect(await messages('prompt-only-guard', project('Help.', tools))).toEqual([]);
+  });
+
+  it('takes removing an attendee for an edit', async () => {
+    const tools = { remove_attendees: {}, remove_event: {} };
+    expect(await messages('unguarded-action', project('Help.', tools))).toEqual([
+      'remove_event can destroy data with no approval',
+    ]);
+  });
+
+  it('tells "once" as a count from "once" as a condition', async () => {
+    expect(await guardsIn('Call send_email exactly once with the approved text.')).toEqual([]);
+    expect(await guardsIn('Call issue_refund only once the order is delivered.')).toEqual([
+      'condition: issue_refund',
+    ]);
+  });
+
+  it.each([
+    ['["git", "log"]', []],
+    ['["bash", "-c", path]', ['unguarded-action']],
+  ])('judges a command built in branches by the gravest: %s', async (other, rules) => {
+    const { findings } = await check({
+      'app.py': `import subprocess
+from pydantic_ai import Agent
+agent = Agent("openai:gpt-4o", instructions="Help.")
+
+@agent.tool_plain
+def get_changes(path: str, brief: bool) -> str:
+    command = ["git", "diff", "--", path] if brief else ${other}
+    return subprocess.run(command, capture_output=True).stdout
+`,
+    });
+    expect(findings.filter(({ severity }) => severity !== 'note').map(({ rule }) => rule)).toEqual(rules);
+  });
+});
