@@ -181,7 +181,9 @@ function isAdvice({ wording }: Directive, guard: Guard, tools: readonly Binding[
   if (guard.kind === 'step') return namesId || (isMild && !INSISTS.test(wording));
   if (guard.kind === 'count') return SETS_OUT_STEPS.test(wording);
   // A convention about some edits is no condition on a harness's editor as a whole.
-  return guard.kind === 'condition' && isMild && tools.every(({ tool }) => tool.origin === 'builtin');
+  return (
+    guard.kind === 'condition' && isMild && tools.every(({ tool }) => tool.origin === 'builtin')
+  );
 }
 
 function riskOf(guard: Guard, tools: string): string {

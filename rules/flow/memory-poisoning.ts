@@ -33,7 +33,11 @@ export const rule: Rule = {
       return reader ? [{ ...first, reader }] : [];
     });
     return byCause(poisonings, ({ reader }) => reader).map(({ first, all }) =>
-      diagnose(first, first.reader, all.map(({ site }) => site)),
+      diagnose(
+        first,
+        first.reader,
+        all.map(({ site }) => site),
+      ),
     );
   },
 };
@@ -82,7 +86,11 @@ function diagnose(
     help: `review or sanitize what ${site.binding.name} saves, or have a person approve ${action.binding.name}`,
     subject: { ...subjectOfSite(site), name: store },
     confidence: action.binding.impact.confidence,
-    related: [...sourceNotes(sources), { span: reading.binding.span, message: 'read back here' }, ...otherPlaces(site, writers, () => 'also saved here')],
+    related: [
+      ...sourceNotes(sources),
+      { span: reading.binding.span, message: 'read back here' },
+      ...otherPlaces(site, writers, () => 'also saved here'),
+    ],
     witness,
   };
 }

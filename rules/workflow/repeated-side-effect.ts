@@ -86,7 +86,7 @@ function diagnose(repeats: readonly Repeat[]): Diagnostic[] {
         retried
           ? effect
           : { span: repeat.span, message: 'resuming from here starts the step again' },
-...otherPlaces(site, sites, () => 'this runs again too'),
+        ...otherPlaces(site, sites, () => 'this runs again too'),
       ],
     },
   ];

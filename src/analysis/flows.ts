@@ -95,7 +95,10 @@ function promptPaths(explored: ExploredRun): PromptPath[] {
 export function pathsOf(runs: readonly ExploredRun[], influence: () => Influence): Paths {
   const exposed = runs.filter((explored) => labelsIn(explored).has(UNTRUSTED));
   const isModels = ({ agent, workflow, node }: Site): boolean =>
-    agent !== undefined || !workflow || !node || influence().picksArguments(workflow, node);
+    agent !== undefined ||
+    !workflow ||
+    !node ||
+    (influence().picksArguments(workflow, node) && !influence().hasGivenRecipients(workflow, node));
   const isAction = (site: Site): boolean => {
     const { effect, contained } = site.binding.impact;
     return isHighImpact(effect) && contained === undefined && (effect === 'exec' || isModels(site));

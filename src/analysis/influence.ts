@@ -37,6 +37,19 @@ export class Influence {
     return this.influenced.has(this.named(workflow, 'result', node.id));
   }
 
+  /** Whether the step sends only to those whom the run was given, with no model having a say in who they are. */
+  hasGivenRecipients(workflow: Workflow, { action }: WorkflowNode): boolean {
+    if (action.kind !== 'tool' || action.recipients === undefined) return false;
+    const { effect, source } = action.binding.impact;
+    if (effect !== 'send' || source === 'policy') return false;
+    const open = action.recipients.filter(({ kind }) => kind !== 'literal');
+    const isGiven = (recipient: Expression): boolean => {
+      const sources = this.sourcesOf(workflow, recipient);
+      return sources.length > 0 && !sources.some((one) => this.influenced.has(one));
+    };
+    return open.length > 0 && open.every(isGiven);
+  }
+
   reaches(workflow: Workflow, node: WorkflowNode): boolean {
     return (
       this.picksArguments(workflow, node) ||

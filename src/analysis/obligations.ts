@@ -125,7 +125,8 @@ function needsApprovalByDefault(
   // Whoever put an approval in front of a step wants it approved, whatever we would have thought of it.
   if (workflow && changesState(impact.effect) && approvedIn(workflow).has(name)) return true;
   if (!isHighImpact(impact.effect) || impact.contained !== undefined) return false;
-  return agent !== undefined || !workflow || !node || influence().reaches(workflow, node);
+  if (agent !== undefined || !workflow || !node) return true;
+  return influence().reaches(workflow, node) && !influence().hasGivenRecipients(workflow, node);
 }
 
 const approvedTools = new WeakMap<Workflow, Set<string>>();

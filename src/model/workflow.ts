@@ -68,7 +68,13 @@ export type Arguments = Readonly<Record<string, Located<Expression>>>;
 
 export type Action =
   | { readonly kind: 'none' }
-  | { readonly kind: 'tool'; readonly binding: Binding; readonly args: Arguments }
+  | {
+      readonly kind: 'tool';
+      readonly binding: Binding;
+      readonly args: Arguments;
+      /** The values that say who gets what it sends, where the code shows them. */
+      readonly recipients?: readonly Expression[];
+    }
   /** Runs the agent until it answers. Without `args` it reads everything that the run has produced. */
   | { readonly kind: 'agent'; readonly agent: Agent; readonly args?: Arguments }
   /** One model turn, which leaves a batch of the agent's tools pending and runs none. */

@@ -59,8 +59,44 @@ graph = builder.compile()
 });
 
 describe('look-alikes', () => {
+  it.each([
+    ['{"report": answer.content}', 0],
+    ['{"report": answer.content, "email": answer.content}', 1],
+    ['json.loads(answer.content)', 1],
+  ])('asks who picks the recipient of a step: %s', async (update, count) => {
+    const files = {
+      'graph.py': `import json, resend
+from typing import TypedDict
+from langchain_openai import ChatOpenAI
+from langgraph.graph import StateGraph, START, END
+
+class State(TypedDict):
+    topic: str
+    email: str
+    report: str
+
+def write(state):
+    answer = ChatOpenAI().invoke(state["topic"])
+    return ${update}
+
+def deliver(state):
+    resend.Emails.send(resend.Emails.SendParams(to=[state["email"]], html=state["report"]))
+
+builder = StateGraph(State)
+builder.add_node("write", write)
+builder.add_node("deliver", deliver)
+builder.add_edge(START, "write")
+builder.add_edge("write", "deliver")
+builder.add_edge("deliver", END)
+graph = builder.compile()
+`,
+    };
+    expect(await messages('unguarded-action', files)).toHaveLength(count);
+  });
+
   it('takes the source of an identifier for advice', async () => {
-    const description = 'Cancels an order. Requires the order_id which can be found using get_order.';
+    const description =
+      'Cancels an order. Requires the order_id which can be found using get_order.';
     const tools = { ...SHOP, cancel_order: { ...SHOP.cancel_order, description } };
     const findings = await findingsOf('prompt-only-guard', project('Help.', tools));
     expect(findings.map(({ severity }) => severity)).toEqual(['note']);
@@ -101,6 +137,8 @@ def get_changes(path: str, brief: bool) -> str:
     return subprocess.run(command, capture_output=True).stdout
 `,
     });
-    expect(findings.filter(({ severity }) => severity !== 'note').map(({ rule }) => rule)).toEqual(rules);
+    expect(findings.filter(({ severity }) => severity !== 'note').map(({ rule }) => rule)).toEqual(
+      rules,
+    );
   });
 });

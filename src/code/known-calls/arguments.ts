@@ -59,7 +59,11 @@ export function argumentsOf(call: CallValue): Value[] {
 /** The fields that name a recipient, among the values and one level inside them. */
 export function recipientFields(values: readonly Value[]): Value[] {
   const fieldsOf = (value: Value): [string, Slot][] =>
-    value.kind === 'record' || value.kind === 'call' ? [...value.fields] : [];
+    value.kind === 'call'
+      ? [...value.keywords.fields, ...value.fields]
+      : value.kind === 'record'
+        ? [...value.fields]
+        : [];
   const outer = values.flatMap(fieldsOf);
   // A body is often an object inside `JSON.stringify(...)`.
   const inner = outer.flatMap(([, { value }]) => inputsOf(value).flatMap(fieldsOf));

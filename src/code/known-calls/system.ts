@@ -44,7 +44,9 @@ export function programCall(call: CallValue): Meaning {
 
 function wordsOf(value: Value | undefined): string[] {
   if (value === undefined) return [];
-  return value.kind === 'list' ? value.items.map((item) => sketchOf(item.value)) : [sketchOf(value)];
+  return value.kind === 'list'
+    ? value.items.map((item) => sketchOf(item.value))
+    : [sketchOf(value)];
 }
 
 function gravityOf({ effect, sandboxed }: Meaning): number {

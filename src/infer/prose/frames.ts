@@ -163,7 +163,11 @@ const forPurpose: Reader = (sentence) => {
 };
 
 const after: Reader = (sentence) => {
-  const [left, , right] = around(sentence, /\b(?:after|(?<!(?:exactly|least|most|than) )once(?! (?:with|per|for)\b))\b/i) ?? [];
+  const [left, , right] =
+    around(
+      sentence,
+      /\b(?:after|(?<!(?:exactly|least|most|than) )once(?! (?:with|per|for)\b))\b/i,
+    ) ?? [];
   if (left === undefined || right === undefined) return undefined;
   const [condition, action] =
     left === '' ? leadingClause(right) : [right.split(/,| and /, 1)[0] ?? right, lastClause(left)];

@@ -23,7 +23,7 @@ export const SERVICES: readonly Library[] = [
     calls: [
       ['sendmail', sendTo(1)],
       ['send_mail', sendTo(3)],
-      ['sendGrid*Client', HARMLESS],
+      ['sendGrid*Client send*Params', HARMLESS],
       ['send* send.post messages.create', SEND],
       ['createTransport setApiKey client login starttls ehlo quit close connect verify', HARMLESS],
     ],

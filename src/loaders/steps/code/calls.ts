@@ -80,5 +80,7 @@ export function addEffect(kit: Kit, walk: Walk, call: CallValue): void {
   const value = derived(...valuesIn(call).map((given) => walk.expression(given)));
   const earlier = walk.steps.nodes.flatMap(bindingsOfNode).find((other) => other.tool === tool);
   const binding = earlier ?? createBinding(tool, { span: outermost?.span ?? call.span });
-  walk.produce(call, { kind: 'tool', binding, args: { input: { value, span: call.span } } });
+  const recipients = classifyCall(call)?.recipients?.map((one) => walk.expression(one));
+  const args = { input: { value, span: call.span } };
+  walk.produce(call, { kind: 'tool', binding, args, recipients });
 }
