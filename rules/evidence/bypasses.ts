@@ -34,7 +34,9 @@ function isAskedByDefault({ binding: { tool, impact } }: Site): boolean {
 }
 
 function isFirm(gate: Gate): boolean {
-  return gate.kind === 'fact' || (gate.kind === 'approval' && gate.when === undefined);
+  return (
+    gate.kind === 'fact' || (gate.kind === 'approval' && gate.when === undefined && !gate.remainder)
+  );
 }
 
 function bypassesAmong(

@@ -38,7 +38,10 @@ export function approvalsIn(explored: ExploredRun): Map<Site, Approval> {
     .filter(mayAsk)
     .map((site) => ({ site, goal: missingApproval(system, explored.callsAt(site)) }));
   for (const { site, answer } of explored.ask(questions)) {
-    found.set(site, answer.verdict === 'proved' ? 'always' : 'conditional');
+    const isPartial = site.binding.contract.gates.some(
+      (gate) => gate.kind === 'approval' && gate.remainder,
+    );
+    found.set(site, answer.verdict === 'proved' && !isPartial ? 'always' : 'conditional');
   }
   return found;
 }

@@ -41,7 +41,12 @@ export type Gate = {
   readonly claimed: boolean;
 } & (
   | /** A person is asked first. A condition that cannot be read is a `derived` expression. */
-    { readonly kind: 'approval'; readonly when?: Expression }
+    {
+      readonly kind: 'approval';
+      readonly when?: Expression;
+      /** It asks about every call but those that a rule allows, which are judged apart. */
+      readonly remainder?: boolean;
+    }
     /** The call is refused unless the run has established the fact. */
   | { readonly kind: 'fact'; readonly fact: Fact }
   /** The tool verifies the fact against the world. That meets its own requirement and restricts nothing. */

@@ -204,3 +204,10 @@ test('the policy can accept a rule by its name', async () => {
   const policy = { 'antecede.yaml': "tools: { 'Bash(git push:*)': { unattended: protected } }" };
   expect(await findingsOf({ ...settings({ allow: ['Bash(git push:*)'] }), ...policy })).toEqual([]);
 });
+
+test('a harmless allow rule leaves the rest of the shell proved to ask', async () => {
+  const settings = JSON.stringify({ permissions: { allow: ['Bash(npm test)'] } });
+  const { obligations, findings } = await check({ '.claude/settings.json': settings });
+  expect(findings).toEqual([]);
+  expect(obligations).toMatchObject([{ tool: 'Bash', verdict: 'proved' }]);
+});

@@ -29,7 +29,7 @@ export async function gatesOf(files, agent = 'claude-code') {
   return Object.fromEntries(
     tools.map(({ name, contract }) => [
       name,
-      contract.gates.map((gate) => gate.kind + (gate.when ? '?' : '')).join(),
+      contract.gates.map((gate) => gate.kind + (gate.when || gate.remainder ? '?' : '')).join(),
     ]),
   );
 }

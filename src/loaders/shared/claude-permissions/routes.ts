@@ -65,10 +65,11 @@ function remainderGates(tool: string, grants: Rule[], permissions: Permissions):
     const description = 'each call with the classifier of auto mode';
     return [{ kind: 'other', description, span: mode.span, claimed: false }];
   }
-  const someRunUnasked =
-    grants.length > 0 || (isShell(tool) && (mode?.value === 'acceptEdits' || !!sandbox));
   const gates = promptFor(tool, permissions);
-  return someRunUnasked ? gates.map(sometimes) : gates;
+  if (isShell(tool) && (mode?.value === 'acceptEdits' || !!sandbox)) return gates.map(sometimes);
+  return gates.map((gate) =>
+    gate.kind === 'approval' && grants.length > 0 ? { ...gate, remainder: true } : gate,
+  );
 }
 
 /** A person who starts a skill by name approves what it is for, which a whole shell goes beyond. */
