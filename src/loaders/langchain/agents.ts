@@ -12,7 +12,14 @@ import { option, optionSlot, unreadOptions } from '../kit/options.js';
 import { providerOf } from '../kit/provider.js';
 import { savedBindings } from '../kit/saved-tools.js';
 import { readBindings } from './bindings.js';
-import { limitOf, resumptionOf, rubberStampOf, unaskedTrap, UNSEEN_RESUME } from './callers.js';
+import {
+  interruptOverridesOf,
+  limitOf,
+  resumptionOf,
+  rubberStampOf,
+  unaskedTrap,
+  UNSEEN_RESUME,
+} from './callers.js';
 import { readDeepAgent } from './deep-agents.js';
 import { DIALECTS } from './dialect.js';
 import { PromptReader } from './messages.js';
@@ -161,7 +168,7 @@ export class Agents {
     if (maker === 'create_deep_agent') readDeepAgent(kit, this, agent, call);
     if (maker === 'create_supervisor')
       this.teams.supervise(agent, entriesOf(kit, given(call, 0, 'agents')));
-    applyMiddleware(kit, agent, optionSlot(call, 'middleware'));
+    applyMiddleware(kit, agent, optionSlot(call, 'middleware'), interruptOverridesOf(call));
     applyReviewHook(kit, agent, kit.code.functionOf(option(call, 'postModelHook')));
     this.readPauses(agent, call);
   }

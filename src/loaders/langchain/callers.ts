@@ -2,17 +2,16 @@
 import { callsOn, methodOf } from '../../code/origin.js';
 import { argumentOf, booleanOf, isNothing, numberOf, optionsOf } from '../../code/read.js';
 import { asksPerson, despiteRefusal } from '../../code/summary/answers.js';
-import { dependsOn, sourcesOf } from '../../code/summary/flow.js';
+import { dependsOn } from '../../code/summary/flow.js';
 import { callsIn } from '../../code/trace.js';
-import { jsonOf } from '../../code/read.js';
 import type { CallValue, Value } from '../../code/value.js';
 import type { Subject } from '../../model/finding.js';
 import type { Limit } from '../../model/remedies.js';
 import type { Span } from '../../model/span.js';
 import type { Trap } from '../../model/trap.js';
+import { resumesBlindly } from '../kit/blind-resume.js';
 import type { Kit } from '../kit/kit.js';
 import { option } from '../kit/options.js';
-import { isRefusal } from '../../code/summary/answers.js';
 import { defaultLimit } from './dialect.js';
 import { runnableOf, unconfigured } from './models.js';
 import { makerOf, spelling } from './packages.js';
@@ -83,23 +82,22 @@ export function resumptionOf(runnable: CallValue): Resumption {
   return weakest[0] ?? ways[0] ?? { kind: 'unseen' };
 }
 
-/** A loop that answers every `interrupt()` with a written yes, and asks nobody. */
+/** Code that answers every `interrupt()` with a written yes, and asks nobody. */
 export function rubberStampOf(runnable: CallValue): Span | undefined {
-  const resumes = runsOf(runnable).filter((run) =>
-    optionsOf(inputOf(run)).some((input) => makerOf(input) === 'Command'),
-  );
-  const isStamp = (run: CallValue): boolean => {
-    const answers = optionsOf(inputOf(run)).flatMap((input) => option(input, 'resume') ?? []);
-    const words = answers.flatMap((answer) => sourcesOf(answer)).map((part) => jsonOf(part));
-    const isWritten = answers.length > 0 && answers.every((answer) => jsonOf(answer) !== undefined);
-    const isNo = words.some(
-      (word) => (typeof word === 'string' || typeof word === 'boolean') && isRefusal(String(word)),
-    );
-    return (
-      isWritten && !isNo && run.moment.loops.length > 0 && !callsIn(run.within).some(asksPerson)
-    );
-  };
+  const runs = runsOf(runnable);
+  const commandsOf = (run: CallValue): Value[] =>
+    optionsOf(inputOf(run)).filter((input) => makerOf(input) === 'Command');
+  const resumes = runs.filter((run) => commandsOf(run).length > 0);
+  const isStamp = (run: CallValue): boolean =>
+    commandsOf(run).every((command) => resumesBlindly(run, option(command, 'resume'), runs));
   return resumes.every(isStamp) ? resumes[0]?.span : undefined;
+}
+
+/** The tables of tools to ask about that runs give in their context. Each overrides the middleware's own entries. */
+export function interruptOverridesOf(runnable: CallValue): Value[] {
+  return runsOf(runnable).flatMap(
+    (run) => option(option(argumentOf(run, 1), 'context'), 'interruptOn') ?? [],
+  );
 }
 
 export function unaskedTrap(span: Span, subject: Subject): Trap {

@@ -4,9 +4,11 @@ import { recordValue, slotFor, stringValue, computed } from '../../code/make.js'
 import {
   argumentOf,
   booleanOf,
+  fieldOf,
   isNothing,
   itemsOf,
   numberOf,
+  optionsOf,
   presentOptionsOf,
   slotOf,
   stringOf,
@@ -181,7 +183,29 @@ function applyCustom(kit: Kit, agent: Agent, middleware: Value): void {
   new PromptReader(kit, agent).read(prompt, 'system');
 }
 
-export function applyMiddleware(kit: Kit, agent: Agent, slot: Slot | undefined): void {
+function isCertain(middleware: Value, list: Slot | undefined): boolean {
+  const items = list?.only ? [] : itemsOf(list?.value);
+  const isHere = ({ value }: Slot): boolean =>
+    optionsOf(value).every((one) => makerOf(one) === makerOf(middleware));
+  return items.some((item) => !item.maybe && isHere(item));
+}
+
+/** An entry holds only sometimes if its middleware may be absent, or if some run's context switches it off. */
+function asApplied(table: Value, isPresent: boolean, overrides: readonly Value[]): Value {
+  if (table.kind !== 'record') return table;
+  const fields = [...table.fields].map(([name, slot]): [string, Slot] => {
+    const isKept = overrides.every((override) => booleanOf(fieldOf(override, name)) !== false);
+    return [name, isPresent && isKept ? slot : { ...slot, only: computed(slot.span) }];
+  });
+  return { ...table, fields: new Map(fields) };
+}
+
+export function applyMiddleware(
+  kit: Kit,
+  agent: Agent,
+  slot: Slot | undefined,
+  overrides: readonly Value[] = [],
+): void {
   const { entries, unread } = entriesOf(kit, slot);
   const kindOf = (value: Value): string => snakeCase(makerOf(value)).toLowerCase();
   const isKnown = (value: Value): boolean =>
@@ -207,7 +231,7 @@ export function applyMiddleware(kit: Kit, agent: Agent, slot: Slot | undefined):
       for (const one of presentOptionsOf(table).length > 1
         ? [computed(span)]
         : presentOptionsOf(table))
-        applyInterruptOn(kit, agent, one);
+        applyInterruptOn(kit, agent, asApplied(one, isCertain(value, slot), overrides));
     } else if (kind === 'tool_retry_middleware') applyRetry(agent, value);
     else if (kind === 'model_call_limit_middleware')
       agent.limit = { kind: 'set', steps: numberOf(option(value, 'runLimit', 'threadLimit')) };

@@ -18,6 +18,7 @@ import { dropDeadRoutes } from './dead-routes.js';
 import { drawingOf, START, type Drawing } from './drawing.js';
 import { drawingOfOne, entrypointOf, taskOf } from './functional.js';
 import { addJoins } from './joins.js';
+import { checkRoutedNames } from './misspelt-routes.js';
 import { stepsOfNode, stepsOfStart } from './nodes.js';
 import { settlePauses } from './pauses.js';
 import { fillOpenUpdates, seedState } from './state.js';
@@ -176,6 +177,7 @@ export class Graphs implements Project {
     dropDeadRoutes(workflow);
     fillOpenUpdates(graph);
     settlePauses(graph);
+    checkRoutedNames(graph);
     this.graphs.set(workflow, graph);
     this.seeds.set(graph, seeds);
     kit.model.workflows.push(workflow);
