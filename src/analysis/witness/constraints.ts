@@ -14,6 +14,9 @@ interface Cluster {
   readonly origins: Set<Variable>;
 }
 
+/** A condition can hold in exponentially many ways. Giving up leaves the run unconfirmed. */
+const MAX_ATTEMPTS = 5_000;
+
 /** All the conditions of one run. They fall into clusters that are solved apart, so a long run stays cheap. */
 export class Constraints {
   private readonly clusters = new Map<Variable, Cluster>();
@@ -21,9 +24,11 @@ export class Constraints {
 
   /** Adds the first way for the condition to hold that fits what is there. False if there is none. */
   require(condition: Term, origins: readonly Variable[]): boolean {
+    let attempts = 0;
     const prunes = hasAlternatives(condition);
     const isPossible = (chosen: readonly Atom[], atom: Atom): boolean => {
       if (!prunes) return true;
+      if (attempts++ > MAX_ATTEMPTS) return false;
       const { variables } = atom.term;
       const known = flatMap(this.clustersOf(variables), ({ atoms }) => [...atoms.values()]);
       return mayHold(atomsAround([...known, ...chosen], variables), atom);
