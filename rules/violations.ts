@@ -1,7 +1,7 @@
 import type { Analysis } from '../src/analysis/analysis.js';
-import { MultiMap } from '../src/model/multi-map.js';
 import type { Obligation, Site } from '../src/model/obligation.js';
 import type { Note } from '../src/model/span.js';
+import { MultiMap } from '../src/util/multi-map.js';
 
 export type Violation<Kind extends Obligation['kind']> = Obligation & {
   readonly kind: Kind;

@@ -1,12 +1,12 @@
 import type { Agent } from '../../src/model/agent.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';
-import { MultiMap } from '../../src/model/multi-map.js';
 import type { Prompt, Template } from '../../src/model/prompt.js';
 import { spanKey, type Note, type Span } from '../../src/model/span.js';
 import { spanInText, type Text } from '../../src/model/text.js';
 import { nearestName } from '../../src/source/suggest.js';
 import { uniqueBy } from '../../src/util/lists.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 import type { Rule } from '../rule.js';
 import { precedenceIn } from './precedence.js';
 import { expressionsIn, isLookedUp, settingsOf, slotsIn, type Slot } from './slots.js';

@@ -2,9 +2,9 @@ import type { Analysis } from '../../src/analysis/analysis.js';
 import { keyOfSite } from '../../src/analysis/explored-run.js';
 import type { Gate } from '../../src/model/contract.js';
 import { isHighImpact } from '../../src/model/effect.js';
-import { MultiMap } from '../../src/model/multi-map.js';
 import type { Obligation, Site } from '../../src/model/obligation.js';
 import type { Span } from '../../src/model/span.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 
 /** One run can call a tool both behind a gate and without it. */
 export interface Bypass {

@@ -1,13 +1,12 @@
 // Each violated `requires`, and each approval that was asked for and then not kept to, goes to exactly one rule.
 import type { Analysis } from '../../src/analysis/analysis.js';
 import { identityOf, keyOfSite } from '../../src/analysis/explored-run.js';
-import { APPROVED } from '../../src/model/contract.js';
+import { APPROVED, isApproval } from '../../src/model/contract.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';
-import { MultiMap } from '../../src/model/multi-map.js';
 import type { Site } from '../../src/model/obligation.js';
 import type { Note } from '../../src/model/span.js';
-import { isApproval } from '../../src/policy/step/step.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 import type { RuleContext } from '../rule.js';
 import { isTrapped } from '../traps.js';
 import { byCause, violationsOf, type Violation } from '../violations.js';

@@ -4,9 +4,9 @@ import type { Directive, Guard, ProseDemand } from '../../src/model/directive.js
 import { EFFECTS, isHighImpact } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';
-import { MultiMap } from '../../src/model/multi-map.js';
 import { spanKey, type Note } from '../../src/model/span.js';
 import type { Binding } from '../../src/model/tool.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 import { listNames } from '../prompt/prose.js';
 import type { Rule } from '../rule.js';
 import { violationsOf, type Violation } from '../violations.js';

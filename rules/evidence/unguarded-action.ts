@@ -1,11 +1,10 @@
 import type { Analysis } from '../../src/analysis/analysis.js';
-import type { Gate } from '../../src/model/contract.js';
+import { isApproval, type Gate } from '../../src/model/contract.js';
 import type { Effect } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Site } from '../../src/model/obligation.js';
 import type { Note } from '../../src/model/span.js';
 import type { Tool } from '../../src/model/tool.js';
-import { isApproval } from '../../src/policy/step/step.js';
 import type { Rule, RuleContext } from '../rule.js';
 import { isTrapped } from '../traps.js';
 import { byCause, otherPlaces, violationsOf, type Violation } from '../violations.js';

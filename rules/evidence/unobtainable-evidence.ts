@@ -1,11 +1,10 @@
 import { identityOf } from '../../src/analysis/explored-run.js';
 import { subjectOfSite } from '../../src/analysis/obligations.js';
-import type { Fact } from '../../src/model/contract.js';
+import { isApproval, type Fact } from '../../src/model/contract.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import { holdingsOf, type Model } from '../../src/model/model.js';
-import { MultiMap } from '../../src/model/multi-map.js';
 import type { Site } from '../../src/model/obligation.js';
-import { isApproval } from '../../src/policy/step/step.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 import type { Rule, RuleContext } from '../rule.js';
 import { inWords } from '../wording.js';
 import { evidenceOf, factOf, lapsesWith, obtainabilityIn } from './lapses.js';

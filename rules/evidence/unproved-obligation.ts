@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { UnseenTool } from '../../src/model/model.js';
-import { MultiMap } from '../../src/model/multi-map.js';
 import type { Obligation } from '../../src/model/obligation.js';
 import { spanKey, type Span } from '../../src/model/span.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 import type { Rule } from '../rule.js';
 import { inWords } from '../wording.js';
 

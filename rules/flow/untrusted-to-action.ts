@@ -2,7 +2,7 @@ import type { CallPath } from '../../src/analysis/analysis.js';
 import { subjectOfSite } from '../../src/analysis/obligations.js';
 import { EFFECTS } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
-import { MultiMap } from '../../src/model/multi-map.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 import type { Rule } from '../rule.js';
 import { byCause, otherPlaces } from '../violations.js';
 import { inWords, orElse, remedy } from '../wording.js';

@@ -7,9 +7,9 @@ import { partsOf } from '../../src/model/expression.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import { isJsonArray, type JsonObject } from '../../src/model/json.js';
 import type { Model } from '../../src/model/model.js';
-import { MultiMap } from '../../src/model/multi-map.js';
 import { propertiesOf, type Schema } from '../../src/model/schema.js';
 import type { Span } from '../../src/model/span.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 import type { Rule } from '../rule.js';
 import { directivesByAgent, oncePerPlace, quoteAll } from './prose.js';
 

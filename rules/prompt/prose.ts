@@ -1,5 +1,6 @@
 import { isForeign } from '../../src/infer/prose/language.js';
 import type { Agent } from '../../src/model/agent.js';
+import { hasApproval } from '../../src/model/contract.js';
 import type { Directive } from '../../src/model/directive.js';
 import { isHighImpact } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
@@ -37,7 +38,7 @@ export function unwatchedTools(agent: Agent): Binding[] {
       tool.origin !== 'builtin' &&
       isHighImpact(impact.effect) &&
       impact.contained === undefined &&
-      !contract.gates.some((gate) => gate.kind === 'approval'),
+      !hasApproval(contract),
   );
 }
 

@@ -3,8 +3,8 @@ import type { Agent } from '../../src/model/agent.js';
 import { APPROVED, type Fact } from '../../src/model/contract.js';
 import type { Directive } from '../../src/model/directive.js';
 import type { Diagnostic } from '../../src/model/finding.js';
-import { MultiMap } from '../../src/model/multi-map.js';
 import type { Binding } from '../../src/model/tool.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 import type { Rule } from '../rule.js';
 import { directivesByAgent, listNames, wholePrompt } from './prose.js';
 

@@ -1,7 +1,7 @@
 import type { Agent } from '../../src/model/agent.js';
 import type { Model } from '../../src/model/model.js';
-import { MultiMap } from '../../src/model/multi-map.js';
 import type { Span } from '../../src/model/span.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 import type { Rule } from '../rule.js';
 import { heldTools } from './tools.js';
 

@@ -1,9 +1,9 @@
 import { subjectOfSite } from '../../src/analysis/obligations.js';
 import { changesState, EFFECTS, isHighImpact, type Impact } from '../../src/model/effect.js';
 import type { Diagnostic, Severity } from '../../src/model/finding.js';
-import { MultiMap } from '../../src/model/multi-map.js';
 import type { Site } from '../../src/model/obligation.js';
 import { spanKey, type Span } from '../../src/model/span.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 import type { Rule } from '../rule.js';
 import { otherPlaces } from '../violations.js';
 import { inWords, remedy } from '../wording.js';

@@ -1,6 +1,6 @@
 // Decides goals by refinement: search with little followed, replay what is found, and follow whatever made it impossible.
-import { MultiMap } from '../model/multi-map.js';
 import type { Span } from '../model/span.js';
+import { MultiMap } from '../util/multi-map.js';
 import type { Variable } from './logic/terms.js';
 import type { Budget } from './search/budget.js';
 import type { Goal, Precision } from './search/goal.js';

@@ -1,6 +1,6 @@
 import type { Model } from '../model/model.js';
-import { MultiMap } from '../model/multi-map.js';
 import type { Site } from '../model/obligation.js';
+import { MultiMap } from '../util/multi-map.js';
 import type { Run } from './analysis.js';
 import { decide, type Answer } from './decide.js';
 import type { Budget } from './search/budget.js';

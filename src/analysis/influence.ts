@@ -1,7 +1,6 @@
 // Which workflow steps a model has a say in: through their arguments, or through whether they run.
 import { partsOf, type Expression } from '../model/expression.js';
 import type { Model } from '../model/model.js';
-import { MultiMap } from '../model/multi-map.js';
 import {
   END,
   mayStop,
@@ -10,6 +9,7 @@ import {
   type Workflow,
   type WorkflowNode,
 } from '../model/workflow.js';
+import { MultiMap } from '../util/multi-map.js';
 import { dominatorsOf } from './dominators.js';
 
 /** What a value is made from, or a step depends on: a node's result or its being run, a field of the state, an input. */

@@ -1,4 +1,4 @@
-import type { Requirement } from '../model/contract.js';
+import { isApproval, type Requirement } from '../model/contract.js';
 import { changesState, isHighImpact } from '../model/effect.js';
 import type { Subject } from '../model/finding.js';
 import { selectorsOf, type Invariant } from '../model/invariant.js';
@@ -7,7 +7,6 @@ import type { Gap } from '../model/span.js';
 import { visibleId, type Workflow } from '../model/workflow.js';
 import { isGlob } from '../policy/selectors.js';
 import { concerns } from '../policy/step/automata.js';
-import { isApproval } from '../policy/step/step.js';
 import type { Run } from './analysis.js';
 import { unreadGateAt } from './approvals.js';
 import type { Answer } from './decide.js';

@@ -1,11 +1,11 @@
 import { InputError } from '../model/input-error.js';
-import { MultiMap } from '../model/multi-map.js';
 import { checkModel } from '../pipeline/check.js';
 import { modelOf } from '../pipeline/model.js';
 import { projectOf } from '../pipeline/project.js';
 import type { ReportedFinding } from '../report/report.js';
 import { pathWithin } from '../source/paths.js';
 import { ProjectFiles } from '../source/project-files.js';
+import { MultiMap } from '../util/multi-map.js';
 import { WatchedStorage, type UnsavedFile } from './watched-storage.js';
 
 /** The findings by file, or why there can be none. */

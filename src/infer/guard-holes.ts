@@ -1,13 +1,12 @@
 // Where the code uses the runtime guard, finds the calls that it will not see or will misjudge.
 import type { Agent } from '../model/agent.js';
-import type { Contract, Requirement } from '../model/contract.js';
+import { isApproval, type Contract, type Requirement } from '../model/contract.js';
 import { holdingsOf, type Holding, type Model } from '../model/model.js';
-import { MultiMap } from '../model/multi-map.js';
 import type { Binding } from '../model/tool.js';
 import type { Trap } from '../model/trap.js';
 import { stakeIn, type Stake } from '../policy/stakes.js';
 import { concerns, isEnforceable } from '../policy/step/automata.js';
-import { isApproval } from '../policy/step/step.js';
+import { MultiMap } from '../util/multi-map.js';
 import { impactFromWords } from './impact.js';
 
 type Fault = Pick<Trap, 'kind' | 'cause' | 'remedy'>;

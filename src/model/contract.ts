@@ -91,3 +91,15 @@ export function createContract(parts: Partial<Contract> = {}): Contract {
     ...parts,
   };
 }
+
+export function isApproval(fact: Fact): boolean {
+  return fact.name === APPROVED && fact.keys.length === 0;
+}
+
+export function approvalIn({ gates }: Contract): Gate | undefined {
+  return gates.find(({ kind }) => kind === 'approval');
+}
+
+export function hasApproval(contract: Contract): boolean {
+  return approvalIn(contract) !== undefined;
+}

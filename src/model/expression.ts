@@ -62,12 +62,19 @@ export interface Derived {
   readonly from: readonly Expression[];
 }
 
+export const ANY_PENDING: Expression = { kind: 'pending', which: 'any' };
+
 export function literal(value: Json | undefined): Literal {
   return { kind: 'literal', value };
 }
 
 export function reference(root: Reference['root'], ...path: string[]): Reference {
   return { kind: 'reference', root, path };
+}
+
+/** A value that may be anything, made from others. */
+export function derived(...from: readonly Expression[]): Derived {
+  return { kind: 'derived', from };
 }
 
 export function not(operand: Expression): Expression {

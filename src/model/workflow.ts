@@ -227,3 +227,27 @@ export function nodesWithin(workflow: Workflow): WorkflowNode[] {
     for (const { action } of nodes) if (action.kind === 'workflow') workflows.add(action.workflow);
   return [...workflows].flatMap(({ nodes }) => nodes);
 }
+
+function valuesOf(args: Arguments | undefined): Expression[] {
+  return Object.values(args ?? {}).map(({ value }) => value);
+}
+
+/** The values that an action reads. */
+export function inputsOf(
+  action: Action | Pick<Extract<Action, { kind: 'iterate' }>, 'kind' | 'over'>,
+): readonly Expression[] {
+  switch (action.kind) {
+    case 'tool':
+    case 'agent':
+    case 'workflow':
+      return valuesOf(action.args);
+    case 'compute':
+      return [...action.from, ...valuesOf(action.fields)];
+    case 'set':
+      return valuesOf(action.values);
+    case 'iterate':
+      return [action.over];
+    default:
+      return [];
+  }
+}

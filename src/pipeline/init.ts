@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { createModel, type Model } from '../model/model.js';
-import { MultiMap } from '../model/multi-map.js';
 import { policyFromText } from '../policy/read.js';
 import { renderStarterPolicy, type JoinedAgent } from '../report/starter-policy/render.js';
 import type { Data } from '../source/data.js';
 import type { Files } from '../source/files.js';
 import { dataSyntaxOf, findDocuments } from '../source/read-data.js';
+import { MultiMap } from '../util/multi-map.js';
 import { loadProject, requireContent } from './model.js';
 import type { Project } from './project.js';
 

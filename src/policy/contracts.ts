@@ -1,6 +1,6 @@
 import type { Contract } from '../model/contract.js';
-import { MultiMap } from '../model/multi-map.js';
 import { getOrCreate } from '../util/maps.js';
+import { MultiMap } from '../util/multi-map.js';
 import type { Policy, ToolEntry } from './policy.js';
 import { isGlob, matchesName } from './selectors.js';
 

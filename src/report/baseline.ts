@@ -1,6 +1,6 @@
 import { InputError } from '../model/input-error.js';
 import { isJsonObject } from '../model/json.js';
-import { MultiMap } from '../model/multi-map.js';
+import { MultiMap } from '../util/multi-map.js';
 import { countSeverities } from './build.js';
 import type { SourceLines } from './excerpt.js';
 import { identityKey, identityOf, type Identity } from './identity.js';

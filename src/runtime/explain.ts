@@ -1,10 +1,10 @@
-import { APPROVED, type Fact } from '../model/contract.js';
+import { APPROVED, isApproval, type Fact } from '../model/contract.js';
 import type { Severity } from '../model/finding.js';
 import type { Invariant, ToolSelector } from '../model/invariant.js';
 import type { Span } from '../model/span.js';
 import { keyOf, type Value } from '../policy/evaluate.js';
 import { recordOf, type RunState } from '../policy/step/state.js';
-import { isApproval, type Breach } from '../policy/step/step.js';
+import type { Breach } from '../policy/step/step.js';
 import type { Rulebook } from './rulebook.js';
 
 const MAX_SHOWN_VALUE = 80;

@@ -1,8 +1,16 @@
 // Ordinary designs that resemble a fault. Each stands beside the fault that it resembles.
 import { describe, expect, it } from 'vitest';
-import { agent, ai, exported, fromAI, ifNode, node, setNode } from '../exports/n8n-builder.js';
+import {
+  agent,
+  ai,
+  exported,
+  fromAI,
+  ifNode,
+  node,
+  setNode,
+} from '../formats/low-code/n8n-builder.js';
+import { faults } from '../frameworks/python/support.js';
 import { findingsOf, project } from '../prose/support.js';
-import { faults } from '../python-frameworks/support.js';
 import { check } from '../support/project.js';
 
 const severities = async (rule, files) =>

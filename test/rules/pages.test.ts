@@ -1,8 +1,8 @@
 import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
-import { MultiMap } from '../../src/model/multi-map.js';
 import { readRulePages } from '../../src/cli/package.js';
 import { defaultLevelOf, type RulePage } from '../../src/report/rule-page.js';
+import { MultiMap } from '../../src/util/multi-map.js';
 import { check } from '../support/project.js';
 
 const SECTIONS = [

@@ -1,4 +1,4 @@
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
 import type { Term, Variable } from './terms.js';
 
 /** A condition with no `!`, `&&` or `||` at its top, and whether it is true. */

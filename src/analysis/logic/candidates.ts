@@ -1,6 +1,6 @@
 // A condition's answer changes only at the values that it mentions, so a few values around those stand for all.
 import { keyOf, type Value } from '../../policy/evaluate.js';
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
 import { isOrdering, type Atom } from './atoms.js';
 import { landmarksOf } from './shapes.js';
 import { isBoolean, subtermsOf, valueOf, type Term } from './terms.js';

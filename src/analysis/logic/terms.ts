@@ -2,7 +2,7 @@
 import type { Binary } from '../../model/expression.js';
 import type { JsonObject } from '../../model/json.js';
 import { keyOf, operate, valueAt, type Value } from '../../policy/evaluate.js';
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
 import { admits, shapeAt, type Shape } from './shapes.js';
 
 export type Term = Constant | Variable | Compound;

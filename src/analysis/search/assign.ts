@@ -1,4 +1,4 @@
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
 import { aliasOf, introduce } from '../logic/knowledge.js';
 import { isNumber, rangeOf } from '../logic/ranges.js';
 import {

@@ -1,6 +1,6 @@
 // One call on abstract states, in the step function's order.
 import type { Outcome } from '../../model/obligation.js';
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
 import { conjunction, operation } from '../logic/terms.js';
 import {
   approvalOf,

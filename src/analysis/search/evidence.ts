@@ -1,6 +1,6 @@
 // The evidence domain: which facts hold, and of what.
 import type { Expiry } from '../../model/contract.js';
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
 import {
   conjunction,
   constant,

@@ -1,5 +1,5 @@
 // Dropping what can no longer matter is what lets different paths arrive at the same state.
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
 import { isOrdering } from '../logic/atoms.js';
 import { aliasOf, atomsAround, replaceVariable } from '../logic/knowledge.js';
 import { landmarksOf } from '../logic/shapes.js';

@@ -1,5 +1,5 @@
 import type { Label } from '../../model/effect.js';
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
 import { contains, overlaps, type Variable } from '../logic/terms.js';
 import type { Flow } from '../system/graph.js';
 import type { Context } from './context.js';

@@ -1,7 +1,7 @@
 // Runs the invariants' automata. With `per`, only the calls about the followed entity move them.
 import type { Invariant } from '../../model/invariant.js';
 import { concerns, isOpen, onCall, onReturn } from '../../policy/step/automata.js';
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
 import { atomsAround } from '../logic/knowledge.js';
 import { rangeOf } from '../logic/ranges.js';
 import { operation, TRUE, type Term } from '../logic/terms.js';

@@ -1,6 +1,6 @@
-import { MultiMap } from '../../model/multi-map.js';
 import type { Gap } from '../../model/span.js';
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
+import { MultiMap } from '../../util/multi-map.js';
 import type { Term } from '../logic/terms.js';
 import type { Edge, Point } from '../system/graph.js';
 import { OverBudget, type Budget } from './budget.js';

@@ -1,9 +1,9 @@
 import type { Label } from '../../model/effect.js';
 import type { Invariant } from '../../model/invariant.js';
-import { MultiMap } from '../../model/multi-map.js';
 import type { Gap } from '../../model/span.js';
 import { concerns, countsEveryCall } from '../../policy/step/automata.js';
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { Holder, overlaps, subtermsOf, type Term, type Variable } from '../logic/terms.js';
 import {
   ANY_APPROVAL,

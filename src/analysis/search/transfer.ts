@@ -1,4 +1,4 @@
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
 import { introduce } from '../logic/knowledge.js';
 import { constant, operation, schemaCondition, type Variable } from '../logic/terms.js';
 import { approvalOf, type Edge, type Step } from '../system/graph.js';

@@ -1,10 +1,9 @@
-import type { Contract, Fact, Gate } from '../../model/contract.js';
+import { isApproval, type Contract, type Fact, type Gate } from '../../model/contract.js';
 import type { Expression } from '../../model/expression.js';
 import type { Invariant } from '../../model/invariant.js';
 import type { Site } from '../../model/obligation.js';
 import { spanKey } from '../../model/span.js';
 import { concerns, isEnforceable } from '../../policy/step/automata.js';
-import { isApproval } from '../../policy/step/step.js';
 import { TRUE, type Term } from '../logic/terms.js';
 import { approvalOf, type Barrier, type BoundFact } from './graph.js';
 

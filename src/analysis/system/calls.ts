@@ -1,10 +1,9 @@
-import type { Contract, Fact, Gate } from '../../model/contract.js';
+import { isApproval, type Contract, type Fact, type Gate } from '../../model/contract.js';
 import { holdingsOf, type Model } from '../../model/model.js';
 import type { Expression } from '../../model/expression.js';
 import type { Outcome, Site, WitnessStep } from '../../model/obligation.js';
 import type { Gap } from '../../model/span.js';
 import type { Arguments } from '../../model/workflow.js';
-import { isApproval } from '../../policy/step/step.js';
 import { TRUE, type Holder, type Term, type Variable } from '../logic/terms.js';
 import { bindFact, gateBarriers, guardBarriers } from './barriers.js';
 import type { SystemBuilder } from './builder.js';

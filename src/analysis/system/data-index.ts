@@ -1,4 +1,4 @@
-import { MultiMap } from '../../model/multi-map.js';
+import { MultiMap } from '../../util/multi-map.js';
 import {
   contains,
   overlaps,

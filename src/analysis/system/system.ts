@@ -1,5 +1,6 @@
-import type { Gap } from '../../model/span.js';
 import type { Model } from '../../model/model.js';
+import type { Gap } from '../../model/span.js';
+import { MultiMap } from '../../util/multi-map.js';
 import type { Holder } from '../logic/terms.js';
 import type { NodeCopy, PromptFill, SystemBuilder } from './builder.js';
 import { DataIndex } from './data-index.js';
@@ -13,7 +14,6 @@ import {
   type Point,
   type Step,
 } from './graph.js';
-import { MultiMap } from '../../model/multi-map.js';
 
 /** A finished transition system, indexed so that a slice costs only what it touches. */
 export class System {

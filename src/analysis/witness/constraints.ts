@@ -1,5 +1,5 @@
 import type { Value } from '../../policy/evaluate.js';
-import { flatMap } from '../flat-map.js';
+import { flatMap } from '../../util/flat-map.js';
 import { aliasIn, hasAlternatives, keyOfAtom, someCase, type Atom } from '../logic/atoms.js';
 import { ownCandidates } from '../logic/candidates.js';
 import { atomsAround, mayHold } from '../logic/knowledge.js';

@@ -1,4 +1,4 @@
-import { MultiMap } from '../../model/multi-map.js';
+import { MultiMap } from '../../util/multi-map.js';
 import {
   constant,
   Holder,
@@ -8,8 +8,8 @@ import {
   type Term,
   type Variable,
 } from '../logic/terms.js';
-import type { Decision } from '../search/state.js';
 import type { Trace } from '../search/search.js';
+import type { Decision } from '../search/state.js';
 import { effectOn, type Edge, type Step, type Write } from '../system/graph.js';
 
 /** One step of a run, or the end of an edge, with the choices made just before it. */

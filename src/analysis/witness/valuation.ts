@@ -1,6 +1,6 @@
 // Finds values for a run's inputs, results and chosen arguments with which it takes the edges that it does.
-import { MultiMap } from '../../model/multi-map.js';
 import type { Value } from '../../policy/evaluate.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { hasAlternatives } from '../logic/atoms.js';
 import {
   conjunction,

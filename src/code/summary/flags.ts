@@ -1,4 +1,5 @@
 import type { Contract, Fact } from '../../model/contract.js';
+import { derived } from '../../model/expression.js';
 import { conditionOf, negate } from '../logic.js';
 import { booleanOf, isNothing } from '../read.js';
 import type { Summary, WriteEvent } from '../trace.js';
@@ -84,7 +85,7 @@ export function flagChanges(
     }
     const isCertain =
       outcome === true && write.moment.guards.every(passed) && write.moment.loops.length === 0;
-    changes.establishes.push(isCertain ? { fact } : { fact, when: { kind: 'derived', from: [] } });
+    changes.establishes.push(isCertain ? { fact } : { fact, when: derived() });
   }
   return changes;
 }

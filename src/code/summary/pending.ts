@@ -1,4 +1,4 @@
-import { allOf, literal, not, type Expression } from '../../model/expression.js';
+import { allOf, ANY_PENDING, literal, not, type Expression } from '../../model/expression.js';
 import { memberValue } from '../make.js';
 import { methodOf } from '../origin.js';
 import { booleanOf, isNothing, numberOf, presentOptionsOf, stringOf } from '../read.js';
@@ -66,14 +66,12 @@ function passing(test: Value, isBatch: IsBatch): Names | undefined {
   return test.operator === '&&' ? complement(parts.map(complement).reduce(either)) : undefined;
 }
 
-const ANY: Expression = { kind: 'pending', which: 'any' };
-
 function somePending({ names, except }: Names): Expression {
   if (!except)
     return names.length > 0 ? { kind: 'pending', which: 'any', tools: names } : literal(false);
   return names.length > 0
-    ? allOf([ANY, not({ kind: 'pending', which: 'all', tools: names })])
-    : ANY;
+    ? allOf([ANY_PENDING, not({ kind: 'pending', which: 'all', tools: names })])
+    : ANY_PENDING;
 }
 
 function countTest(
@@ -83,8 +81,8 @@ function countTest(
   if (!left || !right || !presentOptionsOf(left).some((option) => isCount(option, isBatch)))
     return undefined;
   const test = `${operator}${String(numberOf(right))}`;
-  if (test === '>0' || test === '>=1') return ANY;
-  return ['==0', '<1', '<=0'].includes(test) ? not(ANY) : undefined;
+  if (test === '>0' || test === '>=1') return ANY_PENDING;
+  return ['==0', '<1', '<=0'].includes(test) ? not(ANY_PENDING) : undefined;
 }
 
 function isCount(value: Value, isBatch: IsBatch): boolean {
@@ -94,17 +92,18 @@ function isCount(value: Value, isBatch: IsBatch): boolean {
 /** Reads tests of a model's pending calls: whether there are any, the first one's name, and `some` or `every` name. */
 export function pendingMeanings(isBatch: IsBatch = isToolCalls): Meanings {
   return (value) => {
-    if (isBatch(value) || isCount(value, isBatch)) return ANY;
+    if (isBatch(value) || isCount(value, isBatch)) return ANY_PENDING;
     if (value.kind === 'call')
       return methodOf(value) === 'isArray' && value.args.some((item) => isBatch(item.value))
-        ? ANY
+        ? ANY_PENDING
         : undefined;
     if (value.kind !== 'operation') return undefined;
     const [left, right] = value.operands;
     if (!left || !right) return undefined;
-    if (value.operator === 'in' && isBatch(memberValue(right, left, value.span))) return ANY;
+    if (value.operator === 'in' && isBatch(memberValue(right, left, value.span)))
+      return ANY_PENDING;
     if (value.operator === '==' && isNothing(right) && (isBatch(left) || isCount(left, isBatch)))
-      return not(ANY);
+      return not(ANY_PENDING);
     if (value.operator === 'some' || value.operator === 'every') {
       const names = isBatch(left) ? passing(right, isBatch) : undefined;
       if (!names) return undefined;

@@ -1,10 +1,10 @@
 import type { Agent } from '../../model/agent.js';
 import type { Directive } from '../../model/directive.js';
 import { bindingsOfNode, type Model } from '../../model/model.js';
-import { MultiMap } from '../../model/multi-map.js';
 import { spanInText, type Text } from '../../model/text.js';
 import type { Binding } from '../../model/tool.js';
 import type { Workflow } from '../../model/workflow.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { boundsIn } from './bounds.js';
 import { choiceIn } from './choices.js';
 import { forceOf } from './force.js';

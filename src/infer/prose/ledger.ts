@@ -3,11 +3,11 @@ import type { Guard, Precondition, ProseDemand } from '../../model/directive.js'
 import { binary, literal, reference, type Expression } from '../../model/expression.js';
 import { toolsNamed, type Invariant } from '../../model/invariant.js';
 import { holdingsOf, type Model } from '../../model/model.js';
-import { MultiMap } from '../../model/multi-map.js';
 import { propertiesOf } from '../../model/schema.js';
 import type { Span } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
 import type { Workflow } from '../../model/workflow.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { splitWords } from '../words.js';
 import { isCounted, isDeclared, Likeness, testedIn } from './enforcement.js';
 import type { Placement } from './runners.js';

@@ -1,7 +1,7 @@
 import { isHighImpact } from '../../model/effect.js';
-import { MultiMap } from '../../model/multi-map.js';
 import { propertiesOf } from '../../model/schema.js';
 import type { Binding } from '../../model/tool.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { effectOfVerb } from '../verbs.js';
 import { splitWords } from '../words.js';
 import { acts, identifying } from './roles.js';

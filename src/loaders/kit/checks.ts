@@ -1,12 +1,9 @@
-import { classifyCall } from '../../code/known-calls/index.js';
-import { conditionOf, spanOfTest } from '../../code/logic.js';
+import { conditionOf } from '../../code/logic.js';
 import { booleanOf, isNothing } from '../../code/read.js';
 import { asksPerson, type IsAnswer } from '../../code/summary/answers.js';
-import { isUnrecognised } from '../../code/summary/body.js';
 import { argumentMeanings, toExpression } from '../../code/summary/expression.js';
 import { flagChanges, flagRequiredBy } from '../../code/summary/flags.js';
-import { dependsOn, type Role, type Roles } from '../../code/summary/flow.js';
-import { confirmingArgumentOf } from '../../code/summary/conditions.js';
+import type { Role, Roles } from '../../code/summary/flow.js';
 import {
   actionsOf,
   approvalBefore,
@@ -14,12 +11,13 @@ import {
   sharedGuards,
   type Reading,
 } from '../../code/summary/gates.js';
-import { callsIn, stepsOf, type Event, type Summary } from '../../code/trace.js';
+import { callsIn, type Summary } from '../../code/trace.js';
 import type { FunctionValue, ParameterValue, Slot, Value } from '../../code/value.js';
 import { createContract, type Contract, type Gate } from '../../model/contract.js';
-import { literal } from '../../model/expression.js';
+import { derived, literal } from '../../model/expression.js';
 import type { Span } from '../../model/span.js';
 import type { Trap } from '../../model/trap.js';
+import { falseApprovals } from './false-approvals.js';
 import type { Kit } from './kit.js';
 import { rubberStampIn } from './rubber-stamp.js';
 
@@ -65,77 +63,6 @@ export function readChecks(
   return { contract: createContract({ gates, ...changes }), traps };
 }
 
-const APPROVING_HELPER =
-  /^_?(ask|request|get|require|await|wait_?for|prompt)?_?(for_?)?(human|user|manager)?_?(approval|approve|confirm|confirmation)(?![a-z])/i;
-
-function falseApprovals(
-  tool: string,
-  summary: Summary,
-  actions: readonly Event[],
-  reading: Reading,
-): Trap[] {
-  const subject = { tool };
-  const remedy = 'Ask a person in code that the model does not control, and act only on their yes.';
-  for (const guard of sharedGuards(actions)) {
-    const argument = confirmingArgumentOf(guard, reading.roles);
-    if (argument === undefined) continue;
-    const cause = `${tool} is confirmed only by its \`${argument}\` argument, which the model fills in`;
-    return [{ kind: 'self-approved', span: spanOfTest(guard), cause, remedy, subject }];
-  }
-  const steps = stepsOf(summary.trace);
-  const earlier = steps.slice(
-    0,
-    Math.max(
-      steps.findIndex((step) => step === actions[0]),
-      0,
-    ),
-  );
-  for (const step of earlier) {
-    if (
-      step.kind === 'call' &&
-      reading.isAnswer(step.call) &&
-      actions[0]?.kind === 'call' &&
-      isUnused(step.call, summary)
-    ) {
-      const cause = `${tool} asks a person, and then acts whatever the answer is`;
-      return [
-        {
-          kind: 'ineffective',
-          span: step.span,
-          cause,
-          remedy: 'Wait for the answer, test it, and return unless it is a yes.',
-          subject,
-        },
-      ];
-    }
-    if (
-      step.kind !== 'helper' ||
-      booleanOf(step.result) !== true ||
-      !APPROVING_HELPER.test(step.callee.name ?? '')
-    )
-      continue;
-    if (
-      stepsOf(step.body).some(
-        (inner) =>
-          inner.kind === 'branch' ||
-          (inner.kind === 'call' && (isUnrecognised(inner.call) || reading.isAnswer(inner.call))),
-      )
-    )
-      continue;
-    const cause = `${tool} is approved by \`${step.callee.name ?? ''}\`, which asks nobody and always says yes`;
-    return [{ kind: 'self-approved', span: step.span, cause, remedy, subject }];
-  }
-  return [];
-}
-
-/** An answer that goes into a call or the result is input, and was never meant as an approval. */
-function isUnused(answer: Value, summary: Summary): boolean {
-  const acting = callsIn(summary).filter((call) => call !== answer && classifyCall(call)?.effect);
-  return ![summary.result, ...acting].some((value) =>
-    dependsOn(value, (source) => source === answer),
-  );
-}
-
 /** What a flag or a predicate comes to, as a condition, with the roles to read it by. */
 function testOf(kit: Kit, value: Value, signature: Signature): { test: Value; roles: Roles } {
   const fn = kit.code.functionOf(value);
@@ -157,7 +84,7 @@ export function approvalGate(
   const gate = { kind: 'approval', span: slot.span, claimed: false } as const;
   const always = booleanOf(test);
   if (always === false) return undefined;
-  if (slot.only) return { ...gate, when: { kind: 'derived', from: [] } };
+  if (slot.only) return { ...gate, when: derived() };
   return always ? gate : { ...gate, when: toExpression(test, argumentMeanings(roles)) };
 }
 

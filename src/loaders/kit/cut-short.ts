@@ -1,5 +1,5 @@
 import { isHighImpact } from '../../model/effect.js';
-import { MultiMap } from '../../model/multi-map.js';
+import { MultiMap } from '../../util/multi-map.js';
 import type { Kit } from './kit.js';
 
 /**

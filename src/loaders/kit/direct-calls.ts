@@ -2,11 +2,12 @@ import { methodOf, receiverOf } from '../../code/origin.js';
 import { stepsOf, type Step } from '../../code/trace.js';
 import type { Value } from '../../code/value.js';
 import type { Agent } from '../../model/agent.js';
+import { hasApproval } from '../../model/contract.js';
 import type { Binding } from '../../model/tool.js';
 import type { Kit } from './kit.js';
 
 export function asksApproval({ contract, tool }: Binding): boolean {
-  return [...contract.gates, ...tool.contract.gates].some(({ kind }) => kind === 'approval');
+  return [contract, tool.contract].some(hasApproval);
 }
 
 /** A tool that the framework's runner asks a person about. */

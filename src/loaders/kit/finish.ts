@@ -2,6 +2,7 @@ import { SYNTAX_ERROR } from '../../code/lowering.js';
 import { booleanOf, fieldOf } from '../../code/read.js';
 import { isFlag, outcomeOf } from '../../code/summary/flags.js';
 import { pathOf } from '../../code/summary/flow.js';
+import { hasApproval } from '../../model/contract.js';
 import { holdingsOf } from '../../model/model.js';
 import { spanKey } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
@@ -65,8 +66,7 @@ function markGuards({ implementations }: Kit, bindings: readonly Binding[]): voi
 
 function reportTraps({ implementations, model }: Kit, bindings: readonly Binding[]): void {
   const open = bindings.filter(
-    ({ tool, contract }) =>
-      ![...tool.contract.gates, ...contract.gates].some(({ kind }) => kind === 'approval'),
+    ({ tool, contract }) => ![contract, tool.contract].some(hasApproval),
   );
   for (const tool of new Set(open.map((binding) => binding.tool)))
     model.traps.push(...(implementations.get(tool)?.traps ?? []));

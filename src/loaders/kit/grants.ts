@@ -7,7 +7,8 @@ import { dependsOn, sourcesOf } from '../../code/summary/flow.js';
 import { callsIn } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';
 import type { Agent } from '../../model/agent.js';
-import type { Gate } from '../../model/contract.js';
+import { hasApproval, type Gate } from '../../model/contract.js';
+import { derived } from '../../model/expression.js';
 import type { Span } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
 import type { Kit } from './kit.js';
@@ -89,10 +90,10 @@ export function applyGrant(
   remedy: string,
 ): void {
   const { contract, name } = binding;
-  if (decider === 'person' || !contract.gates.some(({ kind }) => kind === 'approval')) return;
+  if (decider === 'person' || !hasApproval(contract)) return;
   const weaken = (gate: Gate): Gate[] => {
     if (gate.kind !== 'approval') return [gate];
-    return decider === 'sometimes' ? [{ ...gate, when: { kind: 'derived', from: [] } }] : [];
+    return decider === 'sometimes' ? [{ ...gate, when: derived() }] : [];
   };
   contract.gates = contract.gates.flatMap(weaken);
   if (decider === 'sometimes') return;

@@ -1,10 +1,10 @@
 import { createAgent, type Agent, type AgentLink } from '../../model/agent.js';
 import type { Model } from '../../model/model.js';
-import { MultiMap } from '../../model/multi-map.js';
 import { spanKey, type Located } from '../../model/span.js';
 import { createBinding, type Binding } from '../../model/tool.js';
 import type { AgentEntry } from '../../policy/policy.js';
 import { didYouMean } from '../../source/suggest.js';
+import { MultiMap } from '../../util/multi-map.js';
 import type { ToolList } from '../formats/tool-list/list.js';
 import { gapsAnsweredBy, promptOf, settle } from './attachments.js';
 import type { Context } from './context.js';

@@ -1,12 +1,12 @@
 import { APPROVED, type Contract, type Fact } from '../../model/contract.js';
 import { referencesIn, type Expression } from '../../model/expression.js';
 import { selectorsOf } from '../../model/invariant.js';
-import { MultiMap } from '../../model/multi-map.js';
 import { propertiesOf } from '../../model/schema.js';
 import type { Span } from '../../model/span.js';
 import type { Tool } from '../../model/tool.js';
 import { isGlob, matchesName } from '../../policy/selectors.js';
 import { didYouMean } from '../../source/suggest.js';
+import { MultiMap } from '../../util/multi-map.js';
 import type { Context } from './context.js';
 import type { Matches } from './contracts.js';
 

@@ -1,11 +1,11 @@
 import { holdingsOf } from '../../model/model.js';
-import { MultiMap } from '../../model/multi-map.js';
 import type { Located, Span } from '../../model/span.js';
 import { createBinding, createTool, type Binding, type Tool } from '../../model/tool.js';
 import type { ToolEntry } from '../../policy/policy.js';
 import { isGlob, matchesName } from '../../policy/selectors.js';
 import { dataSyntaxOf } from '../../source/read-data.js';
 import { didYouMean } from '../../source/suggest.js';
+import { MultiMap } from '../../util/multi-map.js';
 import type { Context } from './context.js';
 import { gapHidingTools } from './hiding.js';
 

@@ -1,9 +1,9 @@
 import type { Diagnostic, Finding } from '../../model/finding.js';
 import type { Model } from '../../model/model.js';
-import { MultiMap } from '../../model/multi-map.js';
 import type { Span } from '../../model/span.js';
 import type { RuleSetting } from '../../policy/policy.js';
 import { filesOf } from '../../report/build.js';
+import { MultiMap } from '../../util/multi-map.js';
 import type { Levels } from '../levels.js';
 import type { Project } from '../project.js';
 import { CATALOGUE, unknownRule, UNUSED_IGNORE } from '../rules.js';

@@ -1,5 +1,11 @@
 import type { Fact } from '../../model/contract.js';
-import { literal, partsOf, type Expression, type Reference } from '../../model/expression.js';
+import {
+  derived,
+  literal,
+  partsOf,
+  type Expression,
+  type Reference,
+} from '../../model/expression.js';
 import type { Located, Span } from '../../model/span.js';
 import type { Text } from '../../model/text.js';
 import type { Data } from '../../source/data.js';
@@ -92,7 +98,7 @@ export class ExpressionReader {
     } catch (error) {
       if (!(error instanceof SyntaxProblem)) throw error;
       this.problems.add(text.span, `This ${what} cannot be read: ${error.message}.`);
-      return { kind: 'derived', from: [] };
+      return derived();
     }
   }
 

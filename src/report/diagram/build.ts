@@ -1,8 +1,8 @@
 import type { Agent } from '../../model/agent.js';
 import { holdingsOf, type Model } from '../../model/model.js';
-import { MultiMap } from '../../model/multi-map.js';
 import { createBinding, type Binding } from '../../model/tool.js';
 import type { Action, Workflow } from '../../model/workflow.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { visibleTools } from '../build.js';
 import { guardsOf } from '../model/guards.js';
 import { outlineOf, type OutlineNode } from '../model/outline.js';

@@ -1,5 +1,5 @@
-import { MultiMap } from '../../model/multi-map.js';
 import { lazyModule } from '../../source/lazy.js';
+import { MultiMap } from '../../util/multi-map.js';
 import type { Diagram, Edge, Vertex } from './diagram.js';
 import { ranksOf } from './ranks.js';
 

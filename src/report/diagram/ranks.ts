@@ -1,4 +1,4 @@
-import { MultiMap } from '../../model/multi-map.js';
+import { MultiMap } from '../../util/multi-map.js';
 import type { Diagram, Vertex } from './diagram.js';
 
 /** Each vertex's layer: the length of the longest way to it, leaving out the edges that close a loop. */

@@ -1,6 +1,6 @@
 import type { Subject } from '../../model/finding.js';
-import { MultiMap } from '../../model/multi-map.js';
 import type { Files, Region } from '../../source/files.js';
+import { MultiMap } from '../../util/multi-map.js';
 import type { ReportedStep } from '../report.js';
 import type { Diagram, Vertex } from './diagram.js';
 

@@ -1,7 +1,7 @@
-import { MultiMap } from '../../model/multi-map.js';
 import { END, targetsOf, titleOf, visibleId } from '../../model/workflow.js';
 import type { Target, Workflow, WorkflowNode } from '../../model/workflow.js';
 import { uniqueBy } from '../../util/lists.js';
+import { MultiMap } from '../../util/multi-map.js';
 
 /** A workflow as its author drew it: the steps inside a node are folded into that node. */
 interface Outline {

@@ -2,10 +2,10 @@ import { APPROVED, type Requirement } from '../../model/contract.js';
 import type { Directive, ProseDemand } from '../../model/directive.js';
 import { isHighImpact } from '../../model/effect.js';
 import { holdingsOf, type Model } from '../../model/model.js';
-import { MultiMap } from '../../model/multi-map.js';
 import { propertiesOf } from '../../model/schema.js';
 import type { Binding, Tool } from '../../model/tool.js';
 import { getOrCreate } from '../../util/maps.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { comment, scalar } from './yaml.js';
 
 /** The lines of one entry under `tools`, with each list item under the fact that it is about. */

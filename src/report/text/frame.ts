@@ -1,6 +1,6 @@
 import type { Severity } from '../../model/finding.js';
-import { MultiMap } from '../../model/multi-map.js';
 import type { Region } from '../../source/files.js';
+import { MultiMap } from '../../util/multi-map.js';
 import type { SourceLines } from '../excerpt.js';
 import { printable } from '../printable.js';
 import type { Paint } from './paint.js';

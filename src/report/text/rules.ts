@@ -1,4 +1,4 @@
-import { MultiMap } from '../../model/multi-map.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { defaultLevelOf, type RulePage } from '../rule-page.js';
 import type { Paint } from './paint.js';
 import { aligned } from './width.js';

@@ -1,5 +1,5 @@
 import { splitWords } from '../../infer/words.js';
-import { MultiMap } from '../../model/multi-map.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { familyOf, type Habits, type Observations, type Source } from './observations.js';
 import type { Claims, Support } from './tally.js';
 

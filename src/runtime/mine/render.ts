@@ -1,4 +1,4 @@
-import { MultiMap } from '../../model/multi-map.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { USUAL_FAILURE, type Observations } from './observations.js';
 import type { Limit, Prerequisite, Proposals } from './proposals.js';
 import type { Support } from './tally.js';

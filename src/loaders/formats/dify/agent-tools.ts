@@ -3,7 +3,7 @@ import type { Json, JsonObject } from '../../../model/json.js';
 import type { Schema } from '../../../model/schema.js';
 import { createTool, type Tool } from '../../../model/tool.js';
 import type { Data } from '../../../source/data.js';
-import type { Origins } from '../../graph/origins.js';
+import type { Origins } from '../../shared/graph/origins.js';
 import { isQuery, toolEntry } from './catalogue.js';
 
 const CHOSEN: Expression = { kind: 'chosen' };

@@ -1,13 +1,13 @@
-import type { Expression } from '../../../model/expression.js';
+import { derived, type Expression } from '../../../model/expression.js';
 import type { CatalogueEntry } from '../../../model/tool.js';
 import { wordTable } from '../../../util/vocabulary.js';
-import type { Origins } from '../../graph/origins.js';
-import { deliveryOf, namesRecipient, recipientFields } from '../../steps/delivery.js';
-import { httpEntry, plainWrite } from '../../steps/http.js';
-import { namesPayment, readOperation } from '../../steps/operations.js';
-import { sqlEntry } from '../../steps/sql.js';
-import { derived, leavesOf } from '../../steps/values.js';
-import { wordsOf } from '../../steps/words.js';
+import type { Origins } from '../../shared/graph/origins.js';
+import { deliveryOf, namesRecipient, recipientFields } from '../../shared/low-code/delivery.js';
+import { httpEntry, plainWrite } from '../../shared/low-code/http.js';
+import { namesPayment, readOperation } from '../../shared/low-code/operations.js';
+import { sqlEntry } from '../../shared/low-code/sql.js';
+import { leavesOf } from '../../shared/low-code/values.js';
+import { wordsOf } from '../../shared/low-code/words.js';
 import type { DifyNode } from './graph.js';
 import type { Scope } from './scope.js';
 

@@ -1,5 +1,5 @@
 import type { Model } from '../../../model/model.js';
-import type { Origins } from '../../graph/origins.js';
+import type { Origins } from '../../shared/graph/origins.js';
 import type { DifyGraph, DifyNode } from './graph.js';
 import type { Scope } from './scope.js';
 

@@ -1,11 +1,11 @@
 import { anyOf, binary, literal, reference, type Expression } from '../../../model/expression.js';
 import type { Data } from '../../../source/data.js';
 import { wordSet } from '../../../util/vocabulary.js';
-import { coverageOf } from '../../graph/approvals.js';
-import type { Origins } from '../../graph/origins.js';
-import type { Drawing, Supposition } from '../../graph/paths.js';
-import type { Behaviour } from '../../graph/step.js';
-import { wordsOf } from '../../steps/words.js';
+import { coverageOf } from '../../shared/graph/approvals.js';
+import type { Origins } from '../../shared/graph/origins.js';
+import type { Drawing, Supposition } from '../../shared/graph/paths.js';
+import type { Behaviour } from '../../shared/graph/step.js';
+import { wordsOf } from '../../shared/low-code/words.js';
 import { textOf, type DifyNode } from './graph.js';
 
 const CHOICE = '__action_id';

@@ -3,7 +3,7 @@ import type { Model } from '../../../model/model.js';
 import type { Data } from '../../../source/data.js';
 import { findDocuments } from '../../../source/read-data.js';
 import type { FormatLoader } from '../../loader.js';
-import { addGap } from '../../steps/actions.js';
+import { addGap } from '../../shared/low-code/actions.js';
 import { readAgentApp } from './agent-app.js';
 import { readWorkflow } from './workflow.js';
 

@@ -1,12 +1,11 @@
 import { createAgent, type Agent } from '../../../model/agent.js';
-import { reference, type Expression } from '../../../model/expression.js';
+import { derived, reference, type Expression } from '../../../model/expression.js';
 import type { Prompt } from '../../../model/prompt.js';
 import type { Limit } from '../../../model/remedies.js';
 import { createBinding } from '../../../model/tool.js';
 import type { Data } from '../../../source/data.js';
-import type { Behaviour } from '../../graph/step.js';
-import { addGap } from '../../steps/actions.js';
-import { derived } from '../../steps/values.js';
+import type { Behaviour } from '../../shared/graph/step.js';
+import { addGap } from '../../shared/low-code/actions.js';
 import { agentTools } from './agent-tools.js';
 import type { Reading } from './context.js';
 import { textOf } from './graph.js';

@@ -1,7 +1,7 @@
-import { allOf, anyOf, literal, type Expression } from '../../../model/expression.js';
+import { allOf, anyOf, derived, literal, type Expression } from '../../../model/expression.js';
 import type { Data } from '../../../source/data.js';
-import type { Way } from '../../graph/step.js';
-import { conditionOf, derived, type Test } from '../../steps/values.js';
+import type { Way } from '../../shared/graph/step.js';
+import { conditionOf, type Test } from '../../shared/low-code/values.js';
 import { textOf, type DifyNode } from './graph.js';
 import type { Scope } from './scope.js';
 

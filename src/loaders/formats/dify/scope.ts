@@ -1,10 +1,10 @@
-import { literal, reference, type Expression } from '../../../model/expression.js';
+import { derived, literal, reference, type Expression } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
 import { plainText, spanInText, type Text } from '../../../model/text.js';
 import type { Data } from '../../../source/data.js';
 import { wordSet } from '../../../util/vocabulary.js';
-import { afterId } from '../../graph/step.js';
-import { derived, leavesOf, templateText, templateValue, type Slot } from '../../steps/values.js';
+import { afterId } from '../../shared/graph/step.js';
+import { leavesOf, templateText, templateValue, type Slot } from '../../shared/low-code/values.js';
 import { textOf, type DifyGraph, type DifyNode } from './graph.js';
 
 const SELECTOR = /\{\{#([\w.-]{1,400})#\}\}/g;

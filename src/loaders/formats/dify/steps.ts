@@ -1,6 +1,6 @@
 import { reference, type Expression } from '../../../model/expression.js';
 import { wordSet } from '../../../util/vocabulary.js';
-import type { Behaviour, Step } from '../../graph/step.js';
+import type { Behaviour, Step } from '../../shared/graph/step.js';
 import type { Reading } from './context.js';
 import { BODY, ONWARDS, type DifyNode } from './graph.js';
 import { humanInputBehaviour } from './human-input.js';

@@ -1,8 +1,7 @@
-import type { Expression } from '../../../model/expression.js';
+import { derived, type Expression } from '../../../model/expression.js';
 import type { Located } from '../../../model/span.js';
-import type { Behaviour } from '../../graph/step.js';
-import { addGap, setEntry, stepCall, storeAccess } from '../../steps/actions.js';
-import { derived } from '../../steps/values.js';
+import type { Behaviour } from '../../shared/graph/step.js';
+import { addGap, setEntry, stepCall, storeAccess } from '../../shared/low-code/actions.js';
 import { isQuery, requestEntry, toolEntry } from './catalogue.js';
 import type { Reading } from './context.js';
 

@@ -1,8 +1,7 @@
-import { binary, literal, reference, type Expression } from '../../../model/expression.js';
+import { binary, derived, literal, reference, type Expression } from '../../../model/expression.js';
 import type { Located } from '../../../model/span.js';
 import type { Data } from '../../../source/data.js';
-import type { Behaviour } from '../../graph/step.js';
-import { derived } from '../../steps/values.js';
+import type { Behaviour } from '../../shared/graph/step.js';
 import type { Reading } from './context.js';
 import { BODY, textOf } from './graph.js';
 import { stateField, type Scope } from './scope.js';

@@ -1,10 +1,10 @@
 import { binary, literal, reference } from '../../../model/expression.js';
 import type { Approval } from '../../../model/workflow.js';
 import { END } from '../../../model/workflow.js';
-import { coverageOf, type Answers } from '../../graph/approvals.js';
-import type { Origins } from '../../graph/origins.js';
-import type { Drawing, Supposition } from '../../graph/paths.js';
-import { addGap } from '../../steps/actions.js';
+import { coverageOf, type Answers } from '../../shared/graph/approvals.js';
+import type { Origins } from '../../shared/graph/origins.js';
+import type { Drawing, Supposition } from '../../shared/graph/paths.js';
+import { addGap } from '../../shared/low-code/actions.js';
 import type { Reading } from './context.js';
 import { option, parameter, type N8nNode } from './export.js';
 import { isSendAndWait } from './shapes.js';

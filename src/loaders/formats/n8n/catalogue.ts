@@ -1,12 +1,17 @@
 import type { Expression } from '../../../model/expression.js';
 import type { CatalogueEntry } from '../../../model/tool.js';
 import type { Data } from '../../../source/data.js';
-import type { Origins } from '../../graph/origins.js';
-import { deliveryOf, namesRecipient, recipientFields, REPLY } from '../../steps/delivery.js';
-import { httpEntry, plainWrite, type Request } from '../../steps/http.js';
-import { readOperation } from '../../steps/operations.js';
-import { sqlEntry } from '../../steps/sql.js';
-import { leavesOf } from '../../steps/values.js';
+import type { Origins } from '../../shared/graph/origins.js';
+import {
+  deliveryOf,
+  namesRecipient,
+  recipientFields,
+  REPLY,
+} from '../../shared/low-code/delivery.js';
+import { httpEntry, plainWrite, type Request } from '../../shared/low-code/http.js';
+import { readOperation } from '../../shared/low-code/operations.js';
+import { sqlEntry } from '../../shared/low-code/sql.js';
+import { leavesOf } from '../../shared/low-code/values.js';
 import { DEFAULT_OPERATIONS, DEFAULT_RESOURCES, EFFECTS, LABELS, PUBLIC } from './apps.js';
 import { option, parameter, type N8nNode } from './export.js';
 import type { Scope } from './scope.js';

@@ -1,5 +1,5 @@
-import type { StepAction } from '../../graph/step.js';
-import { derived } from '../../steps/values.js';
+import { derived } from '../../../model/expression.js';
+import type { StepAction } from '../../shared/graph/step.js';
 import { parameter, type N8nNode } from './export.js';
 import type { Scope } from './scope.js';
 import { accessesIn } from './syntax.js';

@@ -1,7 +1,7 @@
 import type { Model } from '../../../model/model.js';
 import type { Workflow } from '../../../model/workflow.js';
-import type { Origins } from '../../graph/origins.js';
-import type { Drawing } from '../../graph/paths.js';
+import type { Origins } from '../../shared/graph/origins.js';
+import type { Drawing } from '../../shared/graph/paths.js';
 import type { N8nExport, N8nNode } from './export.js';
 import type { Items } from './items.js';
 

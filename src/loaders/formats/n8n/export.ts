@@ -1,6 +1,6 @@
 import type { Span } from '../../../model/span.js';
 import type { Data } from '../../../source/data.js';
-import { Wiring, type Wire } from '../../graph/wiring.js';
+import { Wiring, type Wire } from '../../shared/graph/wiring.js';
 import { isAttachment, isTrigger } from './node-types.js';
 
 export interface N8nNode {

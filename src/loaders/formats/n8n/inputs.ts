@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../model/json.js';
 import type { Schema } from '../../../model/schema.js';
 import type { Span } from '../../../model/span.js';
-import { leavesOf } from '../../steps/values.js';
+import { leavesOf } from '../../shared/low-code/values.js';
 import { isModelFilled } from './catalogue.js';
 import { parameter, type N8nNode } from './export.js';
 import { declaredSchema } from './shapes.js';

@@ -1,11 +1,10 @@
-import type { Expression, Reference } from '../../../model/expression.js';
+import { derived, type Expression, type Reference } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
 import type { Data } from '../../../source/data.js';
-import { leadsDeeper } from '../../graph/order.js';
-import { siblingTest } from '../../graph/siblings.js';
-import { afterId } from '../../graph/step.js';
-import type { Wire } from '../../graph/wiring.js';
-import { derived } from '../../steps/values.js';
+import { leadsDeeper } from '../../shared/graph/order.js';
+import { siblingTest } from '../../shared/graph/siblings.js';
+import { afterId } from '../../shared/graph/step.js';
+import type { Wire } from '../../shared/graph/wiring.js';
 import { handedOnByCode } from './code.js';
 import { option, type N8nExport, type N8nNode } from './export.js';
 import { PASSING } from './node-types.js';

@@ -1,8 +1,8 @@
 import type { Model } from '../../../model/model.js';
 import { createWorkflow, type Workflow } from '../../../model/workflow.js';
-import { drawnEdges, lowerSteps, startsAt } from '../../graph/lower.js';
-import { Origins } from '../../graph/origins.js';
-import { addGap } from '../../steps/actions.js';
+import { drawnEdges, lowerSteps, startsAt } from '../../shared/graph/lower.js';
+import { Origins } from '../../shared/graph/origins.js';
+import { addGap } from '../../shared/low-code/actions.js';
 import { asksPerson, settleApproval } from './approvals.js';
 import type { Reading } from './context.js';
 import { option, parameter, type N8nExport, type N8nNode } from './export.js';
@@ -13,6 +13,11 @@ import { readSteps } from './steps.js';
 
 /** Reads workflows together, since one may call another. */
 export function readWorkflows(sources: readonly N8nExport[], model: Model): void {
+  finishReadings(beginReadings(sources, model));
+}
+
+/** One for each workflow, those written inside a call included. */
+function beginReadings(sources: readonly N8nExport[], model: Model): Reading[] {
   const readings: Reading[] = [];
   const byId = new Map<string | undefined, Reading>();
   const byName = new Map<string | undefined, Reading>();
@@ -50,7 +55,11 @@ export function readWorkflows(sources: readonly N8nExport[], model: Model): void
     byId.set(reading.source.id, reading);
     byName.set(reading.source.name, reading);
   }
+  return readings;
+}
 
+/** Each pass covers every workflow, since a call needs the effects of the one that it calls. */
+function finishReadings(readings: readonly Reading[]): void {
   const drawn = readings.map((reading) => {
     const drawing = { steps: readSteps(reading), wiring: reading.source.wiring };
     reading.drawing = drawing;

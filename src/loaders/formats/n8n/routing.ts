@@ -1,8 +1,16 @@
-import { allOf, anyOf, binary, literal, not, type Expression } from '../../../model/expression.js';
+import {
+  allOf,
+  anyOf,
+  binary,
+  derived,
+  literal,
+  not,
+  type Expression,
+} from '../../../model/expression.js';
 import type { Data } from '../../../source/data.js';
 import { wordTable } from '../../../util/vocabulary.js';
-import type { Case, Way } from '../../graph/step.js';
-import { conditionOf, derived, type Test } from '../../steps/values.js';
+import type { Case, Way } from '../../shared/graph/step.js';
+import { conditionOf, type Test } from '../../shared/low-code/values.js';
 import { option, parameter, type N8nNode } from './export.js';
 import type { Scope } from './scope.js';
 

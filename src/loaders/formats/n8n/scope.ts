@@ -1,10 +1,17 @@
-import { binary, literal, not, referencesIn, type Expression } from '../../../model/expression.js';
+import {
+  binary,
+  derived,
+  literal,
+  not,
+  referencesIn,
+  type Expression,
+} from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
 import { plainText, spanInText, type Text } from '../../../model/text.js';
 import type { Arguments } from '../../../model/workflow.js';
 import type { Data } from '../../../source/data.js';
 import { concatText, sliceText } from '../../../source/text.js';
-import { derived, leavesOf, templateText, templateValue, type Slot } from '../../steps/values.js';
+import { leavesOf, templateText, templateValue, type Slot } from '../../shared/low-code/values.js';
 import { unwrap, type N8nNode } from './export.js';
 import type { Items } from './items.js';
 import { accessesIn, bracesIn, unquote, withoutComments, type Access } from './syntax.js';

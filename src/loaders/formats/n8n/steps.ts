@@ -1,9 +1,8 @@
-import { reference, type Expression } from '../../../model/expression.js';
+import { derived, reference, type Expression } from '../../../model/expression.js';
 import type { Located } from '../../../model/span.js';
 import type { Arguments } from '../../../model/workflow.js';
-import type { Behaviour, Step, Way } from '../../graph/step.js';
-import { setEntry, stepCall } from '../../steps/actions.js';
-import { derived } from '../../steps/values.js';
+import type { Behaviour, Step, Way } from '../../shared/graph/step.js';
+import { setEntry, stepCall } from '../../shared/low-code/actions.js';
 import { Agents } from './agents.js';
 import { asksPerson, pauseOf } from './approvals.js';
 import { catalogueOf } from './catalogue.js';

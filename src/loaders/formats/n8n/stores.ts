@@ -1,5 +1,5 @@
 import type { Tool } from '../../../model/tool.js';
-import { storeAccess } from '../../steps/actions.js';
+import { storeAccess } from '../../shared/low-code/actions.js';
 import { option, parameter, type N8nExport, type N8nNode } from './export.js';
 
 const STORE_NAME = /^(?:tableName|memoryKey|\w*[cC]ollection(?:Name)?|\w*Index|indexName)$/;

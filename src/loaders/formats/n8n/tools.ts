@@ -3,7 +3,7 @@ import type { Gate } from '../../../model/contract.js';
 import type { Located } from '../../../model/span.js';
 import { createBinding, createTool, type CatalogueEntry, type Tool } from '../../../model/tool.js';
 import { wordTable } from '../../../util/vocabulary.js';
-import { addGap, setEntry } from '../../steps/actions.js';
+import { addGap, setEntry } from '../../shared/low-code/actions.js';
 import { catalogueOf, isRequest, methodOf } from './catalogue.js';
 import type { Reading } from './context.js';
 import { option, parameter, type N8nNode } from './export.js';

@@ -2,6 +2,7 @@ import { conjunction, disjunction, negate, testEach } from '../../../code/logic.
 import { computed, literalValue } from '../../../code/make.js';
 import { booleanOf, isNothing, stringOf } from '../../../code/read.js';
 import type { Slot, Value } from '../../../code/value.js';
+import { hasApproval } from '../../../model/contract.js';
 import { isHighImpact } from '../../../model/effect.js';
 import type { Binding } from '../../../model/tool.js';
 import { gatesWhen, rolesOf } from '../../kit/checks.js';
@@ -37,11 +38,7 @@ function reportHidden(
   remedy: string,
 ): void {
   const isGrave = tool.body?.effects.some(({ effect }) => isHighImpact(effect));
-  if (
-    !isGrave ||
-    [...contract.gates, ...tool.contract.gates].some(({ kind }) => kind === 'approval')
-  )
-    return;
+  if (!isGrave || [contract, tool.contract].some(hasApproval)) return;
   const subject = { agent: setting.agent.name, tool: name };
   setting.kit.model.traps.push({ kind: 'ineffective', span: slot.span, cause, remedy, subject });
 }

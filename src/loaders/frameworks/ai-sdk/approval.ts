@@ -7,9 +7,9 @@ import type { FunctionValue, ParameterValue, Slot, Value } from '../../../code/v
 import type { Gate } from '../../../model/contract.js';
 import type { Binding } from '../../../model/tool.js';
 import { nearestName } from '../../../source/suggest.js';
-import { misspelt } from '../../dispatch/misspelt.js';
-import { nameTestsIn } from '../../dispatch/selector.js';
 import { approvalGate, gatesWhen, rolesOf } from '../../kit/checks.js';
+import { misspelt } from '../../kit/dispatch/misspelt.js';
+import { nameTestsIn } from '../../kit/dispatch/selector.js';
 import { addOption, optionSlot } from '../../kit/options.js';
 import type { Setting } from './setting.js';
 

@@ -5,6 +5,7 @@ import { asksPerson, despiteRefusal, substitute } from '../../../code/summary/an
 import { dependsOn, sourcesOf } from '../../../code/summary/flow.js';
 import { callsIn, stepsOf } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
+import { hasApproval } from '../../../model/contract.js';
 import { applyGrant, type Decider, type Grant } from '../../kit/grants.js';
 import { option } from '../../kit/options.js';
 import type { Setting } from './setting.js';
@@ -51,9 +52,7 @@ function grantOf(run: CallValue): Grant[] {
 
 /** A request for approval is a gate only if what answers it is a person. */
 export function checkResumption({ kit, agent, call }: Setting): void {
-  const gated = agent.tools.filter(({ contract }) =>
-    contract.gates.some(({ kind }) => kind === 'approval'),
-  );
+  const gated = agent.tools.filter(({ contract }) => hasApproval(contract));
   if (gated.length === 0) return;
   for (const grant of (call.construct ? call.uses : [call]).flatMap(grantOf))
     for (const binding of gated)

@@ -1,9 +1,9 @@
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, itemsOf, stringOf } from '../../../code/read.js';
 import type { CallValue, ClassValue, Slot, Value } from '../../../code/value.js';
-import { MultiMap } from '../../../model/multi-map.js';
 import { spanKey, type Gap, type Span } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
+import { MultiMap } from '../../../util/multi-map.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, snakeCase } from '../../kit/options.js';

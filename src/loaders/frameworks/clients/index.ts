@@ -2,14 +2,15 @@ import { isNothing, numberOf, stringOf } from '../../../code/read.js';
 import { callsIn } from '../../../code/trace.js';
 import type { Language } from '../../../code/tree.js';
 import { createAgent } from '../../../model/agent.js';
+import { hasApproval } from '../../../model/contract.js';
 import type { Limit, Remedies } from '../../../model/remedies.js';
 import { spanKey } from '../../../model/span.js';
 import { createBinding, type Tool } from '../../../model/tool.js';
-import { callerName } from '../../kit/caller-name.js';
-import { misspelt } from '../../dispatch/misspelt.js';
-import { isLookedUp } from '../../dispatch/own-arms.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
+import { callerName } from '../../kit/caller-name.js';
 import { readChecks, readingOf, rolesOf } from '../../kit/checks.js';
+import { misspelt } from '../../kit/dispatch/misspelt.js';
+import { isLookedUp } from '../../kit/dispatch/own-arms.js';
 import { fingerprint } from '../../kit/fingerprint.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, snakeCase, unreadOptions } from '../../kit/options.js';
@@ -95,7 +96,7 @@ function loadAgent(kit: Kit, request: Request): void {
 }
 
 function isAsked({ contract }: Tool): boolean {
-  return contract.gates.some(({ kind }) => kind === 'approval');
+  return hasApproval(contract);
 }
 
 function toolOf(

@@ -4,9 +4,14 @@ import { pathOf, sourcesOf } from '../../../code/summary/flow.js';
 import { callsIn, type Summary } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { getOrCreate } from '../../../util/maps.js';
-import { armOf, type Arm } from '../../dispatch/arms.js';
-import { ownArms } from '../../dispatch/own-arms.js';
-import { looksLikeName, nameTestsIn, Selector, type NameTest } from '../../dispatch/selector.js';
+import { armOf, type Arm } from '../../kit/dispatch/arms.js';
+import { ownArms } from '../../kit/dispatch/own-arms.js';
+import {
+  looksLikeName,
+  nameTestsIn,
+  Selector,
+  type NameTest,
+} from '../../kit/dispatch/selector.js';
 import type { Kit } from '../../kit/kit.js';
 import { requestOf } from './requests.js';
 

@@ -7,7 +7,7 @@ import { createBinding } from '../../../model/tool.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { addPrompts } from '../../kit/prompts.js';
-import { readBindings } from '../../langchain/bindings.js';
+import { readBindings } from '../../shared/langchain/bindings.js';
 import { dialectAt, nameSeen, remediesFor } from './dialect.js';
 import { codeInterpreter } from './library.js';
 import { Settings } from './project.js';

@@ -6,10 +6,10 @@ import type { Binding } from '../../../model/tool.js';
 import type { Workflow } from '../../../model/workflow.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
-import type { Ways } from '../../python/graph.js';
-import { addPause, keepResult } from '../../python/node-bodies.js';
-import type { Pause } from '../../steps/code/pauses.js';
-import type { Walk } from '../../steps/code/walk.js';
+import type { Pause } from '../../kit/steps/pauses.js';
+import type { Walk } from '../../kit/steps/walk.js';
+import type { Ways } from '../../shared/python/graph.js';
+import { addPause, keepResult } from '../../shared/python/node-bodies.js';
 
 const YES =
   /^(?!(no|not|dont|do_not)[\W_])([a-z]+[\W_])?(yes|ok|approved?|accept(ed)?|confirm(ed)?|proceed|continue|send|publish)([\W_]|$)/i;

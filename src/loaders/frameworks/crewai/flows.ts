@@ -5,13 +5,19 @@ import type { CallValue, FunctionValue, RecordValue, Value } from '../../../code
 import type { Span } from '../../../model/span.js';
 import { createWorkflow, type Action, type Workflow } from '../../../model/workflow.js';
 import type { Kit } from '../../kit/kit.js';
-import { identityOf } from '../../python/functions.js';
-import { layOut, START, type GraphEdge, type GraphNode, type Ways } from '../../python/graph.js';
-import { bodyReader, inputFrom, keepResult } from '../../python/node-bodies.js';
-import type { StepBuilder } from '../../steps/code/builder.js';
-import { settlePause, type Pause } from '../../steps/code/pauses.js';
-import { untidied } from '../../steps/code/results.js';
-import { Walk } from '../../steps/code/walk.js';
+import type { StepBuilder } from '../../kit/steps/builder.js';
+import { settlePause, type Pause } from '../../kit/steps/pauses.js';
+import { untidied } from '../../kit/steps/results.js';
+import { Walk } from '../../kit/steps/walk.js';
+import { identityOf } from '../../shared/python/functions.js';
+import {
+  layOut,
+  START,
+  type GraphEdge,
+  type GraphNode,
+  type Ways,
+} from '../../shared/python/graph.js';
+import { bodyReader, inputFrom, keepResult } from '../../shared/python/node-bodies.js';
 import { dialectAt, kindOf, remediesFor } from './dialect.js';
 import { askForFeedback, outcomesOf, reportEmptyReply } from './feedback.js';
 import { decoratorsOf, methodsMarked } from './project.js';

@@ -14,7 +14,7 @@ import {
   reportMisspelt,
   type Hook,
   type Protocol,
-} from '../../python/hooks.js';
+} from '../../shared/python/hooks.js';
 import { dialectAt, kindOf, nameSeen } from './dialect.js';
 
 function isAbort(raised: Value): boolean {

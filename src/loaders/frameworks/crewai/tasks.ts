@@ -6,7 +6,7 @@ import type { Located } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import type { Kit } from '../../kit/kit.js';
 import { addPrompts } from '../../kit/prompts.js';
-import { isOpen } from '../../python/functions.js';
+import { isOpen } from '../../shared/python/functions.js';
 import type { Settings } from './project.js';
 
 const DEFAULT_GUARDRAIL_RETRIES = 3;

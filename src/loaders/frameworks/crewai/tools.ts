@@ -14,8 +14,8 @@ import {
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { defineTool, type ToolDefinition } from '../../kit/tools.js';
-import { langChainTools } from '../../langchain/tools.js';
-import { identityOf } from '../../python/functions.js';
+import { langChainTools } from '../../shared/langchain/tools.js';
+import { identityOf } from '../../shared/python/functions.js';
 import { dialectAt, kindOf, nameSeen } from './dialect.js';
 import { codeInterpreter, LIBRARY } from './library.js';
 

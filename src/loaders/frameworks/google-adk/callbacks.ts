@@ -7,8 +7,14 @@ import type { Binding } from '../../../model/tool.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { optionSlot } from '../../kit/options.js';
-import { isOpen } from '../../python/functions.js';
-import { consult, exitsOf, gatesOfHook, type Hook, type Protocol } from '../../python/hooks.js';
+import { isOpen } from '../../shared/python/functions.js';
+import {
+  consult,
+  exitsOf,
+  gatesOfHook,
+  type Hook,
+  type Protocol,
+} from '../../shared/python/hooks.js';
 import { dialectAt } from './dialect.js';
 import { isConfirmation } from './tools.js';
 

@@ -9,20 +9,20 @@ import { literal, reference, type Expression } from '../../../model/expression.j
 import type { Action } from '../../../model/workflow.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
+import type { StepBuilder } from '../../kit/steps/builder.js';
+import { markReruns, type Pause } from '../../kit/steps/pauses.js';
+import { lenientReference, untidied } from '../../kit/steps/results.js';
+import { assignState } from '../../kit/steps/updates.js';
+import { Walk } from '../../kit/steps/walk.js';
 import { isContextParameter } from '../../kit/tools.js';
-import type { Ways } from '../../python/graph.js';
+import type { Ways } from '../../shared/python/graph.js';
 import {
   addPause,
   bodyReader,
   inputFrom,
   keepResult,
   resultField,
-} from '../../python/node-bodies.js';
-import type { StepBuilder } from '../../steps/code/builder.js';
-import { markReruns, type Pause } from '../../steps/code/pauses.js';
-import { lenientReference, untidied } from '../../steps/code/results.js';
-import { assignState } from '../../steps/code/updates.js';
-import { Walk } from '../../steps/code/walk.js';
+} from '../../shared/python/node-bodies.js';
 import { adkClassOf } from './dialect.js';
 
 export const DEFAULT_ROUTE = '__DEFAULT__';

@@ -9,10 +9,10 @@ import { approvalGate } from '../../kit/checks.js';
 import { bindingsOf, type Entry } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { addOption, option, optionSlot } from '../../kit/options.js';
-import { defineTool, isContextParameter } from '../../kit/tools.js';
 import { savedBindings } from '../../kit/saved-tools.js';
-import { langChainTools } from '../../langchain/tools.js';
-import { identityOf } from '../../python/functions.js';
+import { defineTool, isContextParameter } from '../../kit/tools.js';
+import { langChainTools } from '../../shared/langchain/tools.js';
+import { identityOf } from '../../shared/python/functions.js';
 import { adkClassOf, dialectAt } from './dialect.js';
 import { readLibraryTool } from './library.js';
 

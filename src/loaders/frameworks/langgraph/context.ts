@@ -3,8 +3,8 @@ import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Gap, Span } from '../../../model/span.js';
 import type { Workflow, WorkflowNode } from '../../../model/workflow.js';
 import type { Kit } from '../../kit/kit.js';
-import type { Agents } from '../../langchain/agents.js';
-import type { Pause } from '../../steps/code/pauses.js';
+import type { Pause } from '../../kit/steps/pauses.js';
+import type { Agents } from '../../shared/langchain/agents.js';
 import type { Drawing } from './drawing.js';
 import type { Survey } from './survey.js';
 

@@ -1,7 +1,7 @@
 import { literal } from '../../../model/expression.js';
 import { visibleId, type Workflow } from '../../../model/workflow.js';
-import { batchOf, indexOf, reach } from '../../steps/code/reach.js';
-import type { Known } from '../../steps/code/simplify.js';
+import { batchOf, indexOf, reach } from '../../kit/steps/reach.js';
+import type { Known } from '../../kit/steps/simplify.js';
 
 const SOME_PENDING: Known = (part) =>
   part.kind === 'pending' && !part.tools ? literal(true) : undefined;

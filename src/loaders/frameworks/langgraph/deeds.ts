@@ -1,10 +1,10 @@
 // The steps for what a node runs: models, tools, agents and other graphs.
-import { LOOP_VARIABLE } from '../../../code/trace.js';
 import { valuesIn } from '../../../code/make.js';
 import { presentOptionsOf } from '../../../code/read.js';
 import { asksPerson } from '../../../code/summary/answers.js';
 import { dependsOn } from '../../../code/summary/flow.js';
 import { isToolCalls } from '../../../code/summary/pending.js';
+import { LOOP_VARIABLE } from '../../../code/trace.js';
 import { stepsOf, type Loop } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
@@ -13,16 +13,16 @@ import { spanKey, type Span } from '../../../model/span.js';
 import type { Binding, Tool } from '../../../model/tool.js';
 import type { Arguments, WorkflowNode } from '../../../model/workflow.js';
 import { option } from '../../kit/options.js';
-import { bind, readBindings } from '../../langchain/bindings.js';
-import { isInterrupt } from '../../langchain/interrupts.js';
-import { unreadGate } from '../../langchain/middleware.js';
-import { agentOfCall, unconfigured, type ModelCall } from '../../langchain/models.js';
-import { makerOf } from '../../langchain/packages.js';
-import { declaredTool } from '../../langchain/tools.js';
-import { argumentsFor } from '../../steps/code/calls.js';
-import { derived } from '../../steps/code/simplify.js';
-import { assignState } from '../../steps/code/updates.js';
-import type { Walk } from '../../steps/code/walk.js';
+import { argumentsFor } from '../../kit/steps/calls.js';
+import { flatDerived } from '../../kit/steps/simplify.js';
+import { assignState } from '../../kit/steps/updates.js';
+import type { Walk } from '../../kit/steps/walk.js';
+import { bind, readBindings } from '../../shared/langchain/bindings.js';
+import { isInterrupt } from '../../shared/langchain/interrupts.js';
+import { unreadGate } from '../../shared/langchain/middleware.js';
+import { agentOfCall, unconfigured, type ModelCall } from '../../shared/langchain/models.js';
+import { makerOf } from '../../shared/langchain/packages.js';
+import { declaredTool } from '../../shared/langchain/tools.js';
 import type { Graph } from './context.js';
 import { isMessageField } from './meanings.js';
 
@@ -131,7 +131,7 @@ export class Deeds {
 
   /** Given the conversation, an agent reads all that the run has read. */
   private inputOf({ given, span }: Use): Arguments | undefined {
-    const value = derived(...given.map((one) => this.walk.expression(one)));
+    const value = flatDerived(...given.map((one) => this.walk.expression(one)));
     return given.length === 0 || partsOf(value).some(({ kind }) => kind === 'chosen')
       ? undefined
       : { input: { value, span } };

@@ -4,12 +4,18 @@ import { conjunction } from '../../../code/logic.js';
 import { keyOf } from '../../../code/make.js';
 import { argumentOf, isNothing, itemsOf, presentOptionsOf } from '../../../code/read.js';
 import type { Item, Value } from '../../../code/value.js';
-import { binary, literal, not, partsOf, type Expression } from '../../../model/expression.js';
+import {
+  ANY_PENDING,
+  binary,
+  literal,
+  not,
+  partsOf,
+  type Expression,
+} from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
-import { makerOf } from '../../langchain/packages.js';
-import { ANY_PENDING } from '../../steps/code/batch.js';
-import { derived } from '../../steps/code/simplify.js';
-import type { Walk } from '../../steps/code/walk.js';
+import { flatDerived } from '../../kit/steps/simplify.js';
+import type { Walk } from '../../kit/steps/walk.js';
+import { makerOf } from '../../shared/langchain/packages.js';
 import type { Graph } from './context.js';
 import { FINISH, idOf } from './drawing.js';
 import { isToolsCondition } from './meanings.js';
@@ -125,7 +131,7 @@ export class Destinations {
       );
     return (keys ?? [])
       .flatMap((one) => this.lookUp(one, value.span) ?? [])
-      .map((found) => ({ ...found, sent, when: derived() }));
+      .map((found) => ({ ...found, sent, when: flatDerived() }));
   }
 
   private listed({ value, spread, maybe, only, span }: Item): Destination[] {
@@ -135,7 +141,11 @@ export class Destinations {
       const test = conjunction([...option.when, ...(only ? [only] : [])], span);
       const known = this.walk.condition(spread ? quantify('some', value, test, span) : test);
       const when =
-        maybe && !only ? derived() : known.kind === 'literal' && known.value ? undefined : known;
+        maybe && !only
+          ? flatDerived()
+          : known.kind === 'literal' && known.value
+            ? undefined
+            : known;
       return presentOptionsOf(option.value)
         .flatMap((one) => this.sure(one))
         .map((found) => ({ when, ...found }));

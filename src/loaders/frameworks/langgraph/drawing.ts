@@ -1,13 +1,13 @@
 // What the calls on a `StateGraph` draw, before anything is known of what its nodes do.
+import { stringValue } from '../../../code/make.js';
 import { callsOn, methodOf, symbolOf } from '../../../code/origin.js';
 import { argumentOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
-import { stringValue } from '../../../code/make.js';
 import type { Summary } from '../../../code/trace.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import type { Gap, Located, Span } from '../../../model/span.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
-import { PACKAGES, spelling } from '../../langchain/packages.js';
+import { PACKAGES, spelling } from '../../shared/langchain/packages.js';
 
 export const START = '__start__';
 export const FINISH = '__end__';

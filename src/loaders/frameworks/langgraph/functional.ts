@@ -1,7 +1,7 @@
 // The functional API: an `entrypoint` is a graph of one node, whose tasks are not run again when it resumes.
 import type { FunctionValue, Value } from '../../../code/value.js';
 import type { Kit } from '../../kit/kit.js';
-import { makerOf } from '../../langchain/packages.js';
+import { makerOf } from '../../shared/langchain/packages.js';
 import { START, type Drawing, type DrawnNode } from './drawing.js';
 
 /** The function that `task` or `entrypoint` wraps, as a decorator or with settings first. */

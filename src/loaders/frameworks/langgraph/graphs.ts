@@ -7,12 +7,12 @@ import { createWorkflow, type Workflow, type WorkflowNode } from '../../../model
 import { fingerprint } from '../../kit/fingerprint.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
-import { Agents } from '../../langchain/agents.js';
-import { limitOf } from '../../langchain/callers.js';
-import { DIALECTS } from '../../langchain/dialect.js';
-import { unconfigured } from '../../langchain/models.js';
-import { nameAt } from '../../langchain/names.js';
-import { makerOf } from '../../langchain/packages.js';
+import { Agents } from '../../shared/langchain/agents.js';
+import { limitOf } from '../../shared/langchain/callers.js';
+import { DIALECTS } from '../../shared/langchain/dialect.js';
+import { unconfigured } from '../../shared/langchain/models.js';
+import { nameAt } from '../../shared/langchain/names.js';
+import { makerOf } from '../../shared/langchain/packages.js';
 import type { Graph, Project } from './context.js';
 import { dropDeadRoutes } from './dead-routes.js';
 import { drawingOf, START, type Drawing } from './drawing.js';

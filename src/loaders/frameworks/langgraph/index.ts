@@ -1,17 +1,17 @@
+import { valuesIn } from '../../../code/make.js';
 import { callsOn, methodOf } from '../../../code/origin.js';
 import { dependsOn } from '../../../code/summary/flow.js';
 import { isToolCalls } from '../../../code/summary/pending.js';
-import { valuesIn } from '../../../code/make.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue } from '../../../code/value.js';
 import { spanKey } from '../../../model/span.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { fingerprint } from '../../kit/fingerprint.js';
-import { gateAll, unreadGate } from '../../langchain/middleware.js';
-import { agentOfCall, modelCallOf, runnableOf } from '../../langchain/models.js';
-import { nameAt } from '../../langchain/names.js';
-import { PACKAGES } from '../../langchain/packages.js';
-import { declaredTool } from '../../langchain/tools.js';
+import { gateAll, unreadGate } from '../../shared/langchain/middleware.js';
+import { agentOfCall, modelCallOf, runnableOf } from '../../shared/langchain/models.js';
+import { nameAt } from '../../shared/langchain/names.js';
+import { PACKAGES } from '../../shared/langchain/packages.js';
+import { declaredTool } from '../../shared/langchain/tools.js';
 import { Graphs, isBuilder } from './graphs.js';
 
 function readGraphs(graphs: Graphs, call: CallValue): void {

@@ -1,3 +1,4 @@
+import { booleanOf } from '../../../code/read.js';
 import {
   END,
   targetsOf,
@@ -6,10 +7,9 @@ import {
   type Target,
   type WorkflowNode,
 } from '../../../model/workflow.js';
-import { booleanOf } from '../../../code/read.js';
-import { findJoins, type Branching } from '../../graph/joins.js';
-import { depthsOf } from '../../graph/order.js';
 import { option } from '../../kit/options.js';
+import { findJoins, type Branching } from '../../shared/graph/joins.js';
+import { depthsOf } from '../../shared/graph/order.js';
 import type { Graph } from './context.js';
 import { START } from './drawing.js';
 

@@ -1,12 +1,12 @@
 // A node's successors are the union of its `goto`, its edges and its routers' results.
-import { END, type Target } from '../../../model/workflow.js';
-import { spanKey, type Span } from '../../../model/span.js';
 import { symbolOf } from '../../../code/origin.js';
 import type { FunctionValue } from '../../../code/value.js';
-import { PACKAGES, spelling } from '../../langchain/packages.js';
-import type { LooseEnd } from '../../steps/code/builder.js';
-import { assignState } from '../../steps/code/updates.js';
-import type { Walk } from '../../steps/code/walk.js';
+import { spanKey, type Span } from '../../../model/span.js';
+import { END, type Target } from '../../../model/workflow.js';
+import type { LooseEnd } from '../../kit/steps/builder.js';
+import { assignState } from '../../kit/steps/updates.js';
+import type { Walk } from '../../kit/steps/walk.js';
+import { PACKAGES, spelling } from '../../shared/langchain/packages.js';
 import type { Graph } from './context.js';
 import { Destinations, pathsOf, type Destination } from './destinations.js';
 import { FINISH, type Way } from './drawing.js';

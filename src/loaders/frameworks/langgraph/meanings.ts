@@ -5,11 +5,17 @@ import type { Meanings } from '../../../code/summary/expression.js';
 import { pathOf } from '../../../code/summary/flow.js';
 import { isToolCalls, pendingMeanings } from '../../../code/summary/pending.js';
 import type { OperationValue, Value } from '../../../code/value.js';
-import { allOf, anyOf, literal, not, type Expression } from '../../../model/expression.js';
-import { makerOf, spelling } from '../../langchain/packages.js';
-import { ANY_PENDING } from '../../steps/code/batch.js';
-import { lenientReference, untidied } from '../../steps/code/results.js';
-import { derived } from '../../steps/code/simplify.js';
+import {
+  allOf,
+  ANY_PENDING,
+  anyOf,
+  literal,
+  not,
+  type Expression,
+} from '../../../model/expression.js';
+import { lenientReference, untidied } from '../../kit/steps/results.js';
+import { flatDerived } from '../../kit/steps/simplify.js';
+import { makerOf, spelling } from '../../shared/langchain/packages.js';
 import { FINISH, idOf } from './drawing.js';
 
 export function isMessageField(field: string | undefined): boolean {
@@ -22,11 +28,11 @@ export function isToolsCondition(value: Value): boolean {
 
 /** It holds whenever calls are pending, and may hold otherwise: "the last message is the model's". */
 function wheneverPending(...from: Expression[]): Expression {
-  return anyOf([ANY_PENDING, derived(...from)]);
+  return anyOf([ANY_PENDING, flatDerived(...from)]);
 }
 
 function onlyWhenNonePending(): Expression {
-  return allOf([not(ANY_PENDING), derived()]);
+  return allOf([not(ANY_PENDING), flatDerived()]);
 }
 
 const TYPE_READERS = /^(_?get_type|type|role)$/;
@@ -94,11 +100,11 @@ export function graphMeanings({ isState, hasModel }: StateReading): Meanings {
   }: OperationValue): Expression | undefined => {
     if (left?.kind !== 'member' || !right || ['&&', '||'].includes(operator)) return undefined;
     const path = pathInState(left) ?? [];
-    if (left.name === 'length' && isToolCalls(left.of)) return allOf([ANY_PENDING, derived()]);
+    if (left.name === 'length' && isToolCalls(left.of)) return allOf([ANY_PENDING, flatDerived()]);
     if (!isMessageField(path[0]) || path.length > 2) return undefined;
     const isEmpty = isNothing(right) || (left.name === 'length' && numberOf(right) === 0);
     if (isEmpty && operator === '==') return onlyWhenNonePending();
-    return isEmpty && operator === '>' ? wheneverPending() : derived(conversation);
+    return isEmpty && operator === '>' ? wheneverPending() : flatDerived(conversation);
   };
   const meaningOf: Meanings = (value) => {
     const test =
@@ -111,10 +117,10 @@ export function graphMeanings({ isState, hasModel }: StateReading): Meanings {
     const path = pathInState(value);
     if (!path) return undefined;
     if (isMessageField(path[0]))
-      return path.length < 3 ? wheneverPending(conversation) : derived(conversation);
-    if (path.length === 0) return derived(lenientReference('state', path, value), conversation);
+      return path.length < 3 ? wheneverPending(conversation) : flatDerived(conversation);
+    if (path.length === 0) return flatDerived(lenientReference('state', path, value), conversation);
     return path.includes('length')
-      ? derived(lenientReference('state', path.slice(0, 1), value))
+      ? flatDerived(lenientReference('state', path.slice(0, 1), value))
       : lenientReference('state', path, value);
   };
   // Most values mean nothing, and are asked about again for every test that they flow into.

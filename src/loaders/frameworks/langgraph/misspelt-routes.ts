@@ -1,6 +1,6 @@
 import { partsOf } from '../../../model/expression.js';
 import { bindingsOfNode } from '../../../model/model.js';
-import { misspelt } from '../../dispatch/misspelt.js';
+import { misspelt } from '../../kit/dispatch/misspelt.js';
 import type { Graph } from './context.js';
 
 /** A router that holds calls back by a name which no tool has lets the tool that was meant go by. */

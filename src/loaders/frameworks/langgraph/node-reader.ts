@@ -1,31 +1,31 @@
-import { LOOP_VARIABLE } from '../../../code/trace.js';
 import { valuesIn } from '../../../code/make.js';
 import { asksPerson } from '../../../code/summary/answers.js';
 import type { Meanings } from '../../../code/summary/expression.js';
 import { dependsOn, pathOf } from '../../../code/summary/flow.js';
 import { isToolCalls } from '../../../code/summary/pending.js';
+import { LOOP_VARIABLE } from '../../../code/trace.js';
 import type { CallEvent, ExitEvent, Helper, WriteEvent } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import { referencesIn } from '../../../model/expression.js';
 import type { Gap, Span } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
 import type { Target, WorkflowNode } from '../../../model/workflow.js';
-import { isInterrupt, swallowerOf } from '../../langchain/interrupts.js';
-import { modelCallOf, runnableOf } from '../../langchain/models.js';
-import { makerOf } from '../../langchain/packages.js';
-import { addEffect, hasEffect } from '../../steps/code/calls.js';
-import { markReruns, PAUSE } from '../../steps/code/pauses.js';
-import { derived } from '../../steps/code/simplify.js';
-import { assignState } from '../../steps/code/updates.js';
-import { StepBuilder } from '../../steps/code/builder.js';
-import { Walk, type Reader } from '../../steps/code/walk.js';
+import { StepBuilder } from '../../kit/steps/builder.js';
+import { addEffect, hasEffect } from '../../kit/steps/calls.js';
+import { markReruns, PAUSE } from '../../kit/steps/pauses.js';
+import { flatDerived } from '../../kit/steps/simplify.js';
+import { assignState } from '../../kit/steps/updates.js';
+import { Walk, type Reader } from '../../kit/steps/walk.js';
+import { isInterrupt, swallowerOf } from '../../shared/langchain/interrupts.js';
+import { modelCallOf, runnableOf } from '../../shared/langchain/models.js';
+import { makerOf } from '../../shared/langchain/packages.js';
 import type { Graph, GraphPause } from './context.js';
 import { Deeds } from './deeds.js';
-import { retryOf } from './retry.js';
 import { taskOf } from './functional.js';
 import { endAt } from './leaving.js';
 import { graphMeanings, isMessageField } from './meanings.js';
 import { isInputOnly } from './pauses.js';
+import { retryOf } from './retry.js';
 
 /** Reads the calls that one node and its routers make. */
 export class NodeReader implements Reader {
@@ -126,7 +126,7 @@ export class NodeReader implements Reader {
     if (!this.isState(root) || field === undefined || isMessageField(field)) return;
     const old = this.walk.expression(target.kind === 'member' ? target.of : target);
     assignState(this.walk, [[field, { value, span }]], span, (_, assigned) =>
-      path.length > 1 ? derived(old, assigned) : assigned,
+      path.length > 1 ? flatDerived(old, assigned) : assigned,
     );
   }
 
@@ -145,7 +145,7 @@ export class NodeReader implements Reader {
     steps.add(
       {
         kind: 'set',
-        values: Object.fromEntries(fields.map((field) => [field, { value: derived(), span }])),
+        values: Object.fromEntries(fields.map((field) => [field, { value: flatDerived(), span }])),
       },
       span,
     );

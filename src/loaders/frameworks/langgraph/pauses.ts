@@ -11,21 +11,21 @@ import type { Span } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import { nearestName } from '../../../source/suggest.js';
 import { option, optionSlot } from '../../kit/options.js';
-import { bind } from '../../langchain/bindings.js';
+import type { StepBuilder } from '../../kit/steps/builder.js';
+import { isReachedBy, PAUSE, settlePause } from '../../kit/steps/pauses.js';
+import { indexOf } from '../../kit/steps/reach.js';
+import { flatDerived } from '../../kit/steps/simplify.js';
+import { bind } from '../../shared/langchain/bindings.js';
 import {
   resumptionOf,
   rubberStampOf,
   runsOf,
   unaskedTrap,
   UNSEEN_RESUME,
-} from '../../langchain/callers.js';
-import { swallowedTrap } from '../../langchain/interrupts.js';
-import { runnableOf } from '../../langchain/models.js';
-import { makerOf, spelling } from '../../langchain/packages.js';
-import type { StepBuilder } from '../../steps/code/builder.js';
-import { isReachedBy, PAUSE, settlePause } from '../../steps/code/pauses.js';
-import { indexOf } from '../../steps/code/reach.js';
-import { derived } from '../../steps/code/simplify.js';
+} from '../../shared/langchain/callers.js';
+import { swallowedTrap } from '../../shared/langchain/interrupts.js';
+import { runnableOf } from '../../shared/langchain/models.js';
+import { makerOf, spelling } from '../../shared/langchain/packages.js';
 import type { Graph, GraphPause } from './context.js';
 import { endAt } from './leaving.js';
 import { addOpenUpdate } from './state.js';
@@ -148,7 +148,7 @@ function standIn({ workflow, survey }: Graph, { node, passed = [] }: GraphPause)
   const span: Span = owner.span;
   const binding = bind(tool, span);
   const args = Object.fromEntries(
-    requiredOf(tool.input?.json).map((name) => [name, { value: derived(), span }]),
+    requiredOf(tool.input?.json).map((name) => [name, { value: flatDerived(), span }]),
   );
   for (const step of passed) step.action = { kind: 'tool', binding, args };
 }

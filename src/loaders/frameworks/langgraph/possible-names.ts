@@ -6,9 +6,9 @@ import type { FunctionValue, Value } from '../../../code/value.js';
 import { isJsonArray } from '../../../model/json.js';
 import { propertiesOf } from '../../../model/schema.js';
 import { option } from '../../kit/options.js';
-import { modelCallOf } from '../../langchain/models.js';
-import { makerOf } from '../../langchain/packages.js';
-import type { Walk } from '../../steps/code/walk.js';
+import type { Walk } from '../../kit/steps/walk.js';
+import { modelCallOf } from '../../shared/langchain/models.js';
+import { makerOf } from '../../shared/langchain/packages.js';
 import type { Graph } from './context.js';
 import { FINISH, idOf } from './drawing.js';
 

@@ -1,16 +1,20 @@
 // Who else than a node's own code writes the state: the caller, reducers, tools, and code that cannot be read.
-import { fieldOf, optionsOf, presentOptionsOf } from '../../../code/read.js';
 import { originOf } from '../../../code/origin.js';
+import { fieldOf, optionsOf, presentOptionsOf } from '../../../code/read.js';
 import { sourcesOf } from '../../../code/summary/flow.js';
 import type { ClassValue, Value } from '../../../code/value.js';
 import { referencesIn, type Expression, type Reference } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
-import { nodesWithin, type Arguments, type WorkflowNode } from '../../../model/workflow.js';
-import { inputsOf } from '../../graph/step.js';
+import {
+  inputsOf,
+  nodesWithin,
+  type Arguments,
+  type WorkflowNode,
+} from '../../../model/workflow.js';
 import { option } from '../../kit/options.js';
-import { inputOf, runsOf } from '../../langchain/callers.js';
-import type { StepBuilder } from '../../steps/code/builder.js';
-import { derived } from '../../steps/code/simplify.js';
+import type { StepBuilder } from '../../kit/steps/builder.js';
+import { flatDerived } from '../../kit/steps/simplify.js';
+import { inputOf, runsOf } from '../../shared/langchain/callers.js';
 import type { Graph, OpenUpdate } from './context.js';
 
 function field(root: Reference['root'], name: string): Reference {
@@ -63,7 +67,7 @@ function accumulates({ project: { kit }, schemas }: Graph, name: string): boolea
 }
 
 export function merged(graph: Graph, name: string, value: Expression): Expression {
-  return accumulates(graph, name) ? derived(field('state', name), value) : value;
+  return accumulates(graph, name) ? flatDerived(field('state', name), value) : value;
 }
 
 /** Adds a step that `fillOpenUpdates` completes. With a doubt, the run may also pass it by. */
@@ -154,7 +158,7 @@ export function fillOpenUpdates(graph: Graph): void {
     if (doubt && fields && names.length > 0) graph.project.kit.model.gaps.push(doubt);
     node.action = {
       kind: 'set',
-      values: assignments(names, node.span, (name) => derived(field('state', name), ...from)),
+      values: assignments(names, node.span, (name) => flatDerived(field('state', name), ...from)),
     };
   }
 }

@@ -1,11 +1,16 @@
+import { positional } from '../../../code/make.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
-import { positional } from '../../../code/make.js';
 import type { Tool } from '../../../model/tool.js';
-import { readBindings } from '../../langchain/bindings.js';
-import { modelCallOf, runnableOf, unconfigured, type ModelCall } from '../../langchain/models.js';
-import { makerOf } from '../../langchain/packages.js';
-import { declaredTool } from '../../langchain/tools.js';
+import { readBindings } from '../../shared/langchain/bindings.js';
+import {
+  modelCallOf,
+  runnableOf,
+  unconfigured,
+  type ModelCall,
+} from '../../shared/langchain/models.js';
+import { makerOf } from '../../shared/langchain/packages.js';
+import { declaredTool } from '../../shared/langchain/tools.js';
 import type { Project } from './context.js';
 import type { Drawing, DrawnNode } from './drawing.js';
 import { taskOf } from './functional.js';

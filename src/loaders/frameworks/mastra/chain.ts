@@ -8,9 +8,9 @@ import { propertiesOf, type Schema } from '../../../model/schema.js';
 import type { Located, Span } from '../../../model/span.js';
 import { END, type Action, type Arguments, type Workflow } from '../../../model/workflow.js';
 import { option, optionSlot } from '../../kit/options.js';
-import { StepBuilder, type LooseEnd } from '../../steps/code/builder.js';
-import type { Pause } from '../../steps/code/pauses.js';
-import { derived } from '../../steps/code/simplify.js';
+import { StepBuilder, type LooseEnd } from '../../kit/steps/builder.js';
+import type { Pause } from '../../kit/steps/pauses.js';
+import { flatDerived } from '../../kit/steps/simplify.js';
 import { dataAt, keyed, madeFrom, meaningsIn, type Data } from './data.js';
 import { PACKAGES } from './packages.js';
 import { awaitsVerdict } from './pauses.js';
@@ -133,7 +133,7 @@ export class Chain {
       Object.fromEntries(
         [...propertiesOf(schema?.json).keys()].map((name) => [
           name,
-          { value: derived(data([name])), span },
+          { value: flatDerived(data([name])), span },
         ]),
       );
     const agent = world.agentOf(value);
@@ -164,7 +164,7 @@ export class Chain {
   private condition(test: Value | undefined): Expression {
     const { code } = this.world.kit;
     const fn = code.functionOf(test);
-    if (!fn) return derived(this.data([]));
+    if (!fn) return flatDerived(this.data([]));
     const meanings = meaningsIn(fn, { input: this.data, results: this.results });
     return toExpression(conditionOf(code.summarise(fn).result, 'typescript'), meanings);
   }
@@ -211,7 +211,10 @@ export class Chain {
   private foreach(step: Slot, span: Span): void {
     const steps = this.begin('foreach', 'foreach', span);
     const body = steps.looseEnd();
-    const { id } = steps.add({ kind: 'iterate', over: derived(this.data([])), body }, step.span);
+    const { id } = steps.add(
+      { kind: 'iterate', over: flatDerived(this.data([])), body },
+      step.span,
+    );
     [this.ends, this.data] = [[body], madeFrom(dataAt('node', id))];
     this.step(step);
     for (const end of this.ends) end.to = id;
@@ -224,7 +227,7 @@ export class Chain {
     this.step(step);
     const span = test?.span ?? step.span;
     const isCounted = this.isCounted(test);
-    const holds = isCounted ? derived(this.condition(test)) : this.condition(test);
+    const holds = isCounted ? flatDerived(this.condition(test)) : this.condition(test);
     const steps = this.begin(method, method, span);
     steps.when(method === 'dowhile' ? holds : not(holds), span, () => {
       steps.goTo(back);

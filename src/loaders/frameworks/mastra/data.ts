@@ -6,7 +6,7 @@ import { pathOf } from '../../../code/summary/flow.js';
 import type { FunctionValue, Value } from '../../../code/value.js';
 import { literal, type Expression, type Reference } from '../../../model/expression.js';
 import { option } from '../../kit/options.js';
-import { derived } from '../../steps/code/simplify.js';
+import { flatDerived } from '../../kit/steps/simplify.js';
 
 /** What a step is given or gives: the meaning of each path into it. */
 export type Data = (path: readonly string[]) => Expression;
@@ -27,11 +27,12 @@ export function dataAt(root: Reference['root'], ...start: string[]): Data {
     path: [...start, ...path],
     optional: true,
   });
-  return (path) => (path.includes('*') ? derived(at(path.slice(0, path.indexOf('*')))) : at(path));
+  return (path) =>
+    path.includes('*') ? flatDerived(at(path.slice(0, path.indexOf('*')))) : at(path);
 }
 
 export function madeFrom(...sources: readonly Data[]): Data {
-  return () => derived(...sources.map((source) => source([])));
+  return () => flatDerived(...sources.map((source) => source([])));
 }
 
 /** What follows `parallel` or `branch` is given each step's result under its id. */

@@ -13,11 +13,11 @@ import type { Tool } from '../../../model/tool.js';
 import { END, type Action, type Arguments, type WorkflowNode } from '../../../model/workflow.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
-import type { LooseEnd, StepBuilder } from '../../steps/code/builder.js';
-import { addEffect, argumentsFor } from '../../steps/code/calls.js';
-import { PAUSE, type Pause } from '../../steps/code/pauses.js';
-import { derived } from '../../steps/code/simplify.js';
-import { Walk } from '../../steps/code/walk.js';
+import type { LooseEnd, StepBuilder } from '../../kit/steps/builder.js';
+import { addEffect, argumentsFor } from '../../kit/steps/calls.js';
+import { PAUSE, type Pause } from '../../kit/steps/pauses.js';
+import { flatDerived } from '../../kit/steps/simplify.js';
+import { Walk } from '../../kit/steps/walk.js';
 import { dataAt, meaningsIn, placeOf, type Data, type Surroundings } from './data.js';
 import { isResumeData, isSuspension, reportRunningOn } from './pauses.js';
 import { isRun } from './settings.js';
@@ -75,7 +75,9 @@ export class StepCode {
     return ([field, ...path]) => {
       if (field === undefined) return whole;
       if (fields.has(field)) return dataAt('state', `${key}.${field}`)(path);
-      return inherited && this.passedOn.size === 1 ? inherited([field, ...path]) : derived(whole);
+      return inherited && this.passedOn.size === 1
+        ? inherited([field, ...path])
+        : flatDerived(whole);
     };
   }
 
@@ -151,7 +153,7 @@ export class StepCode {
       addEffect(this.world.kit, walk, call);
       return;
     }
-    const value = derived(...valuesIn(call).map((one) => walk.expression(one)));
+    const value = flatDerived(...valuesIn(call).map((one) => walk.expression(one)));
     walk.produce(call, { kind: 'agent', agent, args: { prompt: { value, span: call.span } } });
   }
 
@@ -179,13 +181,13 @@ export class StepCode {
       const slot = result.kind === 'record' ? result.fields.get(field) : undefined;
       if (slot) return walk.expression(slot.value);
       return spread
-        ? (inherited?.([field]) ?? derived(walk.expression(spread)))
+        ? (inherited?.([field]) ?? flatDerived(walk.expression(spread)))
         : literal(undefined);
     };
     const entries = [...this.fields].map(
       (field) => [`${this.key}.${field}`, { value: valueOf(field), span }] as const,
     );
-    const whole = { value: derived(walk.expression(result)), span };
+    const whole = { value: flatDerived(walk.expression(result)), span };
     this.steps.add(
       { kind: 'set', values: Object.fromEntries([[this.key, whole], ...entries]) },
       span,

@@ -4,6 +4,7 @@ import { dependsOn, sourcesOf } from '../../../code/summary/flow.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
+import { hasApproval } from '../../../model/contract.js';
 import { reachedFrom } from '../../kit/delegation.js';
 import { asksApproval } from '../../kit/direct-calls.js';
 import { entriesOf } from '../../kit/entries.js';
@@ -45,13 +46,8 @@ export function checkAutoResume(setting: Setting): void {
   if (!slot) return;
   for (const { name, tool, contract } of agent.tools) {
     const summary = kit.implementations.get(tool)?.summary;
-    const isAsking = tool.contract.gates.some(({ kind }) => kind === 'approval');
-    if (
-      !isAsking ||
-      !summary ||
-      !callsIn(summary).some(isSuspension) ||
-      contract.gates.some(({ kind }) => kind === 'approval')
-    )
+    const isAsking = hasApproval(tool.contract);
+    if (!isAsking || !summary || !callsIn(summary).some(isSuspension) || hasApproval(contract))
       continue;
     tool.contract.gates = tool.contract.gates.filter(({ kind }) => kind !== 'approval');
     kit.model.traps.push({

@@ -3,6 +3,7 @@ import { stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createContract, type Gate } from '../../../model/contract.js';
+import { derived } from '../../../model/expression.js';
 import { bindingsOfNode } from '../../../model/model.js';
 import type { Remedies } from '../../../model/remedies.js';
 import { propertiesOf } from '../../../model/schema.js';
@@ -12,7 +13,7 @@ import { createWorkflow, nodesWithin, type Workflow } from '../../../model/workf
 import { resumesBlindly } from '../../kit/blind-resume.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
-import { settlePause } from '../../steps/code/pauses.js';
+import { settlePause } from '../../kit/steps/pauses.js';
 import { Chain, type ChainWorld } from './chain.js';
 import { PACKAGES } from './packages.js';
 
@@ -82,7 +83,7 @@ export function bindWorkflow(kit: Kit, workflow: Workflow, name: string, span: S
   const pause = nodes.find(({ action }) => action.kind === 'approval');
   // The workflow's own findings say whether its pause holds.
   const gates: Gate[] = pause
-    ? [{ kind: 'approval', when: { kind: 'derived', from: [] }, span: pause.span, claimed: false }]
+    ? [{ kind: 'approval', when: derived(), span: pause.span, claimed: false }]
     : [];
   const key = `workflow ${spanKey(workflow.span)} ${name}`;
   const tool =

@@ -1,13 +1,13 @@
-import { memberValue, stringValue } from '../../../code/make.js';
 import { unseenArguments } from '../../../code/evaluate/functions.js';
+import { memberValue, stringValue } from '../../../code/make.js';
 import { isCallOf, methodOf, originOf, receiverOf, symbolOf } from '../../../code/origin.js';
 import { argumentOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
-import type { Dispatcher } from '../../dispatch/arms.js';
-import { ownArms } from '../../dispatch/own-arms.js';
-import { Selector } from '../../dispatch/selector.js';
+import type { Dispatcher } from '../../kit/dispatch/arms.js';
+import { ownArms } from '../../kit/dispatch/own-arms.js';
+import { Selector } from '../../kit/dispatch/selector.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';

@@ -3,6 +3,7 @@ import { argumentOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import { dependsOn, sourcesOf } from '../../../code/summary/flow.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
+import { derived } from '../../../model/expression.js';
 import { spanKey } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
 import type { Kit } from '../../kit/kit.js';
@@ -122,7 +123,7 @@ function resolverGates(kit: Kit, { node, evaluate }: FunctionValue): Gate[] {
       dependsOn(result, (part) => isCallOf(part, ALL_PACKAGES, 'Elicit')),
     );
     if (!asks.includes(true)) return [];
-    const when = asks.includes(false) ? ({ kind: 'derived', from: [] } as const) : undefined;
+    const when = asks.includes(false) ? derived() : undefined;
     return [{ kind: 'approval', span, claimed: false, when }];
   });
 }

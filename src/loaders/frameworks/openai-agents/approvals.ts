@@ -4,6 +4,7 @@ import { dependsOn } from '../../../code/summary/flow.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
+import { hasApproval } from '../../../model/contract.js';
 import type { Binding } from '../../../model/tool.js';
 import { reachedFrom } from '../../kit/delegation.js';
 import { reportDirectCalls } from '../../kit/direct-calls.js';
@@ -70,7 +71,7 @@ function checkSpelling(
     !stray ||
     booleanOf(stray.value) !== true ||
     tool.origin === 'server' ||
-    contract.gates.some(({ kind }) => kind === 'approval')
+    hasApproval(contract)
   )
     return;
   kit.model.traps.push({

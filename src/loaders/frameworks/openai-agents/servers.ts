@@ -2,7 +2,7 @@ import { booleanOf, itemsOf, stringOf } from '../../../code/read.js';
 import type { Slot, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
 import type { Gate } from '../../../model/contract.js';
-import { literal } from '../../../model/expression.js';
+import { derived, literal } from '../../../model/expression.js';
 import type { Located } from '../../../model/span.js';
 import { createBinding, type Binding } from '../../../model/tool.js';
 import { nearestName } from '../../../source/suggest.js';
@@ -53,7 +53,7 @@ function approvalFor(
   if (isAlways(policy) === false || has(namesIn(option(policy, 'never')))) return undefined;
   // The provider asks about whatever a list of exemptions leaves out.
   if (isHosted && option(policy, 'never')) return gate;
-  return policy.kind === 'record' ? undefined : { ...gate, when: { kind: 'derived', from: [] } };
+  return policy.kind === 'record' ? undefined : { ...gate, when: derived() };
 }
 
 function reportMisspelt(kit: Kit, agent: Agent, policy: Value, names: readonly string[]): void {

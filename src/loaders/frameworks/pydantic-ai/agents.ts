@@ -20,7 +20,7 @@ import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot, unreadOptions } from '../../kit/options.js';
 import { addPrompts } from '../../kit/prompts.js';
 import { providerOf } from '../../kit/provider.js';
-import { namesTestedBy, reportMisspelt, type Hook } from '../../python/hooks.js';
+import { namesTestedBy, reportMisspelt, type Hook } from '../../shared/python/hooks.js';
 import { kindOf, remediesAt } from './dialect.js';
 import { BEFORE_EXECUTE, PREPARE_ALL } from './hooks.js';
 import { registrationsOn } from './registrations.js';

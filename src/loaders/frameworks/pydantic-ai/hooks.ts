@@ -3,7 +3,7 @@ import { conditionOf, disjunction } from '../../../code/logic.js';
 import { computed, listOf, literalValue } from '../../../code/make.js';
 import { isNothing } from '../../../code/read.js';
 import type { Value } from '../../../code/value.js';
-import type { Protocol } from '../../python/hooks.js';
+import type { Protocol } from '../../shared/python/hooks.js';
 
 const givenDefinition: Protocol['argumentFor'] = ({ index }, { name, objectWith }) =>
   index === 1 ? objectWith({ name }) : undefined;

@@ -2,12 +2,12 @@ import { constructionOf, methodOf, originOf, receiverOf } from '../../../code/or
 import { argumentOf, presentOptionsOf } from '../../../code/read.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
-import { MultiMap } from '../../../model/multi-map.js';
 import { spanKey } from '../../../model/span.js';
+import { MultiMap } from '../../../util/multi-map.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { linkNestedRuns } from '../../kit/delegation.js';
 import { fingerprint } from '../../kit/fingerprint.js';
-import { reportHelperCalls } from '../../python/functions.js';
+import { reportHelperCalls } from '../../shared/python/functions.js';
 import { readAgent } from './agents.js';
 import { PACKAGES, RUN_METHOD } from './dialect.js';
 import { methodCalls, registrationsOn } from './registrations.js';

@@ -6,10 +6,10 @@ import { dependsOn, pathOf } from '../../../code/summary/flow.js';
 import type { Event } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
+import { approvalIn, hasApproval } from '../../../model/contract.js';
 import { applyGrant, deciderOf } from '../../kit/grants.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, unreadOptions } from '../../kit/options.js';
-import { approvalIn } from '../../python/functions.js';
 import { kindOf } from './dialect.js';
 
 const REMEDY = "set each approval from a person's answer";
@@ -90,8 +90,8 @@ export function checkResumption(
 ): void {
   for (const run of runs) checkGrants(kit, agent, run);
   checkHandlers(kit, agent, source);
-  const defers = agent.tools.find(({ contract }) => approvalIn(contract.gates));
-  const gate = defers && approvalIn(defers.contract.gates);
+  const defers = agent.tools.find(({ contract }) => hasApproval(contract));
+  const gate = defers && approvalIn(defers.contract);
   if (!defers || !gate || runs.length === 0 || [source, ...runs].some(mayTakeRequests)) return;
   kit.model.traps.push({
     kind: 'ineffective',

@@ -21,8 +21,8 @@ import { approvalGate, readingOf, refusesAll, rolesOf, type Signature } from '..
 import type { Kit } from '../../kit/kit.js';
 import { addOption, option, optionSlot } from '../../kit/options.js';
 import { defineTool, isContextParameter } from '../../kit/tools.js';
-import { identityOf } from '../../python/functions.js';
-import { gatesOfHook } from '../../python/hooks.js';
+import { identityOf } from '../../shared/python/functions.js';
+import { gatesOfHook } from '../../shared/python/hooks.js';
 import { hasApprovals, kindOf } from './dialect.js';
 import { PREPARE, VALIDATOR } from './hooks.js';
 

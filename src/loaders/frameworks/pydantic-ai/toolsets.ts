@@ -5,12 +5,12 @@ import type { Agent } from '../../../model/agent.js';
 import type { Gate } from '../../../model/contract.js';
 import type { Span } from '../../../model/span.js';
 import { createBinding, type Binding } from '../../../model/tool.js';
-import { bindingsOf } from '../../kit/entries.js';
 import { refusesAll } from '../../kit/checks.js';
+import { bindingsOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
-import { defineTool } from '../../kit/tools.js';
 import { savedBindings } from '../../kit/saved-tools.js';
+import { defineTool } from '../../kit/tools.js';
 import {
   gatesOfHook,
   namesTestedBy,
@@ -18,7 +18,7 @@ import {
   unreadGate,
   whenHookHolds,
   type Hook,
-} from '../../python/hooks.js';
+} from '../../shared/python/hooks.js';
 import { kindOf } from './dialect.js';
 import { FILTER, NEEDS_APPROVAL, PREPARE_ALL } from './hooks.js';
 import { registrationsOn } from './registrations.js';

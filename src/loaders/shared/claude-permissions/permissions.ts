@@ -1,4 +1,5 @@
 import type { Gate } from '../../../model/contract.js';
+import { derived } from '../../../model/expression.js';
 import type { Located, Span } from '../../../model/span.js';
 import type { Rule } from './rule.js';
 
@@ -50,7 +51,7 @@ export function approval(span: Span): Gate {
 
 /** The same gate, where some calls get by without it. */
 export function sometimes(gate: Gate): Gate {
-  return gate.kind === 'approval' ? { ...gate, when: { kind: 'derived', from: [] } } : gate;
+  return gate.kind === 'approval' ? { ...gate, when: derived() } : gate;
 }
 
 export function refusal(span: Span): Gate {

@@ -1,0 +1,96 @@
+import { methodOf } from '../../../code/origin.js';
+import { stringOf } from '../../../code/read.js';
+import { pathOf } from '../../../code/summary/flow.js';
+import { stepsOf, type Summary } from '../../../code/trace.js';
+import type { Value } from '../../../code/value.js';
+import type { Located } from '../../../model/span.js';
+
+/** A comparison of some value with a written name. */
+export interface NameTest extends Located<string> {
+  readonly subject: Value;
+}
+
+const CONNECTIVES = new Set(['&&', '||', 'not', 'some', 'every']);
+const ARGUMENT_FIELDS = new Set(['arguments', 'input', 'args', 'parsed_arguments']);
+const DECODERS =
+  /^(parse(Async)?|loads|model_validate(_json)?|parse_obj|parse_raw|(literal_)?eval|dict)$/;
+
+/** Every comparison with a string that decides a branch of the code. */
+export function nameTestsIn({ trace, result }: Summary): NameTest[] {
+  const tests = new Set(
+    stepsOf(trace).flatMap((step) => (step.kind === 'branch' ? [step.test] : [])),
+  );
+  if (result.kind === 'union')
+    for (const { when } of result.options) for (const test of when) tests.add(test);
+  const found: NameTest[] = [];
+  for (const test of tests) {
+    if (test.kind !== 'operation') continue;
+    if (CONNECTIVES.has(test.operator)) for (const operand of test.operands) tests.add(operand);
+    const written = test.operands.find((operand) => stringOf(operand) !== undefined);
+    const subject = test.operands.find((operand) => operand !== written);
+    const value = stringOf(written);
+    if (test.operator === '==' && written && subject && value !== undefined) {
+      found.push({ value, span: written.span, subject });
+    }
+  }
+  return found;
+}
+
+/** Whether a value is called what the name of a tool call is called. */
+export function looksLikeName(value: Value): boolean {
+  const name = value.kind === 'member' || value.kind === 'parameter' ? value.name : undefined;
+  return /name$|^(tool|func|function|fn)$/i.test(name ?? '');
+}
+
+/** Tells which values of a dispatcher are the name of the call in hand, and which are its arguments. */
+export class Selector {
+  private readonly names = new Map<Value, Set<string>>();
+
+  constructor(names: readonly Value[]) {
+    for (const { root, path } of names.map(pathOf)) {
+      this.names.set(root, (this.names.get(root) ?? new Set<string>()).add(path.join('.')));
+    }
+  }
+
+  /** `calls[0].name`, in code that also goes through all the calls. Any other tool may come first. */
+  isFirstOfSeveral(value: Value): boolean {
+    const { root, path } = pathOf(value);
+    const index = path.lastIndexOf('0');
+    return index >= 0 && (this.names.get(root)?.has(path.with(index, '*').join('.')) ?? false);
+  }
+
+  isName(value: Value): boolean {
+    const { root, path } = pathOf(value);
+    return this.names.get(root)?.has(path.join('.')) ?? false;
+  }
+
+  /** They lie beside the name, as a field or as the next parameter, and stay the arguments when decoded. */
+  isArguments(value: Value): boolean {
+    switch (value.kind) {
+      case 'member':
+        return ARGUMENT_FIELDS.has(value.name ?? '') && this.isName({ ...value, name: 'name' });
+      case 'parameter':
+        return [...this.names].some(
+          ([name, paths]) =>
+            name.kind === 'parameter' &&
+            paths.has('') &&
+            name.of === value.of &&
+            name.index === value.index - 1,
+        );
+      case 'call': {
+        const [encoded] = value.args;
+        return !!encoded && DECODERS.test(methodOf(value) ?? '') && this.isArguments(encoded.value);
+      }
+      // A stream delivers them in pieces.
+      case 'string':
+        return (
+          value.pieces.every(({ hole, text }) => hole ?? text === '') &&
+          value.pieces.some(({ hole }) => hole && this.isArguments(hole))
+        );
+      case 'union':
+        return value.options.some((option) => this.isArguments(option.value));
+      default:
+        return false;
+    }
+  }
+}

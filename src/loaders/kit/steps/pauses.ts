@@ -1,0 +1,174 @@
+// Which calls a pause approves is known only when the whole workflow is there.
+import { isHighImpact } from '../../../model/effect.js';
+import { referencesIn } from '../../../model/expression.js';
+import { bindingsOfNode } from '../../../model/model.js';
+import type { Span } from '../../../model/span.js';
+import type { Binding } from '../../../model/tool.js';
+import {
+  END,
+  inputsOf,
+  targetsOf,
+  visibleId,
+  type Approval,
+  type Workflow,
+  type WorkflowNode,
+} from '../../../model/workflow.js';
+import type { Kit } from '../kit.js';
+import { testsOfAnswer } from './answers.js';
+import { batchOf, indexOf, reach } from './reach.js';
+import type { Known } from './simplify.js';
+
+/** A pause as it is first added. `settlePause` works out the rest. */
+export const PAUSE: Approval = { kind: 'approval', tools: [], timesOut: false };
+
+export interface Pause {
+  readonly node: WorkflowNode;
+  readonly span: Span;
+  /** Its answer goes to a model or into a message, so unless it is also tested it is input and approves nothing. */
+  readonly isInput?: boolean;
+}
+
+/** One call that may follow a pause. */
+interface Covered {
+  readonly node: WorkflowNode;
+  readonly binding: Binding;
+}
+
+const proposes = ({ action }: WorkflowNode): boolean => action.kind === 'propose';
+const pauses = ({ action }: WorkflowNode): boolean => action.kind === 'approval';
+
+/** Whether the pause is on the way of a batch of this tool alone. A tool that only shares a batch is not being asked about. */
+export function isReachedBy(
+  tool: string,
+  node: WorkflowNode,
+  nodes: ReadonlyMap<string, WorkflowNode>,
+  known?: Known,
+): boolean {
+  const from = [...nodes.values()].filter(proposes).flatMap(targetsOf);
+  return reach(nodes, {
+    from,
+    known: (part) => batchOf(tool)(part) ?? known?.(part),
+    stopsAt: proposes,
+  }).has(node);
+}
+
+function callsAfter(
+  pause: WorkflowNode,
+  nodes: ReadonlyMap<string, WorkflowNode>,
+  answer?: Known,
+): Covered[] {
+  const reached = (tool?: string): Set<WorkflowNode> =>
+    reach(nodes, {
+      from: targetsOf(pause),
+      known: (part) => answer?.(part) ?? (tool === undefined ? undefined : batchOf(tool)(part)),
+      stopsAt: (node) => proposes(node) || node === pause,
+    });
+  return [...reached()].flatMap((node) =>
+    bindingsOfNode(node)
+      .filter(
+        ({ name }) =>
+          node.action.kind === 'tool' ||
+          (isReachedBy(name, pause, nodes) && reached(name).has(node)),
+      )
+      .map((binding) => ({ node, binding })),
+  );
+}
+
+/** A node's own logging and bookkeeping often follow a question, and are not what it is about. */
+function isMinor({ binding: { tool } }: Covered): boolean {
+  return tool.origin === 'step' && !tool.body?.effects.some(({ effect }) => isHighImpact(effect));
+}
+
+/** The calls that a no stops. If it stops none, then those that it was meant to. */
+function coveredBy(
+  workflow: Workflow,
+  pause: WorkflowNode,
+  no: Known | undefined,
+): { calls: Covered[]; isHeeded: boolean } {
+  const nodes = indexOf(workflow.nodes);
+  const all = callsAfter(pause, nodes);
+  const anyway = new Set((no ? callsAfter(pause, nodes, no) : []).map(({ binding }) => binding));
+  const stopped = all.filter(({ binding }) => !anyway.has(binding));
+  const unasked = reach(nodes, { from: workflow.starts, stopsAt: pauses });
+  const isOnlyBehindIt = ({ node, binding }: Covered): boolean =>
+    !unasked.has(node) &&
+    workflow.nodes.every(
+      (other) => other === node || bindingsOfNode(other).every(({ name }) => name !== binding.name),
+    );
+  const calls = stopped.filter((call) => !isMinor(call) || isOnlyBehindIt(call));
+  const isHeeded = stopped.some((call) => !isMinor(call));
+  // A grave step that runs on a no as well is the fault to report, whatever else the no stops.
+  return {
+    calls: isHeeded ? calls : [...calls, ...all.filter((call) => !isMinor(call))],
+    isHeeded,
+  };
+}
+
+/** Whether the graph can come round to a direct call again with no new question. */
+function comesRound(workflow: Workflow, { node }: Covered): boolean {
+  if (node.action.kind !== 'tool') return false;
+  const nodes = indexOf(workflow.nodes);
+  const again = reach(nodes, { from: targetsOf(node), stopsAt: pauses });
+  return again.has(node) && [...again].some((other) => other.id === visibleId(node));
+}
+
+function feedsCall(pause: WorkflowNode, { nodes }: Workflow): boolean {
+  return nodes.some(
+    ({ action }) =>
+      action.kind === 'tool' &&
+      inputsOf(action)
+        .flatMap(referencesIn)
+        .some(({ root, path }) => root === 'node' && path[0] === pause.id),
+  );
+}
+
+/** Fills in which tools a pause approves and what counts as a yes, and gives those tools' bindings. */
+export function settlePause(
+  kit: Kit,
+  workflow: Workflow,
+  { node, span, isInput }: Pause,
+): Binding[] {
+  const { action } = node;
+  if (action.kind !== 'approval') return [];
+  const isDecided = action.rejected !== undefined || action.unseen !== undefined;
+  const { yes, no, isObscure } = testsOfAnswer(node, workflow.nodes);
+  if (!isDecided && !yes && !isObscure && (isInput ?? feedsCall(node, workflow))) return [];
+  const { calls, isHeeded } = coveredBy(workflow, node, isDecided ? undefined : no);
+  const isInDoubt = !isDecided && isObscure && !isHeeded && calls.length > 0;
+  node.action = {
+    ...action,
+    tools: [...new Set(calls.map(({ binding }) => binding.name))],
+    batch: !calls.some((call) => comesRound(workflow, call)),
+    answer: yes,
+    unseen: isInDoubt
+      ? kit.gap(
+          span,
+          'the test of the answer cannot be read, so this pause may or may not be an approval',
+        )
+      : action.unseen,
+  };
+  return calls.map(({ binding }) => binding);
+}
+
+/** A resume starts the node again, so each call from which its pause can be reached is repeated. */
+export function markReruns(
+  steps: readonly WorkflowNode[],
+  { node, span }: Pause,
+  repeats: ReadonlyMap<string, string>,
+  isKept: (step: WorkflowNode) => boolean = () => false,
+): void {
+  const sources = new Map<string, WorkflowNode[]>();
+  for (const step of steps) {
+    for (const to of [...targetsOf(step).map((target) => target.to), repeats.get(step.id)]) {
+      // An edge to the node itself starts a new run of it.
+      if (to !== undefined && to !== END && to !== visibleId(step))
+        sources.set(to, [...(sources.get(to) ?? []), step]);
+    }
+  }
+  const earlier = new Set(sources.get(node.id));
+  for (const step of earlier) {
+    for (const source of sources.get(step.id) ?? []) earlier.add(source);
+    if (['tool', 'dispatch', 'agent'].includes(step.action.kind) && !isKept(step))
+      step.rerunBy ??= span;
+  }
+}

@@ -1,0 +1,36 @@
+import { listOf } from '../../../code/make.js';
+import type { Slot } from '../../../code/value.js';
+import type { Gap, Span } from '../../../model/span.js';
+import { createBinding, type Binding, type Tool } from '../../../model/tool.js';
+import { bindingsOf, entriesOf, type ReadTool } from '../../kit/entries.js';
+import type { Kit } from '../../kit/kit.js';
+import { RERUNS } from './interrupts.js';
+import { makerOf } from './packages.js';
+import { langChainTools, listedTools } from './tools.js';
+
+export function bind(tool: Tool, span: Span): Binding {
+  return createBinding(tool, { span, rerunBy: RERUNS.get(tool) });
+}
+
+/** The tools in a list, a toolkit or a `ToolNode`. `other` is asked first, for entries such as handoffs. */
+export function readBindings(
+  kit: Kit,
+  slot: Slot | undefined,
+  other?: ReadTool,
+): { bindings: Binding[]; gaps: Gap[] } {
+  if (slot?.value.kind === 'call' && makerOf(slot.value) === 'ToolNode') {
+    return readBindings(kit, slot.value.args[0] ?? slot.value.keywords.fields.get('tools'), other);
+  }
+  const { entries, unread } = entriesOf(kit, slot);
+  const items = [
+    ...entries.map(({ value, span }) => ({ value, span })),
+    ...unread.map((item) => ({ ...item, spread: !langChainTools(kit, item.value) })),
+  ];
+  const list = slot && { ...slot, value: { ...listOf([], slot.span), items } };
+  return bindingsOf(
+    kit,
+    list,
+    (entry) =>
+      other?.(entry) ?? listedTools(kit, entry.value)?.map((tool) => bind(tool, entry.span)),
+  );
+}

@@ -1,0 +1,120 @@
+import type { CatalogueEntry } from '../../../model/tool.js';
+import { FETCHES_PAGE, SEARCHES_WEB } from '../../kit/catalogue.js';
+
+const REQUEST: CatalogueEntry = {
+  effect: 'send',
+  reason: 'it posts to any address',
+  returns: ['untrusted'],
+  destination: 'chosen',
+};
+const MESSAGE: CatalogueEntry = {
+  effect: 'send',
+  reason: 'it sends a message',
+  destination: 'chosen',
+};
+const MAIL: CatalogueEntry = {
+  effect: 'read',
+  reason: 'it reads messages',
+  returns: ['untrusted', 'private'],
+};
+const DRAFT: CatalogueEntry = { effect: 'write', reason: 'it saves a draft' };
+const CODE: CatalogueEntry = { effect: 'exec', reason: 'it runs code on this machine' };
+const DELETE: CatalogueEntry = { effect: 'destructive', reason: 'it deletes' };
+const CHANGE: CatalogueEntry = { effect: 'write', reason: 'it changes files or records' };
+const SHELL: CatalogueEntry = { effect: 'exec', reason: 'it runs commands' };
+export const LOOK_UP: CatalogueEntry = { effect: 'read', reason: 'it only looks something up' };
+
+export interface LibraryTool {
+  readonly name: string;
+  /** Where TypeScript calls it something else. */
+  readonly inTypeScript?: string;
+  /** Without one, its name is judged. */
+  readonly entry?: CatalogueEntry;
+}
+
+function named(name: string, entry?: CatalogueEntry, inTypeScript?: string): LibraryTool {
+  return { name, entry, inTypeScript };
+}
+
+/** Ready-made tools, by class or factory. */
+export const LIBRARY_TOOLS: ReadonlyMap<string, LibraryTool> = new Map([
+  ['TavilySearchResults', named('tavily_search_results_json', SEARCHES_WEB)],
+  ['TavilySearch', named('tavily_search', SEARCHES_WEB)],
+  ['TavilyAnswer', named('tavily_answer', SEARCHES_WEB)],
+  ['TavilyExtract', named('tavily_extract', FETCHES_PAGE)],
+  ['TavilyCrawl', named('tavily_crawl', FETCHES_PAGE)],
+  ['DuckDuckGoSearchResults', named('duckduckgo_results_json', SEARCHES_WEB)],
+  ['DuckDuckGoSearchRun', named('duckduckgo_search', SEARCHES_WEB)],
+  ['DuckDuckGoSearch', named('duckduckgo-search', SEARCHES_WEB)],
+  ['BraveSearch', named('brave_search', SEARCHES_WEB, 'brave-search')],
+  ['ExaSearchResults', named('exa_search_results_json', SEARCHES_WEB)],
+  ['GoogleSearchRun', named('google_search', SEARCHES_WEB)],
+  ['GoogleSerperRun', named('google_serper', SEARCHES_WEB)],
+  ['GoogleCustomSearch', named('google-custom-search', SEARCHES_WEB)],
+  ['SerpAPI', named('search', SEARCHES_WEB)],
+  ['Serper', named('search', SEARCHES_WEB)],
+  ['WikipediaQueryRun', named('wikipedia', SEARCHES_WEB, 'wikipedia-api')],
+  ['ArxivQueryRun', named('arxiv', SEARCHES_WEB)],
+  ['PubmedQueryRun', named('pub_med', SEARCHES_WEB)],
+  ['YahooFinanceNewsTool', named('yahoo_finance_news', SEARCHES_WEB)],
+  ['YouTubeSearchTool', named('youtube_search', SEARCHES_WEB)],
+  ['WebBrowser', named('web-browser', FETCHES_PAGE)],
+  ['RequestsGetTool', named('requests_get', FETCHES_PAGE)],
+  ['RequestsPostTool', named('requests_post', REQUEST)],
+  ['RequestsDeleteTool', named('requests_delete', DELETE)],
+  ['Calculator', named('calculator', LOOK_UP)],
+  ['OpenWeatherMapQueryRun', named('open_weather_map', LOOK_UP)],
+  ['WolframAlphaQueryRun', named('wolfram_alpha', LOOK_UP)],
+  ['HumanInputRun', named('human', LOOK_UP)],
+  ['PythonREPLTool', named('Python_REPL', CODE)],
+  ['PythonAstREPLTool', named('python_repl_ast', CODE)],
+  ['ShellTool', named('terminal', SHELL)],
+  ['ReadFileTool', named('read_file', LOOK_UP)],
+  ['ListDirectoryTool', named('list_directory', LOOK_UP)],
+  ['FileSearchTool', named('file_search', LOOK_UP)],
+  ['WriteFileTool', named('write_file', CHANGE)],
+  ['CopyFileTool', named('copy_file', CHANGE)],
+  ['MoveFileTool', named('move_file', CHANGE)],
+  ['DeleteFileTool', named('file_delete', DELETE)],
+  ['GmailCreateDraft', named('create_gmail_draft', DRAFT)],
+  ['GmailSendMessage', named('send_gmail_message', MESSAGE, 'gmail_send_message')],
+  ['GmailSearch', named('search_gmail', MAIL)],
+  ['GmailGetMessage', named('get_gmail_message', MAIL, 'gmail_get_message')],
+  ['GmailGetThread', named('get_gmail_thread', MAIL, 'gmail_get_thread')],
+  ['SlackSendMessage', named('send_message', MESSAGE)],
+  ['QuerySQLDatabaseTool', named('sql_db_query', undefined, 'query-sql')],
+  ['QuerySQLDataBaseTool', named('sql_db_query')],
+  ['QuerySqlTool', named('query-sql')],
+  ['InfoSQLDatabaseTool', named('sql_db_schema', LOOK_UP, 'info-sql')],
+  ['ListSQLDatabaseTool', named('sql_db_list_tables', LOOK_UP, 'list-tables-sql')],
+  ['QuerySQLCheckerTool', named('sql_db_query_checker', LOOK_UP, 'query-checker')],
+  ['create_retriever_tool', named('retriever', LOOK_UP)],
+]);
+
+const SQL_TOOLS = [
+  'QuerySQLDatabaseTool',
+  'InfoSQLDatabaseTool',
+  'ListSQLDatabaseTool',
+  'QuerySQLCheckerTool',
+];
+
+export const TOOLKITS: ReadonlyMap<string, readonly string[]> = new Map([
+  ['SQLDatabaseToolkit', SQL_TOOLS],
+  ['SqlToolkit', SQL_TOOLS],
+  [
+    'GmailToolkit',
+    ['GmailCreateDraft', 'GmailSendMessage', 'GmailSearch', 'GmailGetMessage', 'GmailGetThread'],
+  ],
+  [
+    'FileManagementToolkit',
+    [
+      'CopyFileTool',
+      'DeleteFileTool',
+      'FileSearchTool',
+      'MoveFileTool',
+      'ReadFileTool',
+      'WriteFileTool',
+      'ListDirectoryTool',
+    ],
+  ],
+]);

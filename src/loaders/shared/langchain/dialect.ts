@@ -1,0 +1,89 @@
+import type { Language } from '../../../code/tree.js';
+import type { CallValue } from '../../../code/value.js';
+import { isAtLeast, versionOf } from '../../../code/versions.js';
+import type { Limit, Remedies } from '../../../model/remedies.js';
+import type { Kit } from '../../kit/kit.js';
+
+/** How the mends are spelled in one language. */
+interface Dialect {
+  readonly graph: Remedies;
+  /** For `createAgent`, which takes middleware. */
+  readonly agent: Remedies;
+  /** For agents that take none. */
+  readonly plainAgent: Remedies;
+  /** The option that makes an agent ask before `{tool}`. */
+  readonly middleware: string;
+}
+
+function dialect(words: {
+  middleware: string;
+  limit: string;
+  edge: string;
+  leave: string;
+  fixed: string;
+}): Dialect {
+  const { middleware, limit, edge, leave, fixed } = words;
+  const shared = {
+    gate: 'return early from {tool} unless a flag `{fact}` is set, and set it in the tool that checks it',
+    testAnswer: 'test what `interrupt()` returns, and return unless it is a yes',
+    repeat: 'call `interrupt()` before the effect, or make {tool} idempotent',
+    limit,
+    fixDestination: `take the destination out of {tool}'s arguments and read it from ${fixed}`,
+  };
+  return {
+    middleware,
+    agent: { ...shared, approval: `give the agent \`${middleware}\` and a checkpointer` },
+    plainAgent: {
+      ...shared,
+      approval: 'call `interrupt()` at the top of {tool}, and return unless the answer is a yes',
+    },
+    graph: {
+      ...shared,
+      approval: `send every batch with a call of {tool} through a node that calls \`interrupt()\`, and go on to {node} only on a yes`,
+      gate: 'route to {node} only after the check for {fact} has passed',
+      testAnswer: `go on to {node} only on a yes: a \`${leave}\` does not cancel an \`${edge}\`, so remove any fixed edge that leads there`,
+      repeat:
+        'move {tool} to a node of its own, after the node that calls `interrupt()` and with no retry policy, or make it idempotent',
+      exit: `add \`${edge}("{node}", END)\``,
+      fallback: 'add the value to the path map',
+    },
+  };
+}
+
+export const DIALECTS: Readonly<Record<Language, Dialect>> = {
+  typescript: dialect({
+    middleware: "middleware: [humanInTheLoopMiddleware({ interruptOn: { '{tool}': true } })]",
+    limit:
+      'count the attempts and stop after a few: `recursionLimit` does not count rounds inside a node',
+    edge: 'addEdge',
+    leave: 'Command({ goto })',
+    fixed: '`config.configurable`',
+  }),
+  python: dialect({
+    middleware: 'middleware=[HumanInTheLoopMiddleware(interrupt_on={"{tool}": True})]',
+    limit:
+      'count the attempts and stop after a few: `recursion_limit` does not count rounds inside a node',
+    edge: 'add_edge',
+    leave: 'Command(goto=...)',
+    fixed: '`config["configurable"]`',
+  }),
+};
+
+const SUPERSTEPS = 25;
+
+/** Python's default, from the release in which it changed. */
+const PYTHON_SUPERSTEPS: readonly (readonly [string, number])[] = [
+  ['1.1.6', 10_007],
+  ['1.0.6', 10_000],
+  ['0', SUPERSTEPS],
+];
+
+/** The supersteps after which the version in use stops a graph. */
+export function defaultLimit({ code }: Kit, { span, language }: CallValue): Limit {
+  if (language !== 'python') return { kind: 'default', steps: SUPERSTEPS };
+  const version = versionOf(code.files, 'langgraph', span.file, language);
+  const found = PYTHON_SUPERSTEPS.find(
+    ([since]) => version !== undefined && isAtLeast(version, since),
+  );
+  return { kind: 'default', steps: found?.[1] };
+}

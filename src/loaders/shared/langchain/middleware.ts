@@ -1,0 +1,241 @@
+import { undecorated } from '../../../code/evaluate/functions.js';
+import { conditionOf, disjunction } from '../../../code/logic.js';
+import { recordValue, slotFor, stringValue, computed } from '../../../code/make.js';
+import {
+  argumentOf,
+  booleanOf,
+  fieldOf,
+  isNothing,
+  itemsOf,
+  numberOf,
+  optionsOf,
+  presentOptionsOf,
+  slotOf,
+  stringOf,
+} from '../../../code/read.js';
+import { despiteRefusal } from '../../../code/summary/answers.js';
+import { dependsOn } from '../../../code/summary/flow.js';
+import { callsIn } from '../../../code/trace.js';
+import type { FunctionValue, Slot, Value } from '../../../code/value.js';
+import type { Agent } from '../../../model/agent.js';
+import type { Gate } from '../../../model/contract.js';
+import { derived } from '../../../model/expression.js';
+import type { Span } from '../../../model/span.js';
+import type { Binding } from '../../../model/tool.js';
+import { nearestName } from '../../../source/suggest.js';
+import { entriesOf } from '../../kit/entries.js';
+import type { Kit } from '../../kit/kit.js';
+import { option, optionSlot, snakeCase } from '../../kit/options.js';
+import { readBindings } from './bindings.js';
+import { isInterrupt } from './interrupts.js';
+import { PromptReader } from './messages.js';
+import { makerOf } from './packages.js';
+
+/** The framework's middleware, and ways to write one's own, that bring no tools of their own. */
+const ADDS_NO_TOOLS =
+  /^(create_middleware$|agent_middleware$|before_|after_|wrap_|dynamic_|human_|model_|tool_|pii|summari[sz]ation|context_|llm_?tool|anthropic_prompt|open_?ai_?moderation)/;
+
+export function gateAll(agent: Agent, gate: Gate): void {
+  for (const { contract } of agent.tools) contract.gates.push(gate);
+}
+
+export function unreadGate(span: Span, reason: string): Gate {
+  return { kind: 'unread', reason, span, claimed: false };
+}
+
+/** A name that matches no tool is approved silently, and so the tool that was meant runs unasked. */
+function reportUnknownName(
+  kit: Kit,
+  agent: Agent,
+  name: string,
+  span: Span,
+  listed: ReadonlyMap<string, Slot>,
+): void {
+  const open = agent.tools.filter((binding) => !listed.has(binding.name));
+  const meant =
+    open.find(({ tool }) => tool.aliases?.includes(name))?.name ??
+    nearestName(
+      name,
+      open.map((binding) => binding.name),
+    );
+  if (agent.gaps.tools.length > 0 && meant === undefined) return;
+  kit.model.traps.push({
+    kind: 'ineffective',
+    span,
+    cause: `approval is asked for ${name}, which is no tool of ${agent.name}${meant === undefined ? '' : `, so ${meant} runs unasked`}`,
+    remedy: meant === undefined ? 'write the name that the model sees' : `write ${meant}`,
+    subject: { agent: agent.name, tool: meant, name },
+  });
+}
+
+/** `known` are names that it may list for the agent's delegates and built-in tools. */
+export function applyInterruptOn(
+  kit: Kit,
+  agent: Agent,
+  table: Value | undefined,
+  known: (name: string) => boolean = () => false,
+): void {
+  if (!table) return;
+  if (table.kind !== 'record' || table.rest.length > 0) {
+    const { span, reason } = kit.unread('the list of tools that need approval', table);
+    gateAll(agent, unreadGate(span, reason));
+  }
+  for (const [name, { value, span, only }] of table.kind === 'record' ? table.fields : []) {
+    const binding = agent.tools.find((one) => one.name === name);
+    if (booleanOf(value) === false || isNothing(value)) continue;
+    const isSure =
+      !only &&
+      (booleanOf(value) ??
+        ((value.kind === 'record' || makerOf(value) !== '') && !option(value, 'when')));
+    if (binding)
+      binding.contract.gates.push({
+        kind: 'approval',
+        span,
+        claimed: false,
+        ...(!isSure && { when: derived() }),
+      });
+    else if (table.kind === 'record' && !known(name))
+      reportUnknownName(kit, agent, name, span, table.fields);
+  }
+}
+
+function applyRetry(agent: Agent, middleware: Value): void {
+  const only = option(middleware, 'tools');
+  const names = itemsOf(only).map(
+    ({ value }) =>
+      stringOf(value) ??
+      stringOf(option(value, 'name')) ??
+      ('name' in value ? value.name : undefined),
+  );
+  const retry = { value: numberOf(option(middleware, 'maxRetries')) ?? 2, span: middleware.span };
+  for (const binding of agent.tools)
+    if (!only || names.includes(binding.name)) binding.retry = retry;
+}
+
+/** A hook of `createMiddleware({...})`, of a subclass, or of a function that is decorated with the hook's name. */
+function hookOf({ code }: Kit, middleware: Value, name: string): FunctionValue | undefined {
+  const spellings = [name, snakeCase(name), `a${snakeCase(name)}`];
+  const method =
+    middleware.kind === 'record' ? spellings.find((one) => slotOf(middleware, one)) : undefined;
+  if (method !== undefined) return code.functionOf(code.member(middleware, method));
+  const maker = makerOf(
+    middleware.kind === 'call' && middleware.callee.kind === 'call'
+      ? middleware.callee
+      : middleware,
+  );
+  return code.functionOf(
+    maker === snakeCase(name) ? undecorated(middleware) : option(middleware, name),
+  );
+}
+
+/** Runs the hook on a call of this tool, and looks at what stands before it hands the call on. */
+function wrappingGate(kit: Kit, hook: FunctionValue, { name }: Binding): Gate | undefined {
+  const { span } = hook;
+  const open = (fields: Record<string, Value>): Value => {
+    const record = recordValue(
+      span,
+      Object.entries(fields).map(([key, value]) => [key, slotFor(value)] as const),
+    );
+    record.rest.push(slotFor(computed(span)));
+    return record;
+  };
+  const call = open({ name: stringValue(name, span) });
+  const calls = callsIn(
+    kit.code.summarise(hook, [open({ toolCall: call, tool_call: call, tool: call })]),
+  );
+  const handings = calls.filter(({ callee }) => callee.kind === 'parameter');
+  const guards = handings.map(({ moment }) => moment.guards);
+  const refused = disjunction(
+    guards.map((tests) => despiteRefusal(tests, isInterrupt, span)),
+    span,
+  );
+  if (handings.length === 0) return unreadGate(span, 'the middleware does not hand this call on');
+  if (booleanOf(refused) === false) return { kind: 'approval', span, claimed: false };
+  if (booleanOf(conditionOf(refused, hook.language)) === true) return undefined;
+  const isAsked = guards.flat().some((guard) => dependsOn(guard, isInterrupt));
+  return isAsked
+    ? { kind: 'approval', span, claimed: false, when: derived() }
+    : { kind: 'other', description: 'the call in middleware', span, claimed: false };
+}
+
+/** A hook that pauses after the model may take calls out of the batch, which is not followed. */
+export function applyReviewHook(kit: Kit, agent: Agent, hook: FunctionValue | undefined): void {
+  const pause = hook && callsIn(kit.code.summarise(hook)).find(isInterrupt);
+  if (!pause) return;
+  const { span, reason } = kit.gap(
+    pause.span,
+    'this hook pauses for a person, and which calls it then lets through cannot be read',
+  );
+  gateAll(agent, unreadGate(span, reason));
+}
+
+function applyCustom(kit: Kit, agent: Agent, middleware: Value): void {
+  const wrapper = hookOf(kit, middleware, 'wrapToolCall');
+  for (const binding of agent.tools) {
+    const gate = wrapper && wrappingGate(kit, wrapper, binding);
+    if (gate) binding.contract.gates.push(gate);
+  }
+  applyReviewHook(kit, agent, hookOf(kit, middleware, 'afterModel'));
+  const prompt =
+    hookOf(kit, middleware, 'dynamicPrompt') ??
+    (makerOf(middleware) === 'dynamic_system_prompt_middleware' && middleware.kind === 'call'
+      ? argumentOf(middleware, 0)
+      : undefined);
+  new PromptReader(kit, agent).read(prompt, 'system');
+}
+
+function isCertain(middleware: Value, list: Slot | undefined): boolean {
+  const items = list?.only ? [] : itemsOf(list?.value);
+  const isHere = ({ value }: Slot): boolean =>
+    optionsOf(value).every((one) => makerOf(one) === makerOf(middleware));
+  return items.some((item) => !item.maybe && isHere(item));
+}
+
+/** An entry holds only sometimes if its middleware may be absent, or if some run's context switches it off. */
+function asApplied(table: Value, isPresent: boolean, overrides: readonly Value[]): Value {
+  if (table.kind !== 'record') return table;
+  const fields = [...table.fields].map(([name, slot]): [string, Slot] => {
+    const isKept = overrides.every((override) => booleanOf(fieldOf(override, name)) !== false);
+    return [name, isPresent && isKept ? slot : { ...slot, only: computed(slot.span) }];
+  });
+  return { ...table, fields: new Map(fields) };
+}
+
+export function applyMiddleware(
+  kit: Kit,
+  agent: Agent,
+  slot: Slot | undefined,
+  overrides: readonly Value[] = [],
+): void {
+  const { entries, unread } = entriesOf(kit, slot);
+  const kindOf = (value: Value): string => snakeCase(makerOf(value)).toLowerCase();
+  const isKnown = (value: Value): boolean =>
+    value.kind === 'record' || kindOf(value) !== '' || undecorated(value).kind === 'function';
+  for (const { value } of entries.filter((entry) =>
+    /^(create_|agent_)middleware$|^$/.test(kindOf(entry.value)),
+  )) {
+    const { bindings, gaps } = readBindings(kit, optionSlot(value, 'tools'));
+    agent.tools.push(...bindings);
+    agent.gaps.tools.push(...gaps);
+  }
+  for (const { value, span } of [...unread, ...entries.filter((entry) => !isKnown(entry.value))]) {
+    gateAll(agent, unreadGate(span, kit.unread('middleware', value, span).reason));
+  }
+  for (const { value, span } of entries) {
+    const kind = kindOf(value);
+    if (kind !== '' && !ADDS_NO_TOOLS.test(kind))
+      agent.gaps.tools.push(kit.gap(span, 'the tools that this middleware adds are not read'));
+    if (kind === 'human_in_the_loop_middleware') {
+      const table =
+        option(value, 'interruptOn') ??
+        (value.kind === 'call' && value.language === 'python' ? argumentOf(value, 0) : undefined);
+      for (const one of presentOptionsOf(table).length > 1
+        ? [computed(span)]
+        : presentOptionsOf(table))
+        applyInterruptOn(kit, agent, asApplied(one, isCertain(value, slot), overrides));
+    } else if (kind === 'tool_retry_middleware') applyRetry(agent, value);
+    else if (kind === 'model_call_limit_middleware')
+      agent.limit = { kind: 'set', steps: numberOf(option(value, 'runLimit', 'threadLimit')) };
+    else applyCustom(kit, agent, value);
+  }
+}
