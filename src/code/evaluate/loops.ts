@@ -1,8 +1,10 @@
-import { computed, listValue, unknown } from '../make.js';
+import { computed, listValue, literalValue, memberValue, unknown } from '../make.js';
 import { booleanOf, itemsOf, numberOf } from '../read.js';
+import { isToolCalls } from '../summary/pending.js';
 import { LOOP_VARIABLE, type ExitEvent } from '../trace.js';
 import type { ForEachStatement, Statement, WhileStatement } from '../tree.js';
-import { forEachItem, MAX_UNROLLED, repeat, viewOf } from './collections.js';
+import type { Value } from '../value.js';
+import { forEachItem, MAX_UNROLLED, quantify, repeat, viewOf } from './collections.js';
 import { evaluate, evaluateTest } from './expressions.js';
 import { bindPattern } from './patterns.js';
 import type { Run } from './run.js';
@@ -38,17 +40,39 @@ function forgetAssigned(run: Run, loop: ForEachStatement | WhileStatement, scope
   }
 }
 
+function alwaysLeaves(body: readonly Statement[]): boolean {
+  return body.some((statement) =>
+    statement.kind === 'if'
+      ? alwaysLeaves(statement.then) && alwaysLeaves(statement.otherwise)
+      : statement.kind === 'block'
+        ? alwaysLeaves(statement.body)
+        : ['return', 'throw', 'break'].includes(statement.kind),
+  );
+}
+
 export function executeForEach(run: Run, loop: ForEachStatement, outer: Scope): void {
   const { target, body, span } = loop;
   let over = evaluate(run, loop.over, outer);
   if (loop.keys) over = listValue(viewOf(run, over, 'keys') ?? itemsOf(computed(span, over)), span);
   const mark = run.mark();
-  forEachItem(run, over, span, (value, item) => {
+  const visit = (value: Value): void => {
     const scope = outer.block();
-    if (item.spread) forgetAssigned(run, loop, outer);
     bindPattern(run, target, value, { scope, declares: true, span });
     executeRound(run, body, scope);
-  });
+  };
+  // With no second round, only the first of a model's pending calls is looked at.
+  if (isToolCalls(over) && alwaysLeaves(body) && !surveyOf(loop).continues) {
+    const first = memberValue(over, literalValue(0, span), span);
+    run.fork(quantify('some', over, literalValue(true, span), span), span, () => {
+      visit(first);
+      return undefined;
+    });
+  } else {
+    forEachItem(run, over, span, (value, item) => {
+      if (item.spread) forgetAssigned(run, loop, outer);
+      visit(value);
+    });
+  }
   run.land(mark, isBreak);
 }
 

@@ -8,6 +8,8 @@ export interface Survey {
   /** The names that its calls and decorators start from: `a` in `a.b()`. */
   readonly called: Set<string>;
   readonly assigned: Set<string>;
+  /** Whether it has a `continue`, at any depth. */
+  continues: boolean;
   /** Its import statements, at any depth. */
   readonly imports: ImportStatement[];
   /** What its functions change outside themselves: variables, fields, and lists or records by their holder's name. */
@@ -50,6 +52,7 @@ function walk(root: object): Survey {
     mentioned: new Set<string>(),
     called: new Set<string>(),
     assigned: new Set<string>(),
+    continues: false,
     imports: [],
     changed,
   };
@@ -91,6 +94,9 @@ function note(survey: Survey, node: Node, within: Place['within'], python: boole
       return;
     case 'import':
       if ('names' in node) survey.imports.push(node);
+      return;
+    case 'continue':
+      survey.continues = true;
       return;
     case 'outer':
       for (const name of node.names) survey.changed.variables.add(name);

@@ -46,6 +46,9 @@ describe('a router that diverts pending calls', () => {
   it.each([
     'return "review" if last.tool_calls[0]["name"] == "refund" else "tools"',
     'for c in last.tool_calls:\n    return "review" if c["name"] == "refund" else "tools"',
+    'def risky():\n    for c in last.tool_calls:\n        return c["name"] == "refund"\nreturn "review" if risky() else "tools"',
+    'def risky():\n    for c in last.tool_calls:\n        if c["name"] == "refund":\n            return True\n        else:\n            return False\nreturn "review" if risky() else "tools"',
+    'risky = False\nfor c in last.tool_calls:\n    risky = c["name"] == "refund"\n    break\nreturn "review" if risky else "tools"',
     'return "tools" if any(c["name"] == "look_up" for c in last.tool_calls) else "review"',
   ])('leaves the rest of a batch open: %s', async (route) => {
     expect(await outcome(routed(route))).toEqual(OPEN);
@@ -56,6 +59,17 @@ describe('a router whose test of the names cannot be read', () => {
   it('leaves the verdict unknown', async () => {
     const route =
       'from risk import rate\nreturn "review" if rate([c["name"] for c in last.tool_calls]) else "tools"';
+    expect(await outcome(routed(route))).toEqual(['unknown', 'gap']);
+  });
+});
+
+describe('a helper whose result depends on the order of the calls', () => {
+  it.each([
+    'for c in last.tool_calls:\n        if c["name"] == "refund":\n            return True\n        if c["name"] == "look_up":\n            return False',
+    'for c in last.tool_calls:\n        if c["name"] == "refund":\n            return True\n        if c["name"] == "look_up":\n            break',
+    'for name in [c["name"] for c in last.tool_calls]:\n        return name == "refund"',
+  ])('leaves the verdict unknown: %s', async (loop) => {
+    const route = `def risky():\n    ${loop}\n    return False\nreturn "review" if risky() else "tools"`;
     expect(await outcome(routed(route))).toEqual(['unknown', 'gap']);
   });
 });
