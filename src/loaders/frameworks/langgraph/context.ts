@@ -1,11 +1,12 @@
 import type { Language } from '../../../code/tree.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Gap, Span } from '../../../model/span.js';
-import type { Workflow, WorkflowNode } from '../../../model/workflow.js';
+import type { Target, Workflow, WorkflowNode } from '../../../model/workflow.js';
 import type { Kit } from '../../kit/kit.js';
 import type { Pause } from '../../kit/steps/pauses.js';
 import type { Agents } from '../../shared/langchain/agents.js';
 import type { Drawing } from './drawing.js';
+import type { Sending } from './fan-out.js';
 import type { Survey } from './survey.js';
 
 /** What the graphs of a project share. */
@@ -60,6 +61,9 @@ export interface Graph {
     readonly from: string;
     readonly ids: readonly string[];
   }[];
+  readonly sendings: Sending[];
+  /** For each node, the edges that a run takes once the node's own work is done. */
+  readonly finishes: Map<string, Target[]>;
   /** The nodes of an enclosing graph that it jumps to. */
   readonly jumps: Map<string, Span>;
 }

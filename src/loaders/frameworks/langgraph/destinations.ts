@@ -28,6 +28,8 @@ export interface Destination {
   readonly when?: Expression;
   /** The state that a `Send` gives it. */
   readonly sent?: Value;
+  /** It stands for a `Send` for each item of a list. */
+  readonly isMany?: boolean;
 }
 
 export interface Routing {
@@ -141,14 +143,14 @@ export class Destinations {
       const test = conjunction([...option.when, ...(only ? [only] : [])], span);
       const known = this.walk.condition(spread ? quantify('some', value, test, span) : test);
       const when =
-        maybe && !only
-          ? flatDerived()
-          : known.kind === 'literal' && known.value
-            ? undefined
-            : known;
-      return presentOptionsOf(option.value)
-        .flatMap((one) => this.sure(one))
-        .map((found) => ({ when, ...found }));
+        maybe && !only ? flatDerived() : known.kind === 'literal' && known.value ? undefined : known;
+      return presentOptionsOf(option.value).flatMap((one) => {
+        const isMany =
+          one.kind === 'call' &&
+          makerOf(one) === 'Send' &&
+          (spread === true || one.moment.loops.length > 0);
+        return this.sure(one).map((found) => ({ when, isMany, ...found }));
+      });
     });
   }
 

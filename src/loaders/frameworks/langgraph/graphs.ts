@@ -16,6 +16,7 @@ import { makerOf } from '../../shared/langchain/packages.js';
 import type { Graph, Project } from './context.js';
 import { dropDeadRoutes } from './dead-routes.js';
 import { drawingOf, START, type Drawing } from './drawing.js';
+import { repeatCopies } from './fan-out.js';
 import { drawingOfOne, entrypointOf, taskOf } from './functional.js';
 import { addJoins } from './joins.js';
 import { checkRoutedNames } from './misspelt-routes.js';
@@ -158,6 +159,8 @@ export class Graphs implements Project {
       decisions: new Set(),
       edges: new Map(),
       forks: [],
+      sendings: [],
+      finishes: new Map(),
       jumps: new Map(),
     };
     if (!drawing.ways.some(({ from }) => from === START) && drawing.gaps.length === 0)
@@ -177,6 +180,7 @@ export class Graphs implements Project {
     dropDeadRoutes(workflow);
     fillOpenUpdates(graph);
     settlePauses(graph);
+    repeatCopies(graph);
     checkRoutedNames(graph);
     this.graphs.set(workflow, graph);
     this.seeds.set(graph, seeds);

@@ -1,6 +1,6 @@
 // A node's successors are the union of its `goto`, its edges and its routers' results.
 import { symbolOf } from '../../../code/origin.js';
-import type { FunctionValue } from '../../../code/value.js';
+import type { FunctionValue, Slot, Value } from '../../../code/value.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import { END, type Target } from '../../../model/workflow.js';
 import type { LooseEnd } from '../../kit/steps/builder.js';
@@ -16,6 +16,10 @@ import { namesInType } from './possible-names.js';
 interface Group {
   readonly chosen: readonly Destination[];
   readonly ends: LooseEnd[];
+}
+
+function fieldsSent(sent: Value | undefined): [string, Slot][] {
+  return sent?.kind === 'record' ? [...sent.fields].filter(([name]) => !isMessageField(name)) : [];
 }
 
 /** Gathers the paths through a node by where they have chosen to go, so that what follows is written once for each. */
@@ -112,6 +116,7 @@ export class Leaving {
   private depart(chosen: readonly Destination[]): void {
     const { steps } = this.walk;
     const { id: from, span } = steps.owner;
+    this.noteSendings(chosen);
     const isRepeat = (one: Destination, index: number): boolean =>
       chosen.some(
         (other, at) => other.id === one.id && !other.when && (at < index || one.when !== undefined),
@@ -128,16 +133,25 @@ export class Leaving {
       this.graph.forks.push({ step, from, ids: onward.map(({ id }) => id) });
   }
 
+  private noteSendings(chosen: readonly Destination[]): void {
+    const from = this.walk.steps.owner.id;
+    for (const one of chosen) {
+      const { id: to, span, sent } = one;
+      if (!sent && !one.isMany) continue;
+      const isMany =
+        one.isMany === true || chosen.some((other) => other !== one && other.id === to);
+      const fields = new Map(
+        fieldsSent(sent).map(([name, { value }]) => [name, this.walk.expression(value)]),
+      );
+      this.graph.sendings.push({ from, to, span, isMany, fields });
+    }
+  }
+
   private go({ id, span, when, sent }: Destination): void {
     const { steps } = this.walk;
     this.draw(id);
     const there = (): void => {
-      const fields = sent?.kind === 'record' ? [...sent.fields] : [];
-      assignState(
-        this.walk,
-        fields.filter(([name]) => !isMessageField(name)),
-        span,
-      );
+      assignState(this.walk, fieldsSent(sent), span);
       steps.goTo({ to: id, span });
     };
     if (when) steps.when(when, span, there, () => steps.goTo(endAt(span)));

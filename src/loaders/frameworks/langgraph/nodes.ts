@@ -1,6 +1,6 @@
 import { itemsOf, presentOptionsOf } from '../../../code/read.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
-import type { WorkflowNode } from '../../../model/workflow.js';
+import type { Target, WorkflowNode } from '../../../model/workflow.js';
 import { option } from '../../kit/options.js';
 import { unconfigured } from '../../shared/langchain/models.js';
 import { makerOf } from '../../shared/langchain/packages.js';
@@ -110,7 +110,10 @@ export function stepsOfNode(graph: Graph, node: DrawnNode, builder: CallValue): 
     if (step.action.kind === 'dispatch' || (step.action.kind === 'tool' && !step.onError))
       step.retry ??= retry;
   }
+  const finishes: Target[] = [];
+  graph.finishes.set(node.id, finishes);
   leaving.eachGroup((chosen) => {
+    if (walk.steps.nodes.length > 0) finishes.push(...walk.steps.looseEnds);
     addStaticPause(graph, walk.steps, 'interruptAfter');
     leaving.arrive(chosen);
   });

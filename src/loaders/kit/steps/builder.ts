@@ -31,6 +31,11 @@ export class StepBuilder {
     return this.ends.length > 0;
   }
 
+  /** The edges that will lead to the next step. */
+  get looseEnds(): readonly Target[] {
+    return this.ends;
+  }
+
   /** The id that the next step will have. */
   get nextId(): string {
     const { length } = this.nodes;
