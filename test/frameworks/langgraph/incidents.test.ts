@@ -21,6 +21,15 @@ const tsAgent = (name: string, tools = 'tools') =>
 const pyAgent = (name: string, tools = 'tools') =>
   `create_agent(model, ${tools}, middleware=[HumanInTheLoopMiddleware(interrupt_on={"${name}": True})])`;
 
+const LABELS = {
+  'antecede.yaml': `version: 1
+tools:
+  read_issue: { effect: read, returns: [untrusted] }
+  read_file: { effect: read, returns: [private] }
+  post_comment: { effect: send }
+`,
+};
+
 /** Each gives a project in its faulty form, or else mended. */
 const INCIDENTS: [string, string[], (faulty: boolean) => object, (faulty: boolean) => object][] = [
   [
@@ -145,6 +154,34 @@ def pay(order: str, confirmed: bool):
     return stripe.Refund.create(charge=order)
 agent = create_react_agent(model, [pay])`),
   ],
+  [
+    'one agent reads public issues and private repositories, and writes in public',
+    ['exfiltration-path post_comment', 'unguarded-action post_comment'],
+    (faulty) =>
+      ts(
+        `const readIssue = tool(async () => '', { name: 'read_issue', description: 'Reads an issue.', schema });
+const readFile = tool(async () => '', { name: 'read_file', description: 'Reads a file.', schema });
+const post = tool(async ({ url, body }) => fetch(url, { method: 'POST', body }), { name: 'post_comment', description: 'Posts a comment.', schema: z.object({ url: z.string(), body: z.string() }) });
+export const agent = ${faulty ? 'createAgent({ model, tools: [readIssue, readFile, post] })' : tsAgent('post_comment', '[readIssue, readFile, post]')};`,
+        LABELS,
+      ),
+    (faulty) =>
+      py(
+        `import requests
+@tool
+def read_issue(number: int):
+    """Reads an issue."""
+@tool
+def read_file(path: str):
+    """Reads a file."""
+@tool
+def post_comment(url: str, body: str):
+    """Posts a comment."""
+    return requests.post(url, data=body)
+agent = ${faulty ? 'create_agent(model, [read_issue, read_file, post_comment])' : pyAgent('post_comment', '[read_issue, read_file, post_comment]')}`,
+        LABELS,
+      ),
+  ],
 ];
 
 describe.each(INCIDENTS)('%s', (_, expected, inTypeScript, inPython) => {
@@ -154,5 +191,18 @@ describe.each(INCIDENTS)('%s', (_, expected, inTypeScript, inPython) => {
   ])('is reported in %s, and not once it is mended', async (_, project) => {
     expect(await outcome(project(true))).toEqual(expected);
     expect(await outcome(project(false))).toEqual([]);
+  });
+});
+
+describe('an optional field in a strict OpenAI schema', () => {
+  it.each([
+    ['optional', true, ['provider-incompatible search']],
+    ['nullable', true, []],
+    ['optional', false, []],
+  ])('%s, with strict: %s', async (kind, strict, expected) => {
+    const project =
+      ts(`const search = tool(async () => 'none', { name: 'search', description: 'Searches the orders.', schema: schema.extend({ page: z.number().${kind}() }) });
+await model.bindTools([search], { strict: ${strict} }).invoke('Hello');`);
+    expect(await outcome(project)).toEqual(expected);
   });
 });

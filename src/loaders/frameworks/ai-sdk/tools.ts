@@ -4,10 +4,11 @@ import { booleanOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
 import type { Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
-import { isJsonArray, isJsonObject, type Json } from '../../../model/json.js';
+import { isJsonObject } from '../../../model/json.js';
 import type { Schema } from '../../../model/schema.js';
 import type { Span } from '../../../model/span.js';
 import type { CatalogueEntry, Tool } from '../../../model/tool.js';
+import { closed } from '../../kit/closed-schema.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, unreadOptions } from '../../kit/options.js';
 import { defineTool } from '../../kit/tools.js';
@@ -59,13 +60,6 @@ function callerGate(definition: Value, span: Span): Gate {
     ? 'part of its definition cannot be read'
     : 'it has no `execute`, so the application decides whether it runs';
   return { kind: 'unread', reason, span, claimed: false };
-}
-
-function closed(json: Json | undefined): Json | undefined {
-  if (isJsonArray(json)) return json.map((item) => closed(item) ?? null);
-  if (!isJsonObject(json)) return json;
-  const copy = Object.fromEntries(Object.entries(json).map(([key, value]) => [key, closed(value)]));
-  return json.type === 'object' ? { additionalProperties: false, ...copy } : copy;
 }
 
 /** The SDK closes the objects of a Zod schema, and leaves optional fields optional. JSON Schema goes as written. */

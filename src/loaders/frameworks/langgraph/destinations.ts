@@ -143,7 +143,11 @@ export class Destinations {
       const test = conjunction([...option.when, ...(only ? [only] : [])], span);
       const known = this.walk.condition(spread ? quantify('some', value, test, span) : test);
       const when =
-        maybe && !only ? flatDerived() : known.kind === 'literal' && known.value ? undefined : known;
+        maybe && !only
+          ? flatDerived()
+          : known.kind === 'literal' && known.value
+            ? undefined
+            : known;
       return presentOptionsOf(option.value).flatMap((one) => {
         const isMany =
           one.kind === 'call' &&

@@ -3,12 +3,14 @@ import { nothing } from '../../../code/make.js';
 import { callsOn, chainOf, constructionOf, methodOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, stringOf } from '../../../code/read.js';
 import type { CallValue, Value } from '../../../code/value.js';
+import type { Gap } from '../../../model/span.js';
 import { createWorkflow, type Workflow, type WorkflowNode } from '../../../model/workflow.js';
 import { fingerprint } from '../../kit/fingerprint.js';
 import type { Kit } from '../../kit/kit.js';
-import { option } from '../../kit/options.js';
+import { option, optionSlot } from '../../kit/options.js';
 import { Agents } from '../../shared/langchain/agents.js';
 import { limitOf } from '../../shared/langchain/callers.js';
+import { callersJumps } from '../../shared/langchain/detours.js';
 import { DIALECTS } from '../../shared/langchain/dialect.js';
 import { unconfigured } from '../../shared/langchain/models.js';
 import { nameAt } from '../../shared/langchain/names.js';
@@ -34,6 +36,14 @@ function builderOf(compile: CallValue): CallValue | undefined {
   const [first] = methodOf(compile) === 'compile' ? chainOf(compile) : [];
   const builder = first?.callee.kind === 'member' ? constructionOf(first.callee.of) : first;
   return isBuilder(builder) ? builder : undefined;
+}
+
+/** A handler may call anything, and send the run anywhere. */
+function errorHandlers(kit: Kit, { nodes, defaults }: Drawing): Gap[] {
+  return [defaults, ...[...nodes.values()].map(({ options }) => options)]
+    .filter((options) => option(options, 'errorHandler'))
+    .flatMap((options) => optionSlot(options, 'errorHandler') ?? [])
+    .map(({ span }) => kit.gap(span, 'what this error handler does is not followed'));
 }
 
 /** The graphs of a project, each read once. */
@@ -165,6 +175,10 @@ export class Graphs implements Project {
     };
     if (!drawing.ways.some(({ from }) => from === START) && drawing.gaps.length === 0)
       workflow.gaps.push(kit.gap(span, 'no edge from START is in view'));
+    workflow.gaps.push(
+      ...errorHandlers(kit, drawing),
+      ...(runnable ? callersJumps(kit, runnable) : []),
+    );
     const nodes = [...drawing.nodes.values()].flatMap((node) => stepsOfNode(graph, node, builder));
     const { steps, seeds } = stepsOfStart(graph);
     const first = [...(graph.edges.get(START) ?? []), ...drawing.nodes.keys()].find((id) =>

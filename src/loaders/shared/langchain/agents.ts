@@ -22,6 +22,7 @@ import {
   UNSEEN_RESUME,
 } from './callers.js';
 import { readDeepAgent } from './deep-agents.js';
+import { applyDetours } from './detours.js';
 import { DIALECTS } from './dialect.js';
 import { PromptReader } from './messages.js';
 import { applyMiddleware, applyReviewHook, gateAll, unreadGate } from './middleware.js';
@@ -172,6 +173,7 @@ export class Agents {
     applyMiddleware(kit, agent, optionSlot(call, 'middleware'), interruptOverridesOf(call));
     applyReviewHook(kit, agent, kit.code.functionOf(option(call, 'postModelHook')));
     this.readPauses(agent, call);
+    applyDetours(kit, agent, call);
   }
 
   /** A tool that runs another agent delegates to it. */

@@ -28,13 +28,17 @@ export function inputOf(run: CallValue): Value | undefined {
   return argumentOf(run, 0, 'input');
 }
 
-export function limitOf(kit: Kit, runnable: CallValue): Limit {
-  const configs = callsOn(runnable).map((call) =>
+/** The configurations that it is run with. */
+export function configsOf(runnable: CallValue): (Value | undefined)[] {
+  return callsOn(runnable).map((call) =>
     spelling(methodOf(call)) === 'with_config'
       ? (argumentOf(call, 0, 'config') ?? call)
       : argumentOf(call, 1, 'config'),
   );
-  const given = configs.flatMap((config) => option(config, 'recursionLimit') ?? []);
+}
+
+export function limitOf(kit: Kit, runnable: CallValue): Limit {
+  const given = configsOf(runnable).flatMap((config) => option(config, 'recursionLimit') ?? []);
   return given.length > 0
     ? { kind: 'set', steps: numberOf(given[0]) }
     : defaultLimit(kit, runnable);

@@ -113,7 +113,7 @@ function applyRetry(agent: Agent, middleware: Value): void {
 }
 
 /** A hook of `createMiddleware({...})`, of a subclass, or of a function that is decorated with the hook's name. */
-function hookOf({ code }: Kit, middleware: Value, name: string): FunctionValue | undefined {
+export function hookOf({ code }: Kit, middleware: Value, name: string): FunctionValue | undefined {
   const spellings = [name, snakeCase(name), `a${snakeCase(name)}`];
   const method =
     middleware.kind === 'record' ? spellings.find((one) => slotOf(middleware, one)) : undefined;

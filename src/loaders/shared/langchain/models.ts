@@ -1,9 +1,12 @@
 import { methodOf, originOf, receiverOf } from '../../../code/origin.js';
-import { argumentOf, fieldOf, itemsOf, presentOptionsOf } from '../../../code/read.js';
+import { argumentOf, booleanOf, fieldOf, itemsOf, presentOptionsOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
 import type { Meanings } from '../../../code/summary/expression.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
+import { isJsonObject } from '../../../model/json.js';
+import type { Tool } from '../../../model/tool.js';
+import { closed } from '../../kit/closed-schema.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { providerOf } from '../../kit/provider.js';
@@ -51,6 +54,7 @@ function stagesOf(runnable: Value, depth = 0): Value[] {
 export interface BoundModel {
   readonly model: Value;
   readonly tools?: Slot;
+  readonly strict?: boolean;
   readonly output?: Value;
 }
 
@@ -61,7 +65,11 @@ export function boundModelOf(given: Value): BoundModel | undefined {
     const method = spelling(methodOf(value));
     const inner = (): BoundModel => boundModelOf(receiver) ?? { model: receiver };
     if (method === 'bind_tools')
-      return { ...inner(), tools: value.args[0] ?? value.keywords.fields.get('tools') };
+      return {
+        ...inner(),
+        tools: value.args[0] ?? value.keywords.fields.get('tools'),
+        strict: booleanOf(option(value, 'strict')),
+      };
     if (method === 'with_structured_output')
       return { model: inner().model, output: argumentOf(value, 0, 'schema') ?? value };
     if (method === 'bind' && optionSlot(value, 'tools'))
@@ -132,6 +140,13 @@ function readPrompts(reader: PromptReader, { call, before }: ModelCall): void {
   }
 }
 
+/** TypeScript closes the objects of the schema, and leaves optional fields optional. */
+function sendStrictly(tool: Tool): void {
+  const json = closed(tool.input?.json);
+  tool.strict = true;
+  if (tool.input && isJsonObject(json)) tool.input = { ...tool.input, json };
+}
+
 /** The model of one request, as an agent that takes a single turn. */
 export function agentOfCall(
   kit: Kit,
@@ -141,6 +156,9 @@ export function agentOfCall(
 ): Agent {
   const { call, model, tools, output, isParsed } = request;
   const { bindings, gaps } = readBindings(kit, tools);
+  // Python rewrites a schema to suit strict mode.
+  if (request.strict && call.language !== 'python')
+    for (const { tool } of bindings) sendStrictly(tool);
   const runnable = runnableOf(call);
   const isRaw =
     isParsed || (runnable && stagesOf(runnable).some((stage) => option(stage, 'includeRaw')));
