@@ -121,7 +121,7 @@ function needsApprovalByDefault(
   const { contract, impact, name } = binding;
   if (contract.unattended || contract.requires.some(({ origin }) => origin === 'policy'))
     return false;
-  // Whoever put an approval in front of a step wants it approved, whatever we would have thought of it.
+  // Whoever put an approval in front of a step wants it approved, whatever its inferred effect.
   if (workflow && changesState(impact.effect) && approvedIn(workflow).has(name)) return true;
   if (!isHighImpact(impact.effect) || impact.contained !== undefined) return false;
   if (agent !== undefined || !workflow || !node) return true;
