@@ -34,7 +34,9 @@ export function precedenceIn(workflow: Workflow): Precedence {
   let known: Precedence | undefined;
   return {
     isReachable: (node) => (known ??= workOut(workflow)).isReachable(node),
-    precedes: (producer, moment) => (known ??= workOut(workflow)).precedes(producer, moment),
+    precedes: (producer, moment) =>
+      (producer === moment.node && moment.after) ||
+      (known ??= workOut(workflow)).precedes(producer, moment),
   };
 }
 

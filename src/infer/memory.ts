@@ -1,9 +1,15 @@
 import type { Contract } from '../model/contract.js';
 import type { Effect } from '../model/effect.js';
 import type { Tool } from '../model/tool.js';
+import { memoize } from '../util/memoize.js';
 import { readName } from './effects/name.js';
 
 const STORE = 'memory';
+
+const remembers = memoize((name: string): boolean => {
+  const { verb = '', phrase = '' } = readName(name) ?? {};
+  return ['memorize', 'recall', 'remember'].includes(verb) || / memor(?:y|ies)$/.test(phrase);
+});
 
 /** Joins the tools that save and recall memories through one store, unless something says which they use. */
 export function inferMemoryUse(tool: Tool, contract: Contract, effect: Effect): void {
@@ -13,9 +19,7 @@ export function inferMemoryUse(tool: Tool, contract: Contract, effect: Effect): 
     contract.reads.length + contract.writes.length > 0
   )
     return;
-  const { verb = '', phrase = '' } = readName(tool.name) ?? {};
-  const remembers =
-    ['memorize', 'recall', 'remember'].includes(verb) || / memor(?:y|ies)$/.test(phrase);
-  if (remembers && effect === 'read') contract.reads = [STORE];
-  if (remembers && effect === 'write') contract.writes = [STORE];
+  if (!remembers(tool.name)) return;
+  if (effect === 'read') contract.reads = [STORE];
+  if (effect === 'write') contract.writes = [STORE];
 }

@@ -72,6 +72,7 @@ export function learn(knowledge: Knowledge, atom: Atom): Knowledge | undefined {
 }
 
 function ordered(atoms: readonly Atom[]): Knowledge {
+  if (atoms.length < 2) return atoms;
   const unique = new Map(atoms.map((atom) => [keyOfAtom(atom), atom]));
   return [...unique].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, atom]) => atom);
 }

@@ -1,7 +1,7 @@
 // One call on abstract states, in the step function's order.
 import type { Outcome } from '../../model/obligation.js';
 import { flatMap } from '../../util/flat-map.js';
-import { conjunction, operation } from '../logic/terms.js';
+import { conjunction, operation, TRUE } from '../logic/terms.js';
 import {
   approvalOf,
   type Barrier,
@@ -27,8 +27,7 @@ export function takeCall(
 ): World[] {
   let worlds = lapse(context, start);
   if (outcome === 'refused') return flatMap(worlds, (world) => refuse(context, world, call));
-  const asking = call.barriers.filter(({ kind }) => kind === 'approval');
-  for (const barrier of [...asking, ...call.barriers.filter(({ kind }) => kind !== 'approval')]) {
+  for (const barrier of call.barriers) {
     worlds = flatMap(worlds, (world) => pass(context, world, barrier, call));
   }
   worlds = flatMap(worlds, (world) => countCall(context, world, call));
@@ -57,6 +56,7 @@ function when(
   call: Invocation,
   change: (world: World) => World[],
 ): World[] {
+  if (condition === TRUE) return change(world);
   return [
     ...flatMap(test(context, world, condition, true, call.scope), change),
     ...test(context, world, condition, false, call.scope),

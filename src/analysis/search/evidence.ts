@@ -144,6 +144,7 @@ export function gain(
     other.scope === scope &&
     !other.lasting &&
     hasKeys(other, fact.keys);
+  if (!replaces && world.facts.some((other) => isSame(other) && !other.rewritten)) return [world];
   const cleared = replaces ? lose(context, world, fact, scope) : [withoutFacts(world, isSame)];
   const isSpent = expiry !== undefined && expiry.unit !== 'time' && expiry.count <= 0;
   return isSpent

@@ -22,11 +22,11 @@ export function rename(world: World, variable: Variable, replacement: Term): Wor
   return {
     ...world,
     knowledge: replaceVariable(world.knowledge, variable, replacement),
-    facts: world.facts.map((held) => ({
-      ...held,
-      keys: held.keys.map(renamed),
-      value: renamed(held.value),
-    })),
+    facts: world.facts.map((held) =>
+      held.keys.length > 0 || held.value
+        ? { ...held, keys: held.keys.map(renamed), value: renamed(held.value) }
+        : held,
+    ),
   };
 }
 

@@ -152,7 +152,8 @@ class Explorer {
         : [{ ...state, decisions: NO_DECISIONS }];
     this.context.position = edge?.steps.length ?? 0;
     for (const world of flatMap(worlds, (each) => prune(this.context, each, isLive))) {
-      this.enqueue(edge, to, control, this.table.intern(world), world.decisions);
+      const arrived = isUnchanged(world, state) ? state : this.table.intern(world);
+      this.enqueue(edge, to, control, arrived, world.decisions);
     }
   }
 
@@ -203,4 +204,13 @@ class Explorer {
 
 function staysLive({ ranges }: KnownState, points: readonly Point[]): boolean {
   return ranges.every((range) => points.some((point) => range.has(point)));
+}
+
+function isUnchanged({ knowledge, facts, automata, carriers }: World, before: KnownState): boolean {
+  return (
+    knowledge === before.knowledge &&
+    facts === before.facts &&
+    automata === before.automata &&
+    carriers === before.carriers
+  );
 }

@@ -10,6 +10,7 @@ import type { SystemBuilder } from './builder.js';
 import {
   ANY_APPROVAL,
   NO_RESULT,
+  type Barrier,
   type Conditional,
   type Flow,
   type Invocation,
@@ -75,7 +76,7 @@ export class CallLowering {
       barriers: [
         ...gateBarriers(contract, binding.name, binder.bind),
         ...(summary ? [] : guardBarriers(site, builder.model.invariants, binder.bind)),
-      ],
+      ].sort(approvalsFirst),
       ...bindFacts(contract, binding.name, binder.bind),
     };
     this.prelude = [...binder.prelude(), { kind: 'write', writes }];
@@ -156,6 +157,11 @@ function establishedIn(model: Model): Set<string> {
     ]);
   established.set(model, names);
   return names;
+}
+
+/** A gate may wait for the approval that another one asks for. */
+function approvalsFirst(one: Barrier, other: Barrier): number {
+  return Number(other.kind === 'approval') - Number(one.kind === 'approval');
 }
 
 function bindFacts(
