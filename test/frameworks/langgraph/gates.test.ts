@@ -38,6 +38,7 @@ describe('a router that diverts pending calls', () => {
     'risky = False\nfor c in last.tool_calls:\n    if c["name"] == "refund":\n        risky = True\nreturn "review" if risky else "tools"',
     'safe = True\nfor c in last.tool_calls:\n    if c["name"] != "look_up":\n        safe = False\n        break\nreturn "tools" if safe else "review"',
     'def risky():\n    for c in last.tool_calls:\n        if c["name"] not in ["look_up"]:\n            return True\n    return False\nif not risky():\n    return "tools"\nreturn "review"',
+    'risky = False\nfor c in last.tool_calls:\n    risky = c["name"] == "refund"\n    if risky:\n        break\nreturn "review" if risky else "tools"',
     'names = [c["name"] for c in last.tool_calls]\nreturn "review" if "refund" in names else "tools"',
   ])('holds: %s', async (route) => {
     expect(await isProved(routed(route))).toBe(true);
@@ -49,6 +50,8 @@ describe('a router that diverts pending calls', () => {
     'def risky():\n    for c in last.tool_calls:\n        return c["name"] == "refund"\nreturn "review" if risky() else "tools"',
     'def risky():\n    for c in last.tool_calls:\n        if c["name"] == "refund":\n            return True\n        else:\n            return False\nreturn "review" if risky() else "tools"',
     'risky = False\nfor c in last.tool_calls:\n    risky = c["name"] == "refund"\n    break\nreturn "review" if risky else "tools"',
+    'risky = False\nfor c in last.tool_calls:\n    risky = c["name"] == "refund"\nreturn "review" if risky else "tools"',
+    'risky = False\nfor c in last.tool_calls:\n    if c["name"] == "look_up":\n        break\n    if c["name"] == "refund":\n        risky = True\nreturn "review" if risky else "tools"',
     'return "tools" if any(c["name"] == "look_up" for c in last.tool_calls) else "review"',
   ])('leaves the rest of a batch open: %s', async (route) => {
     expect(await outcome(routed(route))).toEqual(OPEN);

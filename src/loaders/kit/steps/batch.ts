@@ -80,8 +80,8 @@ export function addBatchLoop(
   const start = steps.label(span);
   const entry = steps.park();
   const before = new Map(walk.results);
-  const past: PastLoop = { span, rounds: new Map() };
   const finals = new Map<Round, Target>();
+  const past: PastLoop = { span, rounds: new Map(), finals };
   const mayLeave = stepsOf(loop.body).some(({ kind }) => kind === 'return');
   const first = steps.looseEnd();
   steps.resume([first]);

@@ -22,6 +22,8 @@ const MAX_OPAQUE_PARTS = 32;
 export interface PastLoop {
   readonly span: Span;
   readonly rounds: Map<Round, ReadonlyMap<Value, WorkflowNode>>;
+  /** The rounds that no other follows. */
+  readonly finals?: ReadonlyMap<Round, unknown>;
 }
 
 /** What a variable that a loop assigns held before the loop. */
@@ -119,7 +121,7 @@ export class Terms {
   }
 
   /** A variable that the loop may set keeps its first value unless some round changes it. */
-  private afterLoop(test: Value, { span, rounds }: PastLoop): Expression {
+  private afterLoop(test: Value, { span, rounds, finals }: PastLoop): Expression {
     const isEntered = (part: Value): boolean => part.kind === 'unknown' && part.span === span;
     const given = (round?: Round, earlier?: Expression): Expression => {
       const ofRound = resultMeanings((round && rounds.get(round)) ?? new Map());
@@ -138,8 +140,19 @@ export class Terms {
     );
     const atFirst = truthOf(given()) ?? truthOf(given(idle));
     if (atFirst === undefined) return flatDerived(this.expression(test));
+    // A call may end the loop before the one that changes the variable, or come after it and undo the change.
+    const neutral = [...rounds.keys()].filter((round) => truthOf(given(round)) === atFirst);
+    const resets = neutral.filter((round) => truthOf(given(round, flatDerived())) === atFirst);
+    const lasts = (round: Round): Expression => {
+      const rivals = neutral.filter(
+        (other) => finals?.has(other) === true || (resets.includes(other) && !finals?.has(round)),
+      );
+      return rivals.length === 0
+        ? literal(true)
+        : anyOf([not(anyOf(rivals.map(({ isPending }) => isPending))), flatDerived()]);
+    };
     const changes = [...rounds.keys()].map((round) =>
-      allOf([round.isPending, atFirst ? not(given(round)) : given(round)]),
+      allOf([round.isPending, atFirst ? not(given(round)) : given(round), lasts(round)]),
     );
     return simplify(atFirst ? not(anyOf(changes)) : anyOf(changes));
   }
