@@ -4,12 +4,20 @@ import { conditionOf, negate } from '../logic.js';
 import { booleanOf, isNothing } from '../read.js';
 import type { Summary, WriteEvent } from '../trace.js';
 import type { Value } from '../value.js';
+import { conjunctsOf } from './answers.js';
+import { confirmingArgumentOf } from './conditions.js';
 import { argumentMeanings, toExpression } from './expression.js';
 import { pathOf, type Roles } from './flow.js';
 
 /** A fact that is read from a variable or field. Whether tools alone set it is settled once all are loaded. */
 export interface Flag extends Fact {
   setBy: 'tools' | 'anything';
+  /** Of a test: it stops only an explicit `false`. */
+  passesUnset?: boolean;
+  /** Of a write: no test of the flag comes before it. */
+  isSetUntested?: boolean;
+  /** Of a write: its value is the model's own word that it has a confirmation. */
+  isSetByModel?: boolean;
 }
 
 export function isFlag(fact: Fact): fact is Flag {
@@ -51,7 +59,11 @@ export function flagRequiredBy(test: Value, roles: Roles, wanted = true): Flag |
   const constant = test.operands.find(({ kind }) => kind === 'literal');
   const subject = test.operands.find((operand) => operand !== constant);
   const isSet = booleanOf(constant) ?? (constant && isNothing(constant) ? false : undefined);
-  return subject && isSet === wanted ? flagOf(subject, roles) : undefined;
+  const flag = subject && isSet === wanted ? flagOf(subject, roles) : undefined;
+  const isOfContext = subject !== undefined && pathOf(subject).root.kind === 'parameter';
+  return flag && isOfContext && booleanOf(constant) === false
+    ? { ...flag, passesUnset: true }
+    : flag;
 }
 
 /** Whether a write certainly sets its flag, certainly clears it, or may do either. */
@@ -73,7 +85,11 @@ export function flagChanges(
   for (const write of writes) {
     const flag = flagOf(write.target, roles);
     if (!flag) continue;
-    const fact = { ...flag, span: write.span };
+    const isSetUntested = !conjunctsOf(write.moment.guards).some((guard) =>
+      [true, false].some((wanted) => flagRequiredBy(guard, roles, wanted)?.name === flag.name),
+    );
+    const isSetByModel = confirmingArgumentOf(write.value, roles) !== undefined;
+    const fact: Flag = { ...flag, span: write.span, isSetUntested, isSetByModel };
     const outcome = outcomeOf(write);
     const isTest = write.value.kind === 'operation' || write.value.kind === 'union';
     if (outcome === false || isTest) changes.invalidates.push(fact);

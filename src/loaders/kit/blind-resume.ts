@@ -27,16 +27,32 @@ function saysNo(answer: Value): boolean {
     );
 }
 
+export const WRITTEN_RESUME =
+  'every resume in view is a written yes, so this pause may or may not reach a person';
+
+/** Whether a call resumes a pause with a written yes, whatever happens, in a function that asks nobody. */
+export function resumesUnasked(resume: CallValue, answer: Value | undefined): boolean {
+  return (
+    isWrittenYes(answer) &&
+    resume.moment.guards.length === 0 &&
+    !callsIn(resume.within).some(asksPerson)
+  );
+}
+
+function isWrittenYes(answer: Value | undefined): boolean {
+  return answer !== undefined && isWritten(answer) && !saysNo(answer);
+}
+
 /**
  * Whether a call resumes a pause with a written yes, and asks nobody once one of `runs` has paused.
- * A script that plays one run through, with no loop and no look at the result, only shows how to resume.
+ * A script that plays one run through, with no loop and no look at the result, may only show how to resume.
  */
 export function resumesBlindly(
   resume: CallValue,
   answer: Value | undefined,
   runs: readonly CallValue[],
 ): boolean {
-  if (!answer || !isWritten(answer) || saysNo(answer)) return false;
+  if (!answer || !isWrittenYes(answer)) return false;
   const calls = callsIn(resume.within);
   const start = calls.find((call) => call !== resume && runs.includes(call));
   const { guards, loops } = resume.moment;

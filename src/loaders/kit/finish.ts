@@ -7,6 +7,7 @@ import { holdingsOf } from '../../model/model.js';
 import { spanKey } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
 import { reportCutShort } from './cut-short.js';
+import { doubtFlags } from './doubtful-flags.js';
 import { guardInside } from './guard.js';
 import type { Kit } from './kit.js';
 import { option } from './options.js';
@@ -20,6 +21,10 @@ export function finish(kit: Kit): void {
   reportTraps(kit, bindings);
   markForeignFlags(kit, bindings);
   dropOpenFlags(kit);
+  doubtFlags(
+    kit,
+    [...kit.model.tools, ...bindings].map(({ contract }) => contract),
+  );
   distrustBrokenFiles(kit);
 }
 

@@ -7,7 +7,7 @@ import { dependsOn, sourcesOf } from '../../code/summary/flow.js';
 import { callsIn } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';
 import type { Agent } from '../../model/agent.js';
-import { hasApproval, type Gate } from '../../model/contract.js';
+import { hasApproval, type Contract, type Gate } from '../../model/contract.js';
 import { derived } from '../../model/expression.js';
 import type { Span } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
@@ -79,6 +79,15 @@ export function deciderOf(grant: CallValue, run: CallValue, tool: string): Decid
     (call) => isOutside(call) && dependsOn(call, (source) => source === run),
   );
   return mayWait ? 'person' : 'nobody';
+}
+
+/** Makes an approval unknown, where the code may or may not leave the decision to a person. */
+export function doubtApproval(kit: Kit, contract: Contract, span: Span, reason: string): void {
+  if (!hasApproval(contract)) return;
+  kit.gap(span, reason);
+  contract.gates = contract.gates.map((gate) =>
+    gate.kind === 'approval' ? { kind: 'unread', reason, span, claimed: false } : gate,
+  );
 }
 
 /** Weakens a binding's approval by the way that it is granted. `remedy` says how to grant it properly. */

@@ -10,7 +10,8 @@ import { nearestName } from '../../../source/suggest.js';
 import { approvalGate, gatesWhen, rolesOf } from '../../kit/checks.js';
 import { misspelt } from '../../kit/dispatch/misspelt.js';
 import { nameTestsIn } from '../../kit/dispatch/selector.js';
-import { addOption, optionSlot } from '../../kit/options.js';
+import { doubtApproval } from '../../kit/grants.js';
+import { addOption, optionSlot, unreadOptions } from '../../kit/options.js';
 import type { Setting } from './setting.js';
 
 function statusOf(value: Value): string | undefined {
@@ -103,6 +104,15 @@ function ineffective(
   });
 }
 
+/** Options that cannot be read may hold a `toolApproval`, unless one is written after them. */
+function doubtOverridden({ kit, call, dialect }: Setting, { contract }: Binding): void {
+  const unread = dialect.hasToolApproval ? unreadOptions(call) : undefined;
+  const written = optionSlot(call, 'toolApproval');
+  if (!unread || (written && !written.only)) return;
+  const reason = 'these options may hold a `toolApproval` that overrides the approval';
+  doubtApproval(kit, contract, unread.span, reason);
+}
+
 /** Adds the framework's approval to a binding, or says why the one that was meant does not apply. */
 export function applyApproval(setting: Setting, binding: Binding, definition: Value): void {
   const { kit, dialect } = setting;
@@ -139,6 +149,7 @@ export function applyApproval(setting: Setting, binding: Binding, definition: Va
       text: 'needsApproval: true',
       description: 'Set needsApproval: true',
     };
+  doubtOverridden(setting, binding);
 }
 
 function checkTestedNames({ kit }: Setting, policy: FunctionValue, names: readonly string[]): void {

@@ -10,13 +10,17 @@ import { requiredOf } from '../../../model/schema.js';
 import type { Span } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import { nearestName } from '../../../source/suggest.js';
+import { WRITTEN_RESUME } from '../../kit/blind-resume.js';
 import { option, optionSlot } from '../../kit/options.js';
+import { testsOfAnswer } from '../../kit/steps/answers.js';
 import type { StepBuilder } from '../../kit/steps/builder.js';
-import { isReachedBy, PAUSE, settlePause } from '../../kit/steps/pauses.js';
+import { inDoubt, isReachedBy, PAUSE, settlePause } from '../../kit/steps/pauses.js';
 import { indexOf } from '../../kit/steps/reach.js';
 import { flatDerived } from '../../kit/steps/simplify.js';
 import { bind } from '../../shared/langchain/bindings.js';
 import {
+  isResumedUnasked,
+  isResumedWithText,
   resumptionOf,
   rubberStampOf,
   runsOf,
@@ -172,6 +176,22 @@ function trap(graph: Graph, { swallowed, unasked }: GraphPause, exposes: readonl
   else if (stamp && exposes.length > 0) traps.push({ ...unaskedTrap(stamp, subject), exposes });
 }
 
+/** Why the way that callers answer a pause leaves it open whether a person can stop the call. */
+function doubtAbout({ runnable, workflow }: Graph, { node, span }: GraphPause): string | undefined {
+  if (!runnable) return undefined;
+  if (isResumedUnasked(runnable)) return WRITTEN_RESUME;
+  if (!isResumedWithText(runnable)) return undefined;
+  const no = testsOfAnswer(node, workflow.nodes).no({
+    kind: 'reference',
+    root: 'node',
+    path: [node.id],
+    span,
+  });
+  return no?.kind === 'literal' && no.value === false
+    ? 'the answer is tested for truth, and a caller resumes with typed text, where "no" is true as well'
+    : undefined;
+}
+
 export function settlePauses(graph: Graph): void {
   const { workflow, project, runnable } = graph;
   const { kit } = project;
@@ -188,5 +208,8 @@ export function settlePauses(graph: Graph): void {
     if (action.unseen && covered.length > 0) kit.model.gaps.push(action.unseen);
     const asksNobody = pause.swallowed ?? pause.unasked ?? (runnable && rubberStampOf(runnable));
     if (asksNobody) pause.node.action = { ...action, tools: [], rejected: undefined };
+    const doubt =
+      asksNobody || action.unseen || covered.length === 0 ? undefined : doubtAbout(graph, pause);
+    if (doubt) pause.node.action = inDoubt(action, kit.gap(pause.span, doubt));
   }
 }

@@ -10,10 +10,10 @@ import { propertiesOf } from '../../../model/schema.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import { createBinding, createTool, type Binding } from '../../../model/tool.js';
 import { createWorkflow, nodesWithin, type Workflow } from '../../../model/workflow.js';
-import { resumesBlindly } from '../../kit/blind-resume.js';
+import { resumesBlindly, resumesUnasked, WRITTEN_RESUME } from '../../kit/blind-resume.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
-import { settlePause } from '../../kit/steps/pauses.js';
+import { inDoubt, settlePause } from '../../kit/steps/pauses.js';
 import { Chain, type ChainWorld } from './chain.js';
 import { PACKAGES } from './packages.js';
 
@@ -49,10 +49,13 @@ export function fillWorkflow(world: ChainWorld, workflow: Workflow, call: CallVa
   const chain = new Chain(world, workflow, call);
   chain.follow(callsOn(call, 'createRun', 'createRunAsync'));
   const stamp = blindResumeOf(call);
+  const isInDoubt = !stamp && isResumedUnasked(call);
   for (const pause of chain.pauses) {
     const exposes = settlePause(world.kit, workflow, pause);
     const { action } = pause.node;
-    if (!stamp || exposes.length === 0 || action.kind !== 'approval') continue;
+    if (exposes.length === 0 || action.kind !== 'approval') continue;
+    if (isInDoubt) pause.node.action = inDoubt(action, world.kit.gap(pause.span, WRITTEN_RESUME));
+    if (!stamp) continue;
     pause.node.action = { ...action, tools: [] };
     world.kit.model.traps.push({
       kind: 'self-approved',
@@ -63,6 +66,13 @@ export function fillWorkflow(world: ChainWorld, workflow: Workflow, call: CallVa
       exposes,
     });
   }
+}
+
+function isResumedUnasked(workflow: CallValue): boolean {
+  const resumes = callsOn(workflow).filter((run) => methodOf(run) === 'resume');
+  return (
+    resumes.length > 0 && resumes.every((run) => resumesUnasked(run, option(run, 'resumeData')))
+  );
 }
 
 /** The first call that resumes a run, if all of them say yes without asking. */

@@ -1,5 +1,5 @@
 import { methodOf } from '../../../code/origin.js';
-import { booleanOf, optionsOf } from '../../../code/read.js';
+import { argumentOf, booleanOf, optionsOf } from '../../../code/read.js';
 import { dependsOn } from '../../../code/summary/flow.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
@@ -8,18 +8,19 @@ import { hasApproval } from '../../../model/contract.js';
 import type { Binding } from '../../../model/tool.js';
 import { reachedFrom } from '../../kit/delegation.js';
 import { reportDirectCalls } from '../../kit/direct-calls.js';
-import { applyGrant, deciderOf } from '../../kit/grants.js';
+import { applyGrant, deciderOf, doubtApproval } from '../../kit/grants.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import type { Agents } from './agents.js';
+import { sdkPathOf } from './dialect.js';
 import type { Run } from './runs.js';
 import { readTool } from './tools.js';
 
 const REMEDY =
   'ask a person about each interruption, and call `approve` only on a yes and `reject` otherwise';
 
-/** The calls that approve a run's interruptions, in the function that makes the run. */
-function grantsOf({ call: run }: Run): CallValue[] {
+/** The calls that approve a run's interruptions, in the function that makes or restores the run. */
+function grantsOf(run: CallValue): CallValue[] {
   return callsIn(run.within).filter(
     (call) =>
       ['approve', 'approve_tool_call'].includes(methodOf(call) ?? '') &&
@@ -28,7 +29,7 @@ function grantsOf({ call: run }: Run): CallValue[] {
 }
 
 function checkResumption(kit: Kit, run: Run): void {
-  for (const grant of grantsOf(run)) {
+  for (const grant of grantsOf(run.call)) {
     const coversLaterCalls = booleanOf(option(grant, 'alwaysApprove')) === true;
     for (const agent of reachedFrom(run.starts)) {
       for (const binding of agent.tools) {
@@ -38,6 +39,27 @@ function checkResumption(kit: Kit, run: Run): void {
       }
     }
   }
+}
+
+/** Approving all of a stored run's requests is right only if a person's yes is what calls the function. */
+function checkRestoration(kit: Kit, agents: Agents, restore: CallValue): void {
+  const start = argumentOf(restore, 0, 'initial_agent');
+  const agent = start && agents.of(start);
+  const held = [...(agent ? reachedFrom([agent]) : agents.definitions.keys())].flatMap(
+    ({ tools }) => tools,
+  );
+  const reason =
+    "this approves a stored run's request, and no person's answer is seen to decide it";
+  for (const grant of grantsOf(restore)) {
+    for (const { name, contract } of held) {
+      if (deciderOf(grant, restore, name) !== 'person')
+        doubtApproval(kit, contract, grant.span, reason);
+    }
+  }
+}
+
+function restoresRun(call: CallValue): boolean {
+  return call.callee.kind === 'external' && sdkPathOf(call).includes('RunState');
 }
 
 /** Shell, patch and hosted MCP tools can answer their own requests, in a callback. */
@@ -101,4 +123,5 @@ export function checkApprovals(kit: Kit, agents: Agents, runs: readonly Run[]): 
     }
   }
   for (const run of runs) checkResumption(kit, run);
+  for (const call of kit.code.calls.filter(restoresRun)) checkRestoration(kit, agents, call);
 }

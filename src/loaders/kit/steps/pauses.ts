@@ -150,6 +150,11 @@ export function settlePause(
   return calls.map(({ binding }) => binding);
 }
 
+/** The pause, where an answer that passes its test may not be a person's yes. */
+export function inDoubt(pause: Approval, unseen: Approval['unseen']): Approval {
+  return { ...pause, answer: undefined, unseen };
+}
+
 /** A resume starts the node again, so each call from which its pause can be reached is repeated. */
 export function markReruns(
   steps: readonly WorkflowNode[],

@@ -8,6 +8,8 @@ import { hasApproval } from '../../../model/contract.js';
 import type { Limit } from '../../../model/remedies.js';
 import { entriesOf } from '../../kit/entries.js';
 import { oncePerValue } from '../../kit/fingerprint.js';
+import { WRITTEN_RESUME } from '../../kit/blind-resume.js';
+import { doubtApproval } from '../../kit/grants.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot, unreadOptions } from '../../kit/options.js';
 import { providerOf } from '../../kit/provider.js';
@@ -20,6 +22,7 @@ import {
   rubberStampOf,
   unaskedTrap,
   UNSEEN_RESUME,
+  isResumedUnasked,
 } from './callers.js';
 import { readDeepAgent } from './deep-agents.js';
 import { applyDetours } from './detours.js';
@@ -215,5 +218,8 @@ export class Agents {
       contract.gates = contract.gates.filter(({ kind }) => kind !== 'approval');
       kit.model.traps.push(unaskedTrap(stamp, { agent: agent.name, tool: name }));
     }
+    if (isResumedUnasked(call))
+      for (const { contract } of agent.tools)
+        doubtApproval(kit, contract, call.span, WRITTEN_RESUME);
   }
 }

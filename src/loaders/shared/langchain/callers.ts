@@ -9,7 +9,7 @@ import type { Subject } from '../../../model/finding.js';
 import type { Limit } from '../../../model/remedies.js';
 import type { Span } from '../../../model/span.js';
 import type { Trap } from '../../../model/trap.js';
-import { resumesBlindly } from '../../kit/blind-resume.js';
+import { resumesBlindly, resumesUnasked } from '../../kit/blind-resume.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
 import { defaultLimit } from './dialect.js';
@@ -95,6 +95,30 @@ export function rubberStampOf(runnable: CallValue): Span | undefined {
   const isStamp = (run: CallValue): boolean =>
     commandsOf(run).every((command) => resumesBlindly(run, option(command, 'resume'), runs));
   return resumes.every(isStamp) ? resumes[0]?.span : undefined;
+}
+
+function answersTo(runnable: CallValue): { run: CallValue; answer: Value }[] {
+  return runsOf(runnable).flatMap((run) =>
+    optionsOf(inputOf(run)).flatMap((input) => {
+      const answer = makerOf(input) === 'Command' ? option(input, 'resume') : undefined;
+      return answer ? { run, answer } : [];
+    }),
+  );
+}
+
+/** A script that says yes itself may be a demonstration, or the only way that it is ever run. */
+export function isResumedUnasked(runnable: CallValue): boolean {
+  const answers = answersTo(runnable);
+  return answers.length > 0 && answers.every(({ run, answer }) => resumesUnasked(run, answer));
+}
+
+/** Whether some resume passes on what a person typed, so that a no is truthy. */
+export function isResumedWithText(runnable: CallValue): boolean {
+  return answersTo(runnable).some(
+    ({ answer }) =>
+      answer.kind === 'call' &&
+      booleanOf(despiteRefusal([answer], asksPerson, answer.span)) === true,
+  );
 }
 
 /** The tables of tools to ask about that runs give in their context. Each overrides the middleware's own entries. */
