@@ -1,7 +1,6 @@
 import type { Analysis } from '../../src/analysis/analysis.js';
 import { keyOfSite } from '../../src/analysis/explored-run.js';
 import type { Gate } from '../../src/model/contract.js';
-import { isHighImpact } from '../../src/model/effect.js';
 import type { Obligation, Site } from '../../src/model/obligation.js';
 import type { Span } from '../../src/model/span.js';
 import { MultiMap } from '../../src/util/multi-map.js';
@@ -28,9 +27,9 @@ export function bypassesIn({ runs, obligations }: Analysis): Bypass[] {
     .flatMap((sites) => bypassesAmong(sites, (site) => approvals.get(keyOfSite(site))));
 }
 
-/** A host that asks before every edit is not contradicted by a sub-agent that is allowed to edit. */
-function isAskedByDefault({ binding: { tool, impact } }: Site): boolean {
-  return tool.origin === 'builtin' && !isHighImpact(impact.effect);
+/** A host asks before its own tools unless told otherwise, so a grant contradicts nothing. Its loader knows the rules that one can get round. */
+function isAskedByDefault({ binding: { tool } }: Site): boolean {
+  return tool.origin === 'builtin';
 }
 
 function isFirm(gate: Gate): boolean {

@@ -3,6 +3,7 @@ import { subjectOfSite } from '../../src/analysis/obligations.js';
 import { EFFECTS } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import { MultiMap } from '../../src/util/multi-map.js';
+import type { Site } from '../../src/model/obligation.js';
 import type { Rule } from '../rule.js';
 import { byCause, otherPlaces } from '../violations.js';
 import { inWords, orElse, remedy } from '../wording.js';
@@ -17,9 +18,16 @@ export const rule: Rule = {
       (path) => isUndeclared(path) && !leaking.has(path.site.binding),
     );
     const distinct = byCause(open, ({ site }) => site.binding).map(({ first }) => first);
-    return [...MultiMap.groupBy(distinct, ({ site }) => holderOf(site)).values()].flatMap(diagnose);
+    return [...MultiMap.groupBy(distinct, ({ site }) => causeOf(site)).values()].flatMap(diagnose);
   },
 };
+
+/** Sub-agents and commands that are each granted a built-in tool all read what their host has read. */
+function causeOf(site: Site): object | undefined {
+  return site.binding.tool.origin === 'builtin' && site.node === undefined
+    ? site.binding.tool
+    : holderOf(site);
+}
 
 /** One finding per agent or step, at its gravest tool. */
 function diagnose(paths: readonly CallPath[]): Diagnostic[] {

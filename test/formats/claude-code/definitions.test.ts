@@ -22,7 +22,7 @@ describe('sub-agents', () => {
   test('its own mode opens the shell, unless a permissive parent overrides it', async () => {
     const files = subagent('fixer', 'permissionMode: bypassPermissions');
     expect(await findingsOf(files)).toEqual([
-      'error guard-bypass bypassPermissions',
+      'error unguarded-action bypassPermissions',
       'warning untrusted-to-action bypassPermissions',
     ]);
     expect(await findingsOf({ ...files, ...settings({ defaultMode: 'acceptEdits' }) })).toEqual([]);
@@ -94,4 +94,18 @@ test('each folder with settings is a project of its own', async () => {
 test('braces in a skill are examples, not slots', async () => {
   const page = '---\nname: mail\n---\nGreet them as {customer_name}.\n\nSubject: {{ subject }}\n';
   expect(await findingsOf({ '.claude/skills/mail/SKILL.md': page })).toEqual([]);
+});
+
+test('commands that are each granted the shell share one finding about what their host reads', async () => {
+  const command = '---\nallowed-tools: Bash\n---\nTidy the tree.';
+  const files = {
+    '.claude/settings.json': JSON.stringify({ permissions: { allow: ['WebFetch'] } }),
+    '.claude/commands/one.md': command,
+    '.claude/commands/two.md': command,
+  };
+  expect((await findingsOf(files)).toSorted()).toEqual([
+    'error unguarded-action Bash',
+    'error unguarded-action Bash',
+    'warning untrusted-to-action Bash',
+  ]);
 });
