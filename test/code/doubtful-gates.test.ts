@@ -104,3 +104,26 @@ export async function play(answer) {
 }`;
   expect(await verdictsOf({ 'workflow.ts': source })).toEqual([verdict]);
 });
+
+it.each([
+  ['"yes"', 'unknown'],
+  ['input("Send?")', 'proved'],
+])("a tool's own interrupt that its graph resumes with %s is %s", async (answer, verdict) => {
+  const source = `
+import smtplib
+from langchain_core.tools import tool
+from langchain_openai import ChatOpenAI
+from langgraph.graph import START, MessagesState, StateGraph
+from langgraph.prebuilt import ToolNode
+from langgraph.types import Command, interrupt
+@tool
+def send_email(to: str):
+    """Send an email."""
+    if interrupt("Send?") == "yes": smtplib.SMTP("host").sendmail("me", to, "hello")
+def agent(state): return {"messages": [ChatOpenAI().bind_tools([send_email]).invoke(state["messages"])]}
+builder = StateGraph(MessagesState).add_node(agent).add_node("tools", ToolNode([send_email]))
+graph = builder.add_edge(START, "agent").add_edge("agent", "tools").compile()
+graph.invoke({})
+graph.invoke(Command(resume=${answer}))`;
+  expect(await verdictsOf({ 'graph.py': source })).toEqual([verdict]);
+});

@@ -6,11 +6,13 @@ import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import { changesState } from '../../../model/effect.js';
 import { literal } from '../../../model/expression.js';
+import { bindingsOfNode } from '../../../model/model.js';
 import { requiredOf } from '../../../model/schema.js';
 import type { Span } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import { nearestName } from '../../../source/suggest.js';
 import { WRITTEN_RESUME } from '../../kit/blind-resume.js';
+import { doubtApproval } from '../../kit/grants.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { testsOfAnswer } from '../../kit/steps/answers.js';
 import type { StepBuilder } from '../../kit/steps/builder.js';
@@ -192,10 +194,18 @@ function doubtAbout({ runnable, workflow }: Graph, { node, span }: GraphPause): 
     : undefined;
 }
 
+/** An `interrupt()` inside a tool is answered by the same callers as the graph's own pauses. */
+function doubtToolPauses({ runnable, workflow, project }: Graph): void {
+  if (!runnable || !(rubberStampOf(runnable) ?? isResumedUnasked(runnable))) return;
+  for (const { tool } of workflow.nodes.flatMap(bindingsOfNode))
+    doubtApproval(project.kit, tool.contract, runnable.span, WRITTEN_RESUME);
+}
+
 export function settlePauses(graph: Graph): void {
   const { workflow, project, runnable } = graph;
   const { kit } = project;
   checkNames(graph);
+  doubtToolPauses(graph);
   for (const pause of graph.pauses) {
     let covered = settlePause(kit, workflow, pause);
     if (covered.length === 0 && pause.passed) {
