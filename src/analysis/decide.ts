@@ -2,6 +2,7 @@
 import type { Span } from '../model/span.js';
 import { MultiMap } from '../util/multi-map.js';
 import type { Variable } from './logic/terms.js';
+import { provedByShape } from './plain-proofs.js';
 import type { Budget } from './search/budget.js';
 import type { Goal, Precision } from './search/goal.js';
 import { search, type SearchResult, type Trace } from './search/search.js';
@@ -48,8 +49,10 @@ interface Batch {
 
 export function decide(system: System, goals: readonly Goal[], budget: Budget): Map<Goal, Answer> {
   const answers = new Map<Goal, Answer>();
+  const plain = provedByShape(system, goals);
   const open = goals.filter((goal) => {
     const settled =
+      plain.has(goal) ||
       goal.excusedBy?.length === 0 ||
       (goal.checks.size === 0 && !goal.invariant && !system.truncated);
     if (settled) answers.set(goal, { verdict: 'proved', assumes: [] });
