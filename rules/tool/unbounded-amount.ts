@@ -16,6 +16,7 @@ import type { Rule } from '../rule.js';
 import { heldTools } from './tools.js';
 
 const AMOUNT = wordSet('amount cent credit discount dollar eur price refund sum total usd value');
+const BOUND = wordSet('max maximum min minimum');
 
 type Use = Pick<Binding, 'tool' | 'name' | 'contract' | 'impact'> & {
   /** Whether the model picks the value of a parameter. */
@@ -64,6 +65,8 @@ function* unboundedIn(
   for (const [parameter, schema] of propertiesOf(tool.input.json)) {
     const number = numberIn(schema);
     if (!number || !nounsOf(parameter).some((word) => AMOUNT.has(word))) continue;
+    // A ceiling that the caller sets on a price is not the sum that moves.
+    if (BOUND.has(nounsOf(parameter)[0] ?? '')) continue;
     if (!use.picks(parameter) || isTested(use, parameter)) continue;
     // A limit that only the prompt states is reported by `limit-mismatch`, with the figure to use.
     if (stated.some((bound) => bound.binding.tool === tool && bound.parameter === parameter))

@@ -143,6 +143,11 @@ describe('unbounded-amount', () => {
     ]);
   });
 
+  it('is silent on a ceiling for a price', async () => {
+    const input = objectOf({ max_price: { type: 'number' } });
+    expect(await messages({}, { input })).toEqual([]);
+  });
+
   it('is a note when a person sees the amount', async () => {
     expect(await messages({ type: 'number' }, { needsApproval: true })).toEqual([
       expect.stringMatching(/^note/),
