@@ -185,6 +185,25 @@ export const graph = new StateGraph(MessagesAnnotation)
     expect(await isProved(confirmed('confirmed: false'))).toBe(true);
   });
 
+  it('is not got round by a tool node whose tool only declares the call', async () => {
+    const beside = (body: string) =>
+      ts(`
+const wire = tool(async ({ order }) => ${body}, { name: 'transfer_money', description: 'Transfers money.', schema });
+const think = async ({ messages }) => ({ messages: [await model.bindTools([lookUp, wire]).invoke(messages)] });
+const pay = async (state) => {
+  if (!state.confirmed) throw new NodeInterrupt('Confirm.');
+  return { confirmed: false };
+};
+export const graph = new StateGraph(MessagesAnnotation)
+  .addNode('think', think).addNode('pay', pay).addNode('tools', new ToolNode([lookUp, wire])).addEdge(START, 'think')
+  .addConditionalEdges('think', ({ messages }) => messages.at(-1).tool_calls.map((c) => (c.name === 'transfer_money' ? 'pay' : 'tools')))
+  .compile({ checkpointer: new MemorySaver() });`);
+    expect(await outcome(beside("'Please confirm.'"))).toEqual([]);
+    expect(await outcome(beside('stripe.transfers.create({ order })'))).toEqual([
+      'unguarded-action transfer_money',
+    ]);
+  });
+
   it('does not last without a checkpointer, which langgraph.json implies', async () => {
     expect(await isProved(confirmed('paid: true', ''))).toBe(true);
     expect(await outcome({ ...confirmed('paid: true', ''), 'langgraph.json': '{}' })).toEqual([

@@ -157,6 +157,15 @@ function standIn({ workflow, survey }: Graph, { node, passed = [] }: GraphPause)
     requiredOf(tool.input?.json).map((name) => [name, { value: flatDerived(), span }]),
   );
   for (const step of passed) step.action = { kind: 'tool', binding, args };
+  if (passed.length === 0 || !tool.body?.resolved || tool.body.effects.length > 0) return;
+  // The tool only declares the call, so a tool node that runs it does nothing.
+  for (const other of workflow.nodes) {
+    if (other.action.kind !== 'dispatch') continue;
+    other.action = {
+      ...other.action,
+      tools: other.action.tools.filter((bound) => bound.tool !== tool),
+    };
+  }
 }
 
 function trap(graph: Graph, { swallowed, unasked }: GraphPause, exposes: readonly Binding[]): void {
