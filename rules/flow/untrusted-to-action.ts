@@ -3,7 +3,7 @@ import { subjectOfSite } from '../../src/analysis/obligations.js';
 import { EFFECTS } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import { MultiMap } from '../../src/util/multi-map.js';
-import type { Site } from '../../src/model/obligation.js';
+import { spanKey } from '../../src/model/span.js';
 import type { Rule } from '../rule.js';
 import { byCause, otherPlaces } from '../violations.js';
 import { inWords, orElse, remedy } from '../wording.js';
@@ -18,15 +18,15 @@ export const rule: Rule = {
       (path) => isUndeclared(path) && !leaking.has(path.site.binding),
     );
     const distinct = byCause(open, ({ site }) => site.binding).map(({ first }) => first);
-    return [...MultiMap.groupBy(distinct, ({ site }) => causeOf(site)).values()].flatMap(diagnose);
+    return [...MultiMap.groupBy(distinct, causeOf).values()].flatMap(diagnose);
   },
 };
 
-/** Sub-agents and commands that are each granted a built-in tool all read what their host has read. */
-function causeOf(site: Site): object | undefined {
-  return site.binding.tool.origin === 'builtin' && site.node === undefined
-    ? site.binding.tool
-    : holderOf(site);
+/** Sub-agents and commands that are each granted built-in tools all read what their host has read. */
+function causeOf({ site, sources }: CallPath): unknown {
+  const [source] = sources.values();
+  const isHosted = site.binding.tool.origin === 'builtin' && site.node === undefined;
+  return isHosted && source ? spanKey(source.span) : holderOf(site);
 }
 
 /** One finding per agent or step, at its gravest tool. */
