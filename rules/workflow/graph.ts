@@ -8,6 +8,7 @@ import {
   type WorkflowNode,
 } from '../../src/model/workflow.js';
 import { getOrCreate } from '../../src/util/maps.js';
+import { postorder } from '../../src/util/postorder.js';
 
 export function subjectOfNode(workflow: Workflow, node: WorkflowNode): Subject {
   return { workflow: workflow.name, node: visibleId(node) };
@@ -59,7 +60,8 @@ class Graph {
       for (const successor of this.next(node)) predecessors.get(successor)?.push(node);
     const left = new Set(nodes);
     const cycles: Set<WorkflowNode>[] = [];
-    for (const root of this.postorder(nodes).reverse()) {
+    const order = postorder(nodes, (node) => this.next(node).filter((next) => nodes.has(next)));
+    for (const root of order.reverse()) {
       if (!left.has(root)) continue;
       const part = this.reachedFrom(
         [root],
@@ -69,20 +71,5 @@ class Graph {
       if (part.size > 1 || this.next(root).includes(root)) cycles.push(part);
     }
     return cycles;
-  }
-
-  private postorder(nodes: ReadonlySet<WorkflowNode>): WorkflowNode[] {
-    const order: WorkflowNode[] = [];
-    const unseen = new Set(nodes);
-    for (const root of unseen) {
-      unseen.delete(root);
-      const stack = [{ node: root, done: 0 }];
-      for (let top = stack.at(-1); top; top = stack.at(-1)) {
-        const successor = this.next(top.node)[top.done++];
-        if (successor === undefined) order.push(stack.pop()?.node ?? root);
-        else if (unseen.delete(successor)) stack.push({ node: successor, done: 0 });
-      }
-    }
-    return order;
   }
 }

@@ -1,3 +1,5 @@
+import { postorder } from '../util/postorder.js';
+
 /** Which vertices lie on every path from vertex 0 to another. */
 export interface Dominators {
   /** The nearest dominator of a vertex. The root and unreachable vertices have none. */
@@ -16,7 +18,7 @@ export function dominatorsOf(successors: Graph): Dominators {
   const children = successors.map((): number[] => []);
   for (const [vertex, parent] of parents) if (vertex !== 0) children[parent]?.push(vertex);
   // In a postorder of the tree, each vertex's region is the stretch that ends at it.
-  const order = postorder(children);
+  const order = postorder([0], (vertex) => children[vertex] ?? []);
   const stretches = new Map<number, { first: number; last: number }>();
   for (const [last, vertex] of order.entries()) {
     const first = stretches.get(children[vertex]?.[0] ?? -1)?.first ?? last;
@@ -36,25 +38,8 @@ export function dominatorsOf(successors: Graph): Dominators {
   };
 }
 
-function postorder(successors: Graph): number[] {
-  const order: number[] = [];
-  const seen = new Set([0]);
-  const stack = [{ vertex: 0, next: 0 }];
-  for (let top = stack.at(-1); top; top = stack.at(-1)) {
-    const successor = successors[top.vertex]?.[top.next++];
-    if (successor === undefined) {
-      order.push(top.vertex);
-      stack.pop();
-    } else if (!seen.has(successor)) {
-      seen.add(successor);
-      stack.push({ vertex: successor, next: 0 });
-    }
-  }
-  return order;
-}
-
 function nearestDominators(successors: Graph): Map<number, number> {
-  const order = postorder(successors);
+  const order = postorder([0], (vertex) => successors[vertex] ?? []);
   const ranks = new Int32Array(successors.length);
   // Listed deepest first, so that many edges into one handler cost one climb of the tree.
   const predecessors = successors.map((): number[] => []);
