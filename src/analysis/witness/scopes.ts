@@ -2,8 +2,8 @@ import type { Value } from '../../policy/evaluate.js';
 import {
   applyChanges,
   createRunState,
-  hasExpired,
-  recordOf,
+  heldAt,
+  valueOfFact,
   type Change,
   type RunState,
 } from '../../policy/step/state.js';
@@ -50,10 +50,7 @@ export class Scopes {
   }
 
   factValue(scope: number, name: string, keys: readonly Value[]): Value {
-    const state = this.of(scope);
-    const held = recordOf(state, name, keys);
-    if (held === undefined || hasExpired(held, state, 0)) return undefined;
-    return Object.hasOwn(held, 'value') ? held.value : true;
+    return valueOfFact(heldAt(this.of(scope), name, keys, 0));
   }
 
   grant(tool: string, lasting: boolean): void {

@@ -1,7 +1,7 @@
 import { isApproval, type Fact, type Gate } from '../../model/contract.js';
 import type { Expression } from '../../model/expression.js';
 import { evaluate, keyOf, valueAt, type Environment, type Input, type Value } from '../evaluate.js';
-import { hasExpired, recordOf, type Change, type HeldFact, type RunState } from './state.js';
+import { heldAt, valueOfFact, type Change, type HeldFact, type RunState } from './state.js';
 import type { Breach, Call } from './step.js';
 
 /** The run as one call's contract sees it. */
@@ -21,8 +21,7 @@ export class CallView implements Environment {
   }
 
   factValue(name: string, keys: readonly Value[]): Value {
-    const held = this.held(name, keys);
-    return held && (Object.hasOwn(held, 'value') ? held.value : true);
+    return valueOfFact(this.held(name, keys));
   }
 
   applies(condition: Expression | undefined): boolean {
@@ -95,8 +94,7 @@ export class CallView implements Environment {
   }
 
   private held(name: string, keys: readonly Value[]): HeldFact | undefined {
-    const record = recordOf(this.state, name, keys);
-    return record && !hasExpired(record, this.state, this.call.time) ? record : undefined;
+    return heldAt(this.state, name, keys, this.call.time);
   }
 
   private checksItself(fact: Fact): boolean {

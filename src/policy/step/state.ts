@@ -103,11 +103,23 @@ export function recordOf(
   return state.facts.get(name)?.get(keyOf(asList(keys)));
 }
 
-export function hasExpired(
-  { since, expiresAfter }: HeldFact,
+/** The fact, if it holds at that time. */
+export function heldAt(
   state: RunState,
+  name: string,
+  keys: readonly Value[],
   time: number,
-): boolean {
+): HeldFact | undefined {
+  const record = recordOf(state, name, keys);
+  return record && !hasExpired(record, state, time) ? record : undefined;
+}
+
+/** What a condition reads. A fact that was established without a value is `true`. */
+export function valueOfFact(held: HeldFact | undefined): Value {
+  return held && (Object.hasOwn(held, 'value') ? held.value : true);
+}
+
+function hasExpired({ since, expiresAfter }: HeldFact, state: RunState, time: number): boolean {
   if (expiresAfter === undefined) return false;
   if (expiresAfter.unit === 'time') return time - since.time >= expiresAfter.milliseconds;
   return state[expiresAfter.unit] - since[expiresAfter.unit] >= expiresAfter.count;
