@@ -1,6 +1,7 @@
 import type { Body } from './body.js';
 import { createContract, type Contract } from './contract.js';
 import type { Destination, Impact, KnownEffect, Label } from './effect.js';
+import type { Expression } from './expression.js';
 import type { Schema } from './schema.js';
 import { spanKey, type Edit, type Gap, type Located, type Span } from './span.js';
 import type { Text } from './text.js';
@@ -69,6 +70,8 @@ export interface Binding {
   contract: Contract;
   /** Set by inference. */
   impact: Impact;
+  /** The condition, in the policy's language, under which the tool's effect runs here. */
+  precondition?: Expression;
   /** It may not be there at all: this gap could hide it. */
   presumed?: Gap;
   /** The runtime guard wraps it. `claimed` when only the policy says so. */
