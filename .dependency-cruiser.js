@@ -5,12 +5,16 @@ const LAYERS = {
   source: ['model'],
   policy: ['model', 'source'],
   code: ['model', 'source'],
-  loaders: ['model', 'source', 'policy', 'code'],
-  infer: ['model', 'source', 'policy'],
-  analysis: ['model', 'policy'],
+  logic: ['model'],
+  libraries: ['model', 'code'],
+  // Proofs come from these two, so names and prose (`heuristics`) must stay out of their reach.
+  behaviour: ['model', 'logic', 'policy', 'code', 'libraries'],
+  analysis: ['model', 'logic', 'policy'],
+  loaders: ['model', 'source', 'policy', 'code', 'libraries', 'behaviour'],
+  heuristics: ['model', 'source', 'policy'],
   report: ['model', 'source', 'policy'],
-  runtime: ['model', 'source', 'policy', 'infer'],
-  pipeline: ['model', 'source', 'policy', 'code', 'loaders', 'infer', 'analysis', 'report'],
+  runtime: ['model', 'source', 'policy', 'heuristics'],
+  pipeline: ['model', 'source', 'policy', 'code', 'loaders', 'heuristics', 'analysis', 'report'],
 };
 
 export default {
@@ -25,7 +29,10 @@ export default {
       name: 'rules-see-no-syntax',
       severity: 'error',
       from: { path: '^rules/' },
-      to: { path: '^src/', pathNot: '^src/((util|model|policy|infer|analysis)/|source/suggest)' },
+      to: {
+        path: '^src/',
+        pathNot: '^src/((util|model|policy|heuristics|analysis)/|source/suggest)',
+      },
     },
     {
       name: 'rules-come-after-analysis',

@@ -1,5 +1,5 @@
-import { clashOf, misfitOf, refusesOthers } from '../../src/infer/schemas/fit.js';
-import { spanInSchema } from '../../src/infer/schemas/walk.js';
+import { clashOf, misfitOf, refusesOthers } from '../../src/heuristics/schemas/fit.js';
+import { spanInSchema } from '../../src/heuristics/schemas/walk.js';
 import type { Expression, Reference } from '../../src/model/expression.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { JsonObject } from '../../src/model/json.js';

@@ -1,4 +1,4 @@
-import { admitsMore, typesOf } from '../../src/infer/schemas/fit.js';
+import { admitsMore, typesOf } from '../../src/heuristics/schemas/fit.js';
 import type { Reference } from '../../src/model/expression.js';
 import { isJsonObject, type JsonObject } from '../../src/model/json.js';
 import { propertiesOf, type Schema } from '../../src/model/schema.js';

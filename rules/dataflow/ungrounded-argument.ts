@@ -1,7 +1,7 @@
 import type { Run } from '../../src/analysis/analysis.js';
-import { admitsMore, typesOf, valuesOf } from '../../src/infer/schemas/fit.js';
-import { spanInSchema, subschemasOf } from '../../src/infer/schemas/walk.js';
-import { hasAny, nounsOf, splitWords } from '../../src/infer/words.js';
+import { admitsMore, typesOf, valuesOf } from '../../src/heuristics/schemas/fit.js';
+import { spanInSchema, subschemasOf } from '../../src/heuristics/schemas/walk.js';
+import { hasAny, nounsOf, splitWords } from '../../src/heuristics/words.js';
 import { changesState } from '../../src/model/effect.js';
 import type { JsonObject } from '../../src/model/json.js';
 import { propertiesOf, requiredOf, type Schema } from '../../src/model/schema.js';

@@ -1,6 +1,6 @@
 import type { Run } from '../../src/analysis/analysis.js';
 import { subjectOfSite } from '../../src/analysis/obligations.js';
-import { splitWords } from '../../src/infer/words.js';
+import { splitWords } from '../../src/heuristics/words.js';
 import { changesState } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import { toolsNamed, type Invariant } from '../../src/model/invariant.js';

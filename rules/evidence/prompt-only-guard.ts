@@ -1,6 +1,6 @@
 import type { Analysis } from '../../src/analysis/analysis.js';
-import { acts, isTrivial, spoken } from '../../src/infer/prose/roles.js';
-import { callsForCode, statesIn } from '../../src/infer/prose/weight.js';
+import { acts, isTrivial, spoken } from '../../src/heuristics/prose/roles.js';
+import { callsForCode, statesIn } from '../../src/heuristics/prose/weight.js';
 import type { Agent } from '../../src/model/agent.js';
 import type { Directive, Guard, ProseDemand } from '../../src/model/directive.js';
 import { isHighImpact, severityOf } from '../../src/model/effect.js';

@@ -1,7 +1,7 @@
 import type { CallPath, Run } from '../../src/analysis/analysis.js';
 import { subjectOfSite } from '../../src/analysis/obligations.js';
-import { readName } from '../../src/infer/effects/name.js';
-import { hasAny, splitWords } from '../../src/infer/words.js';
+import { readName } from '../../src/heuristics/effects/name.js';
+import { hasAny, splitWords } from '../../src/heuristics/words.js';
 import { isHighImpact } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Site } from '../../src/model/obligation.js';

@@ -1,6 +1,6 @@
 import type { Analysis, CallPath } from '../../src/analysis/analysis.js';
 import { subjectOfSite } from '../../src/analysis/obligations.js';
-import { readsInbound } from '../../src/infer/labels.js';
+import { readsInbound } from '../../src/heuristics/labels.js';
 import { severityOf } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import { spanKey } from '../../src/model/span.js';

@@ -1,8 +1,8 @@
-import { isConditional } from '../../src/infer/prose/force.js';
-import { mentionsIn } from '../../src/infer/prose/mentions.js';
-import { quantitiesIn } from '../../src/infer/prose/quantities.js';
-import { termOf, topicsOf } from '../../src/infer/prose/terms.js';
-import { splitWords } from '../../src/infer/words.js';
+import { isConditional } from '../../src/heuristics/prose/force.js';
+import { mentionsIn } from '../../src/heuristics/prose/mentions.js';
+import { quantitiesIn } from '../../src/heuristics/prose/quantities.js';
+import { termOf, topicsOf } from '../../src/heuristics/prose/terms.js';
+import { splitWords } from '../../src/heuristics/words.js';
 import type { Directive } from '../../src/model/directive.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import { wordSet } from '../../src/util/vocabulary.js';

@@ -1,4 +1,4 @@
-import { termsOf } from '../../src/infer/prose/terms.js';
+import { termsOf } from '../../src/heuristics/prose/terms.js';
 import type { Bound } from '../../src/model/directive.js';
 import { referencesIn, type Expression } from '../../src/model/expression.js';
 import type { Model } from '../../src/model/model.js';

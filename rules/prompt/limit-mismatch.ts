@@ -1,7 +1,7 @@
-import { toolsInScope } from '../../src/infer/prose/actions.js';
-import { acts } from '../../src/infer/prose/roles.js';
-import { termsOf } from '../../src/infer/prose/terms.js';
-import { Toolbox } from '../../src/infer/prose/toolbox.js';
+import { toolsInScope } from '../../src/heuristics/prose/actions.js';
+import { acts } from '../../src/heuristics/prose/roles.js';
+import { termsOf } from '../../src/heuristics/prose/terms.js';
+import { Toolbox } from '../../src/heuristics/prose/toolbox.js';
 import type { Bound, Choice, Directive } from '../../src/model/directive.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import { isJsonArray } from '../../src/model/json.js';

@@ -1,4 +1,4 @@
-import { reachesPerson } from '../../src/infer/prose/roles.js';
+import { reachesPerson } from '../../src/heuristics/prose/roles.js';
 import type { Rule } from '../rule.js';
 import { listNames, oncePerPlace, unwatchedTools, wholePrompt } from './prose.js';
 

@@ -1,5 +1,9 @@
-import { fieldsAskedFor, otherFormatIn, speaksOfAnswer } from '../../src/infer/prose/answers.js';
-import { termsOf } from '../../src/infer/prose/terms.js';
+import {
+  fieldsAskedFor,
+  otherFormatIn,
+  speaksOfAnswer,
+} from '../../src/heuristics/prose/answers.js';
+import { termsOf } from '../../src/heuristics/prose/terms.js';
 import type { Agent } from '../../src/model/agent.js';
 import type { Choice, Directive } from '../../src/model/directive.js';
 import type { Expression } from '../../src/model/expression.js';

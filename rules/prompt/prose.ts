@@ -1,4 +1,4 @@
-import { isForeign } from '../../src/infer/prose/language.js';
+import { isForeign } from '../../src/heuristics/prose/language.js';
 import type { Agent } from '../../src/model/agent.js';
 import { hasApproval } from '../../src/model/contract.js';
 import type { Directive } from '../../src/model/directive.js';

@@ -1,6 +1,6 @@
-import { reachesPerson } from '../../src/infer/prose/roles.js';
-import { topicsOf } from '../../src/infer/prose/terms.js';
-import { nameKey } from '../../src/infer/prose/toolbox.js';
+import { reachesPerson } from '../../src/heuristics/prose/roles.js';
+import { topicsOf } from '../../src/heuristics/prose/terms.js';
+import { nameKey } from '../../src/heuristics/prose/toolbox.js';
 import type { Agent } from '../../src/model/agent.js';
 
 /** What one agent's prompt may rightly name. */

@@ -1,7 +1,7 @@
-import { isDocumentation } from '../../src/infer/prose/documentation.js';
-import { mentionsIn, startsWithVerb, type Mention } from '../../src/infer/prose/mentions.js';
-import { topicsOf } from '../../src/infer/prose/terms.js';
-import { isIdentifier, nameKey } from '../../src/infer/prose/toolbox.js';
+import { isDocumentation } from '../../src/heuristics/prose/documentation.js';
+import { mentionsIn, startsWithVerb, type Mention } from '../../src/heuristics/prose/mentions.js';
+import { topicsOf } from '../../src/heuristics/prose/terms.js';
+import { isIdentifier, nameKey } from '../../src/heuristics/prose/toolbox.js';
 import type { Agent } from '../../src/model/agent.js';
 import type { Directive } from '../../src/model/directive.js';
 import type { Diagnostic } from '../../src/model/finding.js';

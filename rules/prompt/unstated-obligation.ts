@@ -1,4 +1,4 @@
-import { topicsOf } from '../../src/infer/prose/terms.js';
+import { topicsOf } from '../../src/heuristics/prose/terms.js';
 import type { Agent } from '../../src/model/agent.js';
 import { APPROVED, type Fact } from '../../src/model/contract.js';
 import type { Directive } from '../../src/model/directive.js';

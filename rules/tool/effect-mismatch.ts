@@ -1,5 +1,5 @@
-import { isDoubtfulWrite } from '../../src/infer/effects/evidence.js';
-import { ownEffects } from '../../src/infer/effects/incidental.js';
+import { isDoubtfulWrite } from '../../src/heuristics/effects/evidence.js';
+import { ownEffects } from '../../src/heuristics/effects/incidental.js';
 import type { BodyEffect } from '../../src/model/body.js';
 import type { Contract } from '../../src/model/contract.js';
 import { holdingsOf } from '../../src/model/model.js';

@@ -1,6 +1,6 @@
-import { contradictionsIn } from '../../src/infer/schemas/satisfiability.js';
-import { draftFaultOf } from '../../src/infer/schemas/validity.js';
-import { placeName, spanOfKeyword } from '../../src/infer/schemas/walk.js';
+import { contradictionsIn } from '../../src/heuristics/schemas/satisfiability.js';
+import { draftFaultOf } from '../../src/heuristics/schemas/validity.js';
+import { placeName, spanOfKeyword } from '../../src/heuristics/schemas/walk.js';
 import type { Subject } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';
 import type { Schema } from '../../src/model/schema.js';

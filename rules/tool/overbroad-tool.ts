@@ -1,6 +1,6 @@
-import { typesOf, valuesOf } from '../../src/infer/schemas/fit.js';
-import { spanInSchema } from '../../src/infer/schemas/walk.js';
-import { nounsOf } from '../../src/infer/words.js';
+import { typesOf, valuesOf } from '../../src/heuristics/schemas/fit.js';
+import { spanInSchema } from '../../src/heuristics/schemas/walk.js';
+import { nounsOf } from '../../src/heuristics/words.js';
 import { propertiesOf } from '../../src/model/schema.js';
 import type { Tool } from '../../src/model/tool.js';
 import type { Rule } from '../rule.js';

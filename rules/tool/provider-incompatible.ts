@@ -1,5 +1,5 @@
-import { PROVIDERS, type ProviderLimits } from '../../src/infer/schemas/providers.js';
-import { placeName, spanInSchema, type SchemaFault } from '../../src/infer/schemas/walk.js';
+import { PROVIDERS, type ProviderLimits } from '../../src/heuristics/schemas/providers.js';
+import { placeName, spanInSchema, type SchemaFault } from '../../src/heuristics/schemas/walk.js';
 import type { Agent } from '../../src/model/agent.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';

@@ -1,6 +1,6 @@
-import { boundOf, typesOf, valuesOf } from '../../src/infer/schemas/fit.js';
-import { spanInSchema } from '../../src/infer/schemas/walk.js';
-import { nounsOf } from '../../src/infer/words.js';
+import { boundOf, typesOf, valuesOf } from '../../src/heuristics/schemas/fit.js';
+import { spanInSchema } from '../../src/heuristics/schemas/walk.js';
+import { nounsOf } from '../../src/heuristics/words.js';
 import { APPROVED } from '../../src/model/contract.js';
 import type { Bound } from '../../src/model/directive.js';
 import { referencesIn } from '../../src/model/expression.js';

@@ -1,4 +1,4 @@
-import { subschemasOf, spanInSchema } from '../../src/infer/schemas/walk.js';
+import { subschemasOf, spanInSchema } from '../../src/heuristics/schemas/walk.js';
 import type { JsonObject } from '../../src/model/json.js';
 import { propertiesOf } from '../../src/model/schema.js';
 import type { Tool } from '../../src/model/tool.js';

@@ -153,3 +153,35 @@ export function spanOfTest(test: Value): Span {
   const inner = negatedIn(test);
   return testSpans.get(test) ?? (inner && testSpans.get(inner)) ?? test.span;
 }
+
+/** Gives a test with each of its atoms replaced where `replace` says so, and simplified. */
+export function substitute(
+  test: Value,
+  replace: (atom: Value) => Value | undefined,
+  done = new WeakMap<Value, Value>(),
+): Value {
+  let result = done.get(test);
+  if (result) return result;
+  if (test.kind === 'operation' && ['&&', '||', 'not'].includes(test.operator)) {
+    const parts = test.operands.map((operand) => substitute(operand, replace, done));
+    if (test.operator === 'not') result = negate(parts[0] ?? test);
+    else result = (test.operator === '&&' ? conjunction : disjunction)(parts, test.span);
+  } else result = replace(test) ?? test;
+  done.set(test, result);
+  return result;
+}
+
+/** The separate conditions that all hold when the guards do. */
+export function conjunctsOf(guards: readonly Value[]): Value[] {
+  const all = new Set(guards);
+  for (const guard of all) {
+    const [inner] = guard.kind === 'operation' && guard.operator === 'not' ? guard.operands : [];
+    let parts: readonly Value[] = [];
+    if (guard.kind === 'operation' && guard.operator === '&&') parts = guard.operands;
+    else if (inner?.kind === 'operation' && inner.operator === '||')
+      parts = inner.operands.map(negate);
+    if (parts.length > 0) all.delete(guard);
+    for (const part of parts) all.add(part);
+  }
+  return [...all];
+}

@@ -1,5 +1,5 @@
 import { analyzeModel } from '../analysis/index.js';
-import { infer } from '../infer/index.js';
+import { infer } from '../heuristics/index.js';
 import { prepareCode } from '../loaders/formats/code/index.js';
 import { loadModel } from '../loaders/index.js';
 import type { Model } from '../model/model.js';

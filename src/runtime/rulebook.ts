@@ -1,4 +1,4 @@
-import { impactFromWords } from '../infer/impact.js';
+import { impactFromWords } from '../heuristics/impact.js';
 import type { Contract } from '../model/contract.js';
 import type { Label } from '../model/effect.js';
 import type { Invariant } from '../model/invariant.js';

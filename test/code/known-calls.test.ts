@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { classifyCall } from '../../src/code/known-calls/index.js';
+import { classifyCall } from '../../src/libraries/index.js';
 import { probe } from './evaluated.js';
 
 const SCRIPT = `

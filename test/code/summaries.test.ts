@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { argumentMeanings, toExpression } from '../../src/code/summary/expression.js';
-import { pendingMeanings } from '../../src/code/summary/pending.js';
+import { argumentMeanings, toExpression } from '../../src/code/expression.js';
+import { pendingMeanings } from '../../src/code/pending.js';
 import { conditionOf } from '../../src/code/logic.js';
 import { Kit } from '../../src/loaders/kit/kit.js';
 import { defineTool } from '../../src/loaders/kit/tools.js';

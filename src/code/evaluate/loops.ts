@@ -1,6 +1,6 @@
 import { computed, listValue, literalValue, memberValue, unknown } from '../make.js';
 import { booleanOf, itemsOf, numberOf } from '../read.js';
-import { isToolCalls } from '../summary/pending.js';
+import { isToolCalls } from '../pending.js';
 import { LOOP_VARIABLE, type ExitEvent } from '../trace.js';
 import type { ForEachStatement, Statement, WhileStatement } from '../tree.js';
 import type { Value } from '../value.js';

@@ -2,7 +2,7 @@
 import { isSame, literalValue, union } from '../make.js';
 import { methodOf, receiverOf } from '../origin.js';
 import { booleanOf, stringOf } from '../read.js';
-import { substitute } from '../summary/answers.js';
+import { substitute } from '../logic.js';
 import type { FunctionValue, Option, RecordValue, Slot, Value } from '../value.js';
 import { Cells } from './cells.js';
 import { surveyOf } from './survey.js';

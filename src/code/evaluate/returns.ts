@@ -1,7 +1,7 @@
 import { conjunction, negate } from '../logic.js';
 import { computed, isSame } from '../make.js';
-import { dependsOn } from '../summary/flow.js';
-import { calledName, isToolCalls } from '../summary/pending.js';
+import { dependsOn } from '../flow.js';
+import { calledName, isToolCalls } from '../pending.js';
 import { stepsOf, type ExitEvent, type Loop } from '../trace.js';
 import type { Option, Value } from '../value.js';
 import { quantify } from './collections.js';

@@ -1,6 +1,6 @@
 import { jsonOf, optionsOf } from '../../code/read.js';
-import { asksPerson, isRefusal } from '../../code/summary/answers.js';
-import { dependsOn, sourcesOf } from '../../code/summary/flow.js';
+import { asksPerson, isRefusal } from '../../behaviour/answers.js';
+import { dependsOn, sourcesOf } from '../../code/flow.js';
 import { callsIn } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';
 import { anyElementOf } from '../../code/evaluate/collections.js';

@@ -1,10 +1,10 @@
 import { conditionOf } from '../../code/logic.js';
 import { booleanOf, isNothing } from '../../code/read.js';
-import { asksPerson, type IsAnswer } from '../../code/summary/answers.js';
-import { argumentMeanings, toExpression } from '../../code/summary/expression.js';
-import { flagChanges, flagRequiredBy } from '../../code/summary/flags.js';
-import { dependsOn, type Role, type Roles } from '../../code/summary/flow.js';
-import { actionsOf, gatesFrom, sharedGuards, type Reading } from '../../code/summary/gates.js';
+import { asksPerson, type IsAnswer } from '../../behaviour/answers.js';
+import { argumentMeanings, toExpression } from '../../code/expression.js';
+import { flagChanges, flagRequiredBy } from '../../behaviour/flags.js';
+import { dependsOn, type Role, type Roles } from '../../code/flow.js';
+import { actionsOf, gatesFrom, sharedGuards, type Reading } from '../../behaviour/gates.js';
 import { callsIn, type Summary } from '../../code/trace.js';
 import type { FunctionValue, ParameterValue, Slot, Value } from '../../code/value.js';
 import { createContract, type Contract, type Gate } from '../../model/contract.js';

@@ -1,5 +1,5 @@
 import { fieldOf, jsonOf } from '../../code/read.js';
-import { isFlag, type Flag } from '../../code/summary/flags.js';
+import { isFlag, type Flag } from '../../behaviour/flags.js';
 import type { Value } from '../../code/value.js';
 import type { Contract } from '../../model/contract.js';
 import type { Kit } from './kit.js';

@@ -1,10 +1,10 @@
 // The code that runs an agent sees each call before the tool does, and can stop it by raising.
-import { conjunction } from '../../code/logic.js';
+import { conjunction, substitute } from '../../code/logic.js';
 import { literalValue, valuesIn } from '../../code/make.js';
 import { methodOf, originOf } from '../../code/origin.js';
 import { booleanOf, itemsOf, presentOptionsOf, stringOf } from '../../code/read.js';
-import { asksPerson, substitute } from '../../code/summary/answers.js';
-import { dependsOn, pathOf } from '../../code/summary/flow.js';
+import { asksPerson } from '../../behaviour/answers.js';
+import { dependsOn, pathOf } from '../../code/flow.js';
 import { stepsOf, type Event, type Loop, type Step, type Summary } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';
 import type { Agent } from '../../model/agent.js';

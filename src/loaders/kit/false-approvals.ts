@@ -1,11 +1,11 @@
 // What in a tool's body looks like an approval, and is not one.
-import { classifyCall } from '../../code/known-calls/index.js';
+import { classifyCall } from '../../libraries/index.js';
 import { spanOfTest } from '../../code/logic.js';
 import { booleanOf } from '../../code/read.js';
-import { isUnrecognised } from '../../code/summary/body.js';
-import { dependsOn } from '../../code/summary/flow.js';
-import { confirmingArgumentOf } from '../../code/summary/conditions.js';
-import { sharedGuards, type Reading } from '../../code/summary/gates.js';
+import { isUnrecognised } from '../../behaviour/body.js';
+import { dependsOn } from '../../code/flow.js';
+import { confirmingArgumentOf } from '../../behaviour/conditions.js';
+import { sharedGuards, type Reading } from '../../behaviour/gates.js';
 import { callsIn, stepsOf, type Event, type Step, type Summary } from '../../code/trace.js';
 import type { Value } from '../../code/value.js';
 import type { Span } from '../../model/span.js';

@@ -1,6 +1,6 @@
 import { surveyOf } from '../../code/evaluate/survey.js';
 import { stringOf } from '../../code/read.js';
-import { partsOf } from '../../code/summary/flow.js';
+import { partsOf } from '../../code/flow.js';
 import type { FunctionValue, Value } from '../../code/value.js';
 import { spanKey } from '../../model/span.js';
 

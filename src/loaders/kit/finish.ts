@@ -1,7 +1,7 @@
 import { SYNTAX_ERROR } from '../../code/lowering.js';
 import { booleanOf, fieldOf } from '../../code/read.js';
-import { isFlag, outcomeOf } from '../../code/summary/flags.js';
-import { pathOf } from '../../code/summary/flow.js';
+import { isFlag, outcomeOf } from '../../behaviour/flags.js';
+import { pathOf } from '../../code/flow.js';
 import { hasApproval } from '../../model/contract.js';
 import { holdingsOf } from '../../model/model.js';
 import { spanKey } from '../../model/span.js';

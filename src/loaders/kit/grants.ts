@@ -1,9 +1,10 @@
 import { literalValue } from '../../code/make.js';
 import { methodOf, originOf } from '../../code/origin.js';
 import { booleanOf, optionsOf, stringOf } from '../../code/read.js';
-import { asksPerson, conjunctsOf, despiteRefusal, substitute } from '../../code/summary/answers.js';
-import { isUnrecognised } from '../../code/summary/body.js';
-import { dependsOn, sourcesOf } from '../../code/summary/flow.js';
+import { conjunctsOf, substitute } from '../../code/logic.js';
+import { asksPerson, despiteRefusal } from '../../behaviour/answers.js';
+import { isUnrecognised } from '../../behaviour/body.js';
+import { dependsOn, sourcesOf } from '../../code/flow.js';
 import { callsIn } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';
 import type { Agent } from '../../model/agent.js';

@@ -1,12 +1,12 @@
 // A test of a person's answer that stops one way of saying no, and lets through others.
-import { classifyCall } from '../../code/known-calls/index.js';
-import { conjunction, disjunction } from '../../code/logic.js';
+import { classifyCall } from '../../libraries/index.js';
+import { conjunction, conjunctsOf, disjunction } from '../../code/logic.js';
 import { valuesIn } from '../../code/make.js';
-import { conjunctsOf, isTypedText } from '../../code/summary/answers.js';
-import { isUnrecognised } from '../../code/summary/body.js';
-import { toExpression } from '../../code/summary/expression.js';
-import { dependsOn, sourcesOf } from '../../code/summary/flow.js';
-import { approvalBefore, type Reading } from '../../code/summary/gates.js';
+import { isTypedText } from '../../behaviour/answers.js';
+import { isUnrecognised } from '../../behaviour/body.js';
+import { toExpression } from '../../code/expression.js';
+import { dependsOn, sourcesOf } from '../../code/flow.js';
+import { approvalBefore, type Reading } from '../../behaviour/gates.js';
 import { callsIn, type Event } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';
 import type { Gate } from '../../model/contract.js';

@@ -2,9 +2,10 @@
 import { memberValue } from '../../code/make.js';
 import { methodOf, receiverOf } from '../../code/origin.js';
 import { schemaOf } from '../../code/schema/index.js';
-import { asksPerson, substitute } from '../../code/summary/answers.js';
-import { dependsOn, sourcesOf } from '../../code/summary/flow.js';
-import { actionsOf } from '../../code/summary/gates.js';
+import { substitute } from '../../code/logic.js';
+import { asksPerson } from '../../behaviour/answers.js';
+import { dependsOn, sourcesOf } from '../../code/flow.js';
+import { actionsOf } from '../../behaviour/gates.js';
 import { booleanOf } from '../../code/read.js';
 import type { Event } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';

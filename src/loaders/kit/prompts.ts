@@ -1,6 +1,6 @@
 import { itemsOf, optionsOf, presentOptionsOf, stringOf } from '../../code/read.js';
 import { cleanDoc } from '../../code/strings.js';
-import { toExpression, type Meanings } from '../../code/summary/expression.js';
+import { toExpression, type Meanings } from '../../code/expression.js';
 import type { FunctionValue, ClassValue, Piece, Value } from '../../code/value.js';
 import type { Agent } from '../../model/agent.js';
 import type { Prompt } from '../../model/prompt.js';

@@ -1,5 +1,5 @@
 import { stringOf } from '../../code/read.js';
-import { sourcesOf } from '../../code/summary/flow.js';
+import { sourcesOf } from '../../code/flow.js';
 import type { Value } from '../../code/value.js';
 import type { Provider } from '../../model/tool.js';
 

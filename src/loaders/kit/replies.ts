@@ -1,7 +1,7 @@
 // What may come back from a question, other than a yes.
 import { optionsOf, stringOf, booleanOf } from '../../code/read.js';
-import { isRefusal, isTypedText } from '../../code/summary/answers.js';
-import { dependsOn, sourcesOf } from '../../code/summary/flow.js';
+import { isRefusal, isTypedText } from '../../behaviour/answers.js';
+import { dependsOn, sourcesOf } from '../../code/flow.js';
 import type { Moment } from '../../code/trace.js';
 import type { Value } from '../../code/value.js';
 import { literal, type Expression, type Reference } from '../../model/expression.js';

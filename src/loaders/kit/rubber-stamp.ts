@@ -1,6 +1,6 @@
 import { booleanOf, optionsOf, stringOf } from '../../code/read.js';
-import { isUnrecognised } from '../../code/summary/body.js';
-import { classifyCall } from '../../code/known-calls/index.js';
+import { isUnrecognised } from '../../behaviour/body.js';
+import { classifyCall } from '../../libraries/index.js';
 import { callsIn, type Summary } from '../../code/trace.js';
 import type { Value } from '../../code/value.js';
 import type { Trap } from '../../model/trap.js';

@@ -1,5 +1,5 @@
-import { describeCheck } from '../../code/summary/conditions.js';
-import { isFlag, type Flag } from '../../code/summary/flags.js';
+import { describeCheck } from '../../behaviour/conditions.js';
+import { isFlag, type Flag } from '../../behaviour/flags.js';
 import { APPROVED, type Contract, type Fact, type Gate } from '../../model/contract.js';
 import { holdingsOf, type Model } from '../../model/model.js';
 import { nearestName } from '../../source/suggest.js';

@@ -1,4 +1,4 @@
-import { isFlag } from '../../code/summary/flags.js';
+import { isFlag } from '../../behaviour/flags.js';
 import type { Contract, Fact } from '../../model/contract.js';
 import { holdingsOf, type Model } from '../../model/model.js';
 

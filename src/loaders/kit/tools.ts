@@ -1,9 +1,9 @@
 import { originOf } from '../../code/origin.js';
 import { presentOptionsOf } from '../../code/read.js';
 import { schemaOf, schemaOfParameters } from '../../code/schema/index.js';
-import type { IsAnswer } from '../../code/summary/answers.js';
-import { bodyOf, storesOf } from '../../code/summary/body.js';
-import { sourcesOf } from '../../code/summary/flow.js';
+import type { IsAnswer } from '../../behaviour/answers.js';
+import { bodyOf, storesOf } from '../../behaviour/body.js';
+import { sourcesOf } from '../../code/flow.js';
 import type { Summary } from '../../code/trace.js';
 import type { FunctionValue, Value } from '../../code/value.js';
 import { createContract, type Gate } from '../../model/contract.js';

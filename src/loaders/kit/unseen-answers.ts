@@ -1,8 +1,8 @@
 // A home-made approval: the call waits for an answer that code out of view gives.
 import { originOf } from '../../code/origin.js';
 import { optionsOf } from '../../code/read.js';
-import { isUnrecognised } from '../../code/summary/body.js';
-import { dependsOn, sourcesOf } from '../../code/summary/flow.js';
+import { isUnrecognised } from '../../behaviour/body.js';
+import { dependsOn, sourcesOf } from '../../code/flow.js';
 import { SETTLED_ELSEWHERE, type Event, type Summary } from '../../code/trace.js';
 import type { Value } from '../../code/value.js';
 import type { Gate } from '../../model/contract.js';

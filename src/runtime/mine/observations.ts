@@ -1,5 +1,5 @@
 // Counts what the runs have in common. It keeps counts by tool and parameter, and nothing of any run.
-import { splitWords } from '../../infer/words.js';
+import { splitWords } from '../../heuristics/words.js';
 import { isJsonArray, isJsonObject } from '../../model/json.js';
 import type { Value } from '../../policy/evaluate.js';
 import { getOrCreate } from '../../util/maps.js';

@@ -1,4 +1,4 @@
-import { splitWords } from '../../infer/words.js';
+import { splitWords } from '../../heuristics/words.js';
 import { MultiMap } from '../../util/multi-map.js';
 import { familyOf, type Habits, type Observations, type Source } from './observations.js';
 import type { Claims, Support } from './tally.js';

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { rule as effectMismatch } from '../../../rules/tool/effect-mismatch.js';
 import { rule as overbroadTool } from '../../../rules/tool/overbroad-tool.js';
 import { rule as unusedTool } from '../../../rules/tool/unused-tool.js';
-import { infer } from '../../../src/infer/index.js';
+import { infer } from '../../../src/heuristics/index.js';
 import { createAgent } from '../../../src/model/agent.js';
 import { createContract } from '../../../src/model/contract.js';
 import { createModel } from '../../../src/model/model.js';

@@ -11,7 +11,7 @@ import {
 } from '../../make.js';
 import { numberOf, stringOf } from '../../read.js';
 import { cleanDoc, dedent, piecesOf, stringFrom } from '../../strings.js';
-import { dependsOn } from '../../summary/flow.js';
+import { dependsOn } from '../../flow.js';
 import { SETTLED_ELSEWHERE, type Event } from '../../trace.js';
 import type { FunctionValue, Value } from '../../value.js';
 import { anyElementOf, iterated, manyLike, occupancyOf } from '../collections.js';

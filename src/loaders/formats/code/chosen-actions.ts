@@ -1,7 +1,7 @@
 // Some agents declare no tools: the model names an action in its answer, and the code looks it up.
 import { originOf } from '../../../code/origin.js';
 import { isNothing } from '../../../code/read.js';
-import { sourcesOf } from '../../../code/summary/flow.js';
+import { sourcesOf } from '../../../code/flow.js';
 import { computed } from '../../../code/make.js';
 import { callsIn, stepsOf, type Summary } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';

@@ -1,8 +1,8 @@
 import { choose, conjunction, disjunction, negate } from '../../../code/logic.js';
 import { literalValue, nothing, recordValue, slotFor, stringValue } from '../../../code/make.js';
 import { booleanOf, fieldOf, isNothing, optionsOf, slotOf, stringOf } from '../../../code/read.js';
-import { argumentMeanings, toExpression } from '../../../code/summary/expression.js';
-import type { Roles } from '../../../code/summary/flow.js';
+import { argumentMeanings, toExpression } from '../../../code/expression.js';
+import type { Roles } from '../../../code/flow.js';
 import type { FunctionValue, ParameterValue, Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import { spanKey } from '../../../model/span.js';

@@ -1,10 +1,10 @@
-import { conditionOf } from '../../../code/logic.js';
+import { conditionOf, substitute } from '../../../code/logic.js';
 import { computed } from '../../../code/make.js';
 import { callsOn, chainOf, isCallOf, methodOf } from '../../../code/origin.js';
 import { booleanOf, fieldOf, stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import { asksPerson, despiteRefusal, substitute } from '../../../code/summary/answers.js';
-import { dependsOn, sourcesOf } from '../../../code/summary/flow.js';
+import { asksPerson, despiteRefusal } from '../../../behaviour/answers.js';
+import { dependsOn, sourcesOf } from '../../../code/flow.js';
 import { callsIn, stepsOf } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { hasApproval } from '../../../model/contract.js';

@@ -1,8 +1,8 @@
 import { methodOf } from '../../../code/origin.js';
 import { numberOf } from '../../../code/read.js';
-import { asksPerson } from '../../../code/summary/answers.js';
-import { dependsOn } from '../../../code/summary/flow.js';
-import { isGuardedRetry } from '../../../code/summary/retries.js';
+import { asksPerson } from '../../../behaviour/answers.js';
+import { dependsOn } from '../../../code/flow.js';
+import { isGuardedRetry } from '../../../code/retries.js';
 import { stepsOf, type Loop } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
 import type { Limit } from '../../../model/remedies.js';

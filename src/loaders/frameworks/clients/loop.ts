@@ -1,6 +1,6 @@
 import { computed } from '../../../code/make.js';
-import { asksPerson } from '../../../code/summary/answers.js';
-import { pathOf, sourcesOf } from '../../../code/summary/flow.js';
+import { asksPerson } from '../../../behaviour/answers.js';
+import { pathOf, sourcesOf } from '../../../code/flow.js';
 import { callsIn, type Summary } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Span } from '../../../model/span.js';

@@ -1,7 +1,7 @@
 // A route often only relays a request, and the browser supplies the tools and runs them.
 import { languageOf } from '../../../code/language.js';
 import { itemsOf, stringOf } from '../../../code/read.js';
-import { pathOf } from '../../../code/summary/flow.js';
+import { pathOf } from '../../../code/flow.js';
 import type { Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import { createBinding, type Binding } from '../../../model/tool.js';

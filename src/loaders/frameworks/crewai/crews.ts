@@ -1,4 +1,4 @@
-import { classifyCall } from '../../../code/known-calls/index.js';
+import { classifyCall } from '../../../libraries/index.js';
 import { methodOf } from '../../../code/origin.js';
 import {
   argumentOf,
@@ -7,7 +7,7 @@ import {
   presentOptionsOf,
   stringOf,
 } from '../../../code/read.js';
-import { sourcesOf } from '../../../code/summary/flow.js';
+import { sourcesOf } from '../../../code/flow.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Template } from '../../../model/prompt.js';

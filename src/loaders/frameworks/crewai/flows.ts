@@ -1,6 +1,6 @@
 import { undecorated } from '../../../code/evaluate/functions.js';
 import { argumentOf, optionsOf, slotOf, stringOf } from '../../../code/read.js';
-import { pathOf } from '../../../code/summary/flow.js';
+import { pathOf } from '../../../code/flow.js';
 import type { CallValue, FunctionValue, RecordValue, Value } from '../../../code/value.js';
 import type { Span } from '../../../model/span.js';
 import { createWorkflow, type Action, type Workflow } from '../../../model/workflow.js';

@@ -2,7 +2,7 @@
 import { methodOf } from '../../../code/origin.js';
 import { booleanOf, fieldOf, stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import { despiteRefusal } from '../../../code/summary/answers.js';
+import { despiteRefusal } from '../../../behaviour/answers.js';
 import { callsIn } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
 import { hasApproval } from '../../../model/contract.js';

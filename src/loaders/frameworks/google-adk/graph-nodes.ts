@@ -2,7 +2,7 @@
 import { keyOf, literalValue, slotFor } from '../../../code/make.js';
 import { methodOf, receiverOf } from '../../../code/origin.js';
 import { booleanOf, numberOf, optionsOf } from '../../../code/read.js';
-import { pathOf } from '../../../code/summary/flow.js';
+import { pathOf } from '../../../code/flow.js';
 import type { Event } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import { literal, reference, type Expression } from '../../../model/expression.js';

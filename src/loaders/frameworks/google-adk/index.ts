@@ -1,5 +1,5 @@
 import { argumentOf, numberOf, presentOptionsOf } from '../../../code/read.js';
-import { sourcesOf } from '../../../code/summary/flow.js';
+import { sourcesOf } from '../../../code/flow.js';
 import type { CallValue } from '../../../code/value.js';
 import type { Limit } from '../../../model/remedies.js';
 import { spanKey } from '../../../model/span.js';

@@ -1,7 +1,7 @@
 // ADK fills `{key}` in an instruction from the session's state, and fails the run if the key is not there.
 import { methodOf, receiverOf } from '../../../code/origin.js';
 import { presentOptionsOf, stringOf } from '../../../code/read.js';
-import { pathOf } from '../../../code/summary/flow.js';
+import { pathOf } from '../../../code/flow.js';
 import type { Event, Summary } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Template } from '../../../model/prompt.js';

@@ -1,6 +1,6 @@
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, itemsOf, stringOf } from '../../../code/read.js';
-import { pathOf } from '../../../code/summary/flow.js';
+import { pathOf } from '../../../code/flow.js';
 import type { CallValue, RecordValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
 import type { Span } from '../../../model/span.js';

@@ -1,5 +1,5 @@
 import { presentOptionsOf, stringOf } from '../../../code/read.js';
-import { pathOf } from '../../../code/summary/flow.js';
+import { pathOf } from '../../../code/flow.js';
 import type { Event } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
 import type { Kit } from '../../kit/kit.js';

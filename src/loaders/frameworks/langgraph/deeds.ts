@@ -1,10 +1,10 @@
 // The steps for what a node runs: models, tools, agents and other graphs.
 import { valuesIn } from '../../../code/make.js';
 import { presentOptionsOf } from '../../../code/read.js';
-import { asksPerson } from '../../../code/summary/answers.js';
-import { dependsOn } from '../../../code/summary/flow.js';
-import { isToolCalls } from '../../../code/summary/pending.js';
-import { isGuardedRetry } from '../../../code/summary/retries.js';
+import { asksPerson } from '../../../behaviour/answers.js';
+import { dependsOn } from '../../../code/flow.js';
+import { isToolCalls } from '../../../code/pending.js';
+import { isGuardedRetry } from '../../../code/retries.js';
 import { LOOP_VARIABLE } from '../../../code/trace.js';
 import { stepsOf, type Loop } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';

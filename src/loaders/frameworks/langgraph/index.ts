@@ -1,7 +1,7 @@
 import { valuesIn } from '../../../code/make.js';
 import { callsOn, methodOf } from '../../../code/origin.js';
-import { dependsOn } from '../../../code/summary/flow.js';
-import { isToolCalls } from '../../../code/summary/pending.js';
+import { dependsOn } from '../../../code/flow.js';
+import { isToolCalls } from '../../../code/pending.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue } from '../../../code/value.js';
 import { spanKey } from '../../../model/span.js';

@@ -1,9 +1,9 @@
 // What the values in a node or a router mean: the state, the conversation, and the calls that are pending.
 import { methodOf, originOf } from '../../../code/origin.js';
 import { isNothing, numberOf, stringOf } from '../../../code/read.js';
-import type { Meanings } from '../../../code/summary/expression.js';
-import { pathOf } from '../../../code/summary/flow.js';
-import { isToolCalls, pendingMeanings } from '../../../code/summary/pending.js';
+import type { Meanings } from '../../../code/expression.js';
+import { pathOf } from '../../../code/flow.js';
+import { isToolCalls, pendingMeanings } from '../../../code/pending.js';
 import type { OperationValue, Value } from '../../../code/value.js';
 import {
   allOf,

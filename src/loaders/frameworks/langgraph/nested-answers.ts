@@ -1,6 +1,6 @@
 // The state is followed field by field, and not into a field's own parts.
 import { optionsOf } from '../../../code/read.js';
-import { dependsOn, pathOf, sourcesOf } from '../../../code/summary/flow.js';
+import { dependsOn, pathOf, sourcesOf } from '../../../code/flow.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { referencesIn } from '../../../model/expression.js';
 import type { Workflow } from '../../../model/workflow.js';

@@ -1,8 +1,8 @@
 import { valuesIn } from '../../../code/make.js';
-import { asksPerson } from '../../../code/summary/answers.js';
-import type { Meanings } from '../../../code/summary/expression.js';
-import { dependsOn, pathOf } from '../../../code/summary/flow.js';
-import { isToolCalls } from '../../../code/summary/pending.js';
+import { asksPerson } from '../../../behaviour/answers.js';
+import type { Meanings } from '../../../code/expression.js';
+import { dependsOn, pathOf } from '../../../code/flow.js';
+import { isToolCalls } from '../../../code/pending.js';
 import { LOOP_VARIABLE } from '../../../code/trace.js';
 import type { CallEvent, ExitEvent, Helper, WriteEvent } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';

@@ -1,8 +1,8 @@
 import { valuesIn } from '../../../code/make.js';
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, itemsOf, optionsOf, stringOf } from '../../../code/read.js';
-import { isTypedText } from '../../../code/summary/answers.js';
-import { dependsOn } from '../../../code/summary/flow.js';
+import { isTypedText } from '../../../behaviour/answers.js';
+import { dependsOn } from '../../../code/flow.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import { changesState } from '../../../model/effect.js';

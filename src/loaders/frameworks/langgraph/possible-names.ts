@@ -1,7 +1,7 @@
 import { methodOf } from '../../../code/origin.js';
 import { fieldOf, isNothing, optionsOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import { pathOf, sourcesOf } from '../../../code/summary/flow.js';
+import { pathOf, sourcesOf } from '../../../code/flow.js';
 import type { FunctionValue, Value } from '../../../code/value.js';
 import { isJsonArray } from '../../../model/json.js';
 import { propertiesOf } from '../../../model/schema.js';

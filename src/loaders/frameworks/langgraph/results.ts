@@ -9,7 +9,7 @@ import {
   presentOptionsOf,
   stringOf,
 } from '../../../code/read.js';
-import { pathOf } from '../../../code/summary/flow.js';
+import { pathOf } from '../../../code/flow.js';
 import type { Slot, Value } from '../../../code/value.js';
 import { binary, literal, reference } from '../../../model/expression.js';
 import { bindingsOfNode } from '../../../model/model.js';

@@ -1,7 +1,7 @@
 // Who else than a node's own code writes the state: the caller, reducers, tools, and code that cannot be read.
 import { originOf } from '../../../code/origin.js';
 import { fieldOf, optionsOf, presentOptionsOf } from '../../../code/read.js';
-import { sourcesOf } from '../../../code/summary/flow.js';
+import { sourcesOf } from '../../../code/flow.js';
 import type { ClassValue, Value } from '../../../code/value.js';
 import { referencesIn, type Expression, type Reference } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';

@@ -1,7 +1,7 @@
 import { conditionOf } from '../../../code/logic.js';
 import { isCallOf, methodOf } from '../../../code/origin.js';
 import { itemsOf, numberOf, stringOf } from '../../../code/read.js';
-import { toExpression } from '../../../code/summary/expression.js';
+import { toExpression } from '../../../code/expression.js';
 import type { CallValue, FunctionValue, Slot, Value } from '../../../code/value.js';
 import { not, type Expression } from '../../../model/expression.js';
 import { propertiesOf, type Schema } from '../../../model/schema.js';

@@ -1,8 +1,8 @@
 // Steps pass their results along, which the model of a workflow keeps as fields of its state.
 import { methodOf } from '../../../code/origin.js';
 import { booleanOf, optionsOf, stringOf } from '../../../code/read.js';
-import type { Meanings } from '../../../code/summary/expression.js';
-import { pathOf } from '../../../code/summary/flow.js';
+import type { Meanings } from '../../../code/expression.js';
+import { pathOf } from '../../../code/flow.js';
 import type { FunctionValue, Value } from '../../../code/value.js';
 import { literal, type Expression, type Reference } from '../../../model/expression.js';
 import { option } from '../../kit/options.js';

@@ -2,9 +2,9 @@ import { conditionOf, conjunction, disjunction, negate, testEach } from '../../.
 import { unseenArguments } from '../../../code/evaluate/functions.js';
 import { computed, literalValue, recordValue, slotFor, stringValue } from '../../../code/make.js';
 import { booleanOf, isNothing, itemsOf, stringOf } from '../../../code/read.js';
-import { argumentMeanings, toExpression } from '../../../code/summary/expression.js';
-import { dependsOn, type Roles } from '../../../code/summary/flow.js';
-import { actionsOf, sharedGuards } from '../../../code/summary/gates.js';
+import { argumentMeanings, toExpression } from '../../../code/expression.js';
+import { dependsOn, type Roles } from '../../../code/flow.js';
+import { actionsOf, sharedGuards } from '../../../behaviour/gates.js';
 import { callsIn, type Summary } from '../../../code/trace.js';
 import type { Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';

@@ -1,8 +1,8 @@
-import { classifyCall } from '../../../code/known-calls/index.js';
+import { classifyCall } from '../../../libraries/index.js';
 import { methodOf } from '../../../code/origin.js';
 import { optionsOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import { pathOf } from '../../../code/summary/flow.js';
+import { pathOf } from '../../../code/flow.js';
 import type { Summary } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { changesState } from '../../../model/effect.js';

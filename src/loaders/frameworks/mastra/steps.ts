@@ -1,9 +1,8 @@
-import { negate } from '../../../code/logic.js';
+import { conjunctsOf, negate } from '../../../code/logic.js';
 import { isSame, valuesIn } from '../../../code/make.js';
 import { methodOf, receiverOf } from '../../../code/origin.js';
 import { fieldOf, optionsOf } from '../../../code/read.js';
-import { conjunctsOf } from '../../../code/summary/answers.js';
-import { dependsOn } from '../../../code/summary/flow.js';
+import { dependsOn } from '../../../code/flow.js';
 import type { Helper, Summary } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';

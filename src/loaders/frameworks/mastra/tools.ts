@@ -3,7 +3,7 @@ import { memberValue, recordValue, slotFor, stringValue } from '../../../code/ma
 import { isCallOf } from '../../../code/origin.js';
 import { stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import { sourcesOf } from '../../../code/summary/flow.js';
+import { sourcesOf } from '../../../code/flow.js';
 import type { Summary } from '../../../code/trace.js';
 import type { FunctionValue, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';

@@ -1,6 +1,6 @@
 import { callsOn, methodOf } from '../../../code/origin.js';
 import { booleanOf, optionsOf, slotOf, stringOf } from '../../../code/read.js';
-import { dependsOn, sourcesOf } from '../../../code/summary/flow.js';
+import { dependsOn, sourcesOf } from '../../../code/flow.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';

@@ -1,6 +1,6 @@
 import { isCallOf, methodOf, originOf, receiverOf } from '../../../code/origin.js';
 import { argumentOf, presentOptionsOf, stringOf } from '../../../code/read.js';
-import { dependsOn, sourcesOf } from '../../../code/summary/flow.js';
+import { dependsOn, sourcesOf } from '../../../code/flow.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import { derived } from '../../../model/expression.js';

@@ -1,7 +1,7 @@
 import { methodOf, receiverOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, optionsOf } from '../../../code/read.js';
-import { asksPerson } from '../../../code/summary/answers.js';
-import { dependsOn } from '../../../code/summary/flow.js';
+import { asksPerson } from '../../../behaviour/answers.js';
+import { dependsOn } from '../../../code/flow.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';

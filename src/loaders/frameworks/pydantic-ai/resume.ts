@@ -3,7 +3,7 @@ import { conditionOf, testEach } from '../../../code/logic.js';
 import { literalValue } from '../../../code/make.js';
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, itemsOf, optionsOf } from '../../../code/read.js';
-import { dependsOn, pathOf } from '../../../code/summary/flow.js';
+import { dependsOn, pathOf } from '../../../code/flow.js';
 import type { Event } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';

@@ -1,7 +1,7 @@
-import { classifyCall } from '../../../code/known-calls/index.js';
+import { classifyCall } from '../../../libraries/index.js';
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, stringOf } from '../../../code/read.js';
-import { actionsOf, approvalBefore } from '../../../code/summary/gates.js';
+import { actionsOf, approvalBefore } from '../../../behaviour/gates.js';
 import type { Event, Summary } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';

@@ -1,10 +1,10 @@
 import { Scope } from '../../../code/evaluate/scope.js';
 import { languageOf } from '../../../code/language.js';
-import { negate } from '../../../code/logic.js';
+import { conjunctsOf, negate } from '../../../code/logic.js';
 import { computed, nothing, stringValue } from '../../../code/make.js';
 import { booleanOf } from '../../../code/read.js';
-import { asksPerson, conjunctsOf } from '../../../code/summary/answers.js';
-import { dependsOn } from '../../../code/summary/flow.js';
+import { asksPerson } from '../../../behaviour/answers.js';
+import { dependsOn } from '../../../code/flow.js';
 import type { Branch, Event, Summary, Trace } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, ParameterValue, Value } from '../../../code/value.js';
 import { spanKey, type Span } from '../../../model/span.js';

@@ -1,5 +1,5 @@
-import { asksPerson } from '../../../code/summary/answers.js';
-import { dependsOn } from '../../../code/summary/flow.js';
+import { asksPerson } from '../../../behaviour/answers.js';
+import { dependsOn } from '../../../code/flow.js';
 import type { Event } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { armOf, type Arm, type Dispatcher } from './arms.js';

@@ -1,7 +1,7 @@
 // A loop that stops for approval, and runs the call later from other code.
 import { memberValue, stringValue } from '../../../code/make.js';
 import { booleanOf, optionsOf, stringOf } from '../../../code/read.js';
-import { dependsOn, pathOf } from '../../../code/summary/flow.js';
+import { dependsOn, pathOf } from '../../../code/flow.js';
 import { stepsOf, type Event, type Helper, type Step } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
 import type { Span } from '../../../model/span.js';

@@ -2,7 +2,7 @@ import { equals } from '../../../code/evaluate/operators.js';
 import { conditionOf, conjunction, disjunction, negate } from '../../../code/logic.js';
 import { union } from '../../../code/make.js';
 import { booleanOf } from '../../../code/read.js';
-import { partsOf } from '../../../code/summary/flow.js';
+import { partsOf } from '../../../code/flow.js';
 import type { OperationValue, RecordValue, Slot, Value } from '../../../code/value.js';
 
 type Rewrite = (value: Value) => Value;

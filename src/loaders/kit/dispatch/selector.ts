@@ -1,7 +1,7 @@
 import { listOf, valuesIn } from '../../../code/make.js';
 import { methodOf } from '../../../code/origin.js';
 import { stringOf } from '../../../code/read.js';
-import { pathOf, sourcesOf } from '../../../code/summary/flow.js';
+import { pathOf, sourcesOf } from '../../../code/flow.js';
 import { stepsOf, type Summary } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
 import type { Located } from '../../../model/span.js';

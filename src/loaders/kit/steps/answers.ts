@@ -1,5 +1,5 @@
 // What a no looks like, judging by how the code tests a person's answer.
-import { isRefusal } from '../../../code/summary/answers.js';
+import { isRefusal } from '../../../behaviour/answers.js';
 import {
   allOf,
   anyOf,

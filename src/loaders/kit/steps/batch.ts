@@ -2,7 +2,7 @@
 import { quantify } from '../../../code/evaluate/collections.js';
 import { literalValue } from '../../../code/make.js';
 import { stringOf } from '../../../code/read.js';
-import { calledName, isToolCalls } from '../../../code/summary/pending.js';
+import { calledName, isToolCalls } from '../../../code/pending.js';
 import { stepsOf, type Loop } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
 import { allOf, ANY_PENDING, not, type Expression } from '../../../model/expression.js';

@@ -1,8 +1,8 @@
-import { classifyCall } from '../../../code/known-calls/index.js';
+import { classifyCall } from '../../../libraries/index.js';
 import { valuesIn } from '../../../code/make.js';
 import { methodOf } from '../../../code/origin.js';
-import { bodyOf, storesOf } from '../../../code/summary/body.js';
-import type { Roles } from '../../../code/summary/flow.js';
+import { bodyOf, storesOf } from '../../../behaviour/body.js';
+import type { Roles } from '../../../code/flow.js';
 import type { Summary } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createContract } from '../../../model/contract.js';

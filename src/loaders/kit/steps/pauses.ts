@@ -1,5 +1,5 @@
 // Which calls a pause approves is known only when the whole workflow is there.
-import { conjunctsOf } from '../../../code/summary/answers.js';
+import { conjunctsOf } from '../../../code/logic.js';
 import { isHighImpact } from '../../../model/effect.js';
 import { allOf, anyOf, binary, literal, referencesIn } from '../../../model/expression.js';
 import { bindingsOfNode } from '../../../model/model.js';

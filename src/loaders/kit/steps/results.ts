@@ -1,7 +1,7 @@
 import { methodOf, receiverOf, symbolOf } from '../../../code/origin.js';
 import { stringOf } from '../../../code/read.js';
-import { referenceTo, type Meanings } from '../../../code/summary/expression.js';
-import { pathOf } from '../../../code/summary/flow.js';
+import { referenceTo, type Meanings } from '../../../code/expression.js';
+import { pathOf } from '../../../code/flow.js';
 import type { Value } from '../../../code/value.js';
 import { binary, literal, type Expression, type Reference } from '../../../model/expression.js';
 import { propertiesOf } from '../../../model/schema.js';

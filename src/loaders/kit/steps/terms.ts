@@ -1,11 +1,10 @@
 import { occupancyOf } from '../../../code/evaluate/collections.js';
-import { substitute } from '../../../code/summary/answers.js';
-import { calledName, isToolCalls } from '../../../code/summary/pending.js';
-import { conditionOf } from '../../../code/logic.js';
+import { conditionOf, substitute } from '../../../code/logic.js';
+import { calledName, isToolCalls } from '../../../code/pending.js';
 import { methodOf } from '../../../code/origin.js';
 import { fieldOf, stringOf } from '../../../code/read.js';
-import { toExpression, type Meanings } from '../../../code/summary/expression.js';
-import { dependsOn, pathOf, sourcesOf } from '../../../code/summary/flow.js';
+import { toExpression, type Meanings } from '../../../code/expression.js';
+import { dependsOn, pathOf, sourcesOf } from '../../../code/flow.js';
 import { LOOP_VARIABLE } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
 import { allOf, anyOf, literal, not, partsOf, type Expression } from '../../../model/expression.js';

@@ -1,8 +1,8 @@
 import { conjunction } from '../../../code/logic.js';
 import { isSame } from '../../../code/make.js';
-import { classifyCall } from '../../../code/known-calls/index.js';
-import { isUnrecognised } from '../../../code/summary/body.js';
-import type { Meanings } from '../../../code/summary/expression.js';
+import { classifyCall } from '../../../libraries/index.js';
+import { isUnrecognised } from '../../../behaviour/body.js';
+import type { Meanings } from '../../../code/expression.js';
 import { stepsOf } from '../../../code/trace.js';
 import type {
   Attempt,

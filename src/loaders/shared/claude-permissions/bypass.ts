@@ -3,7 +3,7 @@ import type { Trap } from '../../../model/trap.js';
 import { matchesWildcards } from '../../../source/wildcards.js';
 import { isShell } from './builtins.js';
 import { ANY_ARGUMENTS, type Risk } from './command-effect.js';
-import { DOWNLOADERS, INTERPRETERS, TASK_RUNNERS } from '../../../code/known-calls/commands.js';
+import { DOWNLOADERS, INTERPRETERS, TASK_RUNNERS } from '../../../libraries/commands.js';
 import type { Permissions } from './permissions.js';
 import { commandPattern, coversWholly, matchesCommand, type Rule } from './rule.js';
 

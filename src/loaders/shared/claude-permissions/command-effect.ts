@@ -9,7 +9,7 @@ import {
   RUNNERS,
   WRAPPERS,
   type CommandGroup,
-} from '../../../code/known-calls/commands.js';
+} from '../../../libraries/commands.js';
 import { commandPattern, matchesCommand, type Rule } from './rule.js';
 
 /** Stands for arguments that the model picks. No rule spells it, so only a wildcard matches it. */

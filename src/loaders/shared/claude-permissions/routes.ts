@@ -4,7 +4,7 @@ import type { CatalogueEntry } from '../../../model/tool.js';
 import { builtinNamed, isShell } from './builtins.js';
 import type { Opening } from './bypass.js';
 import { ANY_ARGUMENTS, commandEntry, riskOf } from './command-effect.js';
-import { WRAPPERS } from '../../../code/known-calls/commands.js';
+import { WRAPPERS } from '../../../libraries/commands.js';
 import { hookApproval, hookGates } from './hooks.js';
 import { approval, refusal, sometimes, type Permissions } from './permissions.js';
 import { commandPattern, concerns, coversWholly, matchesCommand, type Rule } from './rule.js';

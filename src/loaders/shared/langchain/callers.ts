@@ -1,8 +1,8 @@
 // The code that runs a graph or an agent decides its limit, and whether its pauses are approvals.
 import { callsOn, methodOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, isNothing, numberOf, optionsOf } from '../../../code/read.js';
-import { asksPerson, despiteRefusal } from '../../../code/summary/answers.js';
-import { dependsOn } from '../../../code/summary/flow.js';
+import { asksPerson, despiteRefusal } from '../../../behaviour/answers.js';
+import { dependsOn } from '../../../code/flow.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Subject } from '../../../model/finding.js';

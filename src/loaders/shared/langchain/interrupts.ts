@@ -1,4 +1,4 @@
-import { classifyCall } from '../../../code/known-calls/index.js';
+import { classifyCall } from '../../../libraries/index.js';
 import { itemsOf } from '../../../code/read.js';
 import { callsIn, stepsOf, type Attempt } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';

@@ -1,7 +1,7 @@
 // The adapters that turn an MCP server's tools into a framework's.
 import { isCallOf, methodOf, receiverOf } from '../../../code/origin.js';
 import { argumentOf, presentOptionsOf, stringOf } from '../../../code/read.js';
-import { sourcesOf } from '../../../code/summary/flow.js';
+import { sourcesOf } from '../../../code/flow.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Span } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';

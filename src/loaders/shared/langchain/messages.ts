@@ -1,7 +1,7 @@
 import { anyElementOf } from '../../../code/evaluate/collections.js';
 import { methodOf, receiverOf } from '../../../code/origin.js';
 import { argumentOf, fieldOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
-import type { Meanings } from '../../../code/summary/expression.js';
+import type { Meanings } from '../../../code/expression.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
 import type { Template } from '../../../model/prompt.js';

@@ -13,8 +13,8 @@ import {
   slotOf,
   stringOf,
 } from '../../../code/read.js';
-import { despiteRefusal } from '../../../code/summary/answers.js';
-import { dependsOn } from '../../../code/summary/flow.js';
+import { despiteRefusal } from '../../../behaviour/answers.js';
+import { dependsOn } from '../../../code/flow.js';
 import { callsIn } from '../../../code/trace.js';
 import type { FunctionValue, Slot, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';

@@ -1,7 +1,7 @@
 import { methodOf, originOf, receiverOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, fieldOf, itemsOf, presentOptionsOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import type { Meanings } from '../../../code/summary/expression.js';
+import type { Meanings } from '../../../code/expression.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import { isJsonObject } from '../../../model/json.js';

@@ -3,11 +3,11 @@ import { parameterValues } from '../../../code/evaluate/functions.js';
 import { conditionOf, testEach } from '../../../code/logic.js';
 import { literalValue, recordValue, slotFor, stringValue } from '../../../code/make.js';
 import { booleanOf, isNothing, optionsOf, stringOf } from '../../../code/read.js';
-import type { IsAnswer } from '../../../code/summary/answers.js';
-import { isUnrecognised } from '../../../code/summary/body.js';
-import { argumentMeanings, toExpression } from '../../../code/summary/expression.js';
-import { pathOf, sourcesOf, type Roles } from '../../../code/summary/flow.js';
-import { gatesFrom, sharedGuards } from '../../../code/summary/gates.js';
+import type { IsAnswer } from '../../../behaviour/answers.js';
+import { isUnrecognised } from '../../../behaviour/body.js';
+import { argumentMeanings, toExpression } from '../../../code/expression.js';
+import { pathOf, sourcesOf, type Roles } from '../../../code/flow.js';
+import { gatesFrom, sharedGuards } from '../../../behaviour/gates.js';
 import { callsIn, type ExitEvent, type Summary } from '../../../code/trace.js';
 import type {
   FunctionValue,

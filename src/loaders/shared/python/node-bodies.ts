@@ -1,7 +1,7 @@
 // What the function of a graph's node does, as far as that is the same in every framework.
 import { slotFor, valuesIn } from '../../../code/make.js';
-import { asksPerson } from '../../../code/summary/answers.js';
-import type { Meanings } from '../../../code/summary/expression.js';
+import { asksPerson } from '../../../behaviour/answers.js';
+import type { Meanings } from '../../../code/expression.js';
 import type { WriteEvent } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Expression } from '../../../model/expression.js';

@@ -1,0 +1,79 @@
+import { getOrCreate } from '../util/maps.js';
+import { classifyCall } from '../libraries/index.js';
+import { conjunction, substitute } from '../code/logic.js';
+import { literalValue } from '../code/make.js';
+import { methodOf, originOf, receiverOf } from '../code/origin.js';
+import { booleanOf, isNothing, stringOf } from '../code/read.js';
+import type { Value } from '../code/value.js';
+import { dependsOn } from '../code/flow.js';
+
+export type IsAnswer = (value: Value) => boolean;
+
+/** The result of `input()`, `readline.question()` and the like. */
+export function asksPerson(value: Value): boolean {
+  return value.kind === 'call' && classifyCall(value)?.asksPerson === true;
+}
+
+const REFUSAL =
+  /^(n|no|false|(den(y|ied)|reject(ed)?|declined?|cancell?(ed)?|abort(ed)?|ignored?|skip(ped)?|refused?))$/i;
+const FREE_TEXT = /^(input|question|prompt|readline)$/;
+
+const TIDIES = /^(trim|r?strip|lower|upper|casefold|to(Lower|Upper)Case)$/;
+
+/** Whether it is whatever a person typed, rather than a choice among given answers. */
+export function isTypedText(value: Value): boolean {
+  if (value.kind !== 'call') return false;
+  const [method, receiver] = [methodOf(value) ?? '', receiverOf(value)];
+  if (TIDIES.test(method)) return receiver !== undefined && isTypedText(receiver);
+  if (!asksPerson(value) || ['choices', 'type'].some((name) => value.keywords.fields.has(name)))
+    return false;
+  const { module, path } = originOf(value);
+  // These libraries' `prompt` takes a list of questions, and gives a record.
+  if (method === 'prompt' && /[ei]nquirer|questionary/i.test(module ?? '')) return false;
+  return FREE_TEXT.test(method) || path.includes('text') || path.includes('Prompt');
+}
+
+/** Whether a word is a way to say no. */
+export function isRefusal(word: string): boolean {
+  return REFUSAL.test(word);
+}
+
+/** What a test of the answer comes to when the person says no. */
+function onRefusal(atom: Value): boolean | undefined {
+  if (atom.kind === 'operation' && atom.operator === '==') {
+    if (atom.operands.some(isNothing)) return false;
+    const word = atom.operands
+      .map((operand) => stringOf(operand) ?? booleanOf(operand))
+      .find((one) => one !== undefined);
+    return word === undefined ? false : REFUSAL.test(String(word));
+  }
+  if (atom.kind === 'member') return REFUSAL.test(atom.name ?? '');
+  if (atom.kind === 'operation')
+    return atom.operator === 'in' ? REFUSAL.test(stringOf(atom.operands[0]) ?? '') : undefined;
+  if (atom.kind !== 'call') return false;
+  const method = methodOf(atom) ?? '';
+  if (/^(startsWith|startswith|includes)$/.test(method))
+    return REFUSAL.test(stringOf(atom.args[0]?.value) ?? '');
+  // "no" is as truthy as "yes".
+  return FREE_TEXT.test(method) || TIDIES.test(method) || isTypedText(atom);
+}
+
+/** The events of a function share most of their guards, so each part is rewritten once for each `isAnswer`. */
+const refused = new WeakMap<IsAnswer, WeakMap<Value, Value>>();
+
+/**
+ * The condition under which the guards hold although the person said no.
+ * A literal `false` means that only a yes gets past them.
+ */
+export function despiteRefusal(
+  guards: readonly Value[],
+  isAnswer: IsAnswer,
+  at: Value['span'],
+): Value {
+  const replace = (atom: Value): Value | undefined => {
+    const outcome = dependsOn(atom, isAnswer) ? onRefusal(atom) : undefined;
+    return outcome === undefined ? undefined : literalValue(outcome, atom.span);
+  };
+  const done = getOrCreate(refused, isAnswer, () => new WeakMap<Value, Value>());
+  return substitute(conjunction(guards, at), replace, done);
+}

@@ -1,0 +1,103 @@
+import { wordList } from '../util/vocabulary.js';
+import { methodOf } from '../code/origin.js';
+import type { CallValue } from '../code/value.js';
+import {
+  ASKS,
+  DESTROY,
+  HARMLESS,
+  MONEY,
+  READ,
+  READ_MAIL,
+  READ_UNTRUSTED,
+  SEND,
+  sendTo,
+  WRITE,
+  type Calls,
+  type Meaning,
+} from './library.js';
+import { readSql } from './sql.js';
+
+/** Names that say what a call does, whatever its receiver is. A client is often passed in with no type. */
+export const TELLING_NAMES: readonly Calls[] = [
+  ['query execute* exec run prepare raw sql all fetch* $query* $execute*', readSql],
+  ['deleteMany deleteOne prisma.*.delete objects.*.delete', DESTROY],
+  [
+    'insertOne insertMany updateOne updateMany createMany runMutation prisma.*.create prisma.*.update prisma.*.upsert',
+    WRITE,
+  ],
+  ['findMany findUnique* findFirst* findOne', READ],
+  ['smtp.sendmail server.sendmail', sendTo(1)],
+  ['transport*.sendMail emails.send users.messages.send chat.postMessage chat_postMessage', SEND],
+  ['users.messages.get users.messages.list users.threads.get', READ_MAIL],
+  ['users users.messages users.threads users.drafts', HARMLESS],
+  ['users.drafts.create users.messages.modify', WRITE],
+  ['refunds.create charges.create paymentIntents.create payouts.create transfers.create', MONEY],
+  [
+    '*similaritySearch* get_relevant_documents retriever.*invoke',
+    { ...READ_UNTRUSTED, store: 'vector store' },
+  ],
+  ['store.put store.aput', { ...WRITE, store: 'memory' }],
+  ['store.search store.asearch store.get store.aget', { ...READ, store: 'memory' }],
+  // These stream progress to the person who is waiting.
+  ['writer.write writer.merge dataStream.write*', HARMLESS],
+  ['rl.question readline.question elicit elicitInput', ASKS],
+  [
+    '*logger.* log.* logging.* console.* cursor commit rollback fetchone fetchall fetchmany',
+    HARMLESS,
+  ],
+];
+
+/** Methods of text, numbers, dates and collections. No service names an action so. */
+const PURE = new Set(
+  wordList(`
+    at charAt concat endsWith entries every filter findIndex findLast flat flatMap forEach has includes indexOf
+    join keys lastIndexOf localeCompare map match matchAll normalize padEnd padStart reduce repeat replaceAll reverse
+    slice some sort split startsWith substr substring test toFixed toISOString toJSON toLocaleDateString toLocaleString
+    toLocaleTimeString toLowerCase toSorted toString toUpperCase trim trimEnd trimStart values getTime then
+    getType _getType isDirectory isFile shift splice timestamp model_copy catch finally
+    capitalize casefold decode encode endswith format isalnum isalpha isdigit isoformat items lower lstrip rsplit rstrip
+    splitlines startswith strftime strip title total_seconds upper zfill model_dump model_dump_json to_dict`),
+);
+
+/** These may be a service's actions too, so they are harmless only on data. */
+const ON_DATA = new Set(
+  wordList(`
+    all append arrayBuffer blob copy count dict extend find first get index json pop push raise_for_status read replace
+    setdefault text`),
+);
+
+export function isPureMethod(call: CallValue): boolean {
+  const name = methodOf(call) ?? '';
+  return PURE.has(name) || (name === 'replace' && call.args.length === 2);
+}
+
+/** A bare `run()` or `execute()` only sends off the request that was built before it. */
+export function isDataMethod(call: CallValue): boolean {
+  const name = methodOf(call) ?? '';
+  return (
+    PURE.has(name) || ON_DATA.has(name) || (/^(run|execute)$/.test(name) && call.args.length === 0)
+  );
+}
+
+const VERBS: [verbs: string, meaning: Meaning][] = [
+  [
+    'check count describe download exists fetch find get head list load lookup query read retrieve scan search',
+    READ,
+  ],
+  [
+    'add append assign copy create edit insert label mark modify move patch put rename replace save set start store update upload upsert write',
+    WRITE,
+  ],
+  ['send', SEND],
+  ['del delete destroy drop purge remove terminate truncate', DESTROY],
+];
+
+const BY_VERB = new Map(
+  VERBS.flatMap(([verbs, meaning]) => wordList(verbs).map((verb) => [verb, meaning] as const)),
+);
+
+/** What the first word of `deleteBucket` or `batch_get_item` says. */
+export function meaningOfVerb(method: string): Meaning | undefined {
+  const [verb = ''] = /^[A-Za-z][a-z]*/.exec(method.replace(/^(batch|bulk)_?/i, '')) ?? [];
+  return BY_VERB.get(verb.toLowerCase());
+}
