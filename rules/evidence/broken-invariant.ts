@@ -26,13 +26,14 @@ function named({ patterns, effects, except }: ToolSelector): string {
 
 function describeBreach(invariant: Invariant, tool: string): string {
   const each = invariant.per === undefined ? '' : ` for one ${invariant.per}`;
+  const scope = invariant.across ? ' across conversations' : ' per conversation';
   switch (invariant.form) {
     case 'never':
       return `${tool} can be called`;
     case 'count':
-      return `${named(invariant.tools)} can be called more than ${invariant.atMost === 1 ? 'once' : `${String(invariant.atMost)} times`}${each}`;
+      return `${named(invariant.tools)} can be called more than ${invariant.atMost === 1 ? 'once' : `${String(invariant.atMost)} times`}${each}${scope}`;
     case 'sum':
-      return `the total ${invariant.argument.join('.')} can exceed ${String(invariant.atMost)}${each}`;
+      return `the total ${invariant.argument.join('.')} can exceed ${String(invariant.atMost)}${each}${scope}`;
     case 'exclusive':
       return `${invariant.groups.length === 2 ? 'both' : 'two of'} ${invariant.groups.map(named).join(' and ')} can be called${each}`;
     case 'order':

@@ -56,7 +56,7 @@ function bypassesAmong(
       hasOwn ||
       unattended ||
       open.binding.presumed ||
-      requires.some(({ origin }) => origin === 'policy')
+      requires.some(({ origin, blanket }) => origin === 'policy' && !blanket)
     )
       return [];
     const obligation = approvalAt(open);

@@ -50,6 +50,7 @@ export function lapsesWith(cause: Cause, { model, analysis }: RuleContext): Laps
   if (violations.length === 0) return [];
   const canObtain = obtainabilityIn(model, analysis);
   const causeOf = (violation: Lapsed): Cause | undefined => {
+    if (violation.kind === 'requires' && violation.requirement.definition) return 'missing';
     if (!isAboutApproval(violation) && !canObtain(violation.site, factOf(violation)))
       return 'unobtainable';
     if (isAboutApproval(violation) && isTrapped(model, violation.site))
@@ -89,7 +90,9 @@ export function writtenFact(violation: Lapsed): string {
   const names = keys.map((key) =>
     key.kind !== 'reference'
       ? '…'
-      : [...(key.root === 'args' ? [] : [`$${key.root}`]), ...key.path].join('.'),
+      : [...(key.root === 'args' ? [] : [`$${key.root}`]), ...key.path]
+          .join('.')
+          .replaceAll('.[*]', '[*]'),
   );
   return names.length === 0 ? factOf(violation) : `${factOf(violation)}(${names.join(', ')})`;
 }

@@ -1,6 +1,7 @@
 import type { Directive } from '../../src/model/directive.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';
+import { printExpression } from '../../src/model/print-expression.js';
 import type { Note } from '../../src/model/span.js';
 import type { Rule } from '../rule.js';
 import { remedy } from '../wording.js';
@@ -49,6 +50,15 @@ function diagnose(violation: Lapsed, model: Model): Diagnostic {
       label,
       help: remedy('approval', site),
       edit: approvalEdit,
+    };
+  }
+  if (violation.kind === 'requires' && violation.requirement.definition) {
+    const condition = printExpression(violation.requirement.definition);
+    return {
+      ...evidence,
+      message: `${name} can run when ${fact} does not hold`,
+      label,
+      help: `refuse the call unless \`${condition}\``,
     };
   }
   const gate = remedy('gate', { ...site, fact: writtenFact(violation) });

@@ -77,7 +77,8 @@ function establishedFacts(model: Model): ReadonlyMap<string, Fact[]> {
 function awaitedAt({ binding: { contract, guard } }: Site): Fact[] {
   const checked = contract.gates.flatMap((gate) => (gate.kind === 'check' ? [gate.fact.name] : []));
   const required = contract.requires.filter(
-    ({ origin, fact }) => origin === 'policy' && !checked.includes(fact.name),
+    ({ origin, fact, definition }) =>
+      origin === 'policy' && !definition && !checked.includes(fact.name),
   );
   return [
     ...contract.gates.flatMap((gate) => (gate.kind === 'fact' && gate.claimed ? [gate.fact] : [])),

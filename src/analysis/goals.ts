@@ -4,6 +4,7 @@ import type { Label } from '../model/effect.js';
 import type { Expression } from '../model/expression.js';
 import type { Invariant } from '../model/invariant.js';
 import type { Located } from '../model/span.js';
+import { withoutRecords } from '../policy/conditions.js';
 import { concerns } from '../policy/step/automata.js';
 import { isOrdering } from './logic/atoms.js';
 import { isNumber } from './logic/ranges.js';
@@ -19,7 +20,9 @@ import {
   type Conditional,
   type Edge,
   type Invocation,
+  type Need,
 } from './system/graph.js';
+import { bindItems } from './system/items.js';
 import type { System } from './system/system.js';
 
 /** A gate that settles a check by itself, and the claim that it is, if it is one. */
@@ -60,11 +63,15 @@ function isSameFact(one: BoundFact, other: BoundFact): boolean {
   );
 }
 
-function excusesFor(call: Invocation, { fact, when }: Conditional): Excuse[] {
+function excusesFor({ model }: System, call: Invocation, { fact, when }: Conditional): Excuse[] {
   const covers = (condition: Term): boolean =>
     condition.key === TRUE.key || condition.key === when.key;
   const checks = call.contract.gates.filter(
-    (gate) => gate.kind === 'check' && isSameFact(bindFact(gate.fact, call.tool, call.bind), fact),
+    (gate) =>
+      gate.kind === 'check' &&
+      bindItems(model, gate.fact, call.bind).some(({ bind }) =>
+        isSameFact(bindFact(gate.fact, call.tool, bind), fact),
+      ),
   );
   const barriers = call.barriers.filter((barrier) => {
     if (barrier.kind === 'approval')
@@ -74,31 +81,40 @@ function excusesFor(call: Invocation, { fact, when }: Conditional): Excuse[] {
   return [...checks.map((gate) => ({ claim: claimOf(gate, call.tool) })), ...barriers];
 }
 
-function needOf(call: Invocation, requirement: Requirement): Conditional {
+function needOf(call: Invocation, requirement: Requirement, item = 0): Need {
   return (
-    call.requirements.get(requirement) ?? {
+    call.requirements.get(requirement)?.[item] ?? {
       fact: bindFact(requirement.fact, call.tool, call.bind),
       when: TRUE,
     }
   );
 }
 
-/** A call is made without a fact that it requires. */
+/** A call is made without a fact that it requires. With `[*]` in a key, it is about one item. */
 export function missingEvidence(
   system: System,
   calls: readonly Invocation[],
   requirement: Requirement,
+  item = 0,
 ): Goal {
   const [first] = calls;
+  const name = first ? needOf(first, requirement).fact.name : '';
+  const isDecidable = ({ definition }: Requirement): boolean =>
+    definition !== undefined && withoutRecords(definition) === definition;
   return goalOf(
     system,
     calls,
-    groupOf(system, first ? needOf(first, requirement).fact.name : ''),
+    requirement.definition ? `defined ${name}` : groupOf(system, name),
     (call) => {
-      const { fact, when } = needOf(call, requirement);
-      return { condition: when, missing: { fact, requirement } };
+      const { fact, when, definition } = needOf(call, requirement, item);
+      return definition
+        ? { condition: conjunction([when, negation(definition), ...comparable(definition)]) }
+        : { condition: when, missing: { fact, requirement } };
     },
-    (call) => excusesFor(call, needOf(call, requirement)),
+    (call) => [
+      ...excusesFor(system, call, needOf(call, requirement, item)),
+      ...call.barriers.filter(({ origin }) => origin === requirement && isDecidable(requirement)),
+    ],
   );
 }
 
@@ -186,7 +202,7 @@ export function labelledCall(
       ...call.barriers.filter(({ origin }) =>
         call.contract.forbids.some((label) => label === origin && labels.includes(label.value)),
       ),
-      ...(unapproved ? excusesFor(call, approval(call)) : []),
+      ...(unapproved ? excusesFor(system, call, approval(call)) : []),
     ],
   );
   return { ...goal, stores, needsNoProof: unapproved };

@@ -7,6 +7,7 @@ import type { Gap } from '../model/span.js';
 import { visibleId, type Workflow } from '../model/workflow.js';
 import { isGlob } from '../policy/selectors.js';
 import { concerns } from '../policy/step/automata.js';
+import { acrossConversations, isSharedBound, uncountedCalls } from './across.js';
 import type { Run } from './analysis.js';
 import { unreadGateAt } from './approvals.js';
 import type { Answer } from './decide.js';
@@ -47,7 +48,11 @@ export function obligationsOf(
       ...surroundings.invariants.flatMap((invariant) => questionsOfInvariant(explored, invariant)),
     ];
     for (const { key, demand, answer } of explored.ask(questions)) {
-      const verdict = verdictOf(demand, answer, explored.run);
+      const whole =
+        demand.kind === 'invariant' && isSharedBound(demand.invariant)
+          ? acrossConversations(answer, explored.system, demand.invariant)
+          : answer;
+      const verdict = verdictOf(demand, whole, explored.run);
       const earlier = found.get(key)?.verdict;
       found.set(key, { demand, verdict: earlier ? worse(earlier, verdict) : verdict });
     }
@@ -70,11 +75,11 @@ function questionsAt(
     questions.push({ key: `${keyOfSite(site)} ${identityOf(part)}`, demand, goal });
   };
   for (const requirement of distinct(contract.requires)) {
-    add(
-      { kind: 'requires', site, requirement },
-      requirement,
-      missingEvidence(explored.system, explored.callsAt(site), requirement),
-    );
+    const calls = explored.callsAt(site);
+    for (let item = 0; item < (calls[0]?.requirements.get(requirement)?.length ?? 1); item++) {
+      const goal = missingEvidence(explored.system, calls, requirement, item);
+      add({ kind: 'requires', site, requirement }, requirement, goal);
+    }
   }
   if (needsApprovalByDefault(site, influence)) {
     add(
@@ -119,14 +124,17 @@ function needsApprovalByDefault(
   influence: () => Influence,
 ): boolean {
   const { contract, impact, name } = binding;
-  if (contract.unattended || contract.requires.some(({ origin }) => origin === 'policy'))
-    return false;
+  if (contract.unattended || contract.requires.some(replacesApproval)) return false;
   // Whoever put an approval in front of a step wants it approved, whatever its inferred effect.
   if (workflow && changesState(impact.effect) && approvedIn(workflow).has(name)) return true;
   if (!isHighImpact(impact.effect) || (impact.contained !== undefined && !impact.slight))
     return false;
   if (agent !== undefined || !workflow || !node) return true;
   return influence().reaches(workflow, node) && !influence().hasGivenRecipients(workflow, node);
+}
+
+function replacesApproval({ origin, blanket, fact, when }: Requirement): boolean {
+  return origin === 'policy' && (!blanket || (isApproval(fact) && !when));
 }
 
 const approvedTools = new WeakMap<Workflow, Set<string>>();
@@ -146,13 +154,14 @@ function questionsOfInvariant(explored: ExploredRun, invariant: Invariant): Ques
   const isConcerned = ({ binding }: Site): boolean =>
     concerns(invariant, { tool: binding.name, effect: binding.impact.effect });
   if (invariant.origin === 'prose' && !sites.some(isConcerned)) return [];
-  return [
-    {
-      key: identityOf(entry, invariant),
-      demand: { kind: 'invariant', entry, invariant },
-      goal: brokenInvariant(explored.system, invariant),
-    },
-  ];
+  const goals = isSharedBound(invariant)
+    ? uncountedCalls(explored.system, invariant)
+    : [brokenInvariant(explored.system, invariant)];
+  return goals.map((goal) => ({
+    key: identityOf(entry, invariant),
+    demand: { kind: 'invariant', entry, invariant },
+    goal,
+  }));
 }
 
 function verdictOf(demand: Demand, answer: Answer, run: Run): Verdict {

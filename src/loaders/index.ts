@@ -10,6 +10,7 @@ import { messageOf } from '../util/errors.js';
 import { FORMAT_LOADERS } from './formats.generated.js';
 import { loadToolFile } from './formats/tool-list/file.js';
 import type { FormatLoader } from './loader.js';
+import type { EffectOf } from './policy/contracts.js';
 import { unappliedPolicies, unjudgedDemands } from './policy/idle.js';
 import { applyPolicy } from './policy/index.js';
 import { assignToolIds, dropRepeatedGaps, dropRepeatedTools } from './repeats.js';
@@ -66,12 +67,13 @@ export function loadModel(
   files: Files,
   policy: Policy | undefined,
   more: readonly FormatLoader[] = [],
+  effectOf: EffectOf = (_tool, _name, { effect }) => effect?.value ?? 'unknown',
 ): Model {
   const model = createModel();
   noteUnreadable(files, model);
   for (const loader of [...FORMAT_LOADERS, ...more]) run(loader, files, model, policy);
   loadTarget(files, model);
-  applyPolicy(policy ?? policyFromObject({}), files, model);
+  applyPolicy(policy ?? policyFromObject({}), files, model, effectOf);
   model.gaps.push(...unappliedPolicies(files, policy), ...unjudgedDemands(policy, model));
   dropRepeatedTools(model);
   assignToolIds(model);

@@ -21,6 +21,10 @@ export interface Requirement {
   /** The call uses the fact up. */
   readonly consumes: boolean;
   readonly origin: Origin;
+  /** For a defined fact: what must hold, with this requirement's keys in place of the parameters. */
+  readonly definition?: Expression;
+  /** An `effect:` key asks it of all tools alike, so it does not stand in for an approval. */
+  readonly blanket?: boolean;
 }
 
 export type Expiry =

@@ -8,6 +8,7 @@ export type Expression =
   | { readonly kind: 'not'; readonly operand: Expression }
   | Binary
   | FactValue
+  | RecordField
   | Pending
   | Chosen
   | Derived;
@@ -29,12 +30,18 @@ export interface Reference {
   readonly fallback?: string | boolean;
 }
 
+/** The step of a path that is written `[*]`: each item of a list. */
+export const EACH = '[*]';
+
 export type Comparison = '==' | '!=' | '<' | '<=' | '>' | '>=';
 export type Arithmetic = '+' | '-' | '*' | '/' | '%';
 
+/** Written `left.includes(right)`. */
+export type Method = 'includes' | 'startsWith';
+
 export interface Binary {
   readonly kind: 'binary';
-  readonly operator: Comparison | Arithmetic | '&&' | '||';
+  readonly operator: Comparison | Arithmetic | Method | '&&' | '||';
   readonly left: Expression;
   readonly right: Expression;
 }
@@ -44,6 +51,13 @@ export interface FactValue {
   readonly kind: 'fact';
   readonly name: string;
   readonly keys: readonly Expression[];
+}
+
+/** `$record(key).path`: a field of the stored record that the key selects. */
+export interface RecordField {
+  readonly kind: 'record';
+  readonly key: Expression;
+  readonly path: readonly string[];
 }
 
 /** A test of the calls that a `propose` step left pending. Without `tools`: whether there are any. */
@@ -87,6 +101,10 @@ export function binary(left: Expression, operator: Binary['operator'], right: Ex
   return { kind: 'binary', operator, left, right };
 }
 
+export function isMethod(name: string): name is Method {
+  return name === 'includes' || name === 'startsWith';
+}
+
 export function allOf(conditions: readonly Expression[]): Expression {
   return combine(conditions, '&&') ?? literal(true);
 }
@@ -112,6 +130,8 @@ function operandsOf(expression: Expression): readonly Expression[] {
       return [expression.left, expression.right];
     case 'fact':
       return expression.keys;
+    case 'record':
+      return [expression.key];
     case 'derived':
       return expression.from;
     default:
@@ -124,6 +144,32 @@ export function partsOf(expression: Expression): Expression[] {
   const parts = [expression];
   for (const part of parts) parts.push(...operandsOf(part));
   return parts;
+}
+
+/** Rebuilds an expression from the leaves up. `replace` may return nothing to keep a part. */
+export function rewrite(
+  expression: Expression,
+  replace: (part: Expression) => Expression | undefined,
+): Expression {
+  const rebuilt = withOperands(expression, (part) => rewrite(part, replace));
+  return replace(rebuilt) ?? rebuilt;
+}
+
+function withOperands(expression: Expression, map: (part: Expression) => Expression): Expression {
+  switch (expression.kind) {
+    case 'not':
+      return { kind: 'not', operand: map(expression.operand) };
+    case 'binary':
+      return binary(map(expression.left), expression.operator, map(expression.right));
+    case 'fact':
+      return { ...expression, keys: expression.keys.map(map) };
+    case 'record':
+      return { ...expression, key: map(expression.key) };
+    case 'derived':
+      return { kind: 'derived', from: expression.from.map(map) };
+    default:
+      return expression;
+  }
 }
 
 export function referencesIn(expression: Expression): Reference[] {

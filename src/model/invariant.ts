@@ -40,6 +40,8 @@ export type Invariant = InvariantForm & {
   readonly origin: Origin;
   /** The argument for each of whose values it holds separately. */
   readonly per?: string;
+  /** All conversations share the count. */
+  readonly across?: 'conversations';
   readonly severity?: Severity;
   readonly recovery?: string;
 };

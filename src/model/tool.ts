@@ -75,7 +75,7 @@ export interface Binding {
   /** It may not be there at all: this gap could hide it. */
   presumed?: Gap;
   /** The runtime guard wraps it. `claimed` when only the policy says so. */
-  guard?: Located<'claimed' | 'seen'>;
+  guard?: Located<'claimed' | 'seen'> & { readonly hasStore?: boolean };
   /** The guard wraps others in its run and not this. A trap reports that, and stands for what it can then break. */
   outsideGuard?: boolean;
   /** The harness repeats a failed call this many more times. */

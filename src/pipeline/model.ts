@@ -1,5 +1,6 @@
 import { analyzeModel } from '../analysis/index.js';
 import { infer } from '../heuristics/index.js';
+import { impactOf } from '../heuristics/impact.js';
 import { prepareCode } from '../loaders/formats/code/index.js';
 import { loadModel } from '../loaders/index.js';
 import type { Model } from '../model/model.js';
@@ -13,7 +14,9 @@ const GAPS_SHOWN = 10;
 
 /** What the loaders find, with the policy applied and effects inferred. */
 export function modelOf({ files, policy }: Project): Model {
-  const model = locatingErrors(files, () => loadModel(files, policy));
+  const model = locatingErrors(files, () =>
+    loadModel(files, policy, [], (...tool) => impactOf(...tool).effect),
+  );
   infer(model);
   return model;
 }

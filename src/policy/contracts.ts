@@ -1,4 +1,5 @@
 import { createContract, type Contract } from '../model/contract.js';
+import type { Effect } from '../model/effect.js';
 import { getOrCreate } from '../util/maps.js';
 import { MultiMap } from '../util/multi-map.js';
 import type { Policy, ToolEntry } from './policy.js';
@@ -13,14 +14,23 @@ function entryMatches(entry: ToolEntry, name: string, scopes: readonly string[])
   return matchesName(pattern, name) && scopes.some((each) => matchesName(scope, each));
 }
 
-function literalLength({ key }: ToolEntry): number {
-  return key.replace(/[*?]|\[.*?\]|\{.*?\}/g, '').length;
+function literalLength({ key, scope = '', byEffect }: ToolEntry): number {
+  return (byEffect ? scope : key).replace(/[*?]|\[.*?\]|\{.*?\}/g, '').length;
 }
 
-/** An exact name beats a glob, then a scope beats none, then the longer pattern wins, and then the later. */
+function rankOf({ byEffect, pattern }: ToolEntry): number {
+  if (byEffect) return byEffect.except ? 0 : 1;
+  return isGlob(pattern) ? 2 : 3;
+}
+
+function admits({ byEffect }: ToolEntry, effect: Effect | undefined): boolean {
+  return !byEffect || (effect !== undefined && (byEffect.effect === effect) !== byEffect.except);
+}
+
+/** An exact name beats a glob, which beats an effect. Then a scope beats none, then the longer pattern wins, and then the later. */
 function bySpecificity(a: ToolEntry, b: ToolEntry): number {
   return (
-    Number(isGlob(b.pattern)) - Number(isGlob(a.pattern)) ||
+    rankOf(a) - rankOf(b) ||
     Number(a.scope !== undefined) - Number(b.scope !== undefined) ||
     literalLength(a) - literalLength(b)
   );
@@ -44,16 +54,17 @@ function indexOf(policy: Policy): Index {
   });
 }
 
-/** The entries about a tool that goes by any of `names`, the most specific last. */
+/** The entries about a tool that goes by any of `names`, the most specific last. Without its effect, no `effect:` key applies. */
 export function entriesFor(
   policy: Policy,
   names: readonly string[],
   scopes: readonly string[] = [],
+  effect?: Effect,
 ): ToolEntry[] {
   const { exact, globs } = indexOf(policy);
   const matching = names.flatMap((name) =>
-    [...globs, ...(exact.get(name.slice(name.lastIndexOf('/') + 1)) ?? [])].filter((entry) =>
-      entryMatches(entry, name, scopes),
+    [...globs, ...(exact.get(name.slice(name.lastIndexOf('/') + 1)) ?? [])].filter(
+      (entry) => admits(entry, effect) && entryMatches(entry, name, scopes),
     ),
   );
   return [...new Set(matching)].sort(bySpecificity);

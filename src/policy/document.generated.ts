@@ -320,7 +320,19 @@ export interface PolicyDocument {
    */
   overrides?: Override[] | null;
   /**
-   * Contracts, by a tool's name, a glob, or `scope/tool` for one agent or workflow.
+   * Facts that data decides: a condition for each `name` or `name(parameter, ...)`.
+   */
+  facts?: {
+    [k: string]: string;
+  } | null;
+  /**
+   * What code that cannot be read does, by `package#path` or `file#path`. A path may end in `*`.
+   */
+  calls?: {
+    [k: string]: CallDeclaration;
+  } | null;
+  /**
+   * Contracts, by a tool's name, a glob, `effect:money`, `effect:!read`, or `scope/tool` for one agent or workflow.
    */
   tools?: {
     [k: string]: ToolContract;
@@ -363,6 +375,23 @@ export interface Override {
    */
   files: string[];
   rules: RuleLevels;
+}
+/**
+ * Your word on what a call does.
+ */
+export interface CallDeclaration {
+  /**
+   * Its effect, or `none`.
+   */
+  effect?: "none" | "read" | "write" | "send" | "money" | "destructive" | "exec";
+  /**
+   * It answers true only when a person said yes.
+   */
+  asks?: boolean;
+  /**
+   * Labels that its result carries: `untrusted`, `private` or your own.
+   */
+  returns?: string[];
 }
 /**
  * A graph of steps.
@@ -434,6 +463,10 @@ export interface InvariantDeclaration {
    * It holds separately for each value of this argument.
    */
   per?: string;
+  /**
+   * With `atMost`: all conversations share the count.
+   */
+  across?: "conversations";
   /**
    * These are never called. With `after`: not once that has succeeded.
    */

@@ -4,6 +4,7 @@ import type {
   Derived,
   Expression,
   Pending,
+  RecordField,
   Reference,
 } from '../model/expression.js';
 import { isJsonArray, isJsonObject, type Json } from '../model/json.js';
@@ -11,7 +12,7 @@ import { isJsonArray, isJsonObject, type Json } from '../model/json.js';
 export type Value = Json | undefined;
 
 /** The parts of an expression whose values come from outside it. */
-export type Input = Reference | Pending | Chosen | Derived;
+export type Input = Reference | RecordField | Pending | Chosen | Derived;
 
 export interface Environment {
   read(input: Input): Value;
@@ -46,6 +47,10 @@ export function operate(left: Value, operator: Binary['operator'], right: Value)
   if (operator === '||') return left || right;
   if (operator === '==') return isSameValue(left, right);
   if (operator === '!=') return !isSameValue(left, right);
+  if (operator === 'includes' && isJsonArray(left))
+    return left.some((item) => isSameValue(item, right));
+  if (operator === 'includes' || operator === 'startsWith')
+    return typeof left === 'string' && typeof right === 'string' && left[operator](right);
   if (!isOrdered(left) || !isOrdered(right)) {
     return operator.startsWith('<') || operator.startsWith('>') ? false : undefined;
   }
@@ -95,6 +100,19 @@ export function keyOf(value: Value): string {
   if (!isJsonObject(value)) return JSON.stringify(value ?? null);
   const names = Object.keys(value).sort();
   return `{${names.map((name) => `${JSON.stringify(name)}:${keyOf(value[name])}`).join(',')}}`;
+}
+
+/** `7` and `"7"` name one entity, since a tool that is given either finds the same thing. */
+export function asEntity(value: Value): Json {
+  if (isJsonArray(value)) return value.map(asEntity);
+  if (isJsonObject(value))
+    return Object.fromEntries(Object.entries(value).map(([name, part]) => [name, asEntity(part)]));
+  const number = typeof value === 'string' ? Number(value) : NaN;
+  return Number.isFinite(number) && String(number) === value ? number : (value ?? null);
+}
+
+export function entityKey(value: Value): string {
+  return keyOf(asEntity(value));
 }
 
 export function valueAt(root: Value, path: readonly string[]): Value {

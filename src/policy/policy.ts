@@ -1,5 +1,5 @@
 import type { Contract, Gate } from '../model/contract.js';
-import type { Label } from '../model/effect.js';
+import type { KnownEffect, Label } from '../model/effect.js';
 import type { Severity } from '../model/finding.js';
 import type { Invariant, MessageEvent } from '../model/invariant.js';
 import type { Schema } from '../model/schema.js';
@@ -17,6 +17,7 @@ export interface Policy {
   readonly rules: readonly RuleSetting[];
   readonly overrides: readonly Override[];
   readonly tools: readonly ToolEntry[];
+  readonly calls: readonly CallEntry[];
   readonly agents: readonly AgentEntry[];
   readonly workflows: readonly WorkflowEntry[];
   readonly invariants: readonly Invariant[];
@@ -44,13 +45,31 @@ export interface ToolEntry {
   readonly key: string;
   readonly span: Span;
   readonly scope?: string;
+  /** For an `effect:` key it is `*`. */
   readonly pattern: string;
+  /** It is about the tools that have this effect or, with `except`, any other. */
+  readonly byEffect?: { readonly effect: KnownEffect; readonly except: boolean };
   readonly description?: Text;
   readonly input?: Schema;
   readonly output?: Schema;
   /** All but `needsApproval`, which a more specific entry can take back. */
   readonly contract: Contract;
   readonly needsApproval?: Gate | false;
+}
+
+/** The user's word on a call whose code cannot be read. */
+export interface CallEntry {
+  /** As written: `module#path`. */
+  readonly key: string;
+  readonly span: Span;
+  /** A package or a file, as written. */
+  readonly module: string;
+  /** It may end in `*`. */
+  readonly path: string;
+  readonly effect?: KnownEffect | 'none';
+  /** It answers true only when a person said yes. */
+  readonly asks: boolean;
+  readonly returns: readonly Label[];
 }
 
 export interface AgentEntry {

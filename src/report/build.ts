@@ -100,11 +100,21 @@ function reportFinding(
   };
 }
 
+function countingOf(obligation: Obligation): Pick<ReportedObligation, 'counted'> {
+  if (obligation.kind !== 'invariant' || !('atMost' in obligation.invariant)) return {};
+  return { counted: obligation.invariant.across ? 'across conversations' : 'per conversation' };
+}
+
 function reportObligation(
   obligation: Obligation,
   reportWitness: ReportWitness,
 ): ReportedObligation {
-  const head = { kind: obligation.kind, ...obligation.subject, verdict: obligation.verdict };
+  const head = {
+    kind: obligation.kind,
+    ...obligation.subject,
+    ...countingOf(obligation),
+    verdict: obligation.verdict,
+  };
   switch (obligation.verdict) {
     case 'proved':
       return obligation.assumes.length > 0 ? { ...head, assumes: obligation.assumes } : head;

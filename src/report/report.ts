@@ -52,6 +52,8 @@ export interface ReportedEdit extends Region {
 export interface ReportedObligation extends Subject {
   readonly kind: 'requires' | 'approval' | 'invariant' | 'where' | 'flow';
   readonly verdict: 'proved' | 'violated' | 'unknown';
+  /** What a count or a sum is kept for. */
+  readonly counted?: 'per conversation' | 'across conversations';
   readonly reason?: string;
   /** The policy's claims that a proof rests on. Absent when there are none. */
   readonly assumes?: readonly string[];

@@ -45,7 +45,13 @@ export function findingCounts({ summary, suppressed }: Report): string {
 }
 
 /** The obligation as a short statement, such as "issue_refund requires return_received". */
-export function statementOf({ kind, tool = '', fact, name }: ReportedObligation): string {
+export function statementOf({
+  kind,
+  tool = '',
+  fact,
+  name,
+  counted: scope,
+}: ReportedObligation): string {
   switch (kind) {
     case 'requires':
       return `${tool} requires ${fact ?? 'its evidence'}`;
@@ -56,7 +62,7 @@ export function statementOf({ kind, tool = '', fact, name }: ReportedObligation)
     case 'flow':
       return `${tool} takes no ${name ?? 'forbidden'} data`;
     case 'invariant':
-      return `invariant ${name ?? ''}`;
+      return `invariant ${name ?? ''}${scope ? `, ${scope}` : ''}`;
   }
 }
 

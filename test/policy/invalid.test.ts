@@ -37,7 +37,7 @@ it.each([
   [tool('where: $args.n = 1'), 'compare with =='],
   [tool('where: $arg.n > 1'), '3:12 There is no $arg. Did you mean "$args"?'],
   [tool('where: amount > 1'), 'Write $args.amount for an argument'],
-  [tool('where: $args.s.includes(1)'), 'functions cannot be called'],
+  [tool('where: $args.s.match(1)'), 'functions cannot be called'],
   [tool('where: ! $args.ok'), 'put the condition in quotes'],
   [
     `${tool('')}\n  refnd: { effect: money }`,

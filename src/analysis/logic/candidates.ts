@@ -1,4 +1,6 @@
 // A condition's answer changes only at the values that it mentions, so a few values around those stand for all.
+import { isMethod } from '../../model/expression.js';
+import type { Json } from '../../model/json.js';
 import { keyOf, type Value } from '../../policy/evaluate.js';
 import { flatMap } from '../../util/flat-map.js';
 import { isOrdering, type Atom } from './atoms.js';
@@ -9,6 +11,8 @@ import { isBoolean, subtermsOf, valueOf, type Term } from './terms.js';
 export const SPREAD = 3;
 export const HUGE = 1e15;
 const NEARLY = 1e-9;
+/** Keeps apart the pieces of a text, so that they do not spell something else. */
+const SPACER = '~';
 
 function landmarksIn({ term }: Atom): Value[] {
   const landmarks = flatMap(subtermsOf(term), (part): Value[] => {
@@ -52,7 +56,12 @@ export function sharedCandidates(atoms: readonly Atom[]): Value[] {
   const numbers = numbersAround(landmarks.filter((value) => typeof value === 'number'));
   const strings = landmarks.filter((value) => typeof value === 'string').map((text) => `${text}~`);
   const others = landmarks.filter((value) => typeof value !== 'number' && value !== null);
-  const all = [...new Set(numbers), true, false, ...others, '', ...strings, undefined];
+  const asksForItem = atoms.some(
+    ({ term }) => isMethodCall(term) && term.right.kind !== 'constant',
+  );
+  const items = asksForItem ? ['item', 1, ...others] : [];
+  const lists = items.flatMap((item) => [item, [item ?? null]]);
+  const all = [...new Set(numbers), true, false, ...others, ...lists, '', ...strings, undefined];
   // The missing value goes last: it is the least telling reason for a condition to fail.
   const present = all.filter((value) => value !== undefined);
   return [...new Map(present.map((value) => [keyOf(value), value])).values(), undefined];
@@ -61,6 +70,25 @@ export function sharedCandidates(atoms: readonly Atom[]): Value[] {
 /** Values of each type that no other variable has, so that unrelated references differ. */
 export function ownCandidates(serial: number): Value[] {
   return [`value-${String(serial)}`, serial, { id: serial }, [serial]];
+}
+
+function isMethodCall(term: Term): term is Term & { readonly kind: 'binary' } {
+  return term.kind === 'binary' && isMethod(term.operator);
+}
+
+/** The text and the list that hold what these atoms ask one variable to hold, and nothing more. */
+export function containerCandidates(atoms: readonly Atom[], serial: number): Value[] {
+  if (!atoms.some(({ term }) => isMethodCall(term))) return [];
+  const asked = (operator: string): Json[] =>
+    flatMap(atoms, ({ term, holds }) =>
+      holds && isMethodCall(term) && term.operator === operator && term.right.kind === 'constant'
+        ? [term.right.value ?? null]
+        : [],
+    );
+  const texts = (values: Json[]): string[] => values.filter((value) => typeof value === 'string');
+  const [prefix = ''] = texts(asked('startsWith')).sort((a, b) => b.length - a.length);
+  const own = SPACER.repeat(serial);
+  return [[prefix, ...texts(asked('includes'))].join(SPACER) + own, [...asked('includes'), own]];
 }
 
 /** Whether failing to find values among the candidates shows that there are none. */
@@ -80,6 +108,8 @@ function mentionsStrings({ term }: Atom): boolean {
 function isSimple(term: Term): boolean {
   if (!('operands' in term)) return true;
   if (!isBoolean(term)) return false;
+  if (term.kind === 'binary' && isMethod(term.operator))
+    return isPlain(term) && term.right.kind === 'constant' && !term.right.key.includes(SPACER);
   if (isPlain(term)) return true;
   // Rounding can move the exact crossing, which matters only to equality.
   return isOrdering(term) && term.variables.length === 1 && term.operands.every(isLinear);

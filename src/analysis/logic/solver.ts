@@ -1,7 +1,13 @@
 import type { Value } from '../../policy/evaluate.js';
 import { aliasIn, type Atom } from './atoms.js';
-import { candidatesSuffice, ownCandidates, sharedCandidates, SPREAD } from './candidates.js';
-import { valueOf, type Variable } from './terms.js';
+import {
+  candidatesSuffice,
+  containerCandidates,
+  ownCandidates,
+  sharedCandidates,
+  SPREAD,
+} from './candidates.js';
+import { substitute, valueOf, type Variable } from './terms.js';
 
 export type Solution = ReadonlyMap<Variable, Value>;
 
@@ -24,6 +30,7 @@ export function solve(
 ): Solution | 'impossible' | 'undecided' {
   const unknownOf = mergeEqualVariables(atoms);
   const unknowns = [...new Set(unknownOf.values())];
+  if (unknowns.length < unknownOf.size && contradict(atoms, unknownOf)) return 'impossible';
   const position = new Map(unknowns.map((unknown, index) => [unknown, index]));
   const ownAtoms = new Map(unknowns.map((unknown): [Unknown, Atom[]] => [unknown, []]));
   for (const atom of atoms) {
@@ -44,9 +51,11 @@ export function solve(
     const marks = unknown.members.some((member) => related.has(member))
       ? shared
       : sharedCandidates(own);
-    unknown.candidates = [...ownCandidates(serial), ...marks].filter((value) =>
-      own.every((atom) => isTrue(atom, () => value)),
-    );
+    unknown.candidates = [
+      ...ownCandidates(serial),
+      ...containerCandidates(own, serial),
+      ...marks,
+    ].filter((value) => own.every((atom) => isTrue(atom, () => value)));
     if (unknown.candidates.length === 0) return candidatesSuffice(own) ? 'impossible' : 'undecided';
   }
   const found = backtrack(unknowns);
@@ -56,6 +65,19 @@ export function solve(
 
 function isTrue({ term, holds }: Atom, read: (variable: Variable) => Value): boolean {
   return Boolean(valueOf(term, read)) === holds;
+}
+
+/** Whether two atoms say opposite things, once equal variables go by one name. */
+function contradict(atoms: readonly Atom[], unknownOf: ReadonlyMap<Variable, Unknown>): boolean {
+  const said = new Map<string, boolean>();
+  return atoms.some(({ term, holds }) => {
+    const { key } = substitute(term, (part) =>
+      part.kind === 'variable' ? unknownOf.get(part)?.members[0] : undefined,
+    );
+    const opposite = said.get(key) === !holds;
+    said.set(key, holds);
+    return opposite;
+  });
 }
 
 function mergeEqualVariables(atoms: readonly Atom[]): Map<Variable, Unknown> {

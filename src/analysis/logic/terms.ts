@@ -1,6 +1,6 @@
 // Expressions with their references resolved to variables. Equal terms have equal keys.
-import type { Binary } from '../../model/expression.js';
-import type { JsonObject } from '../../model/json.js';
+import { isMethod, type Binary } from '../../model/expression.js';
+import { isJsonArray, type JsonObject } from '../../model/json.js';
 import { keyOf, operate, valueAt, type Value } from '../../policy/evaluate.js';
 import { flatMap } from '../../util/flat-map.js';
 import { admits, shapeAt, type Shape } from './shapes.js';
@@ -112,6 +112,10 @@ export function operation(left: Term, operator: Binary['operator'], right: Term)
   if (left.kind === 'constant' && right.kind === 'constant') {
     return constant(operate(left.value, operator, right.value));
   }
+  if (operator === 'includes' && left.kind === 'constant' && isJsonArray(left.value)) {
+    const tests = left.value.map((item) => operation(right, '==', constant(item)));
+    return tests.reduce((any, test) => operation(any, '||', test), constant(false));
+  }
   if (operator === '!=') return negation(operation(left, '==', right));
   if (operator === '>') return operation(right, '<', left);
   if (operator === '>=') return operation(right, '<=', left);
@@ -151,7 +155,8 @@ export function factValue(name: string, keys: readonly Term[]): Term {
 }
 
 export function isBoolean(term: Term): boolean {
-  if (term.kind === 'binary') return ['==', '<', '<='].includes(term.operator);
+  if (term.kind === 'binary')
+    return ['==', '<', '<='].includes(term.operator) || isMethod(term.operator);
   return term.kind === 'not' || term.kind === 'fits';
 }
 
@@ -172,10 +177,21 @@ export function subtermsOf(term: Term): Term[] {
   return all;
 }
 
+/** A step of a path that leads from a key to the record that it selects, so that the record goes wherever the key does. */
+export const RECORD = '\0record';
+const RECORDS_OF_CONSTANTS = new Holder('record');
+
 /** The field at a path inside a term's value, where that can be named. */
 export function fieldOf(term: Term, path: readonly string[]): Term | undefined {
   if (path.length === 0) return term;
-  if (term.kind === 'constant') return constant(valueAt(term.value, path));
+  if (term.kind === 'constant') {
+    const depth = path.indexOf(RECORD);
+    if (depth < 0) return constant(valueAt(term.value, path));
+    return RECORDS_OF_CONSTANTS.at([
+      keyOf(valueAt(term.value, path.slice(0, depth))),
+      ...path.slice(depth),
+    ]);
+  }
   return term.kind === 'variable' ? term.holder.at([...term.path, ...path]) : undefined;
 }
 

@@ -10,9 +10,6 @@ import type { Context } from './context.js';
 import { ENTITY } from './slice.js';
 import type { World } from './state.js';
 
-/** How far below zero a total is followed, in multiples of its limit. Stopping early only overstates it. */
-const CREDIT_FOLLOWED = 4;
-
 /** A deadline has passed. Like any `eventually`, that counts only against a run that goes on to finish. */
 const OVERDUE = Infinity;
 
@@ -103,8 +100,7 @@ function countOwnCall(
   const largest = Math.min(only ? high : Math.max(high, 0), guarded ? room : Infinity);
   const amount = largest === Infinity ? Math.max(Math.floor(room) + 1, 1) : largest;
   const { state, broken } = onCall(invariant, before, call, amount);
-  const floor = -CREDIT_FOLLOWED * (Math.abs(invariant.atMost) + Math.abs(amount));
-  const spent = context.decide(moved(world, index, Math.max(state, floor)), {
+  const spent = context.decide(moved(world, index, state), {
     kind: 'amount',
     term,
     atLeast: amount,

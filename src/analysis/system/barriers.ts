@@ -1,11 +1,13 @@
 import { isApproval, type Contract, type Fact, type Gate } from '../../model/contract.js';
 import type { Expression } from '../../model/expression.js';
-import type { Invariant } from '../../model/invariant.js';
+import type { Model } from '../../model/model.js';
 import type { Site } from '../../model/obligation.js';
 import { spanKey } from '../../model/span.js';
+import { withoutRecords } from '../../policy/conditions.js';
 import { concerns, isEnforceable } from '../../policy/step/automata.js';
-import { TRUE, type Term } from '../logic/terms.js';
+import { negation, operation, TRUE, type Term } from '../logic/terms.js';
 import { approvalOf, type Barrier, type BoundFact } from './graph.js';
+import { bindItems } from './items.js';
 
 type Bind = (expression: Expression) => Term;
 
@@ -23,7 +25,12 @@ export function claimOf(gate: Gate, tool: string): string | undefined {
   return gate.kind === 'approval' ? `${tool} needsApproval` : `${tool} is gated`;
 }
 
-export function gateBarriers({ gates }: Contract, tool: string, bind: Bind): Barrier[] {
+export function gateBarriers(
+  { gates }: Contract,
+  tool: string,
+  bind: Bind,
+  model: Model,
+): Barrier[] {
   if (gates.length === 0) return [];
   return gates.flatMap((gate): Barrier[] => {
     const base = {
@@ -35,7 +42,12 @@ export function gateBarriers({ gates }: Contract, tool: string, bind: Bind): Bar
       case 'check':
         return [];
       case 'fact':
-        return [{ ...base, kind: 'fact', fact: bindFact(gate.fact, tool, bind), when: TRUE }];
+        return bindItems(model, gate.fact, bind).map((item) => ({
+          ...base,
+          kind: 'fact',
+          fact: bindFact(gate.fact, tool, item.bind),
+          when: item.when(),
+        }));
       case 'approval':
         return [{ ...base, kind: 'approval', when: gate.when ? bind(gate.when) : TRUE }];
       case 'condition':
@@ -47,7 +59,7 @@ export function gateBarriers({ gates }: Contract, tool: string, bind: Bind): Bar
 }
 
 /** The runtime guard turns each of the policy's obligations into a gate. */
-export function guardBarriers(site: Site, invariants: readonly Invariant[], bind: Bind): Barrier[] {
+export function guardBarriers(site: Site, model: Model, bind: Bind): Barrier[] {
   const { guard, contract, name: tool, impact } = site.binding;
   if (guard === undefined) return [];
   const claim = guard.value === 'claimed' ? `${site.agent?.name ?? tool} is guarded` : undefined;
@@ -63,22 +75,28 @@ export function guardBarriers(site: Site, invariants: readonly Invariant[], bind
     ({ origin, fact }) => origin === 'policy' && !checked.has(fact.name),
   );
   return [
-    ...required.map((requirement): Barrier => {
-      const base = barrier(`${tool} ${requirement.fact.name}`, requirement);
-      const when = requirement.when ? bind(requirement.when) : TRUE;
-      if (isApproval(requirement.fact)) return { ...base, kind: 'approval', when };
-      return { ...base, kind: 'fact', fact: bindFact(requirement.fact, tool, bind), when };
-    }),
+    ...required.flatMap((requirement) =>
+      bindItems(model, requirement.fact, bind).map((item): Barrier => {
+        const { fact, definition } = requirement;
+        const base = barrier(`${tool} ${fact.name}`, requirement);
+        const when = item.when(requirement.when);
+        if (isApproval(fact)) return { ...base, kind: 'approval', when };
+        if (!definition)
+          return { ...base, kind: 'fact', fact: bindFact(fact, tool, item.bind), when };
+        const condition = operation(negation(when), '||', item.bind(withoutRecords(definition)));
+        return { ...base, kind: 'condition', condition };
+      }),
+    ),
     ...contract.where.map((where): Barrier => ({
       ...barrier(`${tool} where`, where),
       kind: 'condition',
-      condition: bind(where.value),
+      condition: bind(withoutRecords(where.value)),
     })),
     ...contract.forbids.map((label): Barrier => ({
       ...barrier(`${tool} forbids`, label),
       kind: 'opaque',
     })),
-    ...invariants
+    ...model.invariants
       .filter(
         (invariant) =>
           isEnforceable(invariant) && concerns(invariant, { tool, effect: impact.effect }),

@@ -11,6 +11,8 @@ import type { Outcome, Site, WitnessStep } from '../../model/obligation.js';
 import type { Gap } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
 import type { Arguments } from '../../model/workflow.js';
+import { itemsOf } from '../../policy/items.js';
+import { extended } from '../../util/extended.js';
 import { TRUE, type Holder, type Term, type Variable } from '../logic/terms.js';
 import { bindFact, gateBarriers, guardBarriers } from './barriers.js';
 import type { SystemBuilder } from './builder.js';
@@ -20,12 +22,16 @@ import {
   type Barrier,
   type Conditional,
   type Flow,
+  type Gain,
   type Invocation,
+  type Need,
   type Point,
   type Step,
   type Write,
 } from './graph.js';
+import { bindItems, followedLength } from './items.js';
 import { Binder, type Names } from './names.js';
+import { inOneSpelling } from './spelling.js';
 
 export interface CallPlace {
   readonly site: Site;
@@ -56,20 +62,30 @@ export class CallLowering {
     const result = caller.context ? builder.holder(true, binding.tool.output?.json) : caller.result;
     const given = caller.context ? [] : Object.entries(caller.args);
     const argument = (path: readonly string[]): Term => args.at(path);
-    const binder = new Binder(builder, names, { argument, result });
+    const binder = new Binder(builder, names, {
+      argument,
+      result,
+      given: caller.context ? undefined : caller.args,
+    });
     const inputs = caller.context
       ? [caller.context]
       : given.flatMap(([, { value }]) => binder.inputsOf(value));
     const writes: Write[] = [{ target: args.at([]) }];
     for (const [name, { value }] of given) {
       const followed = value.kind !== 'chosen' && value.kind !== 'derived';
-      if (followed) writes.push({ target: args.at([name]), value: binder.bind(value) });
+      const spelt = inOneSpelling(name, value, binding.contract, builder.model);
+      if (followed) writes.push({ target: args.at([name]), value: binder.bind(spelt) });
     }
     const summary = place.echo === 'summary';
     const contract = summary
       ? { ...binding.contract, gates: [] }
       : withOutsideFacts(binding.contract, builder.model);
-    const { requirements, losses, gains } = bindFacts(contract, binding.name, binder.bind);
+    const { requirements, losses, gains } = bindFacts(
+      contract,
+      binding.name,
+      binder.bind,
+      builder.model,
+    );
     this.call = {
       site,
       tool: binding.name,
@@ -79,11 +95,12 @@ export class CallLowering {
       scope: place.scope,
       bind: binder.bind,
       argument,
+      items: (key) => itemsOf([key], () => followedLength(builder.model)),
       inputs,
       result,
       barriers: [
-        ...gateBarriers(contract, binding.name, binder.bind),
-        ...(summary ? [] : guardBarriers(site, builder.model.invariants, binder.bind)),
+        ...gateBarriers(contract, binding.name, binder.bind, builder.model),
+        ...(summary ? [] : guardBarriers(site, builder.model, binder.bind)),
       ].sort(approvalsFirst),
       requirements,
       losses,
@@ -178,33 +195,35 @@ function bindFacts(
   { requires, invalidates, establishes }: Contract,
   tool: string,
   bind: (expression: Expression) => Term,
+  model: Model,
 ): Pick<Invocation, 'requirements' | 'losses' | 'gains'> {
-  const conditional = (fact: Fact, when?: Expression): Conditional => ({
-    fact: bindFact(fact, tool, bind),
-    when: when ? bind(when) : TRUE,
-  });
-  const requirements = new Map<Requirement, Conditional>();
-  for (const need of requires) requirements.set(need, conditional(need.fact, need.when));
+  const each = (fact: Fact, when?: Expression, value?: Expression): Gain[] =>
+    bindItems(model, fact, bind).map((item) => ({
+      fact: bindFact(fact, tool, item.bind),
+      when: item.when(when),
+      value: value && item.bind(value),
+    }));
+  const needsOf = (need: Requirement): Need[] =>
+    each(need.fact, need.when, need.definition).map(({ fact, when, value }) => ({
+      fact,
+      when,
+      definition: value,
+    }));
+  const requirements = new Map(requires.map((need) => [need, needsOf(need)]));
   const losses: Conditional[] = [];
-  requirements.forEach((bound, { consumes }) => {
-    if (consumes) losses.push(bound);
+  requirements.forEach((needs, { consumes }) => {
+    if (consumes) losses.push(...needs);
   });
-  for (const fact of invalidates)
-    losses.push(
-      isApproval(fact) ? { fact: { name: ANY_APPROVAL, keys: [] }, when: TRUE } : conditional(fact),
+  for (const fact of invalidates) {
+    if (isApproval(fact)) losses.push({ fact: { name: ANY_APPROVAL, keys: [] }, when: TRUE });
+    else losses.push(...each(fact));
+  }
+  const gains = establishes
+    .filter(({ fact }) => !isApproval(fact))
+    .flatMap(({ fact, when, value, expiresAfter }) =>
+      each(fact, when, value).map((gain) => extended(gain, { expiry: expiresAfter })),
     );
-  return {
-    requirements,
-    losses,
-    gains: establishes
-      .filter(({ fact }) => !isApproval(fact))
-      .map(({ fact, when, value, expiresAfter }) => ({
-        fact: bindFact(fact, tool, bind),
-        when: when ? bind(when) : TRUE,
-        value: value && bind(value),
-        expiry: expiresAfter,
-      })),
-  };
+  return { requirements, losses, gains };
 }
 
 const ENDINGS = { ok: '', failed: ', which fails', refused: ', which is refused' };

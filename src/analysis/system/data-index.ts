@@ -135,7 +135,9 @@ export class DataIndex {
 
 function termsOfCall(call: Invocation): Term[] {
   const terms = [...call.inputs, ...call.contract.where.map(({ value }) => call.bind(value))];
-  for (const { fact, when } of [...call.requirements.values(), ...call.losses, ...call.gains])
+  const needs = [...call.requirements.values()].flat();
+  for (const { definition } of needs) if (definition) terms.push(definition);
+  for (const { fact, when } of [...needs, ...call.losses, ...call.gains])
     terms.push(when, ...fact.keys);
   for (const { value } of call.gains) if (value) terms.push(value);
   for (const barrier of call.barriers) {

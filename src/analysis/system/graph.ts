@@ -5,6 +5,7 @@ import type { Expression } from '../../model/expression.js';
 import type { Invariant } from '../../model/invariant.js';
 import type { Outcome, Site, WitnessStep } from '../../model/obligation.js';
 import type { Gap, Note } from '../../model/span.js';
+import type { Item } from '../../policy/items.js';
 import type { CalledTool } from '../../policy/step/automata.js';
 import {
   constant,
@@ -112,11 +113,13 @@ export interface Invocation extends CalledTool {
   readonly scope: number;
   readonly bind: (expression: Expression) => Term;
   readonly argument: (path: readonly string[]) => Term;
+  /** The followed items of the lists that a path goes through. */
+  readonly items: (path: Expression) => readonly Item[];
   /** What the arguments are made from. */
   readonly inputs: readonly Variable[];
   readonly result: Holder;
   readonly barriers: readonly Barrier[];
-  readonly requirements: ReadonlyMap<Requirement, Conditional>;
+  readonly requirements: ReadonlyMap<Requirement, readonly Need[]>;
   readonly losses: readonly Conditional[];
   readonly gains: readonly Gain[];
 }
@@ -124,6 +127,11 @@ export interface Invocation extends CalledTool {
 export interface Conditional {
   readonly fact: BoundFact;
   readonly when: Term;
+}
+
+/** A requirement, or one item of one. */
+export interface Need extends Conditional {
+  readonly definition?: Term;
 }
 
 export interface Gain extends Conditional {

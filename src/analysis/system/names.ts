@@ -1,9 +1,13 @@
 import { partsOf, type Expression, type Pending, type Reference } from '../../model/expression.js';
+import type { Arguments } from '../../model/workflow.js';
+import { valueAt } from '../../policy/evaluate.js';
 import {
   constant,
   factValue,
+  fieldOf,
   negation,
   operation,
+  RECORD,
   type Holder,
   type Term,
   type Variable,
@@ -23,6 +27,8 @@ export interface Names {
 interface CallNames {
   readonly argument: (path: readonly string[]) => Term;
   readonly result: Holder;
+  /** What a node gives it. */
+  readonly given?: Arguments;
 }
 
 /** Turns the expressions of one step into terms. */
@@ -51,6 +57,11 @@ export class Binder {
         );
       case 'fact':
         return factValue(expression.name, expression.keys.map(this.bind));
+      case 'record':
+        return (
+          fieldOf(this.bindKey(expression.key), [RECORD, ...expression.path]) ??
+          this.arbitrary(expression)
+        );
       case 'pending':
         return this.testPending(expression);
       default:
@@ -84,6 +95,13 @@ export class Binder {
       default:
         return this.builder[root].at(path);
     }
+  }
+
+  /** A literal's record is named outright, since nothing copies it to the argument. */
+  private bindKey(key: Expression): Term {
+    const [name = '', ...rest] = key.kind === 'reference' && key.root === 'args' ? key.path : [];
+    const given = this.call?.given?.[name]?.value;
+    return given?.kind === 'literal' ? constant(valueAt(given.value, rest)) : this.bind(key);
   }
 
   private arbitrary(expression: Expression): Term {

@@ -1,7 +1,7 @@
 import type { Contract, Requirement } from '../../model/contract.js';
 import { referencesIn, type Expression } from '../../model/expression.js';
 import type { Invariant } from '../../model/invariant.js';
-import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { isJsonArray, isJsonObject, type Json, type JsonObject } from '../../model/json.js';
 import { concerns } from '../../policy/step/automata.js';
 import type { Value } from '../../policy/evaluate.js';
 import type { Call } from '../../policy/step/step.js';
@@ -30,16 +30,19 @@ function expressionsOf({
     else if (gate.kind === 'condition') others.push(gate.condition);
   }
   for (const fact of invalidates) keys.push(...fact.keys);
+  for (const { definition } of requires) others.push(definition);
   for (const { value } of [...establishes, ...where]) others.push(value);
   return keys.concat(others.filter((part) => part !== undefined));
 }
 
 const mentioned = new WeakMap<Contract, Record<'args' | 'result', Path[]>>();
 
-function pathsIn(contract: Contract): Record<'args' | 'result', Path[]> {
+function pathsIn({ contract, items }: Invocation): Record<'args' | 'result', Path[]> {
   let paths = mentioned.get(contract);
   if (paths === undefined) {
-    const references = flatMap(expressionsOf(contract), referencesIn);
+    const references = flatMap(flatMap(expressionsOf(contract), referencesIn), (path) =>
+      flatMap(items(path), (item) => referencesIn(item(path))),
+    );
     const under = (root: string): Path[] =>
       references.filter((reference) => reference.root === root).map(({ path }) => path);
     paths = { args: under('args'), result: under('result') };
@@ -50,6 +53,13 @@ function pathsIn(contract: Contract): Record<'args' | 'result', Path[]> {
 
 function withField(object: Value, [name, ...rest]: Path, value: Json): Json {
   if (name === undefined) return value;
+  if (/^\d{1,3}$/.test(name) && !isJsonObject(object)) {
+    const list = isJsonArray(object) ? object : [];
+    const index = Number(name);
+    return Array.from({ length: Math.max(list.length, index + 1) }, (_, at) =>
+      at === index ? withField(list[at], rest, value) : (list[at] ?? null),
+    );
+  }
   const fields = isJsonObject(object) ? object : {};
   return {
     ...fields,
@@ -91,7 +101,7 @@ export function concreteCall(
       ...(invariant.per ? [invariant.per.split('.')] : []),
       ...(invariant.form === 'sum' ? [invariant.argument] : []),
     ]);
-  const paths = pathsIn(contract);
+  const paths = pathsIn(invocation);
   return {
     tool,
     effect,

@@ -10,6 +10,7 @@ import type { Binding } from '../../model/tool.js';
 export interface GuardInCode extends Located<'seen'> {
   /** The file that its policy comes from, if that can be told. */
   readonly policyFile?: string;
+  readonly hasStore?: boolean;
   /** The facts that the application's predicates vouch for. */
   readonly predicates: readonly string[];
 }
@@ -26,6 +27,7 @@ export function guardOf(tool: Value): GuardInCode | undefined {
   return {
     value: 'seen',
     span,
+    hasStore: creation !== undefined && fieldOf(argumentOf(creation, 1), 'store') !== undefined,
     policyFile: creation && policyFileOf(argumentOf(creation, 0)),
     predicates: predicates?.kind === 'record' ? [...predicates.fields.keys()] : [],
   };

@@ -9,7 +9,7 @@ import { addAgents, giveTools } from './agents.js';
 import { loadToolFiles } from './attachments.js';
 import { weighClaims } from './claims.js';
 import type { Context } from './context.js';
-import { completeBinding, completeTool, Entries } from './contracts.js';
+import { completeBinding, completeTool, Entries, type EffectOf } from './contracts.js';
 import { settleGuards } from './guards.js';
 import { placesOf, separateBindings } from './places.js';
 import {
@@ -26,7 +26,7 @@ function unmatchedEntries({ policy, model }: Context, entries: Entries): ToolEnt
   if (entries.matches.size === policy.tools.length) return [];
   for (const { binding, scopes } of placesOf(model))
     entries.about(binding.tool, binding.name, scopes);
-  return policy.tools.filter((entry) => !entries.matches.has(entry));
+  return policy.tools.filter((entry) => !entry.byEffect && !entries.matches.has(entry));
 }
 
 /** An agent whose tools are not all known may have any tool that the policy speaks of and nothing is seen to hold. */
@@ -49,7 +49,7 @@ function presumeTools(unmatched: readonly ToolEntry[], names: ToolNames, { model
 }
 
 /** Adds what the policy declares, and completes every contract. Throws `InputError` if it names what is not there. */
-export function applyPolicy(policy: Policy, files: Files, model: Model): void {
+export function applyPolicy(policy: Policy, files: Files, model: Model, effectOf: EffectOf): void {
   const context: Context = { policy, files, model, problems: new Problems() };
   const lists = loadToolFiles(context);
   // Without its files, every name in the policy would seem misspelt.
@@ -61,7 +61,7 @@ export function applyPolicy(policy: Policy, files: Files, model: Model): void {
   separateBindings(model);
   addAgents(context, lists, names);
   addWorkflows(context, names);
-  const entries = new Entries(context);
+  const entries = new Entries(context, effectOf);
   presumeTools(unmatchedEntries(context, entries), names, context);
   for (const name of policy.invariantTools) names.expand(name);
 

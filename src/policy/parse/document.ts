@@ -6,6 +6,7 @@ import { Data, type DataFile } from '../../source/data.js';
 import type { EventDeclaration, PolicyDocument } from '../document.generated.js';
 import type { Policy, RuleSetting } from '../policy.js';
 import { parseAgentEntry } from './agents.js';
+import { parseCallEntry } from './calls.js';
 import { ExpressionReader } from './expressions.js';
 import { Field, type Named } from './field.js';
 import { InvariantReader } from './invariants.js';
@@ -70,6 +71,7 @@ export function parsePolicy(file: string, data: DataFile): Policy {
   const workflows = root.named('workflows');
   const nodes = workflows.flatMap(({ field }) => field.at('nodes')?.data.entries ?? []);
   const expressions = new ExpressionReader(problems, new Set(nodes.map(({ key }) => key)));
+  expressions.define(root.named('facts'));
   const invariants = new InvariantReader(problems);
   const policy: Policy = {
     file,
@@ -83,6 +85,7 @@ export function parsePolicy(file: string, data: DataFile): Policy {
       rules: settingsOf(override.named('rules')),
     })),
     tools: root.named('tools').map((entry) => parseToolEntry(entry, expressions)),
+    calls: root.named('calls').map((entry) => parseCallEntry(entry, problems)),
     agents: root.named('agents').map(parseAgentEntry),
     workflows: workflows.map((entry) => parseWorkflowEntry(entry, expressions)),
     invariants: root.list('invariants').flatMap((field) => invariants.read(field)),
@@ -90,7 +93,10 @@ export function parsePolicy(file: string, data: DataFile): Policy {
     events: root.named('events').map((event) => eventOf(event, problems)),
     failsWhen: patternOf(root.at('failsWhen'), problems),
   };
-  expressions.checkBareNames(factsNamedIn(policy));
+  const { definitions } = expressions;
+  for (const { fact: name, span } of policy.events)
+    definitions.refuse({ name, span }, 'established');
+  expressions.checkBareNames(new Set([...factsNamedIn(policy), ...definitions.names]));
   problems.throwIfAny();
   return policy;
 }

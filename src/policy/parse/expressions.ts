@@ -1,24 +1,31 @@
 import type { Fact } from '../../model/contract.js';
 import {
   derived,
+  EACH,
   literal,
   partsOf,
+  referencesIn,
   type Expression,
   type Reference,
 } from '../../model/expression.js';
 import type { Located, Span } from '../../model/span.js';
-import type { Text } from '../../model/text.js';
+import { plainText, type Text } from '../../model/text.js';
 import type { Data } from '../../source/data.js';
 import { didYouMean, nearestName } from '../../source/suggest.js';
 import { sliceText } from '../../source/text.js';
+import { listsIn } from '../items.js';
+import { Definitions } from './definitions.js';
+import type { Named } from './field.js';
 import type { Problems } from './problems.js';
 import { parseExpression, referencesInProse, ROOTS, SyntaxProblem } from './syntax.js';
 
 /** Where an expression stands, which decides what it may read. */
-export type Site = 'before-call' | 'after-call' | 'node';
+export type Site = 'before-call' | 'after-call' | 'node' | 'where' | 'definition';
 
 const UNAVAILABLE: Record<Site, Partial<Record<Reference['root'], string>>> = {
   'before-call': { result: 'There is no $result before the call.' },
+  where: { result: 'There is no $result before the call.' },
+  definition: { result: 'A defined fact is judged before the call, so it has no $result.' },
   'after-call': {},
   node: {
     args: 'A node has no $args. Read $input, $state or the result of a node.',
@@ -26,24 +33,52 @@ const UNAVAILABLE: Record<Site, Partial<Record<Reference['root'], string>>> = {
   },
 };
 
+const ONLY_IN_KEYS =
+  "[*] is allowed only in a fact's key, and for the same list in that fact's when and value. To test a list, write list.includes(x).";
+
 const FACT_NAME = /^[\p{L}_][\p{L}\p{N}_.:-]*/u;
 
 /** Reads the conditions, values and facts of one policy. A faulty one is reported, and stands as a placeholder. */
 export class ExpressionReader {
   private readonly bareNames: Located<string>[] = [];
+  readonly definitions: Definitions;
 
   constructor(
     readonly problems: Problems,
     private readonly nodeIds: ReadonlySet<string>,
-  ) {}
+  ) {
+    this.definitions = new Definitions(problems);
+  }
 
-  condition(data: Data, site: Site): Expression {
+  /** Call it before anything else is read. */
+  define(facts: readonly Named<string>[]): void {
+    for (const { name, span, field } of facts) {
+      const fact = this.factFrom(plainText(name, span), span, 'definition');
+      const parameters = fact.keys.flatMap(referencesIn).flatMap(({ path }) => path);
+      const text = field.data.text() ?? plainText('', span);
+      const body = this.parse(text, 'definition', 'definition', parameters);
+      this.checkItems(body, text.span);
+      this.definitions.define(fact, body);
+    }
+    this.definitions.checkAll();
+  }
+
+  /** `about` is the fact that it belongs to, whose lists it may go through. */
+  condition(data: Data, site: Site, about?: Fact): Expression {
     const text = data.text();
-    return text ? this.parse(text, site, 'condition') : literal(data.json());
+    const read = text ? this.parse(text, site, 'condition') : literal(data.json());
+    this.checkItems(read, data.span, about);
+    return this.definitions.expand(read, data.span);
   }
 
   /** An argument or assigned value. Text is a literal unless it holds a reference. */
-  value(data: Data, site: Site): Expression {
+  value(data: Data, site: Site, about?: Fact): Expression {
+    const read = this.valueFrom(data, site);
+    if (read.kind !== 'derived') this.checkItems(read, data.span, about);
+    return this.definitions.expand(read, data.span);
+  }
+
+  private valueFrom(data: Data, site: Site): Expression {
     if (data.kind !== 'scalar') return this.structure(data, site);
     const text = data.string?.includes('$') ? data.text() : undefined;
     if (!text) return literal(data.scalar);
@@ -56,9 +91,12 @@ export class ExpressionReader {
   }
 
   fact(data: Data, site: Site): Fact {
-    const text = data.text();
+    return this.factFrom(data.text(), data.span, site);
+  }
+
+  private factFrom(text: Text | undefined, span: Span, site: Site): Fact {
     const name = FACT_NAME.exec(text?.value ?? '')?.[0] ?? '';
-    const fact = { name, keys: [], span: data.span };
+    const fact = { name, keys: [], span };
     if (name !== '' && /^(\(\s*\))?$/.test(text?.value.slice(name.length) ?? '')) return fact;
     if (text && name !== '' && /^\s*\([^]*\)\s*$/.test(text.value.slice(name.length))) {
       // The name may hold characters that an expression cannot, so one letter stands for it.
@@ -68,8 +106,8 @@ export class ExpressionReader {
       if (call.kind === 'fact' && call.keys.every(isKey)) return { ...fact, keys: call.keys };
     }
     this.problems.add(
-      data.span,
-      `"${data.string ?? ''}" is not a fact. Write name or name(key, ...), where a key is a parameter, $result.x, $state.x or $session.x.`,
+      span,
+      `"${text?.value ?? ''}" is not a fact. Write name or name(key, ...), where a key is a parameter, $result.x, $state.x or $session.x.`,
     );
     return fact;
   }
@@ -87,14 +125,14 @@ export class ExpressionReader {
   private structure(data: Data, site: Site): Expression {
     const children = [...data.items, ...data.entries.map(({ value }) => value)];
     const from = children
-      .map((child) => this.value(child, site))
+      .map((child) => this.valueFrom(child, site))
       .filter(({ kind }) => kind !== 'literal');
     return from.length === 0 ? literal(data.json()) : { kind: 'derived', from };
   }
 
-  private parse(text: Text, site: Site, what: string): Expression {
+  private parse(text: Text, site: Site, what: string, parameters?: string[]): Expression {
     try {
-      return this.checked(parseExpression(text), site, text.span);
+      return this.checked(parseExpression(text, parameters), site, text.span);
     } catch (error) {
       if (!(error instanceof SyntaxProblem)) throw error;
       this.problems.add(text.span, `This ${what} cannot be read: ${error.message}.`);
@@ -106,6 +144,10 @@ export class ExpressionReader {
     for (const part of partsOf(expression)) {
       if (part.kind === 'fact' && part.keys.length === 0) {
         this.bareNames.push({ value: part.name, span });
+      } else if (part.kind === 'record') {
+        if (site !== 'where' && site !== 'definition')
+          this.problems.add(span, '$record is allowed only under "facts" and in "where".');
+        if (part.path.includes(EACH)) this.problems.add(span, ONLY_IN_KEYS);
       } else if (part.kind === 'reference') {
         const problem = this.problemWith(part, site);
         if (problem) this.problems.add(part.span ?? span, problem);
@@ -114,9 +156,16 @@ export class ExpressionReader {
     return expression;
   }
 
+  private checkItems(expression: Expression, span: Span, about?: Fact): void {
+    const allowed = about?.keys.flatMap(listsIn) ?? [];
+    if (listsIn(expression).some((list) => !allowed.includes(list)))
+      this.problems.add(span, ONLY_IN_KEYS);
+  }
+
   private problemWith({ root, path: [id = ''] }: Reference, site: Site): string | undefined {
     // In a workflow, a reference to no node is a finding. In a contract, the node may be a loaded workflow's.
     if (root !== 'node' || site === 'node' || this.nodeIds.has(id)) return UNAVAILABLE[site][root];
+    if (id === 'record') return '$record takes a key, as in $record(order_id).';
     const meant = nearestName(id, ROOTS);
     return meant && `There is no $${id}. Did you mean "$${meant}"?`;
   }

@@ -36,7 +36,7 @@ export class InvariantReader {
   constructor(private readonly problems: Problems) {}
 
   read(field: Declaration): Invariant[] {
-    const { name, per, severity, recovery } = field.value;
+    const { name, per, across, severity, recovery } = field.value;
     const span = field.at('name')?.span ?? field.span;
     if (this.names.has(name)) this.problems.add(span, `Two invariants are called "${name}".`);
     this.names.add(name);
@@ -48,7 +48,11 @@ export class InvariantReader {
     );
     if (fitting) {
       const form = this.form(fitting.form, field);
-      return [{ ...form, name, span, origin: 'policy', per, severity, recovery }];
+      if (across && !('atMost' in form)) {
+        const message = '"across" goes only with "atMost", on a "call" or a "sum".';
+        this.problems.add(field.at('across')?.span ?? span, message);
+      }
+      return [{ ...form, name, span, origin: 'policy', per, across, severity, recovery }];
     }
     const has = keys.length > 0 ? `has ${listOf(keys, 'and')}, which is no form` : 'has no form';
     const forms = FORMS.map(spell).join('; ');

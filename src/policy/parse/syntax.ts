@@ -1,6 +1,8 @@
 import type jsep from 'jsep';
 import {
   binary,
+  EACH,
+  isMethod,
   literal,
   not,
   reference,
@@ -22,11 +24,14 @@ const OPERATORS = new Set('== != < <= > >= + - * / % && ||'.split(' '));
 const PLAIN_REFERENCE = /^\$\w+(\.\w+)*$/;
 const QUOTED = String.raw`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'`;
 const WORD = String.raw`[\p{L}\p{N}_]+`;
-const STEP = String.raw`\??\.(${WORD})|(?:\?\.)?\[\s*(\d+|${QUOTED})\s*\]`;
+const NO_METHOD = String.raw`(?!\??\.(?:includes|startsWith)\s*\()`;
+const STEP = String.raw`${NO_METHOD}\??\.(${WORD})|(?:\?\.)?\[\s*(\d+|\*|${QUOTED})\s*\]`;
 const STEPS = new RegExp(STEP, 'gu');
 const REFERENCE = String.raw`\$(${WORD}(?:-${WORD})*)((?:${STEP})*)`;
 const REFERENCES = new RegExp(REFERENCE, 'gu');
-const REFERENCES_AND_STRINGS = new RegExp(`${QUOTED}|${REFERENCE}`, 'gu');
+const EACH_ITEM = String.raw`\[\s*\*\s*\]`;
+const TOKENS = new RegExp(String.raw`${QUOTED}|\$record\s*\(|${REFERENCE}|${EACH_ITEM}`, 'gu');
+const RECORD = '$record';
 
 /** Its message says what is wrong, as a clause. */
 export class SyntaxProblem extends Error {}
@@ -39,7 +44,7 @@ function referenceTo(path: readonly string[], span: Span): Reference {
 function referenceOf(match: RegExpExecArray, text: Text): Reference {
   const [written, name = '', steps = ''] = match;
   const path = [...steps.matchAll(STEPS)].map(
-    ([, key, index = '']) => key ?? index.replace(/^["']|["']$/g, ''),
+    ([, key, index = '']) => key ?? (index === '*' ? EACH : index).replace(/^["']|["']$/g, ''),
   );
   const span = spanInText(text, match.index, match.index + written.length);
   const found = referenceTo([name, ...path], span);
@@ -51,8 +56,8 @@ export function referencesInProse(text: Text): Reference[] {
   return [...text.value.matchAll(REFERENCES)].map((match) => referenceOf(match, text));
 }
 
-/** Parses a condition or value. Throws `SyntaxProblem`. */
-export function parseExpression(text: Text): Expression {
+/** Parses a condition or value, in which `parameters` name arguments. Throws `SyntaxProblem`. */
+export function parseExpression(text: Text, parameters: readonly string[] = []): Expression {
   if (text.value.length > MAX_EXPRESSION_LENGTH) {
     throw new SyntaxProblem(`it is longer than ${String(MAX_EXPRESSION_LENGTH)} characters`);
   }
@@ -60,12 +65,14 @@ export function parseExpression(text: Text): Expression {
     return referenceTo(text.value.slice(1).split('.'), text.span);
   // References are taken out first: the parser keeps no positions, and would read a hyphen in an id as a minus.
   const references = new Map<string, Reference>();
+  for (const name of parameters) references.set(name, reference('args', name));
   let source = '';
   let reached = 0;
-  for (const match of text.value.matchAll(REFERENCES_AND_STRINGS)) {
-    if (match[1] === undefined) continue;
-    const name = `$${String(references.size)}`;
-    references.set(name, referenceOf(match, text));
+  for (const match of text.value.matchAll(TOKENS)) {
+    const isEach = match[0].startsWith('[');
+    if (match[1] === undefined && !isEach) continue;
+    const name = isEach ? `['${EACH}']` : `$${String(references.size)}`;
+    if (!isEach) references.set(name, referenceOf(match, text));
     source += `${text.value.slice(reached, match.index)}${name} `;
     reached = match.index + match[0].length;
   }
@@ -99,11 +106,10 @@ function lower(
       return unary(node.operator, inner(node.argument));
     case 'BinaryExpression':
       return binary(inner(node.left), operatorOf(node.operator), inner(node.right));
-    case 'CallExpression': {
-      const callee = lower(node.callee, references, false);
-      if (callee.kind !== 'fact') throw new SyntaxProblem('functions cannot be called');
-      return { ...callee, keys: node.arguments.map((key) => lower(key, references, true)) };
-    }
+    case 'CallExpression':
+      return call(node, references, isKey);
+    case 'ArrayExpression':
+      return list(node.elements.map((item) => item && inner(item)));
     case 'MemberExpression':
       return member(inner(node.object), node);
     case 'Compound':
@@ -117,15 +123,50 @@ function lower(
   }
 }
 
+function call(
+  { callee, arguments: given }: jsep.CallExpression,
+  references: ReadonlyMap<string, Reference>,
+  isKey: boolean,
+): Expression {
+  const target = callee as jsep.CoreExpression;
+  const method = target.type === 'MemberExpression' ? stepOf(target) : undefined;
+  if (target.type === 'MemberExpression' && method !== undefined && isMethod(method)) {
+    const [only, second] = given.map((part) => lower(part, references, isKey));
+    if (!only || second) throw new SyntaxProblem(`${method} takes one value`);
+    return binary(lower(target.object, references, isKey), method, only);
+  }
+  if (target.type !== 'Identifier' || references.has(target.name))
+    throw new SyntaxProblem('functions cannot be called, other than includes and startsWith');
+  const keys = given.map((key) => lower(key, references, true));
+  if (target.name !== RECORD) return { kind: 'fact', name: target.name, keys };
+  const [key, second] = keys;
+  if (second || (key?.kind !== 'reference' && key?.kind !== 'literal'))
+    throw new SyntaxProblem('$record takes one key, as in $record(order_id)');
+  return { kind: 'record', key, path: [] };
+}
+
+function list(items: readonly (Expression | null)[]): Expression {
+  const values = items.map((item) => {
+    if (item?.kind !== 'literal') throw new SyntaxProblem('a list holds only literals');
+    return item.value ?? null;
+  });
+  return literal(values);
+}
+
 function named(name: string, isKey: boolean): Expression {
   if (name === 'undefined') return literal(undefined);
   return isKey ? reference('args', name) : { kind: 'fact', name, keys: [] };
 }
 
-function member(object: Expression, { computed, property }: jsep.MemberExpression): Reference {
-  if (object.kind === 'reference' && !computed) {
-    return { ...object, path: [...object.path, (property as jsep.Identifier).name] };
-  }
+function stepOf({ computed, property }: jsep.MemberExpression): string | undefined {
+  if (!computed) return (property as jsep.Identifier).name;
+  return property.type === 'Literal' ? String((property as jsep.Literal).value) : undefined;
+}
+
+function member(object: Expression, node: jsep.MemberExpression): Expression {
+  const step = stepOf(node);
+  if ((object.kind === 'reference' || object.kind === 'record') && step !== undefined)
+    return { ...object, path: [...object.path, step] };
   throw new SyntaxProblem('a path starts with $ and has only fixed keys, as in $args.amount');
 }
 

@@ -45,8 +45,8 @@ export function onCall(
       return { state: Math.min(state + 1, invariant.atMost), broken: state >= invariant.atMost };
     case 'sum': {
       if (!isIn(invariant.tools, call)) return unchanged;
-      // Rounded, so that 0.1 + 0.2 stays within 0.3.
-      const total = Number((state + amount).toPrecision(15));
+      // Rounded, so that 0.1 + 0.2 stays within 0.3. A negative amount gives nothing back.
+      const total = Number((state + Math.max(amount, 0)).toPrecision(15));
       return { state: total, broken: total > invariant.atMost };
     }
     case 'exclusive': {
@@ -85,6 +85,19 @@ export function onReturn(invariant: Invariant, state: number, success?: CalledTo
     if (isIn(invariant.after, success)) next = 1;
   }
   return { state: next, broken: false };
+}
+
+/** Whether a success of the call can only make later calls easier. */
+export function onlyGrants(invariant: Invariant, call: CalledTool): boolean {
+  if (invariant.form === 'order') return isIn(invariant.stages[0], call);
+  if (invariant.form === 'eventually') return !isIn(invariant.after, call);
+  if (invariant.form !== 'never-after') return false;
+  return !isIn(invariant.after, call) && !isIn(invariant.tools, call);
+}
+
+/** Whether a success of the call forbids others. */
+export function startsBan(invariant: Invariant, call: CalledTool): boolean {
+  return invariant.form === 'never-after' && isIn(invariant.after, call);
 }
 
 /** Whether finishing the run now would break it. */

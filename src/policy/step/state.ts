@@ -1,17 +1,17 @@
 import type { Expiry } from '../../model/contract.js';
 import { getOrCreate } from '../../util/maps.js';
-import { keyOf, type Value } from '../evaluate.js';
+import { entityKey, type Value } from '../evaluate.js';
 
 /** All that a policy remembers of one run. The step function reads it and returns changes. */
 export interface RunState {
   /** Calls made, failed ones included and refused ones not. */
   calls: number;
   turns: number;
-  /** By name, then by `keyOf(keys)`. */
+  /** By name, then by `entityKey(keys)`. */
   readonly facts: Map<string, Map<string, HeldFact>>;
   /** Tools whose next call is approved. */
   readonly approvals: Set<string>;
-  /** By invariant name, then by `keyOf` the value of its `per` argument. An absent state is 0. */
+  /** By invariant name, then by the `entityKey` of its `per` argument. An absent state is 0. */
   readonly automata: Map<string, Map<string, number>>;
 }
 
@@ -38,6 +38,8 @@ export type Change =
   | { readonly kind: 'establish'; readonly fact: HeldFact }
   /** Without keys, it is lost for every entity. */
   | { readonly kind: 'lose'; readonly name: string; readonly keys: readonly Value[] }
+  /** A later check said no. It is about these very keys. */
+  | { readonly kind: 'withdraw'; readonly name: string; readonly keys: readonly Value[] }
   | { readonly kind: 'approve'; readonly tool: string }
   /** Without a tool, every approval goes. */
   | { readonly kind: 'spend'; readonly tool?: string }
@@ -65,13 +67,15 @@ function applyChange(state: RunState, change: Change): void {
       state.turns++;
       break;
     case 'establish':
-      tableIn(state.facts, change.fact.name).set(keyOf(asList(change.fact.keys)), change.fact);
+      tableIn(state.facts, change.fact.name).set(keyOfAll(change.fact.keys), change.fact);
       break;
     case 'lose':
       if (change.keys.length === 0) state.facts.delete(change.name);
       else
-        for (const keys of [change.keys, []])
-          state.facts.get(change.name)?.delete(keyOf(asList(keys)));
+        for (const keys of [change.keys, []]) state.facts.get(change.name)?.delete(keyOfAll(keys));
+      break;
+    case 'withdraw':
+      state.facts.get(change.name)?.delete(keyOfAll(change.keys));
       break;
     case 'approve':
       state.approvals.add(change.tool);
@@ -86,8 +90,8 @@ function applyChange(state: RunState, change: Change): void {
   }
 }
 
-function asList(keys: readonly Value[]): Value {
-  return keys.map((key) => key ?? null);
+export function keyOfAll(keys: readonly Value[]): string {
+  return `[${keys.map(entityKey).join()}]`;
 }
 
 function tableIn<T>(tables: Map<string, Map<string, T>>, name: string): Map<string, T> {
@@ -100,7 +104,7 @@ export function recordOf(
   name: string,
   keys: readonly Value[],
 ): HeldFact | undefined {
-  return state.facts.get(name)?.get(keyOf(asList(keys)));
+  return state.facts.get(name)?.get(keyOfAll(keys));
 }
 
 /** The fact, if it holds at that time. */

@@ -5,14 +5,16 @@ import type { Expression } from '../../model/expression.js';
 import type { Invariant } from '../../model/invariant.js';
 import type { JsonObject } from '../../model/json.js';
 import type { Located } from '../../model/span.js';
-import { keyOf, valueAt, type Input, type Value } from '../evaluate.js';
+import { entityKey, keyOf, valueAt, type Input, type Value } from '../evaluate.js';
 import {
   concerns,
   countsEveryCall,
   isEnforceable,
   isOpen,
   onCall,
+  onlyGrants,
   onReturn,
+  startsBan,
   type CalledTool,
 } from './automata.js';
 import { CallView } from './call-view.js';
@@ -27,12 +29,23 @@ export interface Call extends CalledTool {
   readonly approved?: boolean;
   /** Whether the application vouches for a fact, for this call alone. */
   readonly vouches?: (name: string, keys: readonly Value[]) => boolean;
+  /** Whether the application, and not its definition, decides a defined fact. */
+  readonly asksAbout?: (name: string) => boolean;
+  /** It is a real call, so what is missing takes the safe side, a no withdraws a fact, and no record is seen. */
+  readonly failsClosed?: boolean;
   /** The runtime guard wraps it, so what would be a breach is a refusal. */
   readonly guarded?: boolean;
   /** What its arguments derive from. */
   readonly labels?: readonly Label[];
   /** In milliseconds. */
   readonly time: number;
+}
+
+export interface Ending {
+  readonly ok: boolean;
+  /** It returned, with a result such as `false` or `{ error }`. */
+  readonly looksFailed?: boolean;
+  readonly result?: Value;
 }
 
 export type Breach =
@@ -44,7 +57,13 @@ export type Breach =
     }
   | { readonly kind: 'where'; readonly condition: Located<Expression> }
   | { readonly kind: 'forbids'; readonly label: Located<Label> }
-  | { readonly kind: 'invariant'; readonly invariant: Invariant; readonly entity: string };
+  | {
+      readonly kind: 'invariant';
+      readonly invariant: Invariant;
+      readonly entity: string;
+      /** The argument without which the call cannot be counted. */
+      readonly lacks?: string;
+    };
 
 export interface Step {
   /** When there are any, the call is refused: it breaks nothing and changes nothing. */
@@ -67,16 +86,18 @@ export function beginCall(invariants: readonly Invariant[], state: RunState, cal
   ];
   for (const invariant of invariants.filter((candidate) => concerns(candidate, call))) {
     const entity = entityOf(invariant, call);
-    const move = onCall(
-      invariant,
-      stateOf(state, invariant, entity),
-      call,
-      amountOf(invariant, call),
-    );
-    if (move.broken) breaches.push({ kind: 'invariant', invariant, entity });
+    const amount = amountOf(invariant, call);
+    const move = onCall(invariant, stateOf(state, invariant, entity), call, amount ?? 0);
+    const lacks = call.failsClosed && lackedArgument(invariant, call, entity, amount);
+    if (move.broken || lacks)
+      breaches.push({ kind: 'invariant', invariant, entity, ...(lacks && { lacks }) });
     changes.push({ kind: 'move', invariant: invariant.name, entity, state: move.state });
   }
-  const refusals = [...closed, ...(call.guarded ? breaches.filter(stopsGuardedCall) : [])];
+  const seen =
+    call.guarded && !call.failsClosed
+      ? [...view.brokenTerms(true), ...breaches.filter(({ kind }) => kind === 'invariant')]
+      : breaches;
+  const refusals = [...closed, ...(call.guarded ? seen.filter(stopsGuardedCall) : [])];
   return refusals.length > 0
     ? { refusals, breaches: [], changes: [] }
     : { refusals, breaches, changes };
@@ -87,9 +108,9 @@ export function finishCall(
   invariants: readonly Invariant[],
   state: RunState,
   call: Call,
-  outcome: { readonly ok: boolean; readonly result?: Value },
+  ending: Ending,
 ): Step {
-  const changes = outcome.ok ? new CallView(state, call, outcome.result).establishments() : [];
+  const changes = new CallView(state, call, ending.result).findings(ending);
   const breaches: Breach[] = [];
   for (const invariant of invariants) {
     const own = concerns(invariant, call) ? entityOf(invariant, call) : undefined;
@@ -98,13 +119,35 @@ export function finishCall(
     );
     if (own !== undefined) entities.add(own);
     for (const entity of entities) {
-      const success = outcome.ok && entity === own ? call : undefined;
+      const success = entity === own && succeeds(invariant, call, own, ending) ? call : undefined;
       const move = onReturn(invariant, stateOf(state, invariant, entity), success);
       if (move.broken) breaches.push({ kind: 'invariant', invariant, entity });
       changes.push({ kind: 'move', invariant: invariant.name, entity, state: move.state });
     }
   }
   return { refusals: [], breaches, changes };
+}
+
+function isNameless({ per }: Invariant, call: Call, entity: string): boolean {
+  return call.failsClosed === true && per !== undefined && entity === NO_ENTITY;
+}
+
+/** A success that is in doubt lifts nothing, and still forbids what it would. */
+function succeeds(invariant: Invariant, call: Call, entity: string, ending: Ending): boolean {
+  if (!ending.ok) return false;
+  if (ending.looksFailed) return startsBan(invariant, call);
+  return !isNameless(invariant, call, entity) || !onlyGrants(invariant, call);
+}
+
+function lackedArgument(
+  invariant: Invariant,
+  call: Call,
+  entity: string,
+  amount: number | undefined,
+): string | undefined {
+  if (invariant.form === 'sum' && amount === undefined) return invariant.argument.join('.');
+  const restricts = invariant.form !== 'eventually' && !onlyGrants(invariant, call);
+  return restricts && isNameless(invariant, call, entity) ? invariant.per : undefined;
 }
 
 /** The `eventually` invariants that are left open if the run finishes now. */
@@ -129,15 +172,15 @@ function stopsGuardedCall(breach: Breach): boolean {
 
 /** Which of an invariant's automata a call moves. */
 export function entityOf({ per }: Invariant, call: Call): string {
-  return per === undefined ? NO_ENTITY : keyOf(valueAt(call.args, per.split('.')));
+  return per === undefined ? NO_ENTITY : entityKey(valueAt(call.args, per.split('.')));
 }
 
 function stateOf(state: RunState, invariant: Invariant, entity: string): number {
   return state.automata.get(invariant.name)?.get(entity) ?? 0;
 }
 
-function amountOf(invariant: Invariant, call: Call): number {
+function amountOf(invariant: Invariant, call: Call): number | undefined {
   const value = invariant.form === 'sum' ? valueAt(call.args, invariant.argument) : 0;
-  const amount = typeof value === 'string' ? Number(value) : value;
-  return typeof amount === 'number' && Number.isFinite(amount) ? amount : 0;
+  const amount = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
+  return typeof amount === 'number' && Number.isFinite(amount) ? amount : undefined;
 }
