@@ -7,13 +7,27 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 
 /** The small packages that nearly every run loads. The others stay outside the script. */
-const INCLUDED = ['commander', 'ignore', 'js-yaml', 'jsep', 'jsonc-parser', 'picomatch'];
+const INCLUDED = [
+  '@secretlint/secretlint-rule-preset-recommend',
+  'commander',
+  'ignore',
+  'js-yaml',
+  'jsep',
+  'jsonc-parser',
+  'picomatch',
+];
 
 const includePackages = {
   name: 'include-packages',
   setup(bundler) {
     bundler.onResolve({ filter: /^[^.]/ }, ({ path, kind }) =>
       kind === 'entry-point' || INCLUDED.includes(path) ? undefined : { external: true },
+    );
+    // secretlint loads its large reader of certificates only for a .p12 file, and is given none.
+    bundler.onResolve({ filter: /^\./ }, ({ kind, importer }) =>
+      kind === 'dynamic-import' && importer.includes('@secretlint')
+        ? { external: true }
+        : undefined,
     );
     // The bundler sees only a plain `require`, which it keeps lazy.
     bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => ({

@@ -1,5 +1,6 @@
 import { InputError } from '../model/input-error.js';
 import type { Model } from '../model/model.js';
+import { maskedModel } from '../pipeline/model.js';
 import { renderGithub } from '../report/github.js';
 import type { Report } from '../report/report.js';
 import { renderText } from '../report/text/check.js';
@@ -51,7 +52,7 @@ async function renderAs(
       return renderGithub(report, pathsFromRepository(files.root));
     case 'html': {
       const { renderHtml } = await import('../report/html/page.js');
-      return renderHtml(report, { model, files, sources });
+      return renderHtml(report, { model: maskedModel(model, files), files, sources });
     }
   }
 }

@@ -6,7 +6,7 @@ import type { Data } from '../source/data.js';
 import type { Files } from '../source/files.js';
 import { dataSyntaxOf, findDocuments } from '../source/read-data.js';
 import { MultiMap } from '../util/multi-map.js';
-import { loadProject, requireContent } from './model.js';
+import { loadProject, maskedModel, requireContent } from './model.js';
 import type { Project } from './project.js';
 
 const PROSE_FILE = /\.(?:md|txt|prompt)$/i;
@@ -20,11 +20,12 @@ export async function starterPolicyFor(model: Model, project: Project): Promise<
   const agents = joinAgents(model, files);
   if (agents.length === 0) {
     requireContent(model, project);
-    return renderStarterPolicy(model, files, []);
+    return renderStarterPolicy(maskedModel(model, files), files, []);
   }
   // The prompts are read only once an agent has them.
   const policy = policyFromText(renderStarterPolicy(createModel(), files, agents));
-  return renderStarterPolicy(await loadProject({ files, policy }), files, agents);
+  const joined = await loadProject({ files, policy });
+  return renderStarterPolicy(maskedModel(joined, files), files, agents);
 }
 
 /** Where there are tool lists and nothing that uses them: an agent for each folder whose prompt is beyond doubt. */

@@ -1,4 +1,5 @@
 import { InputError, type Problem } from '../model/input-error.js';
+import { maskerOf } from '../report/secrets/mask.js';
 import type { Files } from '../source/files.js';
 
 /** An `InputError` whose message gives the file, line and column of each problem. */
@@ -7,9 +8,11 @@ export class LocatedError extends InputError {
   readonly #files: Files;
 
   constructor(problems: readonly Problem[], files: Files) {
-    super(...problems);
+    const masker = maskerOf(files);
+    // A message with no place quotes only paths, which must stay exact.
+    super(...problems.map((problem) => (problem.span ? masker.data(problem) : problem)));
     this.#files = files;
-    this.message = problems.map((problem) => describe(problem, files)).join('\n');
+    this.message = this.problems.map((problem) => describe(problem, files)).join('\n');
   }
 
   get files(): Files {

@@ -4,8 +4,10 @@ import { impactOf } from '../heuristics/impact.js';
 import { prepareCode } from '../loaders/formats/code/index.js';
 import { loadModel } from '../loaders/index.js';
 import type { Model } from '../model/model.js';
+import { maskerFor } from '../report/build.js';
 import type { ModelView } from '../report/model/json.js';
 import { counted } from '../report/wording.js';
+import type { Files } from '../source/files.js';
 import { dataSyntaxOf } from '../source/read-data.js';
 import { LocatedError, locatingErrors } from './located-error.js';
 import { openProject, type Project } from './project.js';
@@ -56,6 +58,12 @@ export async function loadPath(
   return { model, project };
 }
 
+/** The model as it may be shown, with its secrets masked. It is for reports, and no longer fit to analyse. */
+export function maskedModel(model: Model, files: Files): Model {
+  return maskerFor(model, files).data(model);
+}
+
 export function viewOf(model: Model, { files }: Project): ModelView {
-  return { model, files, approvals: analyzeModel(model).approvals };
+  const { approvals } = analyzeModel(model);
+  return maskerFor(model, files).data({ model, files, approvals });
 }

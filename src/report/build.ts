@@ -14,6 +14,7 @@ import type {
   ReportedStep,
   Summary,
 } from './report.js';
+import { maskerOf, type Masker } from './secrets/mask.js';
 import { witnessReporter } from './witnesses.js';
 
 type ReportWitness = (witness: Witness) => ReportedStep[];
@@ -25,11 +26,21 @@ interface Results {
   readonly ignored: number;
 }
 
+/** No secret is left in it. */
 export function buildReport(results: Results, files: Files): Report {
   const { model, obligations, ignored } = results;
+  const masker = maskerFor(model, files);
   const reportWitness = witnessReporter(files);
-  const findings = results.findings.map((finding) => reportFinding(finding, files, reportWitness));
-  return {
+  const findings = results.findings.map((finding) => {
+    // Masked, the edit would break the code that it is applied to.
+    const isSecret = finding.edit && masker.text(finding.edit.text) !== finding.edit.text;
+    return reportFinding(
+      isSecret ? { ...finding, edit: undefined } : finding,
+      files,
+      reportWitness,
+    );
+  });
+  return masker.data({
     version: 1,
     findings,
     obligations: obligations.map((obligation) => reportObligation(obligation, reportWitness)),
@@ -42,7 +53,17 @@ export function buildReport(results: Results, files: Files): Report {
       ...countSeverities(findings),
     },
     suppressed: { ignored, baselined: 0 },
-  };
+  });
+}
+
+/** The masker of a project, once it knows the model's names and the secrets in the model's files. */
+export function maskerFor(model: Model, files: Files): Masker {
+  const masker = maskerOf(files);
+  masker.spareNamesOf(model);
+  for (const file of filesOf(model)) masker.learnFile(file);
+  for (const { description } of model.tools)
+    for (const { span } of description?.pieces ?? []) masker.learnFile(span.file);
+  return masker;
 }
 
 export function countSeverities(

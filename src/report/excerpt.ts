@@ -1,7 +1,9 @@
 import type { Files, Region } from '../source/files.js';
+import { memoize } from '../util/memoize.js';
 import { printable } from './printable.js';
+import { maskerOf } from './secrets/mask.js';
 
-/** The first line of a region, split around it. Tabs are expanded, and a long line is cut to the part that matters. */
+/** The first line of a region, split around it. Tabs are expanded, and of a long line only the region is kept. */
 interface Excerpt {
   readonly before: string;
   readonly marked: string;
@@ -9,48 +11,48 @@ interface Excerpt {
 }
 
 const WHOLE_LINE = 160;
-const CONTEXT = 40;
 const MARKED = 100;
+const LINE_END = /\r\n|\r|\n/;
 
 /** The lines of the analysed files, split once each. */
 export class SourceLines {
-  readonly #files: Pick<Files, 'read'>;
-  readonly #lines = new Map<string, readonly string[]>();
+  readonly #masked: (file: string) => readonly string[];
+  readonly #written: (file: string) => readonly string[];
 
-  constructor(files: Pick<Files, 'read'>) {
-    this.#files = files;
+  constructor(readonly files: Pick<Files, 'read'>) {
+    this.#masked = memoize((file) => maskerOf(files).source(file)?.split(LINE_END) ?? []);
+    this.#written = memoize((file) => files.read(file).text?.split(LINE_END) ?? []);
   }
 
-  line(file: string, number: number): string | undefined {
-    let lines = this.#lines.get(file);
-    if (!lines) {
-      lines = this.#files.read(file).text?.split(/\r\n|\r|\n/) ?? [];
-      this.#lines.set(file, lines);
-    }
-    return lines[number - 1];
+  /** With its secrets masked. Absent when the file cannot be read. */
+  excerpt(region: Region): Excerpt | undefined {
+    return excerptOf(this.#masked(region.file), region);
   }
 
-  /** Absent when the file cannot be read. */
-  excerpt({ file, line, column, endLine, endColumn }: Region): Excerpt | undefined {
-    const text = this.line(file, line);
-    if (text === undefined) return undefined;
-    const start = Math.min(column - 1, text.length);
-    const end = endLine === line ? Math.min(endColumn - 1, text.length) : text.length;
-    const { before, marked, after } = cut(text, start, Math.max(start, end));
-    return { before: shown(before), marked: shown(marked), after: shown(after) };
+  /** The marked text as it is written: to be compared, and never shown. */
+  unmasked(region: Region): string | undefined {
+    return excerptOf(this.#written(region.file), region)?.marked;
   }
 }
 
+function excerptOf(lines: readonly string[], region: Region): Excerpt | undefined {
+  const { line, column, endLine, endColumn } = region;
+  const text = lines[line - 1];
+  if (text === undefined) return undefined;
+  const start = Math.min(column - 1, text.length);
+  const end = endLine === line ? Math.min(endColumn - 1, text.length) : text.length;
+  const { before, marked, after } = cut(text, start, Math.max(start, end));
+  return { before: shown(before), marked: shown(marked), after: shown(after) };
+}
+
 function cut(text: string, start: number, end: number): Excerpt {
-  const long = text.length > WHOLE_LINE;
-  const from = long ? wholeCharacter(text, Math.max(0, start - CONTEXT)) : 0;
-  const to = long
-    ? wholeCharacter(text, Math.min(text.length, end + CONTEXT, start + MARKED))
-    : text.length;
+  if (text.length <= WHOLE_LINE)
+    return { before: text.slice(0, start), marked: text.slice(start, end), after: text.slice(end) };
+  const to = wholeCharacter(text, Math.min(end, start + MARKED));
   return {
-    before: (from > 0 ? '...' : '') + text.slice(from, start),
-    marked: text.slice(start, Math.min(end, to)),
-    after: text.slice(end, to) + (to < text.length ? '...' : ''),
+    before: start > 0 ? '...' : '',
+    marked: text.slice(start, to),
+    after: to < text.length ? '...' : '',
   };
 }
 

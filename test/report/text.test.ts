@@ -98,7 +98,7 @@ test.each([
 
 test('cuts a very long line to the marked part', () => {
   const [source, marks] = markedRows(`${'a'.repeat(50_000)}pay${'b'.repeat(50_000)}`, 'pay');
-  expect(source).toMatch(/^1 \| \.{3}a{40}payb{40}\.{3}$/);
+  expect(source).toBe('1 | ...pay...');
   expect(marks.indexOf('^^^')).toBe(source.indexOf('pay'));
 });
 

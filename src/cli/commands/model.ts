@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { loadPath, viewOf } from '../../pipeline/model.js';
+import { loadPath, maskedModel, viewOf } from '../../pipeline/model.js';
 import { SourceLines } from '../../report/excerpt.js';
 import { buildModelReport } from '../../report/model/json.js';
 import { renderModelText } from '../../report/model/text.js';
@@ -34,7 +34,7 @@ async function describe(
   const { model, project } = await loadPath(path, { config, onProgress });
   if (format === 'mermaid') {
     const { renderMermaid } = await import('../../report/diagram/mermaid.js');
-    return renderMermaid(model);
+    return renderMermaid(maskedModel(model, project.files));
   }
 
   onProgress('Exploring runs');
