@@ -109,3 +109,28 @@ export function addressOf(call: CallValue, position?: number): Address {
     ? { recipients }
     : { recipients: argumentsOf(call), unaddressed: true };
 }
+
+const IDENTIFIER = /^(_?ids?|pk|uuid|key|Key|slug|.*(_ids?|Ids?|IDs?|_key|_number|Number))$/;
+/** These go along with a request, and pick nothing. */
+const INCIDENTAL = /^(headers|metadata|auth|idempotency_?key|api_?key)$/i;
+
+/** The fields that name a record, at any depth of a request's options and body. */
+export function identifiersIn(values: readonly Value[], also?: RegExp): Value[] {
+  const found: Value[] = [];
+  const open = new Set(values);
+  for (const value of open) {
+    if (open.size > MAX_INPUTS) break;
+    if (value.kind === 'record') {
+      found.push(...value.rest.map((slot) => slot.value));
+      for (const [name, slot] of value.fields) {
+        if (INCIDENTAL.test(name)) continue;
+        if (IDENTIFIER.test(name) || also?.test(name)) found.push(slot.value);
+        else open.add(slot.value);
+      }
+    } else if (value.kind === 'list') for (const item of value.items) open.add(item.value);
+    else if (value.kind === 'union') for (const option of value.options) open.add(option.value);
+    else if (value.kind === 'call')
+      for (const part of [value.keywords, ...argumentsOf(value)]) open.add(part);
+  }
+  return found;
+}

@@ -41,7 +41,7 @@ const WHOLE_HOST = /^(?:localhost|[\w.-]+(?:\.[a-z]{2,}|:\d+))\u{fffc}+$/u;
 
 const VERBS = /^(get|head|options|post|put|patch|delete|del)$/i;
 
-interface Request {
+interface HttpRequest {
   /** Absent when it is set at run time. */
   readonly method: string | undefined;
   readonly url: Value | undefined;
@@ -49,34 +49,41 @@ interface Request {
 
 /** `get(url)`, `post(url, body)` and their like. */
 export function httpByName(call: CallValue): Meaning | undefined {
-  return meaningOf(call, { method: methodOf(call), url: argumentOf(call, 0, 'url') });
+  return meaningOf(call, requestOf(call));
 }
 
 /** `fetch(url, { method })`, `axios({ url, method })`, `request(method, url)` and `urlopen(Request(url, data))`. */
-export function httpByArguments(outer: CallValue): Meaning | undefined {
-  const given = argumentOf(outer, 0);
-  const call = given?.kind === 'call' && methodOf(given) === 'Request' ? given : outer;
+export function httpByArguments(call: CallValue): Meaning | undefined {
+  return meaningOf(madeRequest(call), requestOf(call));
+}
+
+/** The `Request` object that a call is given, or else the call. */
+export function madeRequest(call: CallValue): CallValue {
+  const given = argumentOf(call, 0);
+  return given?.kind === 'call' && methodOf(given) === 'Request' ? given : call;
+}
+
+export function requestOf(outer: CallValue): HttpRequest {
+  if (VERBS.test(methodOf(outer) ?? ''))
+    return { method: methodOf(outer), url: argumentOf(outer, 0, 'url') };
+  const call = madeRequest(outer);
   const [first, second] = [argumentOf(call, 0), argumentOf(call, 1)];
   const keyword = (name: string): Value | undefined => argumentOf(call, undefined, name);
   if (call.language === 'python') {
-    if (/^(request|stream)$/.test(methodOf(call) ?? '')) {
-      return meaningOf(call, {
-        method: stringOf(first ?? keyword('method')),
-        url: second ?? keyword('url'),
-      });
-    }
+    if (/^(request|stream)$/.test(methodOf(call) ?? ''))
+      return { method: stringOf(first ?? keyword('method')), url: second ?? keyword('url') };
     const implied = isNothing(second ?? keyword('data')) ? 'get' : 'post';
     const method = keyword('method') ? stringOf(keyword('method')) : implied;
-    return meaningOf(call, { method, url: first ?? keyword('url') });
+    return { method, url: first ?? keyword('url') };
   }
   const options = first?.kind === 'record' ? first : second;
   const method = fieldOf(options, 'method');
   const isPlain = isNothing(options) || (options?.kind === 'record' && options.rest.length === 0);
   const url = first?.kind === 'record' ? fieldOf(first, 'url') : first;
-  return meaningOf(call, { method: method || !isPlain ? stringOf(method) : 'get', url });
+  return { method: method || !isPlain ? stringOf(method) : 'get', url };
 }
 
-function meaningOf(call: CallValue, { method, url: given }: Request): Meaning | undefined {
+function meaningOf(call: CallValue, { method, url: given }: HttpRequest): Meaning | undefined {
   if (method === undefined || !VERBS.test(method)) return undefined;
   const url = textOfUrl(given);
   const name = `HTTP ${method.toUpperCase()}`;

@@ -58,7 +58,7 @@ export function runsQuery(call: CallValue): Meaning | undefined {
   return isBuilt ? HARMLESS : runsSql(call);
 }
 
-function statementsOf(call: CallValue): Value[] {
+export function statementsOf(call: CallValue): Value[] {
   const given = argumentOf(call, 0, 'sql', 'query', 'statement');
   return presentOptionsOf(given).map((value) => {
     const isWrapped = value.kind === 'call' && /^(text|sql|raw)$/i.test(methodOf(value) ?? '');

@@ -23,3 +23,15 @@ export function once<T>(compute: () => T): () => T {
   let result: { readonly value: T } | undefined;
   return () => (result ??= { value: compute() }).value;
 }
+
+/** As `memoize`, but an answer lasts no longer than its key. */
+export function weakly<Key extends object, Answer>(
+  compute: (key: Key) => Answer,
+): (key: Key) => Answer {
+  const answers = new WeakMap<Key, { readonly answer: Answer }>();
+  return (key) => {
+    let known = answers.get(key);
+    if (!known) answers.set(key, (known = { answer: compute(key) }));
+    return known.answer;
+  };
+}

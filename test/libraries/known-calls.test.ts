@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { classifyCall } from '../../src/libraries/index.js';
-import { probe } from './evaluated.js';
+import { probe } from '../code/evaluated.js';
 
 const SCRIPT = `
 import fs from 'node:fs'; import { rm } from 'fs/promises'; import { exec, spawn } from 'child_process';

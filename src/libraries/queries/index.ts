@@ -1,0 +1,108 @@
+import { receiverOf } from '../../code/origin.js';
+import type { CallValue, Value } from '../../code/value.js';
+import { weakly } from '../../util/memoize.js';
+import { DESTROY, HARMLESS, READ, WRITE, type Meaning } from '../library.js';
+import { listedCall } from '../listed.js';
+import type { Query, Reading } from '../query.js';
+import { rowLabels } from '../sql.js';
+import { executeBefore, executeCounted } from './cursors.js';
+import type { Dialect, Request, Role } from './dialect.js';
+import { httpRequest } from './http.js';
+import { prisma } from './prisma.js';
+import type { Shape } from './shapes.js';
+import { sqlRequest } from './sql.js';
+import { targetsOfCall, targetsOfQuery } from './targets.js';
+
+const DIALECTS: readonly Dialect[] = [prisma];
+
+const MEANINGS: Record<Role, Meaning> = {
+  link: HARMLESS,
+  select: READ,
+  insert: WRITE,
+  update: WRITE,
+  delete: DESTROY,
+};
+
+interface Answer {
+  readonly query: Query;
+  readonly shape: Shape | undefined;
+}
+
+const claimOf = weakly((call: CallValue): { dialect: Dialect; role: Role } | undefined => {
+  for (const dialect of DIALECTS) {
+    const role = dialect.roleOf(call, rowOf);
+    if (role) return { dialect, role };
+  }
+  return undefined;
+});
+
+/** What a call does, if it is part of a query in one of the libraries that are read here. */
+export function meaningInQuery(call: CallValue): Meaning | undefined {
+  const role = claimOf(call)?.role;
+  return role && { ...MEANINGS[role], ...(role === 'select' && rowLabels(call)) };
+}
+
+function requestOf(call: CallValue): Request | undefined {
+  const claim = claimOf(call);
+  if (claim) return claim.role === 'link' ? undefined : claim.dialect.read(call, claim.role, rowOf);
+  const known = listedCall(call);
+  if (known?.effect === undefined) return undefined;
+  if (known.name.startsWith('SQL ')) return sqlRequest(call);
+  return known.name.startsWith('HTTP ') ? httpRequest(call, known) : undefined;
+}
+
+const answerTo = weakly((call: CallValue): Answer | undefined => {
+  const request = requestOf(call);
+  if (!request) return undefined;
+  const { gives, ...stated } = request;
+  const query = {
+    call,
+    ...stated,
+    sets: stated.sets ?? new Map(),
+    needsRow: stated.needsRow ?? false,
+  };
+  return { query, shape: stated.action === 'insert' && !stated.remote ? undefined : gives };
+});
+
+const answerIn = weakly((value: Value): Answer | undefined => {
+  if (value.kind === 'member') {
+    const whole = answerIn(executeCounted(value) ?? value.of);
+    return (
+      whole && {
+        ...whole,
+        shape: value.name === undefined ? undefined : whole.shape?.field?.(value.name),
+      }
+    );
+  }
+  if (value.kind !== 'call') return undefined;
+  const source = executeBefore(value) ?? receiverOf(value);
+  const whole = answerTo(value) ? undefined : source && answerIn(source);
+  return whole ? { ...whole, shape: whole.shape?.method?.(value) } : answerTo(value);
+});
+
+function rowOf(value: Value | undefined): Query | undefined {
+  const reading = value && readingOf(value);
+  return reading?.kind === 'row' && reading.path.length === 0 ? reading.query : undefined;
+}
+
+/** The query that a call makes, if it is one. */
+export function queryOf(call: CallValue): Query | undefined {
+  return answerTo(call)?.query;
+}
+
+/** What a value is, if it is a query's answer or a part of one. */
+export function readingOf(value: Value): Reading | undefined {
+  const { query, shape: { kind, path = [] } = {} } = answerIn(value) ?? {};
+  if (!query || !kind) return undefined;
+  if (kind !== 'row') return { query, kind };
+  // An update gives the row as it left it, which is not what its filter saw.
+  return query.sets.has(path[0] ?? '') ? undefined : { query, kind, path };
+}
+
+/** The values that pick what an effect acts on, as opposed to its amount, content or recipient. */
+export function targetsOf(call: CallValue): Value[] {
+  const query = queryOf(call);
+  const known = query ? undefined : { name: '', ...(meaningInQuery(call) ?? listedCall(call)) };
+  const targets = query ? targetsOfQuery(query) : known ? targetsOfCall(call, known) : [];
+  return [...new Set(targets)];
+}
