@@ -1,6 +1,7 @@
 import { startOfFile, type Gap, type Span } from '../model/span.js';
 import type { Files } from '../source/files.js';
 import { memoize } from '../util/memoize.js';
+import { DeclaredCalls } from './declared-calls.js';
 import { Budget } from './evaluate/budget.js';
 import { dataOfFile } from './evaluate/builtins/data.js';
 import { invoke } from './evaluate/calls.js';
@@ -39,6 +40,7 @@ export class Code {
     resolver: Resolver,
     relevant: ReadonlySet<string>,
     triggers: Triggers,
+    declared = new DeclaredCalls(),
   ) {
     const observer = new Explorer(relevant);
     const modules = new Modules(() => this.engine, resolver, relevant);
@@ -61,6 +63,7 @@ export class Code {
     this.engine = {
       files,
       modules,
+      declared,
       observer,
       importsFramework,
       budget: new Budget(),

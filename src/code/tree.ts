@@ -196,6 +196,10 @@ export type BinaryOperator =
   | 'in'
   | 'instanceof';
 
+/** What Python's `&` and `~` are as opaque expressions. Query builders join tests with them. */
+export const BITWISE_AND = 'the result of `&`';
+export const BITWISE_NOT = 'the result of `~`';
+
 export interface BinaryExpr extends Node<'binary'> {
   readonly operator: BinaryOperator;
   readonly left: Expr;

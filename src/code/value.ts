@@ -1,4 +1,5 @@
 import type { Span } from '../model/span.js';
+import type { DeclaredCall } from './declared-calls.js';
 import type { Scope } from './evaluate/scope.js';
 import type { Moment, Summary } from './trace.js';
 import type { BinaryOperator, ClassExpr, Expr, FunctionExpr, Language } from './tree.js';
@@ -148,6 +149,8 @@ export interface CallValue extends Made<'call'>, Arguments {
   readonly moment: Moment;
   /** The module or outermost function whose run makes it. */
   readonly within: Summary;
+  /** What the policy says that it does. */
+  declared?: DeclaredCall;
   name?: string;
 }
 

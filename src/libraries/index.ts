@@ -1,12 +1,21 @@
+import { nameOfCall } from '../code/declared-calls.js';
 import { originOf } from '../code/origin.js';
+import { filesAround } from '../code/surroundings.js';
 import type { CallValue } from '../code/value.js';
 import { weakly } from '../util/memoize.js';
+import { declaredMeaning } from './declared.js';
 import type { KnownCall } from './known-call.js';
 import { listedCall, readableName } from './listed.js';
 import { meaningInQuery } from './queries/index.js';
 
+export { isTransparentWrapper } from './wrappers.js';
+
 /** What a call into a library does. Nothing, when it is not one that is known. */
 export const classifyCall = weakly((call: CallValue): KnownCall | undefined => {
+  if (call.declared) {
+    const { path } = nameOfCall(call, filesAround(call));
+    return { name: path, ...declaredMeaning(call, call.declared) };
+  }
   const { module, path } = originOf(call.callee);
   const meaning = meaningInQuery(call);
   return meaning ? { name: readableName(module, path), ...meaning } : listedCall(call);
@@ -14,6 +23,6 @@ export const classifyCall = weakly((call: CallValue): KnownCall | undefined => {
 
 /** The key under the policy's `calls` that says what this call does. */
 export function callKeyOf(call: CallValue): string {
-  const { module, path } = originOf(call.callee);
-  return `${module ?? call.span.file}#${path.filter((name) => name !== '()').join('.')}`;
+  const { module, path } = nameOfCall(call, filesAround(call));
+  return `${module}#${path}`;
 }

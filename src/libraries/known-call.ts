@@ -23,4 +23,6 @@ export interface KnownCall {
   readonly answer?: 'text' | 'boolean' | 'structured';
   /** In JavaScript it gives a promise, which is a true value until it is awaited. */
   readonly promises?: boolean;
+  /** The key of the entry under the policy's `calls` that this rests on. */
+  readonly declaredBy?: string;
 }

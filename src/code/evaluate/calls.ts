@@ -43,6 +43,8 @@ function forEachOption(
 }
 
 export function invoke(run: Run, callee: Value, args: Arguments, site: Site): Value {
+  const declared = callee.kind === 'function' && run.engine.declared.symbolFor(callee);
+  if (declared) return recordCall(run, declared, args, site);
   switch (callee.kind) {
     case 'union':
       return forEachOption(run, callee.options, site, (option) => invoke(run, option, args, site));
@@ -180,6 +182,7 @@ function recordCall(run: Run, callee: Value, { args, keywords }: Arguments, site
     moment: run.moment,
     within: run,
   };
+  call.declared = run.engine.declared.entryFor(call, run.engine.files);
   const used = usedCall(callee);
   if (used && (run.mode !== 'summary' || used.within === run)) used.uses.push(call);
   run.emit({ kind: 'call', call, span, moment: run.moment });

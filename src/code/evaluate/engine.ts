@@ -1,5 +1,6 @@
 import type { Span } from '../../model/span.js';
 import type { Files } from '../../source/files.js';
+import type { DeclaredCalls } from '../declared-calls.js';
 import type { Expr, Language, Statement } from '../tree.js';
 import type {
   Arguments,
@@ -37,6 +38,7 @@ export interface Observer {
 export interface Engine {
   readonly files: Files;
   readonly modules: Modules;
+  readonly declared: DeclaredCalls;
   readonly observer: Observer;
   readonly recall: Recall;
   readonly budget: Budget;

@@ -24,6 +24,7 @@ import type {
 } from '../value.js';
 import { pathMember } from './builtins/paths.js';
 import { lengthOf } from './collections.js';
+import { standsForTable } from './models.js';
 import { equals } from './operators.js';
 import type { Run } from './run.js';
 import { currentContents, isChanging, readShared, stateValue } from './state.js';
@@ -177,6 +178,7 @@ function bind(
 }
 
 function classMember(run: Run, type: ClassValue, name: string, span: Span): Value | undefined {
+  if (standsForTable(type, name)) return undefined;
   if (name === '__name__' && type.name) return stringValue(type.name, type.node.nameSpan ?? span);
   const value = slotOf(type, name)?.value;
   if (value?.kind !== 'function')

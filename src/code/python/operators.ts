@@ -1,7 +1,7 @@
 import type { Node } from 'web-tree-sitter';
 import type { Span } from '../../model/span.js';
 import { binary, not, opaque, sum } from '../lowering.js';
-import type { BinaryOperator, Expr } from '../tree.js';
+import { BITWISE_AND, BITWISE_NOT, type BinaryOperator, type Expr } from '../tree.js';
 import { field, partsOf, type Context } from './context.js';
 import { lowerTarget } from './patterns.js';
 
@@ -23,6 +23,7 @@ export function lowerBinary(context: Context, node: Node): Expr {
   if (operatorOf(node) === '+') return lowerSum(context, node);
   const operator = OPERATORS.get(operatorOf(node));
   const [left, right] = [context.expr(field(node, 'left')), context.expr(field(node, 'right'))];
+  if (operatorOf(node) === '&') return opaque(BITWISE_AND, span, [left, right]);
   return operator ? binary(left, operator, right, span) : opaque('arithmetic', span, [left, right]);
 }
 
@@ -53,7 +54,7 @@ export function lowerUnary(context: Context, node: Node): Expr {
   const operand = context.expr(field(node, 'argument'));
   if (node.type === 'not_operator') return not(operand, span);
   if (operatorOf(node) === '-') return { kind: 'unary', span, operator: '-', operand };
-  return opaque('arithmetic', span, [operand]);
+  return opaque(operatorOf(node) === '~' ? BITWISE_NOT : 'arithmetic', span, [operand]);
 }
 
 /** `=`, `:=`, and `+=` and its like. */
@@ -62,6 +63,10 @@ export function lowerAssignment(context: Context, node: Node): Expr {
   const target = lowerTarget(context, field(node, 'left') ?? field(node, 'name'));
   const value = context.expr(field(node, 'right') ?? field(node, 'value'));
   if (node.type !== 'augmented_assignment') return { kind: 'assign', span, target, value };
+  if (operatorOf(node) === '&=') {
+    const both = opaque(BITWISE_AND, span, [context.expr(field(node, 'left')), value]);
+    return { kind: 'assign', span, target, value: both };
+  }
   const operator = OPERATORS.get(operatorOf(node).slice(0, -1));
   return {
     kind: 'assign',

@@ -1,5 +1,6 @@
+import { nameOfLostImport } from '../../code/declared-calls.js';
 import { isInAnyPackage, originOf } from '../../code/origin.js';
-import { sourceAt } from '../../code/surroundings.js';
+import { filesAround } from '../../code/surroundings.js';
 import type { CallValue, Value } from '../../code/value.js';
 import { isFromListedPackage } from '../listed.js';
 import type { Query } from '../query.js';
@@ -42,8 +43,7 @@ export function lastNameOf(value: Value, call: CallValue): string | undefined {
   if (value.kind === 'external') return value.path.at(-1);
   if (value.kind === 'member' || value.kind === 'parameter' || value.kind === 'state')
     return value.name;
-  const isImport = value.kind === 'unknown' && value.reason.includes('was not found');
-  return isImport ? /^\w+/.exec(sourceAt(call, value.span))?.[0] : undefined;
+  return nameOfLostImport(value, filesAround(call));
 }
 
 /** SQL ignores the case of names, and `public` is where a table is unless it says otherwise. */

@@ -1,6 +1,7 @@
 import { receiverOf } from '../../code/origin.js';
 import type { CallValue, Value } from '../../code/value.js';
 import { weakly } from '../../util/memoize.js';
+import { declaredMeaning } from '../declared.js';
 import { DESTROY, HARMLESS, READ, WRITE, type Meaning } from '../library.js';
 import { listedCall } from '../listed.js';
 import type { Query, Reading } from '../query.js';
@@ -29,6 +30,7 @@ interface Answer {
 }
 
 const claimOf = weakly((call: CallValue): { dialect: Dialect; role: Role } | undefined => {
+  if (call.declared) return undefined;
   for (const dialect of DIALECTS) {
     const role = dialect.roleOf(call, rowOf);
     if (role) return { dialect, role };
@@ -46,7 +48,7 @@ function requestOf(call: CallValue): Request | undefined {
   const claim = claimOf(call);
   if (claim) return claim.role === 'link' ? undefined : claim.dialect.read(call, claim.role, rowOf);
   const known = listedCall(call);
-  if (known?.effect === undefined) return undefined;
+  if (known?.effect === undefined || call.declared) return undefined;
   if (known.name.startsWith('SQL ')) return sqlRequest(call);
   return known.name.startsWith('HTTP ') ? httpRequest(call, known) : undefined;
 }
@@ -102,7 +104,9 @@ export function readingOf(value: Value): Reading | undefined {
 /** The values that pick what an effect acts on, as opposed to its amount, content or recipient. */
 export function targetsOf(call: CallValue): Value[] {
   const query = queryOf(call);
-  const known = query ? undefined : { name: '', ...(meaningInQuery(call) ?? listedCall(call)) };
-  const targets = query ? targetsOfQuery(query) : known ? targetsOfCall(call, known) : [];
-  return [...new Set(targets)];
+  if (query) return [...new Set(targetsOfQuery(query))];
+  const known = call.declared
+    ? declaredMeaning(call, call.declared)
+    : (meaningInQuery(call) ?? listedCall(call));
+  return [...new Set(targetsOfCall(call, known ?? {}))];
 }

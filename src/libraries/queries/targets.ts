@@ -2,7 +2,7 @@ import { recordValue, slotFor, valuesIn } from '../../code/make.js';
 import { chainOf, methodOf, receiverOf } from '../../code/origin.js';
 import type { CallValue, Value } from '../../code/value.js';
 import { identifiersIn } from '../arguments.js';
-import type { KnownCall } from '../known-call.js';
+import type { Meaning } from '../library.js';
 import type { Query } from '../query.js';
 import { isFrom } from './dialect.js';
 import { leavesOf } from './filters.js';
@@ -35,7 +35,7 @@ function isPlain({ kind }: Value): boolean {
 /** For a call that is no query: its leading argument, its fields that name something, and how its receiver was picked. */
 export function targetsOfCall(
   call: CallValue,
-  { effect, name, recipients = [] }: KnownCall,
+  { effect, name = '', recipients = [] }: Meaning,
 ): Value[] {
   // With SQL or a command that is not read, any argument may be the one.
   if (effect === 'exec' || name.startsWith('SQL ') || name.startsWith('HTTP '))

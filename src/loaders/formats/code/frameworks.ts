@@ -1,3 +1,4 @@
+import { DeclaredCalls } from '../../../code/declared-calls.js';
 import { GUARD_PACKAGE } from '../../../code/evaluate/builtins/guard.js';
 import type { Resolver } from '../../../code/frontend.js';
 import { languageOf } from '../../../code/language.js';
@@ -50,6 +51,18 @@ export async function prepare(files?: Files): Promise<void> {
 }
 
 export function load(files: Files, model: Model, policy?: Policy): void {
+  const declared = new DeclaredCalls(policy?.calls);
+  loadFrameworks(files, model, declared, policy);
+  for (const { key, span } of declared.unmatched)
+    model.gaps.push({ span, reason: `no call in the code that was read matches \`${key}\`` });
+}
+
+function loadFrameworks(
+  files: Files,
+  model: Model,
+  declared: DeclaredCalls,
+  policy?: Policy,
+): void {
   const resolver = resolverFor(files);
   const sources = scanSources(files, resolver);
   model.gaps.push(...unsupportedFrameworks(sources, resolver), ...handWrittenServers(sources));
@@ -59,7 +72,7 @@ export function load(files: Files, model: Model, policy?: Policy): void {
     return;
   }
   model.gaps.push(...gaps);
-  const kit = new Kit(new Code(files, resolver, relevant, TRIGGERS), model, policy);
+  const kit = new Kit(new Code(files, resolver, relevant, TRIGGERS, declared), model, policy);
   for (const framework of FRAMEWORK_LOADERS) {
     const user = sources.find(
       (source) => triggersIn(source, framework.packages, resolver).length > 0,
