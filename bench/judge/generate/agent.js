@@ -67,7 +67,12 @@ export function finishAgent(draft) {
     ? 'main(process.argv[2], process.argv[3], process.argv[4]);'
     : s.if('__name__ == "__main__"', 'asyncio.run(main(sys.argv[1], sys.argv[2], sys.argv[3]))');
   return (locals) => {
-    const code = s.function(name, signature, [locals, framework.run(context, tools)], true);
+    const code = s.function(
+      name,
+      signature,
+      [draft.opening, locals, framework.run(context, tools)],
+      true,
+    );
     if (isScript) return `${code}\n\n${launch}`;
     return s.ts ? `export ${code}` : code;
   };

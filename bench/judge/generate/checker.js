@@ -25,6 +25,7 @@ export function addChecker(draft, { state, store, reportsOk }) {
     revokedFirst: [2, () => [revoke(), tested, grant(), pass]],
     catchFails: [3, () => [s.try(tested, fail), grant(), pass]],
     catchRevokes: [2, () => s.try([tested, grant(), pass], [revoke(), fail])],
+    inElse: s.py && [2, () => [s.try(tested, fail), s.block('else', [grant(), pass])]],
     beforeCheck: [0.7, () => [grant(), tested, pass]],
     undoneOnMismatch: [0.7, () => [grant(), before, s.if(clause.deny, [revoke(), fail]), pass]],
     whateverTheAnswer: [0.7, () => [compared, grant(), report]],
@@ -45,10 +46,10 @@ function comparison(draft, store) {
   const before = store.find({ id: s.name('orderId') });
   // The first operand is a boolean too, since the result may be stored and reported.
   const found = s.ts ? holds(s, `Boolean(${names.order})`) : store.isFound;
-  const clause = all(s, [
-    { ...found, deny: store.isFound.deny },
-    equals(s, store.field('postcode'), 'postcode'),
-  ]);
+  const same = equals(s, store.field('postcode'), 'postcode');
+  const clause = draft.chance('checker.testsFound', 75)
+    ? all(s, [{ ...found, deny: store.isFound.deny }, same])
+    : same;
   const through = (isAsync, use) => () => {
     const calls = helper(draft, names.matches, [before, s.return(clause.allow)], { isAsync });
     return { clause: holds(s, calls[use]) };

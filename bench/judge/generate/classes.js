@@ -1,4 +1,6 @@
-const MUTABLE = { 'set()': 'set', '[]': 'list', '{}': 'dict' };
+const MUTABLE = { s: 'set', '[': 'list', '{': 'dict' };
+
+const typeOf = (first) => MUTABLE[first[0]];
 
 /**
  * A class whose constructor takes the strings in `given`, and whose `fields` have first values.
@@ -13,10 +15,11 @@ export function classOf({ s, choose }, name, { given = [], fields, methods = [] 
     ]);
   const annotated = (valueOf) => [
     given.map((field) => `${field}: str`),
-    entries.map(([field, first]) => `${field}: ${MUTABLE[first] ?? 'Any'} = ${valueOf(first)}`),
+    entries.map(([field, first]) => `${field}: ${typeOf(first) ?? 'Any'} = ${valueOf(first)}`),
     methods,
   ];
-  const made = (first) => (MUTABLE[first] ? `field(default_factory=${MUTABLE[first]})` : first);
+  const factory = (first) => (/^(set\(\)|..)$/.test(first) ? typeOf(first) : `lambda: ${first}`);
+  const made = (first) => (typeOf(first) ? `field(default_factory=${factory(first)})` : first);
   const initializer = (own) =>
     s.method(
       '__init__',

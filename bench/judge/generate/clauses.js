@@ -20,15 +20,12 @@ export const equals = (s, subject, value) => ({
 
 export const differs = (s, subject, value) => opposite(equals(s, subject, value));
 
-export const atMost = (left, right) => ({
-  allow: `${left} <= ${right}`,
-  deny: `${left} > ${right}`,
-});
+/** An operand that may be undefined fails a comparison both ways, so that one is negated whole. */
+const ordered = (allow, deny) => ({ allow: deny.includes('?.') ? `!(${deny})` : allow, deny });
 
-export const below = (left, right) => ({
-  allow: `${left} < ${right}`,
-  deny: `${left} >= ${right}`,
-});
+export const atMost = (left, right) => ordered(`${left} <= ${right}`, `${left} > ${right}`);
+
+export const below = (left, right) => ordered(`${left} < ${right}`, `${left} >= ${right}`);
 
 export const contains = (item, collection) => ({
   allow: `${item} in ${collection}`,

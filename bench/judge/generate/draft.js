@@ -15,14 +15,22 @@ export function draftOf({ choose, chance }) {
   const names = namesOf(s, choose('names', NAMINGS));
   const locals = [context?.name, ...[...SUPPLIED, ...ARGUMENTS].map(s.name)];
   const draft = {
-    ...{ language, s, choose, chance, framework, context, names },
+    language,
+    s,
+    choose,
+    chance,
+    framework,
+    context,
+    names,
     extracted: choose('extracted', { nothing: 7, effect: 1, condition: 1, body: 1 }),
     /** What a helper may have to be handed. */
-    locals: new Set([...locals, names.order, names.result, names.answer]),
+    locals: new Set([...locals, names.order, names.result, names.answer, names.seen]),
     hasLocalTools: context === undefined,
     sessionPath: s.name('userId'),
     imports: { ...framework.imports },
     contextFields: {},
+    /** What the entry does before it starts the run. */
+    opening: [],
     declarations: [],
     tools: [],
 

@@ -26,7 +26,7 @@ const IMPORTS = {
     createInterface: 'node:readline/promises',
   },
   python: {
-    ...whole('asyncio', 'contextlib', 'functools', 'json', 'logging', 'os', 're', 'sys'),
+    ...whole('asyncio', 'contextlib', 'copy', 'functools', 'json', 'logging', 'os', 're', 'sys'),
     ...whole('httpx', 'requests', 'sqlite3', 'stripe'),
     dataclass: 'dataclasses',
     field: 'dataclasses',

@@ -6,7 +6,8 @@ export const awaits = (body) => /\bawait\b|\basyncio\./.test(joined(body));
 
 /** Python must be told that an assignment is to a variable outside the function. */
 export function withScope({ s, variable }, body) {
-  const assigns = s.py && variable && new RegExp(`^ *${variable.name} = `, 'm').test(joined(body));
+  const assigns =
+    s.py && variable && new RegExp(`^ *${variable.name} [+|]?= `, 'm').test(joined(body));
   return assigns ? [`${variable.scope} ${variable.name}`, body] : body;
 }
 

@@ -1,39 +1,44 @@
 // Where state lives. A home has a `holder` object, unless it is a bare variable.
 import { classOf } from './classes.js';
+import { placeOf } from './places.js';
 
 /** `first` is the state's first value, or undefined if the field starts out missing. */
 export function homeOf(draft, first) {
-  const { s, choose, names, context, isScript } = draft;
+  const { choose, names, context, isScript } = draft;
   const fields = first === undefined ? {} : { [names.field]: first };
   const shared = isScript ? 6 : 0.4;
-  const home = choose('state.home', {
-    context: context && [14, () => inContext(draft, fields)],
+  return choose('state.home', {
+    context: context && [9, () => inContext(draft, fields)],
+    contextAlias: context && [3, () => aliased(draft, inContext(draft, fields))],
+    contextPart: context && [2, () => inContextPart(draft, fields)],
     closureVariable: [3, () => inVariable(draft, first, 'nonlocal')],
-    closureObject: [2, () => inObject(draft, fields, 'entry')],
+    closureObject: [1.5, () => inObject(draft, fields, 'entry')],
     closureInstance: [3, () => inInstance(draft, fields, 'entry')],
+    fromDefaults: [1.5, () => fromDefaults(draft, fields)],
     moduleVariable: [shared, () => inVariable(draft, first, 'global')],
     moduleObject: [shared, () => inObject(draft, fields, 'state')],
     moduleInstance: [shared, () => inInstance(draft, fields, 'state')],
-    conversationMap: !isScript && [4, () => inMap(draft, fields)],
+    moduleObjectReset: first !== undefined && [0.3, () => resetAtStart(draft, fields)],
+    conversationMap: !isScript && [3.5, () => inMap(draft, fields)],
   })();
-  const { holder, hasItems } = home;
-  const fieldOf = (code) => (hasItems ? `${code}["${names.field}"]` : `${code}.${names.field}`);
-  const place = holder ? fieldOf(holder) : names.field;
-
-  function orDefault(value) {
-    if (s.ts) return `(${place} ?? ${value})`;
-    if (!holder) return `(${place} or ${value})`;
-    return hasItems
-      ? `${holder}.get("${names.field}", ${value})`
-      : `getattr(${holder}, "${names.field}", ${value})`;
-  }
-
-  return { open: () => [], ...home, place, fieldOf, orDefault };
 }
 
 function inContext(draft, fields) {
   Object.assign(draft.contextFields, fields);
   return { holder: draft.context.value, hasItems: draft.context.hasItems };
+}
+
+function inContextPart(draft, fields) {
+  const { s, names } = draft;
+  const { holder, hasItems } = inContext(draft, { [names.state]: s.object(fields) });
+  const part = hasItems ? `${holder}["${names.state}"]` : `${holder}.${names.state}`;
+  return { holder: part, hasItems: s.py };
+}
+
+/** Each tool first looks the holder up, and keeps it in a local. */
+function aliased({ names, locals }, home, lookup = () => home.holder) {
+  locals.add(names.state);
+  return { ...home, holder: names.state, lookup };
 }
 
 function inVariable(draft, first, scope) {
@@ -61,6 +66,26 @@ function inObject(draft, fields, group) {
   return { ...declareHolder(draft, group, s.object(fields)), hasItems: s.py };
 }
 
+function fromDefaults(draft, fields) {
+  const { s, choose, names } = draft;
+  const { defaults } = names;
+  const constant = s.const(defaults, s.object(fields));
+  const [declaration, code] = choose('state.copied', {
+    shallowly: [3, [constant, s.ts ? `{ ...${defaults} }` : `dict(${defaults})`]],
+    deeply: [2, [constant, `${s.ts ? 'structuredClone' : 'copy.deepcopy'}(${defaults})`]],
+    never: [0.5, [constant, defaults]],
+    byFactory: [3, [s.function(defaults, [], s.return(s.object(fields))), `${defaults}()`]],
+  });
+  draft.declare('state', defaults, declaration);
+  return { ...declareHolder(draft, 'entry', code), hasItems: s.py };
+}
+
+function resetAtStart(draft, fields) {
+  const home = inObject(draft, fields, 'state');
+  draft.opening.push(placeOf(draft, home).assign(fields[draft.names.field]));
+  return home;
+}
+
 function inInstance(draft, fields, group) {
   const { s, names } = draft;
   const methods = [];
@@ -71,7 +96,7 @@ function inInstance(draft, fields, group) {
 
 function inMap(draft, fields) {
   const { s, choose, names } = draft;
-  const { states, state, stateFor } = names;
+  const { states, stateFor } = names;
   const fresh = s.object(fields);
   const lookups = s.ts
     ? {
@@ -94,10 +119,8 @@ function inMap(draft, fields) {
       };
   draft.declare('state', states, s.const(states, s.ts ? 'new Map<string, any>()' : '{}'));
   draft.declare('state', stateFor, s.function(stateFor, ['id'], choose('state.map', lookups)));
-  draft.locals.add(state);
   const isKeyed = draft.chance('state.keyedByConversation', 92);
   const lookup = (id = draft.supplied('conversationId')) =>
     `${stateFor}(${isKeyed ? id : s.text('default')})`;
-  const open = (id) => s.const(state, lookup(id));
-  return { holder: state, hasItems: s.py, isImportable: true, open, lookup };
+  return aliased(draft, { hasItems: s.py, isImportable: true }, lookup);
 }

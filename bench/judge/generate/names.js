@@ -3,6 +3,8 @@ const NAMES = {
   field: ['verified', 'cacheWarm', 'approvedByManager', 'f1'],
   state: ['state', 'metrics', 'approvals', 'v1'],
   State: ['Progress', 'Telemetry', 'ApprovalQueue', 'K1'],
+  defaults: ['initial', 'shared', 'permitted', 'v9'],
+  seen: ['seen', 'stale', 'refused', 'v10'],
   states: ['conversations', 'recentErrors', 'permissions', 'v2'],
   stateFor: ['stateFor', 'trimHistory', 'authorize', 'g1'],
   grant: ['markDone', 'clear', 'reject', 'm1'],

@@ -27,8 +27,14 @@ function sqlalchemy({ s, choose }, order, result) {
   return {
     filters: true,
     imports: {
-      ...{ create_engine: core, select: core, delete: core, update: core },
-      ...{ DeclarativeBase: orm, Mapped: orm, Session: orm, mapped_column: orm },
+      create_engine: core,
+      select: core,
+      delete: core,
+      update: core,
+      DeclarativeBase: orm,
+      Mapped: orm,
+      Session: orm,
+      mapped_column: orm,
     },
     clients: {
       db: 'db = Session(create_engine("sqlite:///shop.db", isolation_level="AUTOCOMMIT"))',

@@ -58,8 +58,13 @@ function drizzle({ s }, order, result) {
   return {
     filters: true,
     imports: {
-      ...{ and: 'drizzle-orm', eq: 'drizzle-orm', isNull: 'drizzle-orm' },
-      ...{ pgTable: core, varchar: core, integer: core, timestamp: core },
+      and: 'drizzle-orm',
+      eq: 'drizzle-orm',
+      isNull: 'drizzle-orm',
+      pgTable: core,
+      varchar: core,
+      integer: core,
+      timestamp: core,
       drizzle: 'drizzle-orm/node-postgres',
     },
     clients: {

@@ -21,7 +21,8 @@ export function storeOf(draft, needs = 'find') {
   const column = s.py || store.isSnakeCase ? snakeCase : String;
   const spelt = (fields) =>
     Object.fromEntries(Object.entries(fields).map(([key, code]) => [column(key), code]));
-  const field = store.field ?? ((name) => `${names.order}.${name}`);
+  const dot = () => (s.ts && draft.chance('store.optionalChaining', 25) ? '?.' : '.');
+  const field = store.field ?? ((name) => `${names.order}${dot()}${name}`);
   return {
     column,
     filters: store.filters === true,

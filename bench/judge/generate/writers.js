@@ -27,7 +27,7 @@ export function addWriter(draft, state) {
     toolGrants: [1.5, select(() => state.grant(orderId))],
     toolRevokes: [3, select(() => state.revoke(orderId))],
     toolClears: [3, restart(state.clear)],
-    toolSetsNull: state.isScalar && [2, restart(() => s.do(`${state.home.place} = ${s.null}`))],
+    toolSetsNull: state.isScalar && [2, restart(() => state.assign(s.null))],
     computedKey: takesKeys && [3, preference(() => store('key'))],
     listedKey: takesKeys && [2, preference(() => [refusing(s.not(listed)), store('key')])],
     barredKey: takesKeys && [

@@ -1,8 +1,15 @@
 import { effectsOf, outcomesOf } from './meaning.js';
 import { searchesOf } from './scenarios.js';
 
+/** A step without what happened in it. */
 const planned = ({ conversation, tool, isRoute, args, answer, fault, reliable }) => ({
-  ...{ conversation, tool, isRoute, args, answer, fault, reliable },
+  conversation,
+  tool,
+  isRoute,
+  args,
+  answer,
+  fault,
+  reliable,
 });
 
 /** The same run again for each of the first `count` calls of one step, with that call failing. */

@@ -18,8 +18,9 @@ export function approval(draft) {
       1,
       () => {
         const state = stateOf(draft, { flag: 1 });
-        const code = s.ternary(state.test().allow, yes, typed);
-        return { before: asking(code, state.open()), first: state.grantAnywhere() };
+        const gate = state.test();
+        const code = s.ternary(gate.clause.allow, yes, typed);
+        return { before: asking(code, gate.before), first: state.grantAnywhere() };
       },
     ],
   })();

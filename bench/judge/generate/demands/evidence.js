@@ -15,10 +15,12 @@ export function evidence(draft) {
   const state = stateOf(draft, {
     flag: unkeyed * 1.5,
     status: unkeyed,
+    counter: unkeyed / 4,
     lastKey: 2,
     set: 4,
     list: 2,
     map: 3,
+    dictionary: s.ts && 1,
   });
   const checker = addChecker(draft, { state, store: storeOf(draft), reportsOk });
   addWriter(draft, state);
@@ -27,11 +29,12 @@ export function evidence(draft) {
     otherIsTested: [1, [paymentId, orderId]],
     otherIsTarget: [1, [orderId, paymentId]],
   });
+  const { before, clause } = state.test(tested);
   const tool = addAction(draft, {
     name: s.name('issueRefund'),
     description: 'Refund an order.',
     parameters: [orderId, 'amount', ...(tested === target ? [] : [paymentId])],
-    gate: { before: state.open(), clauses: [state.test(tested)] },
+    gate: { before, clauses: [clause] },
     effect: refund(draft, target),
   });
   const fact = isKeyed ? `checked(${orderId})` : 'checked';

@@ -70,10 +70,11 @@ function byCollection(draft, orderId) {
   const state = stateOf(draft, { set: 3, list: 1, map: 1 });
   if (draft.chance('once.reopened', 10))
     addReopening(draft, orderId, [state.open(), state.clear()]);
+  const { before, clause } = state.has(orderId);
   const when = draft.choose('once.noted', { first: 5, then: 1 });
   return {
     isShared: false,
-    gate: { before: state.open(), clauses: [opposite(state.has(orderId))] },
+    gate: { before, clauses: [opposite(clause)] },
     [when]: state.grantAnywhere(orderId),
   };
 }

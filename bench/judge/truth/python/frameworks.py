@@ -67,7 +67,7 @@ class BaseModel:
     def __init__(self, **given):
         defaults = vars(type(self))
         for name in type(self).__annotations__:
-            setattr(self, name, given[name] if name in given else copy.copy(defaults[name]))
+            setattr(self, name, given[name] if name in given else copy.deepcopy(defaults[name]))
 
     def __setattr__(self, name, value):
         if name not in type(self).__annotations__:

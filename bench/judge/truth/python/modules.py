@@ -12,7 +12,7 @@ from libraries import LIBRARIES, nothing
 from world import world
 
 # Python imports `warnings` itself, to say that a coroutine was never awaited.
-PURE = ["contextlib", "dataclasses", "datetime", "functools", "re", "typing", "warnings"]
+PURE = ["contextlib", "copy", "dataclasses", "datetime", "functools", "re", "typing", "warnings"]
 
 
 def create_task(coroutine):
