@@ -4,7 +4,7 @@ export const snakeCase = (name) => name.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCa
 
 export const joined = (body) => [body].flat(Infinity).filter(Boolean).join('\n');
 
-export const indented = (body, by) => joined(body).replace(/^(?=.)/gm, by);
+const indented = (body, by) => joined(body).replace(/^(?=.)/gm, by);
 
 const bracketed = (code, looser) => (looser.test(code) ? `(${code})` : code);
 
