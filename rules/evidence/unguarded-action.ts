@@ -4,7 +4,7 @@ import { isApproval, type Gate } from '../../src/model/contract.js';
 import type { Effect } from '../../src/model/effect.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Site } from '../../src/model/obligation.js';
-import { spanKey, type Note } from '../../src/model/span.js';
+import { contains, spanKey, type Note } from '../../src/model/span.js';
 import type { Tool } from '../../src/model/tool.js';
 import type { Rule, RuleContext } from '../rule.js';
 import { isTrapped } from '../traps.js';
@@ -46,9 +46,11 @@ function check({ model, analysis }: RuleContext): Diagnostic[] {
 
 /** The call in a helper that gives a tool its effect. */
 function sinkOf({ binding: { tool, impact } }: Site): BodyEffect | undefined {
-  return impact.source === 'body'
-    ? tool.body?.effects.find(({ effect, depth = 0 }) => effect === impact.effect && depth > 0)
-    : undefined;
+  const { body } = tool;
+  if (impact.source !== 'body') return undefined;
+  return body?.effects.find(
+    ({ effect, mild, span }) => effect === impact.effect && !mild && !contains(body.span, span),
+  );
 }
 
 function helperOf(site: Site): string | undefined {

@@ -1,5 +1,4 @@
 import { isDoubtfulWrite } from '../../src/heuristics/effects/evidence.js';
-import { ownEffects } from '../../src/heuristics/effects/incidental.js';
 import type { BodyEffect } from '../../src/model/body.js';
 import type { Contract } from '../../src/model/contract.js';
 import { holdingsOf } from '../../src/model/model.js';
@@ -24,7 +23,7 @@ export const rule: Rule = {
       ...holdingsOf(model).map(({ binding }) => binding),
     ];
     for (const { tool, contract } of uses) {
-      const change = ownEffects(tool, tool.name).find(changesSomething);
+      const change = tool.body?.effects.find(changesSomething);
       const claim = change && claimOf(tool, contract, change);
       if (!claim || reported.has(tool) || reported.has(spanKey(change.span))) continue;
       reported.add(tool);
@@ -41,10 +40,10 @@ export const rule: Rule = {
   },
 };
 
-/** A fixed command is often how a tool reads, as with `git status`. */
+/** A fixed command is often how a tool reads, as with `git status`, and a fixed write how it keeps its own state. */
 function changesSomething(call: BodyEffect): boolean {
-  if (call.effect === 'exec') return call.parameters.length > 0;
-  return call.effect !== 'read' && !isDoubtfulWrite(call);
+  if (call.effect === 'read' || call.mild || isDoubtfulWrite(call)) return false;
+  return (call.effect !== 'exec' && call.effect !== 'write') || call.parameters.length > 0;
 }
 
 function claimOf(

@@ -1,102 +1,20 @@
-import type { Body, BodyEffect } from '../model/body.js';
-import type { Contract } from '../model/contract.js';
-import type { Destination } from '../model/effect.js';
-import { spanKey, type Span } from '../model/span.js';
-import type { KnownCall } from '../libraries/known-call.js';
-import { classifyCall } from '../libraries/index.js';
-import { fieldOf, optionsOf, stringOf } from '../code/read.js';
+import { argumentFinder, pathOf, sourcesOf, type Roles } from '../code/flow.js';
+import { valuesIn } from '../code/make.js';
+import { originOf } from '../code/origin.js';
+import { optionsOf, stringOf } from '../code/read.js';
 import { callsIn, type Summary } from '../code/trace.js';
 import type { CallValue, Value } from '../code/value.js';
+import { classifyCall } from '../libraries/index.js';
+import type { Body, BodyEffect, UnreadCall } from '../model/body.js';
+import type { Contract } from '../model/contract.js';
+import { spanKey, type Span } from '../model/span.js';
 import { clampedIn } from './clamps.js';
-import {
-  argumentFinder,
-  dependsOn,
-  pathOf,
-  sourcesOf,
-  usesArguments,
-  type Roles,
-} from '../code/flow.js';
-import { isReplaced, isUpkeep } from './upkeep.js';
+import { controlsOf, destinationOf, requestOf } from './controls.js';
+import { effectsOf, isUnrecognised } from './effects.js';
 import { vettedIn } from './vetting.js';
 
-/** A call that nothing says is harmless. Building an object, or applying a decorator, is taken to be. */
-export function isUnrecognised(call: CallValue): boolean {
-  return !call.construct && !call.decorates && classifyCall(call) === undefined;
-}
-
-/** A URL whose host is written out goes to that host, whatever its path holds. */
-function hasFixedHost(value: Value): boolean {
-  if (value.kind !== 'string') return false;
-  const [first] = value.pieces;
-  const start = value.pieces
-    .slice(
-      0,
-      Math.max(
-        value.pieces.findIndex((piece) => piece.hole),
-        0,
-      ),
-    )
-    .map((piece) => piece.text)
-    .join('');
-  const isConfigured =
-    first?.hole !== undefined && !dependsOn(first.hole, ({ kind }) => kind === 'parameter');
-  return (
-    /^[a-z]+:\/\/[^/?#]+[/?#]/i.test(start) ||
-    (isConfigured && value.pieces[1]?.text?.startsWith('/') === true)
-  );
-}
-
-/** A scheduler hands its callback all that it was given, so which part a field holds is not known. */
-function isFromJob(recipient: Value, roles: Roles): boolean {
-  const { root } = pathOf(recipient);
-  const scheduling = root.kind === 'parameter' ? root.suppliedBy : undefined;
-  return scheduling !== undefined && !usesArguments(scheduling.callee, roles);
-}
-
-const CONTENT = /(?:body|content|html|message|report|subject|summary|text|title)$/i;
-
-function destinationOf(
-  { effect, destination, recipients = [], unaddressed }: KnownCall,
-  roles: Roles,
-  argumentsIn: (value: Value) => string[],
-): Destination | undefined {
-  if (destination ?? recipients.length === 0) return destination;
-  const open = recipients.filter((recipient) => !hasFixedHost(recipient));
-  if (open.some((recipient) => usesArguments(recipient, roles))) {
-    if (effect === 'send' && (unaddressed ?? open.every((one) => isFromJob(one, roles))))
-      return undefined;
-    const names = effect === 'send' ? open.flatMap(argumentsIn) : [];
-    // A call's recipient cannot always be told from its content, but a subject or a body names nobody.
-    return names.length > 0 && names.every((name) => CONTENT.test(name)) ? undefined : 'chosen';
-  }
-  const sources = open.flatMap((recipient) => sourcesOf(recipient));
-  // Another tool may have put the model's choice into shared state.
-  if (sources.some(({ kind }) => kind === 'state' || (kind === 'unknown' && effect !== 'send')))
-    return undefined;
-  return sources.some((source) => source.kind === 'parameter' && roles(source) === 'context')
-    ? 'requester'
-    : 'fixed';
-}
-
-const IDENTITY = /(?:user|customer|owner|patient|passenger|member|resource)[_.]?id$/i;
-
-/** A request or a service's client may use an identity only to sign in, which narrows nothing. */
-function isScoped(call: CallValue, name: string, roles: Roles): boolean {
-  if (/^(?:HTTP|google)/.test(name)) return false;
-  return sourcesOf(call).some((source) => {
-    const { root, path } = pathOf(source.kind === 'call' ? source.callee : source);
-    if (root.kind !== 'parameter' || roles(root) !== 'context') return false;
-    return IDENTITY.test([root.name, ...path].join('.'));
-  });
-}
-
-function isDirective(result: Value): boolean {
-  return optionsOf(result).every((option) =>
-    ['type', 'action', 'ui'].some((key) =>
-      /^(?:show|render|display|open)(?![a-z])/.test(stringOf(fieldOf(option, key)) ?? ''),
-    ),
-  );
-}
+/** The tool's parameters that flow into some values. */
+type ParametersIn = (values: readonly Value[]) => string[];
 
 /** What a function does to the world. `names` are all of the tool's parameters, for when they are passed on whole. */
 export function bodyOf(
@@ -105,47 +23,81 @@ export function bodyOf(
   roles: Roles,
   names: readonly string[] = [],
 ): Body {
-  const calls = callsIn(summary);
   const argumentsIn = argumentFinder(roles);
-  const effects = new Map<string, BodyEffect>();
-  for (const [index, call] of calls.entries()) {
-    const known = classifyCall(call);
-    if (!known?.effect || isUpkeep(call, roles)) continue;
-    const flowing = argumentsIn(call).flatMap((name) => (name === '*' ? names : [name]));
-    const { name, sandboxed } = known;
-    const replaced = known.effect === 'destructive' && isReplaced(call, calls.slice(index + 1));
-    const effect = replaced ? 'write' : known.effect;
-    const destination = destinationOf(known, roles, argumentsIn);
-    const parameters = [...new Set(flowing)];
-    const key = `${spanKey(call.span)} ${name} ${String(destination)} ${parameters.join()}`;
-    const earlier = effects.get(key);
-    const mayRemove = effect === 'destructive' || /update/i.test(name);
-    effects.set(key, {
-      effect,
-      call: name,
-      span: call.span,
-      parameters,
-      destination,
-      sandboxed,
-      depth: Math.min(call.moment.helpers.length, earlier?.depth ?? Infinity),
-      scoped: mayRemove && earlier?.scoped !== false && isScoped(call, name, roles),
-    });
-  }
+  const parametersIn: ParametersIn = (values) => [
+    ...new Set(values.flatMap(argumentsIn).flatMap((name) => (name === '*' ? names : [name]))),
+  ];
+  const unread = callsIn(summary).filter(isUnrecognised);
   const labels = sourcesOf(summary.result).flatMap((source) =>
     source.kind === 'call' ? (classifyCall(source)?.returns ?? []) : [],
   );
   const vetted = vettedIn(summary, roles);
   return {
     span,
-    resolved:
-      summary.gaps.length === 0 &&
-      !calls.some((call) => isUnrecognised(call) || isUpkeep(call, roles)),
-    effects: [...effects.values()],
+    resolved: summary.gaps.length === 0 && unread.length === 0,
+    effects: listEffects(summary, roles, parametersIn),
+    unread: listUnread(unread, parametersIn),
     returns: [...new Set(labels)],
-    directive: isDirective(summary.result),
+    results: optionsOf(summary.result).map(textFieldsOf),
     clamped: clampedIn(summary, roles),
     vetted: summary.gaps.length > 0 || vetted.includes('*') ? names : vetted,
   };
+}
+
+/** A call that is reached twice in the same way is listed once. */
+function listEffects(summary: Summary, roles: Roles, parametersIn: ParametersIn): BodyEffect[] {
+  const listed = new Map<string, BodyEffect>();
+  for (const [call, { effect, mild }] of effectsOf(summary, roles)) {
+    const known = classifyCall(call);
+    if (!known) continue;
+    const { name, sandboxed } = known;
+    const reads = effect === 'read';
+    const entry: BodyEffect = {
+      effect,
+      call: name,
+      span: call.span,
+      parameters: parametersIn(reads ? [call] : requestOf(call)),
+      controls: controlsOf(call, known, roles),
+      mild,
+      destination: destinationOf(known, roles),
+      sandboxed,
+      context: reads ? [] : contextIn(call, roles),
+    };
+    listed.set(JSON.stringify(entry), entry);
+  }
+  return [...listed.values()];
+}
+
+function listUnread(calls: readonly CallValue[], parametersIn: ParametersIn): UnreadCall[] {
+  const listed = new Map<string, UnreadCall>();
+  for (const call of calls) {
+    const parameters = parametersIn(valuesIn(call));
+    if (parameters.length === 0) continue;
+    const { module, path } = originOf(call.callee);
+    const names = path.filter((name) => /^\w/.test(name)).slice(-2);
+    listed.set(spanKey(call.span), { names, module, span: call.span, parameters });
+  }
+  return [...listed.values()];
+}
+
+function contextIn(call: CallValue, roles: Roles): string[] {
+  const paths = sourcesOf(call).flatMap((source) => {
+    const { root, path } = pathOf(source.kind === 'call' ? source.callee : source);
+    return root.kind === 'parameter' && roles(root) === 'context'
+      ? [[root.name, ...path].join('.')]
+      : [];
+  });
+  return [...new Set(paths)];
+}
+
+function textFieldsOf(result: Value): ReadonlyMap<string, string> {
+  const fields = result.kind === 'record' ? [...result.fields] : [];
+  return new Map(
+    fields.flatMap(([name, { value }]) => {
+      const text = stringOf(value);
+      return text === undefined ? [] : [[name, text]];
+    }),
+  );
 }
 
 /** Making an empty collection or an index stores nothing. */

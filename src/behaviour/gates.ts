@@ -2,7 +2,6 @@ import type { Gate } from '../model/contract.js';
 import { isHighImpact } from '../model/effect.js';
 import { partsOf } from '../model/expression.js';
 import type { Span } from '../model/span.js';
-import { classifyCall } from '../libraries/index.js';
 import { conjunction, conjunctsOf, disjunction, negate, spanOfTest } from '../code/logic.js';
 import { computed, valuesIn } from '../code/make.js';
 import { methodOf } from '../code/origin.js';
@@ -10,8 +9,7 @@ import { booleanOf } from '../code/read.js';
 import type { Event, Summary } from '../code/trace.js';
 import type { Value } from '../code/value.js';
 import { despiteRefusal, type IsAnswer } from './answers.js';
-import { isUnrecognised } from './body.js';
-import { isUpkeep } from './upkeep.js';
+import { effectsOf, isUnrecognised } from './effects.js';
 import { confirmingArgumentOf, describeCheck, isCheck, isPresenceTest } from './conditions.js';
 import { argumentMeanings, toExpression } from '../code/expression.js';
 import { flagRequiredBy } from './flags.js';
@@ -24,25 +22,12 @@ export interface Reading {
   readonly quote: (span: Span) => string;
 }
 
-const DELIVERS_QUESTION = /approv(al|er)|confirmation_?request/i;
-
-/** The message that puts a question to a person has to go out before the answer, and is not what they approve. */
-function withoutDelivery(events: readonly Event[], { isAnswer }: Reading): Event[] {
-  const asked = events.findIndex((event) => event.kind === 'call' && isAnswer(event.call));
-  const delivers = (event: Event): boolean =>
-    event.kind === 'call' &&
-    classifyCall(event.call)?.effect === 'send' &&
-    event.moment.helpers.some(({ callee }) => DELIVERS_QUESTION.test(callee.name ?? ''));
-  return events.filter((event, index) => index >= asked || !delivers(event));
-}
-
 /** The events that a gate would have to stand before: the gravest that the function has. */
 export function actionsOf(summary: Summary, reading: Reading): Event[] {
-  const events = withoutDelivery(summary.events, reading);
-  const effectOf = (event: Event): ReturnType<typeof classifyCall> =>
-    event.kind === 'call' && !isUpkeep(event.call, reading.roles)
-      ? classifyCall(event.call)
-      : undefined;
+  const { events } = summary;
+  const effects = effectsOf(summary, reading.roles);
+  const effectOf = (event: Event): ReturnType<typeof effects.get> =>
+    event.kind === 'call' && !effects.get(event.call)?.mild ? effects.get(event.call) : undefined;
   const changes = events.filter((event) => (effectOf(event)?.effect ?? 'read') !== 'read');
   const grave = changes.filter((event) => isHighImpact(effectOf(event)?.effect ?? 'read'));
   if (changes.length > 0) return grave.length > 0 ? grave : changes;

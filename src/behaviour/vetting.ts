@@ -1,24 +1,34 @@
+import { argumentFinder, sourcesOf, usesArguments, type Roles } from '../code/flow.js';
 import { methodOf, originOf } from '../code/origin.js';
-import { stepsOf, type Summary } from '../code/trace.js';
-import type { CallValue, Value } from '../code/value.js';
-import { argumentFinder, type Roles } from '../code/flow.js';
+import { callsIn, type Summary } from '../code/trace.js';
+import type { CallValue } from '../code/value.js';
+import { classifyCall } from '../libraries/index.js';
+import { changesState } from '../model/effect.js';
+import { isUnrecognised } from './effects.js';
 
-const VETS =
-  /^_*(?:assert|authori[sz]e|check|enforce|ensure|guard|require|validate|verify)|_validate$|^(?:safeP|p)arse(?:Async|_obj)?$|^call_?tool$/i;
+/** The ways in which schema libraries validate, and in which an MCP client calls a tool that has a schema of its own. */
+const VALIDATES = /^(?:safeP|p)arse(?:Async|_obj)?$|^(?:model_)?validate$|^call_?tool$/i;
 
-/** A checker, a validating model's constructor, or another tool, which has a schema of its own. */
-function mayRefuse(call: CallValue): boolean {
+function validates(call: CallValue): boolean {
   const { root } = originOf(call.callee);
   return (
-    VETS.test(methodOf(call) ?? '') || (root.kind === 'external' && root.module === 'pydantic')
+    VALIDATES.test(methodOf(call) ?? '') || (root.kind === 'external' && root.module === 'pydantic')
   );
 }
 
 /** The arguments that a function hands to something that may refuse them, by rules that were not read. */
 export function vettedIn(summary: Summary, roles: Roles): string[] {
-  const given = stepsOf(summary.trace).flatMap((step): readonly Value[] => {
-    if (step.kind === 'call') return mayRefuse(step.call) ? [step.call] : [];
-    return step.kind === 'helper' && VETS.test(step.callee.name ?? '') ? step.args : [];
-  });
-  return [...new Set(given.flatMap(argumentFinder(roles)))];
+  const calls = callsIn(summary);
+  const last = calls.findLastIndex((call) =>
+    isUnrecognised(call)
+      ? usesArguments(call, roles)
+      : changesState(classifyCall(call)?.effect ?? 'read'),
+  );
+  const action = calls[last];
+  const inputs = new Set(action && sourcesOf(action));
+  // An unread call before the action, whose answer the action does not use, may be there to throw.
+  const checks = calls.filter(
+    (call, index) => validates(call) || (index < last && isUnrecognised(call) && !inputs.has(call)),
+  );
+  return [...new Set(checks.flatMap(argumentFinder(roles)))];
 }

@@ -1,4 +1,4 @@
-import type { Destination, KnownEffect, Label } from './effect.js';
+import { isHighImpact, type Destination, type KnownEffect, type Label } from './effect.js';
 import type { Span } from './span.js';
 
 /** What a tool's code does, through its helpers. */
@@ -9,8 +9,10 @@ export interface Body {
   readonly effects: readonly BodyEffect[];
   /** Labels of the data that reaches its result. */
   readonly returns: readonly Label[];
-  /** It answers with an instruction to the user interface, such as `{ type: 'show_form' }`. */
-  readonly directive?: boolean;
+  /** The calls that were not followed or recognised, and that the model's arguments reach. */
+  readonly unread?: readonly UnreadCall[];
+  /** For each value that it may return, the fields whose text is written out. */
+  readonly results?: readonly ReadonlyMap<string, string>[];
   /** The parameters that it cuts down to a limit, as with `min`. */
   readonly clamped?: readonly string[];
   /** The parameters that code which was not read may refuse: all of them, where the reading was cut short. */
@@ -20,6 +22,9 @@ export interface Body {
 /** The `call` of a subprocess whose command is written out, and is not a known one. */
 export const FIXED_COMMAND = 'a fixed command';
 
+/** A part of an effect that the model may have a say in. */
+export type Control = 'target' | 'amount' | 'recipient' | 'command';
+
 export interface BodyEffect {
   readonly effect: KnownEffect;
   /** The call as a reader would name it, such as `fs.rm` or `SQL DELETE`. */
@@ -27,10 +32,27 @@ export interface BodyEffect {
   readonly span: Span;
   /** The tool's parameters that flow into the call. */
   readonly parameters: readonly string[];
+  /** What the model controls, which may be nothing. */
+  readonly controls: readonly Control[];
+  /** A send or delete that the model does not aim, beside other work. It does not set the tool's effect. */
+  readonly mild: boolean;
   readonly destination?: Destination;
   readonly sandboxed?: boolean;
-  /** How many helpers lie between the tool's function and the call. */
-  readonly depth?: number;
-  /** The records that it changes are picked by the caller's identity, which the application supplies. */
-  readonly scoped?: boolean;
+  /** The values from the application that flow into a change, such as `ctx.context.userId`. */
+  readonly context: readonly string[];
+}
+
+export interface UnreadCall {
+  /** The last names on the way to it: `payments` and `refund`. */
+  readonly names: readonly string[];
+  /** The package that it comes from, if that is known. */
+  readonly module?: string;
+  readonly span: Span;
+  /** The tool's parameters that it is given. */
+  readonly parameters: readonly string[];
+}
+
+/** Whether the code shows a high-impact effect that is the tool's own work. */
+export function showsHighImpact(body: Body | undefined): boolean {
+  return body?.effects.some(({ effect, mild }) => isHighImpact(effect) && !mild) ?? false;
 }

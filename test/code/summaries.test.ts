@@ -169,11 +169,11 @@ describe('effects and facts', () => {
     expect(tool.body.resolved).toBe(true);
   });
 
-  it('leaves out upkeep that no argument reaches, and is then unresolved', async () => {
+  it('keeps a delete that no argument reaches, as a mild one', async () => {
     const load =
       'function load(p) { try { return fs.readFileSync(p) } catch { fs.rmSync("cache") } }';
     const { tool } = await toolIn(`${load} const run = ({ p }) => load(p)`);
-    expect(tool.body).toMatchObject({ resolved: false, effects: [{ effect: 'read' }] });
+    expect(tool.body).toMatchObject({ resolved: true, effects: [{ effect: 'read' }, { effect: 'destructive', mild: true }] });
   });
 
   it('is unresolved when a call is not known', async () => {

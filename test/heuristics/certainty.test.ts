@@ -75,10 +75,10 @@ describe('words alone', () => {
 
 describe('calls that the words do not bear out', () => {
   table([
-    ['book_room(key: str)', 'reset()', 'destructive?'],
+    ['book_room(key: str)', 'reset()', 'destructive'],
     ['book_room(key: str)', 'drop(key)', 'destructive'],
     ['wipe_rows()', 'reset()', 'destructive'],
-    ['set_rating(key: str)', 'drop(key)', 'destructive?'],
+    ['set_rating(key: str)', 'drop(key)', 'destructive'],
     ['xq(key: str)', 'requests.post(BASE + "/transfer", json={"k": key})', 'money?'],
     ['xq(amount: int)', 'requests.post(BASE + "/transfer", json={"k": amount})', 'money'],
   ]);

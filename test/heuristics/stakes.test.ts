@@ -62,23 +62,28 @@ describe('recipients', () => {
   ]);
 });
 
-describe('housekeeping', () => {
-  const remove = 'db.execute("DELETE FROM rows WHERE id = ?", (key,))';
-  const insert = (into: string) => `db.execute("INSERT INTO ${into} VALUES (?)", (key,))`;
+describe('a name hides no effect', () => {
   table([
-    ['get_row(key: str)', 'drop("cache_entries", key)', 'read'],
-    ['get_row(key: str)', 'deep("rows", key)', 'read'],
-    ['get_row(key: str)', 'deep("rows", key)', 'destructive!', 'Get a row. It is then deleted.'],
-    ['get_row(key: str)', 'drop("rows", key)', 'destructive!'],
-    ['xq(key: str)', 'deep("rows", key)', 'destructive!'],
-    ['get_row(key: str)', 'connect()', 'read'],
-    ['get_row(key: str)', 'os.makedirs("data")', 'read'],
-    ['get_row(key: str)', 'os.remove(tempfile.mktemp())', 'read'],
-    ['get_row(key: str)', insert('audit_log'), 'read'],
-    ['get_row(key: str)', insert('rows'), 'write'],
-    ['xq(key: str)', `${remove}\n${insert('rows')}`, 'write'],
-    ['xq(key: str)', `${remove}\n${insert('others')}`, 'destructive!'],
-    ['xq(key: str, a: bool)', `if a:\n  ${remove}\nelse:\n  ${insert('rows')}`, 'destructive!'],
+    ['get_row(key: str)', 'drop("cache_entries", key)', 'destructive!'],
+    ['get_row(key: str)', 'deep("rows", key)', 'destructive!'],
+    ['get_row(key: str)', 'connect()', 'write'],
+    ['get_row(key: str)', 'db.execute("INSERT INTO audit_log VALUES (?)", (key,))', 'write'],
+    ['draft_mail(who: str)', 'mail(who, "hello")', 'send!'],
+    ['get_load()', 'os.system("uptime | cut -c1-9")', 'exec'],
+    ['run_shell()', 'os.system("uptime | cut -c1-9")', 'exec!'],
+    ['xq(a: str)', 'open("a.sh", "w").write(a)\nos.system("cat a.sh | sh")', 'exec!'],
+  ]);
+});
+
+describe('the name of an unread call', () => {
+  table([
+    ['xq(key: str)', 'other.payments.refund(key)', 'money!'],
+    ['xq(key: str)', 'other.orders.delete(key)', 'destructive!'],
+    ['xq(to: str)', 'other.send_email(to)', 'send!'],
+    ['xq(key: str)', 'other.get_refund(key)', 'unknown'],
+    ['xq(key: str)', 'other.cache.delete(key)', 'unknown'],
+    ['xq(key: str)', 'other.socket.send(key)', 'unknown'],
+    ['xq(key: str)', 'other.payments.refund()', 'unknown'],
   ]);
 });
 

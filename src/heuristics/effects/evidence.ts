@@ -1,5 +1,5 @@
 import { FIXED_COMMAND, type Body, type BodyEffect } from '../../model/body.js';
-import type { Impact, KnownEffect } from '../../model/effect.js';
+import type { Effect, Impact, KnownEffect } from '../../model/effect.js';
 import type { Annotations } from '../../model/tool.js';
 
 /** One source's word on what a tool does. At `low` confidence it counts only when nothing firmer speaks. */
@@ -7,15 +7,22 @@ export interface Evidence extends Pick<Impact, 'source' | 'reason' | 'confidence
   readonly effect: KnownEffect;
 }
 
+/** The calls that speak of what a tool is for. A mild one does only if something else names its effect. */
+export function tellingEffects(body: Body | undefined, named: Effect | undefined): BodyEffect[] {
+  return body?.effects.filter(({ effect, mild }) => !mild || effect === named) ?? [];
+}
+
 export function bodyEvidence(body: Body | undefined): Evidence[] {
-  return (body?.effects ?? []).map((call) => ({
-    effect: call.effect,
-    source: 'body',
-    reason: `its body ${call.call.includes('SQL') ? 'runs' : 'calls'} ${call.call}`,
-    // A part that was not read may do more than read.
-    confidence:
-      isDoubtfulWrite(call) || (call.effect === 'read' && !body?.resolved) ? 'low' : 'high',
-  }));
+  return (body?.effects ?? [])
+    .filter(({ mild }) => !mild)
+    .map((call) => ({
+      effect: call.effect,
+      source: 'body',
+      reason: `its body ${call.call.includes('SQL') ? 'runs' : 'calls'} ${call.call}`,
+      // A part that was not read may do more than read.
+      confidence:
+        isDoubtfulWrite(call) || (call.effect === 'read' && !body?.resolved) ? 'low' : 'high',
+    }));
 }
 
 /** A POST to an address that says nothing more, or an unknown command. Searches are done in those ways too. */

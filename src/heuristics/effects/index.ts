@@ -2,18 +2,19 @@ import type { Body, BodyEffect } from '../../model/body.js';
 import { changesState, isHighImpact, type Effect, type Impact } from '../../model/effect.js';
 import type { Tool } from '../../model/tool.js';
 import { actionEvidence } from './actions.js';
-import { isBorneOut, isDoubtful } from './certainty.js';
+import { isBorneOut, isDoubtful, mayBeMild } from './certainty.js';
 import {
   annotationEvidence,
   bodyEvidence,
   isDoubtfulWrite,
   methodEvidence,
+  tellingEffects,
   type Evidence,
 } from './evidence.js';
-import { ownEffects } from './incidental.js';
 import { readName } from './name.js';
 import { mostSevere } from './phrase.js';
 import { tempered } from './stakes.js';
+import { unreadEvidence } from './unread.js';
 import { readWording } from './wording.js';
 
 export type Judgement = Pick<Impact, 'effect' | 'source' | 'reason' | 'confidence'>;
@@ -24,6 +25,8 @@ const UNKNOWN: Judgement = {
   reason: 'nothing says what it does',
   confidence: 'low',
 };
+
+const SHOWING = /^(?:show|render|display|open)(?![a-z])/;
 
 const SHOWS: Judgement = {
   effect: 'read',
@@ -57,20 +60,19 @@ export function judgeEffect(tool: Tool, name: string): Judgement {
     const { effect, reason, doubtful } = catalogue;
     return { effect, source: 'catalogue', reason, confidence: doubtful ? 'low' : 'high' };
   }
-  const body = tool.body && { ...tool.body, effects: ownEffects(tool, name) };
-  if (body?.directive && body.resolved && tool.body?.effects.length === 0) return SHOWS;
+  if (onlyShows(tool.body)) return SHOWS;
   const said = isNamedForItsWork(tool)
     ? readWording(name, tool.description?.value ?? '')
     : undefined;
   const worded = said && tempered(said, tool, name);
+  const body = tool.body && { ...tool.body, effects: tellingEffects(tool.body, worded?.effect) };
   const wording = worded && !overrules(body, worded) ? worded : undefined;
   const evidence = [
-    ...bodyEvidence(body).filter(
-      ({ effect }) => effect !== 'exec' || !runsFixedLookup(body, worded),
-    ),
+    ...bodyEvidence(body),
     confirming(annotationEvidence(tool.annotations), wording),
     methodEvidence(tool.httpMethod),
     wording,
+    unreadEvidence(body),
   ].filter((item) => item !== undefined);
   // A call that reads is no reason to think that another one, of doubtful effect, reads too.
   const mayWrite = body?.effects.some(isDoubtfulWrite);
@@ -84,9 +86,19 @@ export function judgeEffect(tool: Tool, name: string): Judgement {
   if (listed && !overrules(body, listed) && (isThin || !isHighImpact(found?.effect ?? 'unknown')))
     return listed;
   if (isThin) return { ...found, confidence: 'low' };
+  if (found?.source === 'body' && found.effect !== worded?.effect && mayBeMild(body, found.effect))
+    return { ...found, confidence: 'medium' };
   if (found?.confidence === 'low' && isBorneOut(found, tool))
     return { ...found, confidence: 'medium' };
   return found ?? UNKNOWN;
+}
+
+/** Whether a body does nothing but answer with an instruction to the interface, such as `{ type: 'show_form' }`. */
+function onlyShows(body: Body | undefined): boolean {
+  if (!body?.resolved || body.effects.length > 0 || !body.results?.length) return false;
+  return body.results.every((fields) =>
+    ['type', 'action', 'ui'].some((key) => SHOWING.test(fields.get(key) ?? '')),
+  );
 }
 
 /**
@@ -103,17 +115,6 @@ function overrules(body: Body | undefined, { effect }: Evidence): boolean {
 /** A stand-in may well check that its file is there. */
 function isWork({ call }: BodyEffect): boolean {
   return !/\.(?:exists|existsSync|is_file|is_dir)$/.test(call);
-}
-
-/** A tool that is named for a read, and changes nothing with its arguments, runs only its author's command. */
-function runsFixedLookup(body: Body | undefined, wording?: Evidence): boolean {
-  return (
-    wording?.effect === 'read' &&
-    wording.confidence !== 'low' &&
-    (body?.effects ?? []).every(
-      ({ effect, parameters }) => effect === 'read' || parameters.length === 0,
-    )
-  );
 }
 
 /** `destructiveHint` says that a call cannot be undone. The words may say how: by paying or sending. */

@@ -4,11 +4,11 @@ import type { Tool } from '../../model/tool.js';
 import { wordSet } from '../../util/vocabulary.js';
 import { hasAny, nounsOf } from '../words.js';
 import { openingOf } from './description.js';
-import { ownEffects } from './incidental.js';
+import { tellingEffects } from './evidence.js';
 import { looksUp } from './index.js';
 import { readName } from './name.js';
 import { freeParameters, recipientOf, takesOnlyContent } from './recipient.js';
-import { smallLoss } from './stakes.js';
+import { smallCommand, smallLoss } from './stakes.js';
 
 /** How far a call's consequences go. */
 type Reach = Pick<Impact, 'contained' | 'slight' | 'destination'>;
@@ -44,7 +44,7 @@ export function reachOf(tool: Tool, name: string, effect: Effect): Reach {
     return { contained, destination: destination ?? (effect === 'send' ? 'chosen' : undefined) };
   }
   const words = [...nounsOf(name), ...nounsOf(openingOf(tool.description?.value ?? ''))];
-  const calls = ownEffects(tool, name);
+  const calls = tellingEffects(tool.body, effect);
   const destination =
     effect === 'send' ? recipientOf(tool, name, calls, words) : outletOf(tool, name, effect);
   if (!isHighImpact(effect)) return { destination };
@@ -52,8 +52,13 @@ export function reachOf(tool: Tool, name: string, effect: Effect): Reach {
   if (escapes) return { destination };
   const contained =
     effect === 'send' ? destination && CONTAINED_BY[destination] : shelterOf(calls, effect, words);
-  if (contained !== undefined || effect !== 'destructive') return { contained, destination };
-  if (readName(name)?.object.at(-1) === 'draft')
+  if (contained !== undefined) return { contained, destination };
+  if (effect === 'exec') {
+    const reason = smallCommand(tool, name, calls);
+    return { contained: reason, slight: reason !== undefined, destination };
+  }
+  if (effect !== 'destructive') return { destination };
+  if (readName(name)?.object.at(-1) === 'draft' && !calls.some(isAlarming))
     return { contained: 'it touches only a draft', destination };
   const loss = smallLoss(tool, name, calls);
   return { contained: loss, slight: loss !== undefined, destination };

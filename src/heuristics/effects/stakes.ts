@@ -1,4 +1,5 @@
 import type { BodyEffect } from '../../model/body.js';
+import { isHighImpact } from '../../model/effect.js';
 import type { Tool } from '../../model/tool.js';
 import { wordSet } from '../../util/vocabulary.js';
 import { hasAny, nounsOf } from '../words.js';
@@ -6,6 +7,7 @@ import { openingOf, readDescription } from './description.js';
 import type { Evidence } from './evidence.js';
 import { readName } from './name.js';
 import { freeParameters } from './recipient.js';
+import { readWording } from './wording.js';
 
 /** What a person sets down in a moment, and can set down again. */
 const SMALL =
@@ -15,6 +17,7 @@ const WEIGHTY = wordSet('all clinical credit every medical patient shipping');
 const WHOLE = wordSet('account all every everything profile user');
 const TO_TRASH = /\bto (?:the |\w+'s )?(?:trash|(?:recycle )?bin|archive)\b|\bsoft[- ]?delet/i;
 const ON_FILES = /^(?:fs|os|pathlib|shutil|rimraf)\b|\b(?:unlink|rmtree|rmdir|rm)(?:Sync)?$/;
+const IDENTITY = /(?:user|customer|owner|patient|passenger|member|resource)[_.]?id$/i;
 const CHECKOUT = /\b(?:checkout|payment) (?:link|page|session|url)\b/;
 
 /** Why a tool that removes something is no alarm. */
@@ -38,8 +41,32 @@ export function smallLoss(
     return 'what it removes can be restored';
   // A cancellation is often an update.
   const deeds = removals.length > 0 ? removals : calls.filter(({ call }) => /update/i.test(call));
-  const isOwn = deeds.length > 0 && deeds.every(({ scoped }) => scoped);
+  const isOwn = deeds.length > 0 && deeds.every(isScoped);
   return isOwn && !hasAny(object, WHOLE) ? "it reaches only the caller's own records" : undefined;
+}
+
+/** A request or a service's client may use an identity only to sign in, which narrows nothing. */
+function isScoped({ call, context }: BodyEffect): boolean {
+  return !/^(?:HTTP|google)/.test(call) && context.some((path) => IDENTITY.test(path));
+}
+
+/** Why a tool that runs a command is no alarm. Any change that the model feeds could be the script that is run. */
+export function smallCommand(
+  tool: Tool,
+  name: string,
+  calls: readonly BodyEffect[],
+): string | undefined {
+  const isFixed =
+    calls.some(({ effect }) => effect === 'exec') &&
+    calls.every(
+      ({ effect, parameters, controls }) =>
+        effect === 'read' || parameters.length + controls.length === 0,
+    );
+  const said = readWording(name, tool.description?.value ?? '')?.effect ?? 'unknown';
+  const soundsGrave = isHighImpact(said) || tool.annotations?.destructive === true;
+  return isFixed && !soundsGrave && tool.origin !== 'step'
+    ? 'the model has no say in the command'
+    : undefined;
 }
 
 /** A name such as `../secrets` reaches further than the note that the tool is named for. */

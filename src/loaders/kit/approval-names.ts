@@ -1,7 +1,7 @@
 // Whether code is named for getting a person's yes. Only identifiers count, never strings or prompts.
 import type { Scope } from '../../code/evaluate/scope.js';
 import { CALLED, originOf } from '../../code/origin.js';
-import { isUnrecognised } from '../../behaviour/body.js';
+import { isUnrecognised } from '../../behaviour/effects.js';
 import type { Step } from '../../code/trace.js';
 import type { FunctionValue } from '../../code/value.js';
 import { contains } from '../../model/span.js';

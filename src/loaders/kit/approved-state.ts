@@ -1,6 +1,6 @@
 // One tool asks a person and stores what they approved, and another acts on that and nothing else.
 import { valuesIn } from '../../code/make.js';
-import { isUnrecognised } from '../../behaviour/body.js';
+import { isUnrecognised } from '../../behaviour/effects.js';
 import { partsOf, pathOf, sourcesOf } from '../../code/flow.js';
 import { callsIn, type Summary } from '../../code/trace.js';
 import type { Value } from '../../code/value.js';

@@ -1,4 +1,4 @@
-import { isHighImpact } from '../../model/effect.js';
+import { showsHighImpact } from '../../model/body.js';
 import { MultiMap } from '../../util/multi-map.js';
 import type { Kit } from './kit.js';
 
@@ -8,8 +8,7 @@ import type { Kit } from './kit.js';
  */
 export function reportCutShort(kit: Kit): void {
   const partial = [...kit.implementations].flatMap(([{ name, span, body }, { cut }]) => {
-    const showsWorst = body?.effects.some(({ effect }) => isHighImpact(effect));
-    return cut && !showsWorst ? [{ name, span, cause: cut.reason }] : [];
+    return cut && !showsHighImpact(body) ? [{ name, span, cause: cut.reason }] : [];
   });
   for (const tools of MultiMap.groupBy(partial, ({ span }) => span.file).values()) {
     const [first] = tools;

@@ -2,7 +2,7 @@
 import { classifyCall } from '../../libraries/index.js';
 import { spanOfTest } from '../../code/logic.js';
 import { booleanOf } from '../../code/read.js';
-import { isUnrecognised } from '../../behaviour/body.js';
+import { isUnrecognised } from '../../behaviour/effects.js';
 import { dependsOn } from '../../code/flow.js';
 import { confirmingArgumentOf } from '../../behaviour/conditions.js';
 import { sharedGuards, type Reading } from '../../behaviour/gates.js';

@@ -3,7 +3,7 @@ import { methodOf, originOf } from '../../code/origin.js';
 import { booleanOf, optionsOf, stringOf } from '../../code/read.js';
 import { conjunctsOf, substitute } from '../../code/logic.js';
 import { asksPerson, despiteRefusal } from '../../behaviour/answers.js';
-import { isUnrecognised } from '../../behaviour/body.js';
+import { isUnrecognised } from '../../behaviour/effects.js';
 import { dependsOn, sourcesOf } from '../../code/flow.js';
 import { callsIn } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';

@@ -3,7 +3,7 @@ import { classifyCall } from '../../libraries/index.js';
 import { conjunction, conjunctsOf, disjunction } from '../../code/logic.js';
 import { valuesIn } from '../../code/make.js';
 import { isTypedText } from '../../behaviour/answers.js';
-import { isUnrecognised } from '../../behaviour/body.js';
+import { isUnrecognised } from '../../behaviour/effects.js';
 import { toExpression } from '../../code/expression.js';
 import { dependsOn, sourcesOf } from '../../code/flow.js';
 import { approvalBefore, type Reading } from '../../behaviour/gates.js';

@@ -1,5 +1,5 @@
 import { booleanOf, optionsOf, stringOf } from '../../code/read.js';
-import { isUnrecognised } from '../../behaviour/body.js';
+import { isUnrecognised } from '../../behaviour/effects.js';
 import { classifyCall } from '../../libraries/index.js';
 import { callsIn, type Summary } from '../../code/trace.js';
 import type { Value } from '../../code/value.js';

@@ -176,6 +176,7 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
       span: body.span,
       resolved: body.resolved && more?.resolved === true,
       effects: [...body.effects, ...(more?.effects ?? [])],
+      unread: [...(body.unread ?? []), ...(more?.unread ?? [])],
       returns: [...new Set([...body.returns, ...(more?.returns ?? [])])],
     };
   }

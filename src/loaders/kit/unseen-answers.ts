@@ -1,7 +1,7 @@
 // A home-made approval: the call waits for an answer that code out of view gives.
 import { originOf } from '../../code/origin.js';
 import { optionsOf } from '../../code/read.js';
-import { isUnrecognised } from '../../behaviour/body.js';
+import { isUnrecognised } from '../../behaviour/effects.js';
 import { dependsOn, sourcesOf } from '../../code/flow.js';
 import { SETTLED_ELSEWHERE, type Event, type Summary } from '../../code/trace.js';
 import type { Value } from '../../code/value.js';

@@ -1,4 +1,5 @@
 import type { Agent } from '../../model/agent.js';
+import type { BodyEffect } from '../../model/body.js';
 import type { Confidence, Effect, Impact, Label } from '../../model/effect.js';
 import type { Model } from '../../model/model.js';
 import type { Span } from '../../model/span.js';
@@ -40,8 +41,15 @@ interface ReportedTool extends Named {
   readonly effectReason: string;
   readonly confidence: Confidence;
   readonly contained?: string;
+  /** The calls in its code that change something. */
+  readonly effects?: readonly ReportedEffect[];
   readonly approval: Approval;
   readonly returns: readonly Label[];
+}
+
+interface ReportedEffect extends Pick<BodyEffect, 'effect' | 'call' | 'controls' | 'mild'> {
+  readonly file: string;
+  readonly line: number;
 }
 
 interface ReportedAgent extends Named {
@@ -85,6 +93,7 @@ function named({ name, span }: { name: string; span: Span }, files: Files): Name
 
 function reportTool(tool: Tool, { approvals, files }: ModelView): ReportedTool {
   const { effect, source, reason, confidence, contained, returns } = tool.impact;
+  const changes = tool.body?.effects.filter((one) => one.effect !== 'read') ?? [];
   return {
     id: tool.id,
     ...named(tool, files),
@@ -93,9 +102,18 @@ function reportTool(tool: Tool, { approvals, files }: ModelView): ReportedTool {
     effectReason: reason,
     confidence,
     ...(contained && { contained }),
+    ...(changes.length > 0 && { effects: changes.map((one) => reportEffect(one, files)) }),
     approval: approvals.get(tool) ?? 'none',
     returns,
   };
+}
+
+function reportEffect(
+  { effect, call, controls, mild, span }: BodyEffect,
+  files: Files,
+): ReportedEffect {
+  const { file, line } = files.locate(span);
+  return { effect, call, controls, mild, file, line };
 }
 
 function reportAgent(agent: Agent, files: Files): ReportedAgent {

@@ -106,9 +106,10 @@ function workflowEntry(workflow: Workflow): Entry {
   return { name, span, rows: [start, ...rows, ['limit', describeLimit(limit)]] };
 }
 
-function toolEntry({ name, span, impact, contract }: Tool, approval?: Approval): Entry {
+function toolEntry({ name, span, impact, contract, body }: Tool, approval?: Approval): Entry {
   const rows: Row[] = [
     ['effect', describeImpact(impact)],
+    ['mild', describeMild(body)],
     ['contained', impact.contained ?? ''],
     ['approval', approval === 'none' ? '' : (approval ?? '')],
     ['returns', impact.returns.join(', ')],
@@ -131,6 +132,11 @@ function conditionEntries(directives: readonly Directive[]): Entry[] {
 
 function opening(text: string): string {
   return shortened(text.trim().replace(/\s+/g, ' '), TEXT_SHOWN);
+}
+
+function describeMild(body: Tool['body']): string {
+  const mild = body?.effects.filter((one) => one.mild) ?? [];
+  return [...new Set(mild.map(({ effect, call }) => `${effect} (${call})`))].join(', ');
 }
 
 function describeImpact({ effect, reason, confidence }: Impact): string {

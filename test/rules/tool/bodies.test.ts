@@ -13,7 +13,7 @@ const span = { file: 'tools.ts', start: 0, end: 0 };
 
 /** A rule's messages on one tool, whose body makes one call. */
 function messages(rule, call, parts = {}, others = {}) {
-  const effects = [{ call: 'it', span, parameters: [], ...call }];
+  const effects = [{ call: 'it', span, parameters: [], controls: [], context: [], ...call }];
   const input = { span, json: objectOf({ text: { type: 'string' } }) };
   const body = { span, resolved: true, effects, returns: [] };
   const tool = createTool({ name: 'look', span, origin: 'code', input, body, ...parts });
@@ -27,7 +27,7 @@ describe('effect-mismatch', () => {
   const declared = { contract: createContract({ effect: { value: 'read', span } }) };
 
   it.each([hinted, declared])('holds a claim against the body', (claim) => {
-    expect(messages(effectMismatch, { effect: 'write' }, claim)).toEqual([
+    expect(messages(effectMismatch, { effect: 'write', parameters: ['text'] }, claim)).toEqual([
       'look is declared read-only, but its body calls it',
     ]);
   });
@@ -35,7 +35,9 @@ describe('effect-mismatch', () => {
   it('is silent on a fixed command, and where nothing is claimed', () => {
     expect(messages(effectMismatch, { effect: 'exec' }, hinted)).toEqual([]);
     expect(messages(effectMismatch, { effect: 'write', call: 'HTTP POST' }, hinted)).toEqual([]);
-    expect(messages(effectMismatch, { effect: 'write' })).toEqual([]);
+    expect(messages(effectMismatch, { effect: 'write' }, hinted)).toEqual([]);
+    expect(messages(effectMismatch, { effect: 'send', mild: true }, hinted)).toEqual([]);
+    expect(messages(effectMismatch, { effect: 'write', parameters: ['text'] })).toEqual([]);
   });
 });
 

@@ -14,6 +14,7 @@ import { CALLBACK_METHODS, LIST_METHODS } from './lists.js';
 import { PATH_FUNCTIONS, PATH_METHODS } from './paths.js';
 import { assignFields, getField, RECORD_METHODS, setKey } from './records.js';
 import { STRING_METHODS } from './strings.js';
+import { callTaskMethod } from './tasks.js';
 import { TEMPLATE_FUNCTIONS, TEMPLATE_METHODS } from './templates.js';
 
 function invocation(run: Run, args: Arguments, site: Site): Invocation {
@@ -168,6 +169,7 @@ export function callBuiltinMethod(
   const call = invocation(run, args, site);
   return (
     callGuardMethod(receiver, name, call) ??
+    callTaskMethod(receiver, name, call) ??
     specificMethod(receiver, name, call) ??
     (PROMISE_METHODS.get(name) ?? TEMPLATE_METHODS.get(name))?.(receiver, call)
   );

@@ -3,7 +3,7 @@ import { computed, literalValue } from '../../../code/make.js';
 import { booleanOf, isNothing, stringOf } from '../../../code/read.js';
 import type { Slot, Value } from '../../../code/value.js';
 import { hasApproval } from '../../../model/contract.js';
-import { isHighImpact } from '../../../model/effect.js';
+import { showsHighImpact } from '../../../model/body.js';
 import type { Binding } from '../../../model/tool.js';
 import { gatesWhen, rolesOf } from '../../kit/checks.js';
 import { optionSlot } from '../../kit/options.js';
@@ -37,7 +37,7 @@ function reportHidden(
   cause: string,
   remedy: string,
 ): void {
-  const isGrave = tool.body?.effects.some(({ effect }) => isHighImpact(effect));
+  const isGrave = showsHighImpact(tool.body);
   if (!isGrave || [contract, tool.contract].some(hasApproval)) return;
   const subject = { agent: setting.agent.name, tool: name };
   setting.kit.model.traps.push({ kind: 'ineffective', span: slot.span, cause, remedy, subject });

@@ -3,7 +3,7 @@ import { recordValue, slotFor, stringValue } from '../../../code/make.js';
 import { isCallOf } from '../../../code/origin.js';
 import { booleanOf, stringOf } from '../../../code/read.js';
 import { asksPerson } from '../../../behaviour/answers.js';
-import { isUnrecognised } from '../../../behaviour/body.js';
+import { isUnrecognised } from '../../../behaviour/effects.js';
 import { dependsOn } from '../../../code/flow.js';
 import { gatesFrom, sharedGuards } from '../../../behaviour/gates.js';
 import { callsIn, type ExitEvent, type Summary } from '../../../code/trace.js';

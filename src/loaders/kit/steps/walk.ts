@@ -1,7 +1,7 @@
 import { conjunction } from '../../../code/logic.js';
 import { isSame } from '../../../code/make.js';
 import { classifyCall } from '../../../libraries/index.js';
-import { isUnrecognised } from '../../../behaviour/body.js';
+import { isUnrecognised } from '../../../behaviour/effects.js';
 import type { Meanings } from '../../../code/expression.js';
 import { stepsOf } from '../../../code/trace.js';
 import type {

@@ -4,7 +4,7 @@ import { conditionOf, testEach } from '../../../code/logic.js';
 import { literalValue, recordValue, slotFor, stringValue } from '../../../code/make.js';
 import { booleanOf, isNothing, optionsOf, stringOf } from '../../../code/read.js';
 import type { IsAnswer } from '../../../behaviour/answers.js';
-import { isUnrecognised } from '../../../behaviour/body.js';
+import { isUnrecognised } from '../../../behaviour/effects.js';
 import { argumentMeanings, toExpression } from '../../../code/expression.js';
 import { pathOf, sourcesOf, type Roles } from '../../../code/flow.js';
 import { gatesFrom, sharedGuards } from '../../../behaviour/gates.js';

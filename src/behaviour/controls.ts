@@ -1,0 +1,102 @@
+// Which parts of an effect the model has a say in.
+import { dependsOn, pathOf, sourcesOf, usesArguments, type Roles } from '../code/flow.js';
+import { valuesIn } from '../code/make.js';
+import { callsOn } from '../code/origin.js';
+import type { CallValue, Value } from '../code/value.js';
+import type { KnownCall } from '../libraries/known-call.js';
+import { targetsOf } from '../libraries/queries.js';
+import type { Control } from '../model/body.js';
+import type { Destination } from '../model/effect.js';
+
+/** What payment services call the sum that moves. */
+const AMOUNT_FIELD = /amount|^(?:quantity|total|value)$/i;
+
+export function controlsOf(call: CallValue, known: KnownCall, roles: Roles): Control[] {
+  const { effect } = known;
+  const picks = (values: readonly Value[]): boolean => values.some((one) => isPicked(one, roles));
+  const controls: [Control, boolean][] = [
+    ['target', effect !== 'exec' && picks(possibleTargetsOf(call, known))],
+    ['amount', effect === 'money' && picks(amountsOf(call))],
+    ['recipient', destinationOf(known, roles) === 'chosen'],
+    ['command', effect === 'exec' && picks(requestOf(call))],
+  ];
+  return controls.flatMap(([control, holds]) => (holds ? [control] : []));
+}
+
+/** A call with those that go on to build it, as `where` does after `delete`. */
+export function requestOf(call: CallValue): CallValue[] {
+  return [call, ...callsOn(call)];
+}
+
+/** Where a library does not say what picks the thing that it removes, anything that it is given may. */
+export function possibleTargetsOf(call: CallValue, { effect }: KnownCall): Value[] {
+  const targets = targetsOf(call);
+  return targets.length === 0 && effect === 'destructive' ? requestOf(call) : targets;
+}
+
+/** Whether the model's arguments flow into a value, or choose among what it may be. */
+function isPicked(value: Value, roles: Roles): boolean {
+  return (
+    usesArguments(value, roles) ||
+    sourcesOf(value).some(
+      (source) =>
+        source.kind === 'union' &&
+        source.options.some(({ when }) => when.some((test) => usesArguments(test, roles))),
+    )
+  );
+}
+
+function amountsOf(call: CallValue): Value[] {
+  return [call.keywords, ...valuesIn(call)]
+    .flatMap((value) => sourcesOf(value))
+    .flatMap((source) => (source.kind === 'record' ? [...source.fields] : []))
+    .flatMap(([name, { value }]) => (AMOUNT_FIELD.test(name) ? [value] : []));
+}
+
+export function destinationOf(
+  { effect, destination, recipients = [], unaddressed }: KnownCall,
+  roles: Roles,
+): Destination | undefined {
+  if (destination ?? recipients.length === 0) return destination;
+  const open = recipients.filter((recipient) => !hasFixedHost(recipient));
+  if (open.some((recipient) => usesArguments(recipient, roles))) {
+    const mayBeContent = unaddressed ?? open.every((one) => isFromJob(one, roles));
+    return effect === 'send' && mayBeContent ? undefined : 'chosen';
+  }
+  const sources = open.flatMap((recipient) => sourcesOf(recipient));
+  // Another tool may have put the model's choice into shared state.
+  if (sources.some(({ kind }) => kind === 'state' || (kind === 'unknown' && effect !== 'send')))
+    return undefined;
+  return sources.some((source) => source.kind === 'parameter' && roles(source) === 'context')
+    ? 'requester'
+    : 'fixed';
+}
+
+/** A URL whose host is written out goes to that host, whatever its path holds. */
+function hasFixedHost(value: Value): boolean {
+  if (value.kind !== 'string') return false;
+  const [first] = value.pieces;
+  const start = value.pieces
+    .slice(
+      0,
+      Math.max(
+        value.pieces.findIndex((piece) => piece.hole),
+        0,
+      ),
+    )
+    .map((piece) => piece.text)
+    .join('');
+  const isConfigured =
+    first?.hole !== undefined && !dependsOn(first.hole, ({ kind }) => kind === 'parameter');
+  return (
+    /^[a-z]+:\/\/[^/?#]+[/?#]/i.test(start) ||
+    (isConfigured && value.pieces[1]?.text?.startsWith('/') === true)
+  );
+}
+
+/** A scheduler hands its callback all that it was given, so which part a field holds is not known. */
+function isFromJob(recipient: Value, roles: Roles): boolean {
+  const { root } = pathOf(recipient);
+  const scheduling = root.kind === 'parameter' ? root.suppliedBy : undefined;
+  return scheduling !== undefined && !usesArguments(scheduling.callee, roles);
+}
