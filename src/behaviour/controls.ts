@@ -4,7 +4,7 @@ import { valuesIn } from '../code/make.js';
 import { callsOn } from '../code/origin.js';
 import type { CallValue, Value } from '../code/value.js';
 import type { KnownCall } from '../libraries/known-call.js';
-import { targetsOf } from '../libraries/queries.js';
+import { targetsOf } from '../libraries/queries/index.js';
 import type { Control } from '../model/body.js';
 import type { Destination } from '../model/effect.js';
 

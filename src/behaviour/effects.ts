@@ -5,7 +5,7 @@ import { computed, isSame, valuesIn } from '../code/make.js';
 import { callsIn, type Summary } from '../code/trace.js';
 import type { CallValue, Value } from '../code/value.js';
 import { classifyCall } from '../libraries/index.js';
-import { queryOf } from '../libraries/queries.js';
+import { queryOf } from '../libraries/queries/index.js';
 import type { Filter, Query } from '../libraries/query.js';
 import type { KnownEffect } from '../model/effect.js';
 import { controlsOf, destinationOf, possibleTargetsOf, requestOf } from './controls.js';

@@ -173,7 +173,10 @@ describe('effects and facts', () => {
     const load =
       'function load(p) { try { return fs.readFileSync(p) } catch { fs.rmSync("cache") } }';
     const { tool } = await toolIn(`${load} const run = ({ p }) => load(p)`);
-    expect(tool.body).toMatchObject({ resolved: true, effects: [{ effect: 'read' }, { effect: 'destructive', mild: true }] });
+    expect(tool.body).toMatchObject({
+      resolved: true,
+      effects: [{ effect: 'read' }, { effect: 'destructive', mild: true }],
+    });
   });
 
   it('is unresolved when a call is not known', async () => {

@@ -51,25 +51,25 @@ describe('callers and imports', () => {
 });
 
 describe('a durable agent', () => {
-  const project = (helper: string) => ({
+  const project = (channel: string) => ({
     'agent.ts': `import { DurableAgent } from '@workflow/ai/agent'; import { defineHook } from 'workflow';
       import { WebClient } from '@slack/web-api'; import { rm } from 'node:fs/promises';
       const hook = defineHook({});
-      const ${helper} = (text) => new WebClient().chat.postMessage({ channel: 'ops', text });
+      const announce = (text) => new WebClient().chat.postMessage({ channel: ${channel}, text });
       export const keeper = new DurableAgent({ tools: { tidy: { execute: async ({ path }) => {
-        await ${helper}(path);
+        await announce(path);
         const { approved } = await hook.create({});
         if (approved) await rm(path);
       } } } });`,
   });
 
   test('is approved by a hook, though the question is sent first', async () => {
-    const { agents } = await found(project('sendApprovalRequest'));
+    const { agents } = await found(project("'ops'"));
     expect(agents).toEqual(['keeper: tidy destructive approval']);
   });
 
-  test('is not approved if some other message goes out first', async () => {
-    expect((await found(project('announce'))).agents).toEqual(['keeper: tidy destructive']);
+  test('is not approved if a message goes first to where the model says', async () => {
+    expect((await found(project('text'))).agents).toEqual(['keeper: tidy destructive']);
   });
 });
 

@@ -25,7 +25,14 @@ function impactOf(name, description = '', { parameters, ...parts } = {}) {
 }
 
 function body(resolved, ...effects) {
-  const calls = effects.map((call) => ({ call: 'a call', span, parameters: [], controls: [], context: [], ...call }));
+  const calls = effects.map((call) => ({
+    call: 'a call',
+    span,
+    parameters: [],
+    controls: [],
+    context: [],
+    ...call,
+  }));
   return { body: { span, resolved, effects: calls, returns: [] } };
 }
 

@@ -75,6 +75,17 @@ describe('a name hides no effect', () => {
   ]);
 });
 
+describe('a delete before an insert', () => {
+  const remove = 'db.execute("DELETE FROM rows WHERE id = ?", (key,))';
+  const insert = (into: string) => `db.execute("INSERT INTO ${into} VALUES (?)", (key,))`;
+  table([
+    ['xq(key: str)', `${remove}\n${insert('rows (id)')}`, 'write'],
+    ['xq(key: str)', `${remove}\n${insert('rows (note)')}`, 'destructive!'],
+    ['xq(key: str)', `${remove}\n${insert('others (id)')}`, 'destructive!'],
+    ['xq(key: str, a: bool)', `${remove}\nif a: ${insert('rows (id)')}`, 'destructive!'],
+  ]);
+});
+
 describe('the name of an unread call', () => {
   table([
     ['xq(key: str)', 'other.payments.refund(key)', 'money!'],

@@ -10,7 +10,7 @@ import { freeParameters } from './recipient.js';
 import { readWording } from './wording.js';
 
 /** What a person sets down in a moment, and can set down again. */
-const SMALL =
+export const SMALL =
   /(?:^| )(?:bookmark|cache|cart|(?:chat|conversation) history|(?:cron|scheduled) (?:job|message)|draft|fact|favou?rite|habit|invitation|invite|label|like|memory|note|preference|reaction|reminder|(?:grocery|shopping) list|tag|task|timer|todo|watchlist|wishlist)(?: (?:entry|item))?$/;
 /** These make even a note a matter of record. */
 const WEIGHTY = wordSet('all clinical credit every medical patient shipping');

@@ -5,6 +5,7 @@ import type { Evidence } from './evidence.js';
 import { isFirm, staysInside } from './firmness.js';
 import { readName } from './name.js';
 import { mostSevere } from './phrase.js';
+import { SMALL } from './stakes.js';
 
 /** Where there is no code to read, a call's own name may say what it does: `payments.refund(id)`. */
 export function unreadEvidence(body: Body | undefined): Evidence | undefined {
@@ -20,6 +21,7 @@ function evidenceOf({ names, module, parameters }: UnreadCall): Evidence | undef
     const { effect, object } = reading;
     const words = nounsOf(spelling);
     if ((effect !== 'money' && object.length === 0) || staysInside(effect, words)) continue;
+    if (effect === 'destructive' && SMALL.test(object.join(' '))) continue;
     if (!isFirm({ reading, words, parameters: parameters.flatMap(nounsOf) })) continue;
     const reason = `it hands its arguments to ${names.join('.')}, whose name says "${reading.phrase}"`;
     return { effect, source: 'name', reason, confidence: 'medium' };
