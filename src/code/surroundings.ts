@@ -4,7 +4,7 @@ import type { Engine } from './evaluate/engine.js';
 import { enter, unseenArguments } from './evaluate/functions.js';
 import { Run } from './evaluate/run.js';
 import { fieldOf } from './read.js';
-import type { CallValue, FunctionValue, Value } from './value.js';
+import type { CallValue, ClassValue, FunctionValue, Value } from './value.js';
 
 // Questions about the project that a call was made in.
 
@@ -33,4 +33,15 @@ export function resultOfCallback(call: CallValue, fn: FunctionValue): Value | un
   if (!engine) return undefined;
   const run = new Run(engine, 'summary', fn.span, fn);
   return run.perform(() => enter(run, fn, unseenArguments(fn))).result;
+}
+
+/** The top-level class whose body holds the place. */
+export function classAround(call: CallValue, place: Span): ClassValue | undefined {
+  const variables = engineOf(call)?.modules.variablesOf(place.file) ?? [];
+  return [...variables]
+    .filter(([, { span }]) => span.start <= place.start)
+    .toSorted(([, a], [, b]) => b.span.start - a.span.start)
+    .slice(0, 1)
+    .map(([, { value }]) => value)
+    .find((value): value is ClassValue => value.kind === 'class' && place.end <= value.span.end);
 }

@@ -230,3 +230,11 @@ export function assignmentsIn(record: Value | undefined): Map<string, Value> {
     }),
   );
 }
+
+export function connected(name: 'and' | 'or' | 'not', clauses: Clauses): Clause | undefined {
+  return name === 'or'
+    ? anyClause(clauses)
+    : name === 'and'
+      ? allClauses(clauses)
+      : notClause(clauses[0]);
+}

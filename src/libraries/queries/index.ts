@@ -8,13 +8,30 @@ import type { Query, Reading } from '../query.js';
 import { rowLabels } from '../sql.js';
 import { executeBefore, executeCounted } from './cursors.js';
 import type { Dialect, Request, Role } from './dialect.js';
+import { django } from './django.js';
+import { drizzle } from './drizzle.js';
 import { httpRequest } from './http.js';
+import { knex } from './knex.js';
+import { kysely } from './kysely.js';
+import { mongo } from './mongo.js';
 import { prisma } from './prisma.js';
 import type { Shape } from './shapes.js';
 import { sqlRequest } from './sql.js';
+import { sqlalchemy } from './sqlalchemy.js';
+import { supabase } from './supabase.js';
 import { targetsOfCall, targetsOfQuery } from './targets.js';
 
-const DIALECTS: readonly Dialect[] = [prisma];
+// Where a client's origin is not known, the first whose form fits decides.
+const DIALECTS: readonly Dialect[] = [
+  drizzle,
+  django,
+  sqlalchemy,
+  prisma,
+  kysely,
+  supabase,
+  mongo,
+  knex,
+];
 
 const MEANINGS: Record<Role, Meaning> = {
   link: HARMLESS,

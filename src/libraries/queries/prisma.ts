@@ -68,7 +68,7 @@ function isPrisma(call: CallValue): boolean {
   const model = receiverOf(call) ?? call.callee;
   if (isFrom(model, '@prisma/*', 'prisma')) return true;
   if (!isUntraced(model) || (model.kind !== 'member' && model.kind !== 'external')) return false;
-  if (/^find/.test(methodOf(call) ?? '') || originOf(model).path.includes('prisma')) return true;
+  if (operationOf(call).startsWith('find') || originOf(model).path.includes('prisma')) return true;
   const options = optionsOf(call);
   if (options?.kind !== 'record' || call.args.length > 1) return false;
   const names = [...options.fields.keys()];
