@@ -134,12 +134,17 @@ function misjudged(
   model: Model,
 ): Fault | undefined {
   const guess = impactFromWords(name, tool.description?.value ?? '', contract);
-  const missed = model.invariants.find(
-    (invariant) =>
-      isEnforceable(invariant) &&
-      concerns(invariant, { tool: name, effect: impact.effect }) &&
-      !concerns(invariant, { tool: name, effect: guess.effect }),
+  const key = contract.effectKeys?.find(
+    ({ effect, except }) => effect !== 'read' && (effect === guess.effect) === except,
   );
+  const missed = key
+    ? { name: `effect:${key.except ? '!' : ''}${key.effect}` }
+    : model.invariants.find(
+        (invariant) =>
+          isEnforceable(invariant) &&
+          concerns(invariant, { tool: name, effect: impact.effect }) &&
+          !concerns(invariant, { tool: name, effect: guess.effect }),
+      );
   const label = impact.returns.find((each) => labels.has(each) && !guess.returns.includes(each));
   if (!missed && label === undefined) return undefined;
   const [loss, entry] = missed

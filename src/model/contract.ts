@@ -63,11 +63,19 @@ export type Gate = {
   | { readonly kind: 'unread'; readonly reason: string }
 );
 
+/** An `effect:` key: the tools that have this effect or, with `except`, any other. */
+export interface EffectKey {
+  readonly effect: KnownEffect;
+  readonly except: boolean;
+}
+
 /** What a call needs and what it changes. Code contributes to it, and the policy adds the rest. */
 export interface Contract {
   effect?: Located<KnownEffect>;
   unattended?: Located<string>;
   idempotent?: boolean;
+  /** The keys that gave it some of its terms, which the guard applies only if it can tell the effect. */
+  effectKeys?: EffectKey[];
   requires: Requirement[];
   establishes: Establishment[];
   invalidates: Fact[];

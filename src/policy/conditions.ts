@@ -1,5 +1,13 @@
 // Conditions whose values are not all at hand.
-import { binary, literal, partsOf, type Binary, type Expression } from '../model/expression.js';
+import {
+  binary,
+  isMethod,
+  literal,
+  partsOf,
+  referencesIn,
+  type Binary,
+  type Expression,
+} from '../model/expression.js';
 import { isJsonArray } from '../model/json.js';
 import { getOrCreate } from '../util/maps.js';
 import { evaluate, operate, type Environment, type Value } from './evaluate.js';
@@ -12,7 +20,7 @@ function isNull(part: Expression): boolean {
   return part.kind === 'literal' && (part.value ?? null) === null;
 }
 
-function isNumeric(value: Value): boolean {
+export function isNumeric(value: Value): boolean {
   if (typeof value === 'string') return value.trim() !== '' && Number.isFinite(Number(value));
   return typeof value === 'number';
 }
@@ -55,6 +63,21 @@ export function judge(condition: Expression, environment: Environment): boolean 
   // A fact that is not established is known not to hold.
   if (condition.kind === 'fact' || condition.kind === 'literal') return Boolean(value);
   return (value ?? null) === null ? undefined : Boolean(value);
+}
+
+/** Whether it asks for something in the result. To rule out one value, as `$result != 'denied'` does, is not that. */
+export function picksResult(condition: Expression, wanted = true): boolean {
+  if (condition.kind === 'not') return picksResult(condition.operand, !wanted);
+  if (isConnective(condition))
+    return picksResult(condition.left, wanted) || picksResult(condition.right, wanted);
+  const read = referencesIn(condition).filter(({ root }) => root === 'result');
+  if (read.length === 0) return false;
+  const isField = read.some(({ path }) => path.length > 0);
+  if (condition.kind !== 'binary') return isField || !wanted;
+  const { left, operator, right } = condition;
+  const excludes =
+    operator === '!=' ? wanted : !wanted && (operator === '==' || isMethod(operator));
+  return isNull(left) || isNull(right) ? excludes && isField : !excludes;
 }
 
 /** The condition, with each test of a hidden part taken to come out in its favour. */

@@ -23,8 +23,9 @@ function rankOf({ byEffect, pattern }: ToolEntry): number {
   return isGlob(pattern) ? 2 : 3;
 }
 
-function admits({ byEffect }: ToolEntry, effect: Effect | undefined): boolean {
-  return !byEffect || (effect !== undefined && (byEffect.effect === effect) !== byEffect.except);
+/** Whether an entry is about a tool that may have these effects. */
+export function admits({ byEffect }: ToolEntry, effects: readonly Effect[]): boolean {
+  return !byEffect || effects.some((effect) => (byEffect.effect === effect) !== byEffect.except);
 }
 
 /** An exact name beats a glob, which beats an effect. Then a scope beats none, then the longer pattern wins, and then the later. */
@@ -54,17 +55,17 @@ function indexOf(policy: Policy): Index {
   });
 }
 
-/** The entries about a tool that goes by any of `names`, the most specific last. Without its effect, no `effect:` key applies. */
+/** The entries about a tool that goes by any of `names`, the most specific last. `effects` are those that it may have. */
 export function entriesFor(
   policy: Policy,
   names: readonly string[],
   scopes: readonly string[] = [],
-  effect?: Effect,
+  effects: readonly Effect[] = [],
 ): ToolEntry[] {
   const { exact, globs } = indexOf(policy);
   const matching = names.flatMap((name) =>
     [...globs, ...(exact.get(name.slice(name.lastIndexOf('/') + 1)) ?? [])].filter(
-      (entry) => admits(entry, effect) && entryMatches(entry, name, scopes),
+      (entry) => admits(entry, effects) && entryMatches(entry, name, scopes),
     ),
   );
   return [...new Set(matching)].sort(bySpecificity);
@@ -86,6 +87,8 @@ export function mergeContracts(contracts: readonly Contract[]): Contract {
     merged.effect = contract.effect ?? merged.effect;
     merged.unattended = contract.unattended ?? merged.unattended;
     merged.idempotent = contract.idempotent ?? merged.idempotent;
+    if (contract.effectKeys)
+      merged.effectKeys = united(merged.effectKeys ?? [], contract.effectKeys);
     merged.requires = united(merged.requires, contract.requires);
     merged.establishes = united(merged.establishes, contract.establishes);
     merged.invalidates = united(merged.invalidates, contract.invalidates);

@@ -1,4 +1,4 @@
-import type { Contract, Gate } from '../model/contract.js';
+import type { Contract, EffectKey, Gate } from '../model/contract.js';
 import type { KnownEffect, Label } from '../model/effect.js';
 import type { Severity } from '../model/finding.js';
 import type { Invariant, MessageEvent } from '../model/invariant.js';
@@ -47,8 +47,7 @@ export interface ToolEntry {
   readonly scope?: string;
   /** For an `effect:` key it is `*`. */
   readonly pattern: string;
-  /** It is about the tools that have this effect or, with `except`, any other. */
-  readonly byEffect?: { readonly effect: KnownEffect; readonly except: boolean };
+  readonly byEffect?: EffectKey;
   readonly description?: Text;
   readonly input?: Schema;
   readonly output?: Schema;

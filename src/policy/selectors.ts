@@ -17,9 +17,15 @@ export function matchesName(pattern: string, name: string): boolean {
   return getOrCreate(matchers, pattern, () => nameMatcher(pattern))(name);
 }
 
+/** A tool's name, and the name that its server gives it if a client has put `mcp__server__` in front. */
+export function namesOf(tool: string): string[] {
+  const own = tool.startsWith('mcp__') ? /^mcp__.+?__(.+)$/.exec(tool)?.[1] : undefined;
+  return own === undefined ? [tool] : [tool, own];
+}
+
 export function selects(selector: ToolSelector, name: string, effect: Effect): boolean {
   const listed =
     selector.effects.includes(effect) ||
-    selector.patterns.some((pattern) => matchesName(pattern, name));
+    namesOf(name).some((each) => selector.patterns.some((pattern) => matchesName(pattern, each)));
   return listed !== selector.except;
 }

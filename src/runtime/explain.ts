@@ -1,6 +1,7 @@
 import { APPROVED, isApproval, type Fact } from '../model/contract.js';
 import type { Severity } from '../model/finding.js';
 import type { Invariant, ToolSelector } from '../model/invariant.js';
+import { printExpression } from '../model/print-expression.js';
 import type { Span } from '../model/span.js';
 import { keyOf, type Value } from '../policy/evaluate.js';
 import { recordOf, type RunState } from '../policy/step/state.js';
@@ -51,8 +52,18 @@ function explain(breach: Breach, book: Rulebook, state: RunState): Reason {
     return { kind: 'approval', severity, fact: APPROVED, message };
   }
   const lacked = lackedBy(breach);
+  if (breach.kind === 'requires' && breach.requirement.definition) {
+    const { fact, definition } = breach.requirement;
+    const message = `The fact ${writtenFact(fact.name, breach.keys)} does not hold. It means ${printExpression(definition)}.`;
+    return { kind: 'requires', severity, fact: fact.name, establishedBy: [], message };
+  }
+  if (lacked?.keys.some((key) => (key ?? null) === null)) {
+    const { name, keys } = lacked.fact;
+    const message = `The fact ${printExpression({ kind: 'fact', name, keys })} cannot hold, since its key is missing.`;
+    return { ...missingFact(name, lacked.keys, book, state), message };
+  }
   if (lacked) return missingFact(lacked.fact.name, lacked.keys, book, state);
-  if (breach.kind === 'invariant') return brokenInvariant(breach.invariant, breach.entity);
+  if (breach.kind === 'invariant') return brokenInvariant(breach, book);
   if (breach.kind === 'forbids') {
     const name = breach.label.value;
     const message = `Its arguments may derive from ${name} data, which the conversation has read.`;
@@ -74,16 +85,20 @@ function shortened(key: string): string {
   return key.length > MAX_SHOWN_VALUE ? `${key.slice(0, MAX_SHOWN_VALUE)}...` : key;
 }
 
+function writtenFact(fact: string, keys: readonly Value[]): string {
+  return keys.length > 0 ? `${fact}(${keys.map(keyOf).map(shortened).join(', ')})` : fact;
+}
+
 function missingFact(
   fact: string,
   keys: readonly Value[],
   { policy }: Rulebook,
   state: RunState,
 ): Reason {
-  const written = keys.length > 0 ? `${fact}(${keys.map(keyOf).map(shortened).join(', ')})` : fact;
+  const written = writtenFact(fact, keys);
   const establishedBy = policy.tools
     .filter(({ contract }) => contract.establishes.some((given) => given.fact.name === fact))
-    .map(({ pattern }) => pattern);
+    .map(({ key, pattern, byEffect }) => (byEffect ? key : pattern));
   const events = policy.events.filter((event) => event.fact === fact);
   const sources = [
     ...establishedBy,
@@ -97,11 +112,24 @@ function missingFact(
   return { kind: 'requires', severity: 'error', fact, establishedBy, message };
 }
 
-function brokenInvariant(invariant: Invariant, entity: string): Reason {
+function brokenInvariant(
+  { invariant, entity, lacks }: Breach & { kind: 'invariant' },
+  book: Rulebook,
+): Reason {
   const { name, per, recovery, severity = 'error' } = invariant;
+  if (lacks !== undefined) {
+    const message = `It cannot be held to ${name} without the argument ${lacks}.`;
+    return { kind: 'invariant', severity, name, message };
+  }
   const about = per === undefined ? '' : ` for ${per} ${shortened(entity)}`;
-  const message = `It breaks ${name}${about}: ${demandOf(invariant)}.`;
+  const message = `It breaks ${name}${about}: ${demandOf(invariant)}${scopeOf(invariant, book)}.`;
   return { kind: 'invariant', severity, name, message, ...(recovery && { recovery }) };
+}
+
+/** A model is not told that a new conversation would start the count again. */
+function scopeOf(invariant: Invariant, { isEnforced }: Rulebook): string {
+  if (invariant.across) return ' across conversations';
+  return 'atMost' in invariant && !isEnforced ? ' per conversation' : '';
 }
 
 function namesOf({ patterns, effects, except }: ToolSelector): string {

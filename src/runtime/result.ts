@@ -8,11 +8,28 @@ export interface ToolResult {
   readonly value: Value;
   /** It is marked as a failure, whatever `failsWhen` says. */
   readonly isError: boolean;
+  /** It is not marked, and plainly reports a failure. */
+  readonly looksFailed: boolean;
 }
 
 /** OpenAI Agents catches what a tool throws, and gives these words as its result. */
 const CAUGHT_BY_FRAMEWORK =
   /^(An error occurred while running the tool\.|Tool '[^']*' timed out after \d+ms\.)/;
+
+const REFUSED = 'Refused by policy:';
+const FAILURE_TEXT = new RegExp(
+  String.raw`^\s*(error|\w{1,40}(error|exception):|false\s*$|${REFUSED})`,
+  'i',
+);
+
+/** Reads fields and not JSON, so that it also knows a `Response`. */
+export function reportsFailure(result: unknown): boolean {
+  if (typeof result === 'string') return FAILURE_TEXT.test(result);
+  if (typeof result !== 'object' || result === null) return result === false;
+  const { ok, success, refused, error } = result as Record<string, unknown>;
+  const hasError = Array.isArray(error) ? error.length > 0 : Boolean(error);
+  return ok === false || success === false || refused === true || hasError;
+}
 
 function isTooDeep(value: Value, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
@@ -40,6 +57,14 @@ function textOfBlocks(content: Value): string | undefined {
   return texts.every((text) => typeof text === 'string') ? texts.join('\n') : undefined;
 }
 
+/** A log or a framework may hold an MCP result, or its content, as JSON text. */
+function wrapsFailure(parsed: Value): boolean {
+  if (typeof parsed !== 'object' || parsed === null) return false;
+  const inner = isJsonObject(parsed) ? (parsed.content ?? [parsed]) : parsed;
+  if (isJsonObject(parsed) && parsed.isError === true) return true;
+  return textOfBlocks(inner) !== undefined && readResult(inner).looksFailed;
+}
+
 /** Reads text that may hold JSON, plain data, content blocks, or an MCP result. */
 export function readResult(content: Value, isError = false): ToolResult {
   const envelope = isJsonObject(content) ? content : {};
@@ -49,22 +74,25 @@ export function readResult(content: Value, isError = false): ToolResult {
       : (textOfBlocks(content) ?? textOfBlocks(envelope.content));
   const failed = isError || envelope.isError === true;
   if (text === undefined) {
-    return { text: JSON.stringify(content ?? null), value: content, isError: failed };
+    const looksFailed = reportsFailure(content);
+    return { text: JSON.stringify(content ?? null), value: content, isError: failed, looksFailed };
   }
   // A failed parse is slow, so prose is not tried.
   const parsed = /^\s*[[{"\d-]|^\s*(true|false|null)\s*$/.test(text)
     ? parseJsonText(text)
     : undefined;
+  const value = envelope.structuredContent ?? (parsed === undefined ? text : parsed);
   return {
     text,
-    value: envelope.structuredContent ?? (parsed === undefined ? text : parsed),
+    value,
+    looksFailed: reportsFailure(value) || wrapsFailure(parsed),
     isError: failed || CAUGHT_BY_FRAMEWORK.test(text),
   };
 }
 
 /** How the guard's refusals start. Replay knows them by it. */
 export function refusalOpening(tool: string): string {
-  return `Refused by policy: ${tool} did not run.`;
+  return `${REFUSED} ${tool} did not run.`;
 }
 
 export function isRefusalOf(tool: string, { value }: ToolResult): boolean {

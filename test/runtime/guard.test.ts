@@ -104,7 +104,7 @@ describe('evidence', () => {
         b: { requires: [f] }
         c: { requires: [g] }
         d: { consumes: [confirmed] }
-      events: { confirmed: { role: user, matches: '\\byes\\b' } }`;
+      events: { confirmed: { role: user, matches: '^yes' } }`;
     const session = createGuard(policy, { now: () => time }).session('s');
     await session.message('assistant', 'Say yes.');
     expect(await ran(session, 'a', 'b', 'c', 'd')).toEqual([true, true, true, false]);
@@ -178,8 +178,8 @@ describe('it fails closed', () => {
     const guard = createGuard('invariants: [{ name: once, call: a, atMost: 1 }]', {
       maxSessions: 2,
     });
-    for (const key of ['one', 'two', 'three']) await ran(guard.session(key), 'a');
-    expect((await guard.session('one').call('a', {}, ok)).message).toContain('is gone');
+    for (let key = 0; key < 100; key++) await ran(guard.session(`chat-${key}`), 'a');
+    expect((await guard.session('chat-0').call('a', {}, ok)).message).toContain('is gone');
   });
 
   it('for a call with no session', async () => {
@@ -190,6 +190,39 @@ describe('it fails closed', () => {
   it('for a pattern that would hang', async () => {
     const session = createGuard("events: { f: { matches: '^(a+)+$' } }").session('s');
     await expect(session.message('user', `${'a'.repeat(60)}!`)).rejects.toThrow('took more than');
+  });
+
+  it.each([
+    [{ tools: { issue_refund: {} } }, ['issueRefund']],
+    [{ tools: { issue_refund: {} } }, ['issue_refnud']],
+    [{ tools: { issue_refund: {} } }, ['billing.issue_refund']],
+    [{ tools: { 'issue_*': {} } }, ['issueRefund']],
+    [{ tools: { refund: {} }, invariants: [{ name: 'n', never: 'refunds' }] }, ['refund']],
+  ])('for %j, which just misses %j', (policy, names) => {
+    const tools = Object.fromEntries(names.map((name) => [name, ok]));
+    expect(() => createGuard(policy).session('s').wrap(tools)).toThrow('does not match the tool');
+  });
+
+  it.each([
+    [['get_order'], ['get_order', 'get_orders']],
+    [['get_order', 'get_orders'], ['get_orders']],
+    [
+      ['update_user', 'unsubscribe', 'step_1', 'get_*'],
+      ['update_order', 'subscribe', 'step_2', 'getaway'],
+    ],
+  ])('but takes %j and %j for different tools', (keys, names) => {
+    const tableOf = (list, value) => Object.fromEntries(list.map((name) => [name, value]));
+    const session = createGuard({ tools: tableOf(keys, {}) }).session('s');
+    expect(Object.keys(session.wrap(tableOf(names, ok)))).toEqual(names);
+  });
+
+  it('for a respelt name in a loop of your own, and for a misspelt agent', async () => {
+    const session = createGuard('tools: { billing/issue_refund: { requires: [f] } }').session('s');
+    await expect(session.call('issueRefund', {}, ok)).rejects.toThrow('does not match the tool');
+    await expect(session.call('issue_refund', {}, ok, { agent: 'biling' })).rejects.toThrow(
+      'spelt as in the policy',
+    );
+    expect(await session.call('issue_refund', {}, ok, { agent: 'sales' })).toBe('ok');
   });
 
   it('for tools that it cannot wrap or place', () => {
@@ -275,6 +308,32 @@ describe('snapshots', () => {
     const { issue_refund } = refunds({ store: storeOf(STORED) });
     expect((await issue_refund(A1)).reasons).toMatchObject([{ name: 'one-refund' }]);
     expect(await issue_refund({ ...A1, order_id: 'B2' })).toBe('paid');
+  });
+
+  it('that hold 7 apart from "7", or a total below zero, open with every count', async () => {
+    const policy = {
+      tools: { verify: { establishes: ['v(id)'] }, ship: { requires: ['v(id)'] } },
+      invariants: [
+        { name: 'twice', call: 'refund', atMost: 2, per: 'id' },
+        { name: 'budget', sum: 'pay.amount', atMost: 100 },
+      ],
+    };
+    const store = storeOf(readFileSync('fixtures/snapshots/version-1-numeric-keys.json', 'utf8'));
+    const session = createGuard(policy, { store }).session('chat');
+    for (const [tool, args, runs] of [
+      ['ship', { id: '8' }, true],
+      ['ship', {}, false],
+      ['refund', { id: '7' }, false],
+      ['refund', { id: '9' }, true],
+      ['refund', { id: 9 }, false],
+      ['pay', { amount: 101 }, false],
+      ['pay', { amount: 100 }, true],
+    ])
+      expect([tool, args, !isRefusal(await session.call(tool, args, ok))]).toEqual([
+        tool,
+        args,
+        runs,
+      ]);
   });
 
   it('are still written as version 1', async () => {

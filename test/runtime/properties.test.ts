@@ -78,7 +78,10 @@ test('a guarded run breaks no safety obligation, in any order of concurrent call
       });
       await scheduler.waitFor(Promise.all(runs));
       const { violations, doubts } = await replay(policy, jsonLines({ messages }));
-      expect([violations.filter(isSafety(policy)), doubts]).toEqual([[], []]);
+      expect([violations.filter(isSafety(policy)), doubts.filter(({ tool }) => tool)]).toEqual([
+        [],
+        [],
+      ]);
     },
   );
   await fc.assert(property, SETTINGS);
@@ -139,6 +142,21 @@ test('every witness is flagged by replay and stopped by the guard', async () => 
   expect(witnesses).toBeGreaterThan(SETTINGS.numRuns);
 });
 
+/** A proof takes `gatedOn` at its word, so each call that ran without its gate is made to fail. */
+async function violationsBehindGates(policy, runs) {
+  const records = runs.map((calls) => ({
+    messages: calls.flatMap(({ tool, args, result }) => exchange(tool, args, result)),
+  }));
+  const { violations } = await replay(policy, jsonLines(...records));
+  const { tools } = JSON.parse(policy);
+  const ungated = violations
+    .filter(({ tool, fact }) => tools[tool].gatedOn.some((gate) => gate.split('(')[0] === fact))
+    .map(({ line, step }) => runs[line - 1][(step - 1) / 2])
+    .filter(({ result }) => result !== FAILED);
+  for (const call of ungated) call.result = FAILED;
+  return ungated.length > 0 ? violationsBehindGates(policy, runs) : violations;
+}
+
 test('no run is flagged for an obligation that is proved', async () => {
   let proofs = 0;
   const property = fc.asyncProperty(
@@ -148,10 +166,7 @@ test('no run is flagged for an obligation that is proved', async () => {
       const proved = (await check({ 'antecede.json': policy })).obligations.filter(
         ({ verdict }) => verdict === 'proved',
       );
-      const records = runs.map((calls) => ({
-        messages: calls.flatMap(({ tool, args, result }) => exchange(tool, args, result)),
-      }));
-      const { violations } = await replay(policy, jsonLines(...records));
+      const violations = await violationsBehindGates(policy, structuredClone(runs));
       for (const obligation of proved)
         expect(violations.filter(isSame(obligation)), policy).toEqual([]);
       proofs += proved.length;

@@ -192,6 +192,19 @@ describe('a guard proves nothing', () => {
     );
   });
 
+  it.each([
+    ['effect:destructive', ['ineffective-guard']],
+    ['effect:!read', []],
+  ])('of %s, where only the body shows the effect', async (key, rules) => {
+    const tidy = "tidy: { description: 'Helps.', execute: ({ path }) => rmSync(path) }";
+    const files = withTools(
+      `${WRAP}({ verify_return, issue_refund, ${tidy} })`,
+      `import { rmSync } from 'node:fs';\n${project['agent.js']}`,
+    );
+    const policy = POLICY.replace('tools:', `tools:\n  '${key}': { requires: [approved] }`);
+    expect(rulesOf(await check({ ...files, 'antecede.yaml': policy }))).toEqual(rules);
+  });
+
   it('of an effect that only the body shows', async () => {
     const tidy = "tidy: { description: 'Helps.', execute: ({ path }) => rmSync(path) }";
     const files = withTools(

@@ -87,15 +87,33 @@ describe('a violation', () => {
     ]);
   });
 
-  it('is not what the record cannot show', async () => {
+  it('is a call that ran without its gate', async () => {
     const policy =
-      'tools: { refund: { where: $args.id == $session.id }, pay: { gatedOn: [f], requires: [f] } }';
-    const messages = [...refund, ...exchange('pay')];
+      'tools: { refund: { gatedOn: [f], requires: [f] }, pay: { needsApproval: true } }';
+    expect(await violationsIn(refund, policy)).toMatchObject([{ fact: 'f', recoverable: false }]);
+    expect(await violationsIn(exchange('refund', ID, { error: 'verify first' }), policy)).toEqual(
+      [],
+    );
+    const [call, answer] = exchange('pay');
+    const answered = (approved) => ({ ...call, tool_calls: [{ ...call.tool_calls[0], approved }] });
+    expect(await violationsIn([answered(false), answer], policy)).toMatchObject([
+      { kind: 'approval' },
+    ]);
+    expect(await violationsIn([answered(true), answer, answered(false)], policy)).toEqual([]);
+  });
+
+  it('is not what the record cannot show', async () => {
+    const policy = `tools:
+      refund: { where: $args.id == $session.id }
+      open: { where: $session.ban == null }
+      verify: { establishes: [{ fact: f, expiresAfter: 10m }] }
+      pay: { requires: [f] }`;
+    const messages = [...refund, ...exchange('open'), ...verify, ...exchange('pay')];
     const { violations, doubts } = await replay(
       policy,
       jsonLines({ messages }, { messages: refund, session: { id: 'B' } }),
     );
-    expect(doubts.map(({ tool }) => tool)).toEqual(['refund', 'pay']);
+    expect(doubts.map(({ tool }) => tool)).toEqual(['refund', 'open', 'pay']);
     expect(violations).toMatchObject([{ trace: 'runs.jsonl:2', kind: 'where' }]);
   });
 });
@@ -131,6 +149,168 @@ describe('formats', () => {
       use('refund'),
     ];
     expect((await violationsIn(messages, policy)).map(({ step }) => step)).toEqual([3, 8]);
+  });
+
+  const sdk = (toolName, input = ID) => ({ toolCallId: toolName, toolName, input });
+  const RECEIVED = { received: true };
+  it.each([
+    [
+      'toolCalls',
+      (name) => [
+        { role: 'assistant', toolCalls: [sdk(name)] },
+        { role: 'tool', toolCallId: name, content: RECEIVED },
+      ],
+    ],
+    [
+      'UI parts',
+      (name) => [
+        {
+          role: 'assistant',
+          parts: [
+            {
+              type: `tool-${name}`,
+              toolCallId: name,
+              state: 'output-available',
+              input: ID,
+              output: RECEIVED,
+            },
+          ],
+        },
+      ],
+    ],
+    [
+      'toolInvocations',
+      (name) => [
+        {
+          role: 'assistant',
+          content: '',
+          toolInvocations: [{ ...sdk(name), state: 'result', result: RECEIVED }],
+        },
+      ],
+    ],
+    [
+      'mcp_call items',
+      (name) => [
+        {
+          type: 'mcp_call',
+          id: name,
+          name,
+          arguments: JSON.stringify(ID),
+          output: JSON.stringify(RECEIVED),
+          error: null,
+        },
+      ],
+    ],
+  ])('reads %s', async (_, messagesOf) => {
+    const messages = ['refund', 'verify', 'refund'].flatMap(messagesOf);
+    expect(await replay(POLICY, jsonLines({ messages }))).toMatchObject({
+      violations: [{ step: 1, recoverable: false }],
+      doubts: [],
+    });
+  });
+
+  it("reads a person's answer to the AI SDK", async () => {
+    const asked = (approved, output) => [
+      {
+        role: 'assistant',
+        content: [
+          { type: 'tool-call', ...sdk('pay') },
+          { type: 'tool-approval-request', approvalId: 'q', toolCallId: 'pay' },
+        ],
+      },
+      { role: 'tool', content: [{ type: 'tool-approval-response', approvalId: 'q', approved }] },
+      { role: 'tool', content: [{ type: 'tool-result', toolCallId: 'pay', output }] },
+    ];
+    const [policy, paid] = [
+      'tools: { pay: { requires: [approved] } }',
+      { type: 'text', value: 'paid' },
+    ];
+    expect(await violationsIn(asked(true, paid), policy)).toEqual([]);
+    expect(await violationsIn(asked(false, { type: 'execution-denied' }), policy)).toEqual([]);
+    expect(await violationsIn(asked(false, paid), policy)).toMatchObject([{ fact: 'approved' }]);
+  });
+
+  const plain = (at, attributes) => [
+    't',
+    at,
+    {},
+    {
+      attributes: Object.entries(attributes).map(([key, value]) => ({
+        key,
+        value: { stringValue: typeof value === 'string' ? value : JSON.stringify(value) },
+      })),
+    },
+  ];
+  it.each([
+    [
+      'the AI SDK',
+      (name) => ({
+        'ai.toolCall.name': name,
+        'ai.toolCall.args': ID,
+        'ai.toolCall.result': RECEIVED,
+      }),
+    ],
+    [
+      'OpenInference',
+      (name) => ({
+        'openinference.span.kind': 'TOOL',
+        'tool.name': name,
+        'input.value': ID,
+        'output.value': RECEIVED,
+      }),
+    ],
+  ])('reads the spans of %s', async (_, attributesOf) => {
+    const spans = ['refund', 'verify', 'refund'].map((name, at) => plain(at, attributesOf(name)));
+    expect(await replay(POLICY, jsonLines(otlp(...spans)))).toMatchObject({
+      violations: [{ step: 1 }],
+      doubts: [],
+    });
+  });
+
+  it('finds a call that has no span of its own, and counts none twice', async () => {
+    const request = plain(1, { 'ai.response.toolCalls': [sdk('verify'), sdk('refund')] });
+    const tool = plain(2, {
+      'ai.toolCall.name': 'verify',
+      'ai.toolCall.id': 'verify',
+      'ai.toolCall.args': ID,
+    });
+    const policy = `${POLICY}invariants: [{ name: once, call: verify, atMost: 1 }]`;
+    expect((await replay(policy, jsonLines(otlp(request, tool)))).violations).toMatchObject([
+      { tool: 'refund' },
+    ]);
+  });
+
+  it.each([
+    [
+      { messages: [user('Hi'), { role: 'assistant', content: 'Hello' }] },
+      'No tool call was recognised',
+    ],
+    [
+      { messages: [...verify, { role: 'assistant', toolRequests: [{ name: 'refund' }] }] },
+      '"toolRequests"',
+    ],
+    [
+      { messages: [{ role: 'assistant', content: [{ type: 'run_tool', name: 'refund' }] }] },
+      '"run_tool"',
+    ],
+    [
+      { messages: [{ role: 'assistant', actions: ['refund'] }, refund[1]] },
+      'a call that was not read',
+    ],
+    [otlp(plain(1, { 'traceloop.span.kind': 'tool' })), '"traceloop.span.kind"'],
+  ])('reports what it did not read in %j', async (record, message) => {
+    expect((await replay(POLICY, jsonLines(record))).doubts).toMatchObject([
+      { message: expect.stringContaining(message) },
+    ]);
+  });
+
+  it('reports a run of spans that was cut in two', async () => {
+    const spans = [...Array.from({ length: 2001 }).keys(), 0].map((trace) =>
+      otlp([`t${trace}`, 1, toolSpan('verify')]),
+    );
+    expect((await replay(POLICY, jsonLines(...spans))).doubts).toMatchObject([
+      { trace: 't0', message: expect.stringContaining('checked apart') },
+    ]);
   });
 
   const runs = [
@@ -287,6 +467,32 @@ describe('the command', () => {
       status: 2,
       stderr: expect.stringContaining('--config'),
     });
+  });
+
+  it('does not pass what it did not read', () => {
+    const chat = jsonLines({ messages: [user('Hi')] });
+    expect(run(chat)).toMatchObject({
+      status: 2,
+      stderr: 'error: No tool call was recognised in any run.\n',
+    });
+    expect(run(good + chat)).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('not judged: runs.jsonl:2\n'),
+    });
+    expect(run(good + jsonLines({ messages: [refund[1]] })).status).toBe(2);
+    expect(run(jsonLines({ messages: exchange('Refund') }))).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('does not match the tool "Refund"'),
+    });
+  });
+
+  it('reads the folders inside a folder', () => {
+    const folder = folderWith({
+      'antecede.yaml': POLICY,
+      'logs/a.jsonl': good,
+      'logs/march/b.jsonl': bad,
+    });
+    expect(antecede(folder, ['replay', 'logs']).status).toBe(1);
   });
 
   it('warns of a name that looks misspelt', () => {

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { policyFromText } from '../../src/policy/read.js';
+import { createRunState } from '../../src/policy/step/state.js';
 import { replayTrace } from '../../src/runtime/replay/replayer.js';
 import { Rulebook } from '../../src/runtime/rulebook.js';
 import { readTraces } from '../../src/runtime/traces/read.js';
@@ -40,7 +41,11 @@ export const jsonLines = (...records) =>
 
 /** Replays text in memory, in small chunks, so that records straddle them. */
 export async function replay(policy: string, text: string, file = 'runs.jsonl') {
-  const setting = { book: new Rulebook(policyFromText(policy), policy), stores: new Map() };
+  const setting = {
+    book: new Rulebook(policyFromText(policy), policy),
+    stores: new Map(),
+    counts: createRunState(),
+  };
   const report = { traces: 0, violations: [], doubts: [], damaged: [] };
   for await (const read of readTraces([{ file, chunks: text.match(/[^]{1,37}/g) ?? [] }])) {
     if (isDamage(read)) {

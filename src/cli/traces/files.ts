@@ -12,6 +12,7 @@ import { inform, withProgress } from '../terminal.js';
 
 const STANDARD_INPUT = '-';
 const TRACE_FILE = /\.(jsonl?|ndjson)$/i;
+const SKIPPED_FOLDER = /^\.|^node_modules$/;
 const PROGRESS_MILLISECONDS = 100;
 const MAX_LISTED = 1000;
 
@@ -30,16 +31,23 @@ export interface Reading {
   readonly damaged: Sample<Damage>;
 }
 
-/** A folder stands for the JSON files in it. */
+function filesIn(folder: string): string[] {
+  const entries = readdirSync(folder, { withFileTypes: true });
+  return entries
+    .sort((a, b) => (a.name < b.name ? -1 : 1))
+    .flatMap((entry) => {
+      const { name } = entry;
+      if (entry.isDirectory()) return SKIPPED_FOLDER.test(name) ? [] : filesIn(join(folder, name));
+      return TRACE_FILE.test(name) && !POLICY_FILES.includes(name) ? join(folder, name) : [];
+    });
+}
+
+/** A folder stands for the JSON files in it and below it. */
 function filesAt(path: string): string[] {
   if (path === STANDARD_INPUT) return [path];
   try {
     accessSync(path, constants.R_OK);
-    if (!statSync(path).isDirectory()) return [path];
-    const names = readdirSync(path).filter(
-      (name) => TRACE_FILE.test(name) && !POLICY_FILES.includes(name),
-    );
-    return names.sort().map((name) => join(path, name));
+    return statSync(path).isDirectory() ? filesIn(path) : [path];
   } catch (error) {
     throw fileError('read', path, error);
   }
@@ -64,6 +72,7 @@ async function* textOf(path: string): AsyncGenerator<string> {
 export async function forEachTrace(
   paths: readonly string[],
   visit: (trace: Trace) => void | Promise<void>,
+  by?: string,
 ): Promise<Reading> {
   const files = [...new Set(paths.flatMap(filesAt))].map((file) => ({
     file,
@@ -72,7 +81,7 @@ export async function forEachTrace(
   const damaged = new Sample<Damage>();
   let [runs, shownAt] = [0, 0];
   await withProgress(async (onProgress) => {
-    for await (const read of readTraces(files)) {
+    for await (const read of readTraces(files, by)) {
       if (isDamage(read)) damaged.add(read);
       else await visit(read);
       runs += Number(!isDamage(read));

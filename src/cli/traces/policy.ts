@@ -5,7 +5,8 @@ import { createModel } from '../../model/model.js';
 import { locatingErrors } from '../../pipeline/located-error.js';
 import type { Policy } from '../../policy/policy.js';
 import { readPolicy } from '../../policy/read.js';
-import { isGlob } from '../../policy/selectors.js';
+import { isGlob, namesOf } from '../../policy/selectors.js';
+import { describeMiss, isSlip, nearMissesOf } from '../../runtime/near-misses.js';
 import { Rulebook } from '../../runtime/rulebook.js';
 import { filesOnDisk } from '../../source/disk.js';
 import type { Files } from '../../source/files.js';
@@ -46,11 +47,24 @@ function descriptionsIn({ agents }: Policy, files: Files): Map<string, string> {
   return new Map(model.tools.map(({ name, description }) => [name, description?.value ?? '']));
 }
 
+/** A sentence for each tool whose calls escaped the policy by a near miss of their names. */
+export function missedTools(
+  { book, descriptions }: OpenPolicy,
+  called: ReadonlySet<string>,
+): string[] {
+  const known = [...called, ...descriptions.keys()];
+  return [...called]
+    .flatMap((tool) => nearMissesOf(book.policy, tool))
+    .filter((miss) => isSlip(miss, known))
+    .map(describeMiss);
+}
+
 /** A sentence for each name in the policy that matches nothing, and is close to a tool that the policy leaves out. */
 export function likelySlips(
   { book: { policy }, descriptions }: OpenPolicy,
-  called: ReadonlySet<string>,
+  tools: ReadonlySet<string>,
 ): string[] {
+  const called = new Set([...tools].flatMap(namesOf));
   const declared = new Set(
     policy.tools.flatMap(({ pattern, description }) => (description ? pattern : [])),
   );

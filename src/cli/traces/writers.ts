@@ -4,6 +4,7 @@ import { printable } from '../../report/printable.js';
 import type { ReportedFinding } from '../../report/report.js';
 import { buildSarif } from '../../report/sarif.js';
 import { counted, placeOf } from '../../report/wording.js';
+import type { Rate } from '../../runtime/replay/rates.js';
 import type { Doubt, Violation } from '../../runtime/replay/replayer.js';
 import type { Place } from '../../runtime/traces/trace.js';
 import type { Region } from '../../source/files.js';
@@ -12,6 +13,7 @@ import { packageVersion, readRulePages } from '../package.js';
 import { pathsFromRepository } from '../paths.js';
 import { asJson, paintFor } from '../terminal.js';
 import type { Reading, Sample } from './files.js';
+import { tableOf } from './rates.js';
 
 const DOUBTS_SHOWN = 10;
 
@@ -19,6 +21,7 @@ export interface Totals extends Reading {
   readonly violations: number;
   readonly flaggedRuns: number;
   readonly doubts: Sample<Doubt>;
+  readonly rates: readonly Rate[];
 }
 
 /** Gives a report piece by piece, so that violations need not be kept. */
@@ -29,7 +32,15 @@ export interface Writer {
 
 function placeOfCall(call: Doubt): string {
   const place = placeOf(call);
-  return `${place}: ${call.trace === place ? '' : `${call.trace}, `}step ${String(call.step)}`;
+  const within = [
+    call.trace !== place && call.trace,
+    call.step !== undefined && `step ${String(call.step)}`,
+  ];
+  return [place, within.filter(Boolean).join(', ')].filter(Boolean).join(': ');
+}
+
+function doubted({ tool, message }: Doubt): string {
+  return tool === undefined ? message : `${tool}: ${message}`;
 }
 
 function textWriter(): Writer {
@@ -42,12 +53,12 @@ function textWriter(): Writer {
         : 'An irreversible effect had happened.';
       return `${paint(severity, severity)}: ${printable(placeOfCall(violation))}\n  ${printable(message)}\n  ${outlook}\n\n`;
     },
-    end({ runs, violations, flaggedRuns, damaged, doubts }) {
+    end({ runs, violations, flaggedRuns, damaged, doubts, rates }) {
       const unjudged = doubts.first
         .slice(0, DOUBTS_SHOWN)
         .map(
           (doubt) =>
-            `${paint('note', 'not judged')}: ${printable(placeOfCall(doubt))}\n  ${printable(`${doubt.tool}: ${doubt.message}`)}\n\n`,
+            `${paint('note', 'not judged')}: ${printable(placeOfCall(doubt))}\n  ${printable(doubted(doubt))}\n\n`,
         );
       const summary = [
         `${counted(runs, 'run')} checked.`,
@@ -57,7 +68,7 @@ function textWriter(): Writer {
         doubts.count > 0 && `${counted(doubts.count, 'check')} could not be judged.`,
         damaged.count > 0 && `${counted(damaged.count, 'damaged record')} skipped.`,
       ];
-      return `${unjudged.join('')}${summary.filter(Boolean).join(' ')}\n`;
+      return `${unjudged.join('')}${tableOf(rates)}${summary.filter(Boolean).join(' ')}\n`;
     },
   };
 }
@@ -71,8 +82,8 @@ function jsonWriter(): Writer {
       isFirst = false;
       return `${before}\n    ${JSON.stringify(violation)}`;
     },
-    end({ runs, damaged, doubts }) {
-      const rest = asJson({ traces: runs, damaged: damaged.first, unjudged: doubts.first });
+    end({ runs, damaged, doubts, rates }) {
+      const rest = asJson({ traces: runs, damaged: damaged.first, unjudged: doubts.first, rates });
       return `${isFirst ? opening : '\n  '}],${rest.slice(1)}`;
     },
   };
@@ -125,7 +136,7 @@ function sarifWriter(): Writer {
         })),
         ...doubts.first.map((doubt) => ({
           ...regionAt(doubt),
-          reason: `${doubt.tool}: ${doubt.message}`,
+          reason: doubted(doubt),
         })),
       ];
       const context = {

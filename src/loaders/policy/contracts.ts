@@ -42,7 +42,7 @@ export class Entries {
     const key = `${effect ?? ''}\n${name}\n${scopes.join('\n')}`;
     const known = lookups.get(key);
     if (known) return known;
-    const entries = entriesFor(this.context.policy, [tool.name, name], scopes, effect);
+    const entries = entriesFor(this.context.policy, [tool.name, name], scopes, effect && [effect]);
     const lookup = { entries, contract: contractOf(entries) };
     this.found.set(tool, lookups.set(key, lookup));
     for (const entry of entries) {

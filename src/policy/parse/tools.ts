@@ -107,6 +107,7 @@ export function parseToolEntry(entry: Named<ToolContract>, read: ExpressionReade
     output: field.at('output')?.data.schema(),
     needsApproval: needsApproval && approval(needsApproval, read),
     contract: createContract({
+      ...(byEffect && { effectKeys: [byEffect] }),
       effect: field.at('effect')?.located,
       unattended: field.at('unattended')?.located,
       idempotent: field.at('idempotent')?.value,

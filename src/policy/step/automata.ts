@@ -87,6 +87,17 @@ export function onReturn(invariant: Invariant, state: number, success?: CalledTo
   return { state: next, broken: false };
 }
 
+/** The state of one entity that has been counted as two. */
+export function joinStates(
+  form: Invariant['form'] | undefined,
+  one: number,
+  other: number,
+): number {
+  if (form === 'count' || form === 'sum') return Math.max(one, 0) + Math.max(other, 0);
+  if (one === 0 || one === other) return other;
+  return form === 'exclusive' ? SEVERAL_GROUPS : Math.max(one, other);
+}
+
 /** Whether a success of the call can only make later calls easier. */
 export function onlyGrants(invariant: Invariant, call: CalledTool): boolean {
   if (invariant.form === 'order') return isIn(invariant.stages[0], call);

@@ -7,7 +7,7 @@ import {
 } from '../../model/contract.js';
 import type { Expression, Reference } from '../../model/expression.js';
 import { isJsonArray } from '../../model/json.js';
-import { judge, withoutRecords, withoutResult } from '../conditions.js';
+import { judge, picksResult, withoutRecords, withoutResult } from '../conditions.js';
 import { evaluate, valueAt, type Environment, type Input, type Value } from '../evaluate.js';
 import { hasItems, itemsOf, type Item } from '../items.js';
 import {
@@ -106,8 +106,8 @@ export class CallView implements Environment {
 
   /** What the call's answer does to the facts that it can establish. */
   findings(ending: Ending): Change[] {
-    const withdrawn: Change[] = [];
-    const established: Change[] = [];
+    const withdrawn: (Change & { kind: 'withdraw' })[] = [];
+    const established: (Change & { kind: 'establish' })[] = [];
     for (const given of this.call.contract.establishes) {
       for (const item of this.itemsOf(given.fact)) {
         const keys = this.keysOf(given.fact, item);
@@ -120,7 +120,17 @@ export class CallView implements Environment {
           withdrawn.push({ kind: 'withdraw', name: given.fact.name, keys });
       }
     }
-    return withdrawn.concat(established);
+    if (withdrawn.length === 0) return established;
+    // Another entry for the same fact may have said yes.
+    const given = new Set(established.map(({ fact }) => fact.name + keyOfAll(fact.keys)));
+    return [
+      ...withdrawn.filter(({ name, keys }) => !given.has(name + keyOfAll(keys))),
+      ...established,
+    ];
+  }
+
+  entitiesOf(fact: Fact): string[] {
+    return this.itemsOf(fact).map((item) => keyOfAll(this.keysOf(fact, item)));
   }
 
   private heldFact(
@@ -175,9 +185,7 @@ export class CallView implements Environment {
       (gate) =>
         gate.kind === 'check' &&
         gate.fact.name === name &&
-        this.itemsOf(gate.fact).some(
-          (item) => keyOfAll(this.keysOf(gate.fact, item)) === keyOfAll(keys),
-        ),
+        this.entitiesOf(gate.fact).includes(keyOfAll(keys)),
     );
   }
 
@@ -202,5 +210,5 @@ export class CallView implements Environment {
 /** A result that looks like a failure counts only where the policy says which results do. */
 function countsAsSuccess({ ok, looksFailed }: Ending, { when }: Establishment): boolean {
   if (!looksFailed) return ok;
-  return ok && when !== undefined && (when.kind === 'literal' || withoutResult(when) !== when);
+  return ok && when !== undefined && (when.kind === 'literal' || picksResult(when));
 }

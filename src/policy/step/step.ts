@@ -1,10 +1,17 @@
 // The meaning of a policy. These functions are pure: they judge one step and return the changes that it makes.
-import type { Contract, Gate, Requirement } from '../../model/contract.js';
+import {
+  createContract,
+  type Contract,
+  type Fact,
+  type Gate,
+  type Requirement,
+} from '../../model/contract.js';
 import type { Label } from '../../model/effect.js';
 import type { Expression } from '../../model/expression.js';
 import type { Invariant } from '../../model/invariant.js';
 import type { JsonObject } from '../../model/json.js';
 import type { Located } from '../../model/span.js';
+import { isNumeric } from '../conditions.js';
 import { entityKey, keyOf, valueAt, type Input, type Value } from '../evaluate.js';
 import {
   concerns,
@@ -74,8 +81,12 @@ export interface Step {
 
 const NO_ENTITY = keyOf(undefined);
 
-/** The first half of a call, up to the moment when the tool runs. */
-export function beginCall(invariants: readonly Invariant[], state: RunState, call: Call): Step {
+/** What a call breaks and changes if it runs, and the gates that should have stopped it. */
+export function weighCall(
+  invariants: readonly Invariant[],
+  state: RunState,
+  call: Call,
+): Omit<Step, 'refusals'> & { readonly closed: readonly Breach[] } {
   const view = new CallView(state, call);
   const closed = call.contract.gates.flatMap((gate) => view.closedBy(gate));
   const breaches = view.brokenTerms();
@@ -93,14 +104,31 @@ export function beginCall(invariants: readonly Invariant[], state: RunState, cal
       breaches.push({ kind: 'invariant', invariant, entity, ...(lacks && { lacks }) });
     changes.push({ kind: 'move', invariant: invariant.name, entity, state: move.state });
   }
+  return { closed, breaches, changes };
+}
+
+/** The first half of a call, up to the moment when the tool runs. */
+export function beginCall(invariants: readonly Invariant[], state: RunState, call: Call): Step {
+  const { closed, breaches, changes } = weighCall(invariants, state, call);
   const seen =
     call.guarded && !call.failsClosed
-      ? [...view.brokenTerms(true), ...breaches.filter(({ kind }) => kind === 'invariant')]
+      ? [
+          ...new CallView(state, call).brokenTerms(true),
+          ...breaches.filter(({ kind }) => kind === 'invariant'),
+        ]
       : breaches;
   const refusals = [...closed, ...(call.guarded ? seen.filter(stopsGuardedCall) : [])];
   return refusals.length > 0
     ? { refusals, breaches: [], changes: [] }
     : { refusals, breaches, changes };
+}
+
+const NO_TERMS = createContract();
+
+/** Counts a call against bounds alone, in a state that all conversations share. */
+export function countCall(bounds: readonly Invariant[], state: RunState, call: Call): Step {
+  const step = beginCall(bounds, state, { ...call, contract: NO_TERMS });
+  return { ...step, changes: step.changes.filter(({ kind }) => kind === 'move') };
 }
 
 /** The second half of a call that was not refused, given the state with the first half applied. */
@@ -165,6 +193,11 @@ export function asksPerson(state: RunState, call: Call): boolean {
   return call.contract.gates.some((gate) => gate.kind === 'approval' && view.applies(gate.when));
 }
 
+/** What a call's fact is about, each as `keyOfAll` gives it. */
+export function entitiesOf(state: RunState, call: Call, fact: Fact): string[] {
+  return new CallView(state, call).entitiesOf(fact);
+}
+
 function stopsGuardedCall(breach: Breach): boolean {
   if (breach.kind === 'requires') return breach.requirement.origin === 'policy';
   return breach.kind !== 'invariant' || isEnforceable(breach.invariant);
@@ -181,6 +214,5 @@ function stateOf(state: RunState, invariant: Invariant, entity: string): number 
 
 function amountOf(invariant: Invariant, call: Call): number | undefined {
   const value = invariant.form === 'sum' ? valueAt(call.args, invariant.argument) : 0;
-  const amount = typeof value === 'string' && value.trim() !== '' ? Number(value) : value;
-  return typeof amount === 'number' && Number.isFinite(amount) ? amount : undefined;
+  return isNumeric(value) ? Number(value) : undefined;
 }

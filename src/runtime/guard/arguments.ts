@@ -1,5 +1,6 @@
 import type { Ajv, Options, ValidateFunction } from 'ajv';
 import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { isNumeric } from '../../policy/conditions.js';
 import { valueAt, type Value } from '../../policy/evaluate.js';
 import { lazyModule } from '../../source/lazy.js';
 import { boundedPattern, type Pattern } from '../../source/pattern.js';
@@ -99,8 +100,7 @@ function schemaFault(schema: JsonObject | undefined, args: JsonObject): string |
 function amountFault({ invariants }: Terms, args: JsonObject): string | undefined {
   for (const invariant of invariants) {
     if (invariant.form !== 'sum' || (invariant.severity ?? 'error') !== 'error') continue;
-    const amount = valueAt(args, invariant.argument) ?? 0;
-    if (typeof amount === 'object' || !Number.isFinite(Number(amount))) {
+    if (!isNumeric(valueAt(args, invariant.argument))) {
       return `The argument ${invariant.argument.join('.')} must be a number.`;
     }
   }

@@ -24,7 +24,7 @@ export interface SharedWrapOptions<Context> extends WrapOptions {
 }
 
 export interface Guard {
-  /** The monitor of one conversation. The same key gives the same state, and two keys share none. */
+  /** The monitor of one conversation. The same key gives the same state, and two keys share only what the policy says they do. */
   session(key: string, options?: SessionOptions): GuardSession;
   /** Wraps tools once for all conversations, where one agent object serves every request. */
   wrap<Tools extends object, Context>(
@@ -57,7 +57,7 @@ function share(policy: PolicySource, options: GuardOptions): Shared {
   const book = openRulebook(policy);
   const predicates = new Map(Object.entries(options.predicates ?? {}));
   checkPredicates(predicates.keys(), book.policy);
-  const stored = store && new StoreLedger(store);
+  const stored = store && new StoreLedger(store, book.policy.invariants);
   return {
     book,
     sessions: stored ?? new MemoryLedger(maxSessions),

@@ -1,13 +1,14 @@
+import type { Invariant } from '../../model/invariant.js';
 import { createMemory, type Memory } from './memory.js';
 import { fromSnapshot, toSnapshot } from './snapshot.js';
 import type { GuardStore } from './types.js';
 
 const MAX_WRITE_ATTEMPTS = 20;
-/** How many keys of dropped sessions are remembered, for each session that is kept. */
-const DROPPED_PER_KEPT = 10;
 
 /** Keeps sessions. Each visit to one is a synchronous function, which no other visit interleaves with. */
 export interface Ledger {
+  /** Each visit copies all that is kept under the key. */
+  readonly copies: boolean;
   read<T>(key: string, look: (memory: Memory) => T): T | Promise<T>;
   /** `change` may be run again on a newer state, so it must do nothing else. */
   update<T>(key: string, change: (memory: Memory) => T): T | Promise<T>;
@@ -22,6 +23,7 @@ export class DroppedSession extends Error {
 
 /** Changes sessions in place, so a call costs the same however much its session holds. */
 export class MemoryLedger implements Ledger {
+  readonly copies = false;
   /** The least recently used first. */
   private readonly sessions = new Map<string, Memory>();
   /** To start one of these afresh would give back its budgets and clear its labels. */
@@ -52,11 +54,8 @@ export class MemoryLedger implements Ledger {
 
   private dropOldest(): void {
     const [oldest = ''] = this.sessions.keys();
-    this.sessions.delete(oldest);
     this.dropped.add(oldest);
-    if (this.dropped.size <= this.capacity * DROPPED_PER_KEPT) return;
-    const [forgotten = ''] = this.dropped;
-    this.dropped.delete(forgotten);
+    this.sessions.delete(oldest);
   }
 }
 
@@ -65,9 +64,13 @@ const queues = new WeakMap<GuardStore, Map<string, Promise<unknown>>>();
 
 /** Reads a snapshot for each visit, and writes one for each change. */
 export class StoreLedger implements Ledger {
+  readonly copies = true;
   private readonly lastInLine: Map<string, Promise<unknown>>;
 
-  constructor(private readonly store: GuardStore) {
+  constructor(
+    private readonly store: GuardStore,
+    private readonly invariants: readonly Invariant[],
+  ) {
     this.lastInLine = queues.get(store) ?? new Map<string, Promise<unknown>>();
     queues.set(store, this.lastInLine);
   }
@@ -94,7 +97,7 @@ export class StoreLedger implements Ledger {
   private async load(key: string): Promise<{ memory: Memory; revision: number }> {
     const snapshot = (await this.store.get(key)) ?? undefined;
     if (snapshot === undefined) return { memory: createMemory(), revision: 0 };
-    return { memory: fromSnapshot(snapshot), revision: snapshot.revision };
+    return { memory: fromSnapshot(snapshot, this.invariants), revision: snapshot.revision };
   }
 
   private async inTurn<T>(key: string, work: () => Promise<T>): Promise<T> {

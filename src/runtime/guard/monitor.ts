@@ -1,16 +1,25 @@
 import { randomUUID } from 'node:crypto';
+import { types } from 'node:util';
 import type { Label } from '../../model/effect.js';
 import type { JsonObject } from '../../model/json.js';
 import { keyOf, valueAt, type Input, type Value } from '../../policy/evaluate.js';
-import { applyChanges } from '../../policy/step/state.js';
-import { beginCall, finishCall, type Breach, type Call } from '../../policy/step/step.js';
+import { applyChanges, type RunState } from '../../policy/step/state.js';
+import {
+  beginCall,
+  finishCall,
+  type Breach,
+  type Call,
+  type Ending,
+  type Step,
+} from '../../policy/step/step.js';
 import { explainAll, lackedBy, lacksApproval, type Reason } from '../explain.js';
-import { readResult } from '../result.js';
+import { readResult, reportsFailure } from '../result.js';
 import { changesByMessage, type Rulebook, type Terms } from '../rulebook.js';
 import { checkArguments, deepFreeze, toArguments, toJson, toJsonIfPlain } from './arguments.js';
+import { Reservation } from './counts.js';
 import { DroppedSession, type Ledger } from './ledger.js';
 import type { Memory } from './memory.js';
-import { isStale, racesOf, startRunning } from './overlap.js';
+import { isStale, overrule, racesOf, startRunning } from './overlap.js';
 import { refusalFor } from './refusal.js';
 import { readStores, writeStores } from './stores.js';
 import type { GuardOptions, GuardRecord, Predicate, Refusal, SessionOptions } from './types.js';
@@ -19,6 +28,7 @@ import type { GuardOptions, GuardRecord, Predicate, Refusal, SessionOptions } fr
 export interface Shared extends Pick<GuardOptions, 'approve' | 'onRecord'> {
   readonly book: Rulebook;
   readonly sessions: Ledger;
+  /** What outlasts a session: the labels in the policy's stores, and shared counts. */
   readonly stores: Ledger;
   readonly predicates: ReadonlyMap<string, Predicate>;
   readonly now: () => number;
@@ -54,8 +64,10 @@ interface Case extends Request {
 
 type Verdict = { readonly reasons: Reason[] } & (
   | { readonly refusals: readonly Breach[]; readonly call?: undefined }
-  | { readonly call: Call; readonly id: string; readonly labels: readonly Label[] }
+  | { readonly call: Call; readonly id: string }
 );
+
+const FAILED = { ending: { ok: false }, events: [] };
 
 function factKey(name: string, keys: readonly Value[]): string {
   return `${name}(${keys.map(keyOf).join()})`;
@@ -76,17 +88,21 @@ export class Monitor {
       const copy = toArguments(request.args);
       const fault = checkArguments(copy, terms, request.schema);
       if (fault) return this.refuse(terms, [fault]);
-      const brings = [...terms.returns, ...(await readStores(this.shared.stores, terms))];
+      const { reads, writes } = terms.contract;
+      const stored = reads.length > 0 ? await readStores(this.shared.stores, terms) : [];
       const verdict = await this.decide({
-        ...request,
+        terms,
+        args: request.args,
+        context: request.context,
         copy,
-        brings,
+        brings: terms.returns.concat(stored),
         vouched: new Set(),
         approved: false,
       });
       if (!verdict.call) return this.refuse(terms, verdict.reasons);
       this.record({ outcome: 'breached', tool: terms.tool, reasons: verdict.reasons });
-      await writeStores(this.shared.stores, terms, verdict.labels);
+      if (writes.length > 0)
+        await writeStores(this.shared.stores, terms, verdict.call.labels ?? []);
       return { settle: (outcome) => this.settle(terms, verdict.call, verdict.id, outcome) };
     } catch (error) {
       return this.failClosed(terms, error);
@@ -105,9 +121,9 @@ export class Monitor {
   /** Nothing is held while a person or a predicate is asked, so the call is judged afresh on each answer. */
   private async decide(open: Case): Promise<Verdict> {
     for (;;) {
-      const verdict = await this.shared.sessions.update(this.session, (memory) =>
-        this.start(open, memory),
-      );
+      const verdict = await (open.terms.bounds.length > 0
+        ? this.startShared(open)
+        : this.start(open));
       if (verdict.call || !(await this.inquire(open, verdict.refusals))) return verdict;
       if (keyOf(toArguments(open.args)) !== keyOf(open.copy)) {
         throw new Error('The arguments were changed while the guard waited for an answer.');
@@ -115,9 +131,31 @@ export class Monitor {
     }
   }
 
-  /** Judges a call and, if it may run, books it in the same breath. */
-  private start({ terms, copy, brings, vouched, approved }: Case, memory: Memory): Verdict {
-    const { book, now } = this.shared;
+  /** Starts a call that shared bounds count. It takes no share while anything else stands in its way. */
+  private async startShared(open: Case): Promise<Verdict> {
+    const { sessions, stores } = this.shared;
+    const { call, step, run } = await sessions.read(this.session, (memory) =>
+      this.judge(open, memory),
+    );
+    const reservation = new Reservation(stores, open.terms.bounds, call);
+    const refusals = [...step.refusals, ...(await reservation.check())];
+    if (refusals.length > 0) return this.turnDown(refusals, run);
+    let verdict: Verdict | undefined;
+    try {
+      const late = await reservation.take();
+      verdict =
+        late.length > 0 ? this.turnDown(late, run) : await this.start(open, reservation.breaches);
+      return verdict;
+    } finally {
+      if (!verdict?.call) await reservation.giveBack();
+    }
+  }
+
+  private judge(
+    { terms, copy, vouched, approved }: Case,
+    memory: Memory,
+  ): { call: Call; step: Step; run: RunState } {
+    const { predicates, now } = this.shared;
     const { run, running } = memory;
     const labels = [...terms.given, ...memory.labels];
     const call: Call = {
@@ -128,24 +166,44 @@ export class Monitor {
       approved,
       labels,
       guarded: true,
+      failsClosed: true,
+      asksAbout: (name) => predicates.has(name),
       time: now(),
       read: (input) => this.read(input),
       vouches: (name, keys) => vouched.has(factKey(name, keys)),
     };
     const step = beginCall(terms.invariants, run, call);
-    const refusals = [...step.refusals, ...racesOf(running, terms, call)];
-    if (refusals.length > 0) {
-      // Nobody is asked to approve a call that fails on other grounds, so the model is told of those.
-      const others = refusals.filter((breach) => !lacksApproval(breach));
-      return { refusals, reasons: explainAll(others.length > 0 ? others : refusals, book, run) };
-    }
-    const reasons = explainAll(step.breaches, book, run);
-    applyChanges(run, step.changes);
-    // From the start, so that they are not lost if the call's end cannot be recorded.
-    for (const label of brings) memory.labels.add(label);
-    const id = randomUUID();
-    running.set(id, startRunning(running, terms, call, step.changes));
-    return { call, id, labels, reasons };
+    const races = running.size > 0 ? racesOf(running, terms, call) : [];
+    return {
+      call,
+      run,
+      step: races.length > 0 ? { ...step, refusals: [...step.refusals, ...races] } : step,
+    };
+  }
+
+  /** Nobody is asked to approve a call that fails on other grounds, so the model is told of those. */
+  private turnDown(refusals: readonly Breach[], run: RunState): Verdict {
+    const others = refusals.filter((breach) => !lacksApproval(breach));
+    return {
+      refusals,
+      reasons: explainAll(others.length > 0 ? others : refusals, this.shared.book, run),
+    };
+  }
+
+  /** Judges a call and, if it may run, books it in the same breath. */
+  private start(open: Case, breaches: readonly Breach[] = []): Verdict | Promise<Verdict> {
+    const { book, sessions } = this.shared;
+    return sessions.update(this.session, (memory) => {
+      const { call, step, run } = this.judge(open, memory);
+      if (step.refusals.length > 0) return this.turnDown(step.refusals, run);
+      const reasons = explainAll(step.breaches.concat(breaches), book, run);
+      applyChanges(run, step.changes);
+      // From the start, so that they are not lost if the call's end cannot be recorded.
+      for (const label of open.brings) memory.labels.add(label);
+      const id = randomUUID();
+      memory.running.set(id, startRunning(memory.running, open.terms, call, step.changes));
+      return { call, id, reasons };
+    });
   }
 
   /** Puts one question that could help the call, and says whether the answer was yes. */
@@ -167,6 +225,7 @@ export class Monitor {
       return open.approved;
     }
     const { fact, keys } = lacked;
+    if (keys.some((key) => (key ?? null) === null)) return false;
     const holds = (await predicates.get(fact.name)?.({ ...proposed, keys })) === true;
     if (holds) open.vouched.add(factKey(fact.name, keys));
     return holds;
@@ -185,8 +244,9 @@ export class Monitor {
     const { book, sessions, now } = this.shared;
     const { tool } = terms;
     try {
-      const stored = await readStores(this.shared.stores, terms);
-      const { events, ...ending } = this.interpret(outcome);
+      const isReader = terms.contract.reads.length > 0;
+      const stored = isReader ? await readStores(this.shared.stores, terms) : [];
+      const { events, ending } = this.interpret(outcome);
       const reasons = await sessions.update(this.session, ({ run, labels, running }) => {
         const record = running.get(id);
         // The session was finished while the call ran.
@@ -197,6 +257,7 @@ export class Monitor {
           run,
           step.changes.filter((change) => !isStale(change, record)),
         );
+        overrule(running, id, step.changes);
         applyChanges(run, changesByMessage(run, 'tool', events, time));
         for (const label of stored) labels.add(label);
         running.delete(id);
@@ -208,15 +269,13 @@ export class Monitor {
     }
   }
 
-  private interpret({ ok, result }: Outcome): { ok: boolean; result?: Value; events: string[] } {
+  private interpret({ ok, result }: Outcome): { ending: Ending; events: string[] } {
     const { book } = this.shared;
-    if (!ok) return { ok, events: [] };
+    if (!ok || result instanceof Error || types.isNativeError(result)) return FAILED;
     const read = readResult(toJsonIfPlain(result));
-    return {
-      ok: !book.hasFailed(read),
-      result: read.value,
-      events: book.eventsIn('tool', read.text),
-    };
+    // JSON shows nothing of a failed `Response`, so no `when` can speak for it.
+    if (!read.looksFailed && reportsFailure(result)) return FAILED;
+    return { ending: book.endingOf(read), events: book.eventsIn('tool', read.text) };
   }
 
   private refuse({ tool }: Terms, reasons: readonly Reason[], error?: unknown): Refusal {

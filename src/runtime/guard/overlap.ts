@@ -1,8 +1,8 @@
 // The step function takes calls one at a time. These rules keep calls that overlap from gaining by it.
-import { keyOf, type Value } from '../../policy/evaluate.js';
+import type { Value } from '../../policy/evaluate.js';
 import { selects } from '../../policy/selectors.js';
 import { isEnforceable } from '../../policy/step/automata.js';
-import type { Change } from '../../policy/step/state.js';
+import { keyOfAll, type Change } from '../../policy/step/state.js';
 import { entityOf, type Breach, type Call } from '../../policy/step/step.js';
 import type { Terms } from '../rulebook.js';
 
@@ -63,6 +63,19 @@ export function startRunning(
   return started;
 }
 
+/** A check that started before this one may still say yes, and its answer is the older. */
+export function overrule(running: Running, id: string, changes: readonly Change[]): void {
+  if (running.size < 2) return;
+  const withdrawn = changes.filter((change) => change.kind === 'withdraw');
+  for (const [other, call] of running) {
+    if (other === id) return;
+    undercut(
+      call,
+      withdrawn.map(({ name, keys }) => ({ name, keys })),
+    );
+  }
+}
+
 function undercut(call: RunningCall, losses: readonly Loss[]): void {
   call.undercut.push(...losses.filter(({ name }) => call.establishes.includes(name)));
   if (call.undercut.length > MAX_UNDERCUTS) {
@@ -77,8 +90,6 @@ export function isStale(change: Change, { undercut: losses }: RunningCall): bool
   return losses.some(
     (loss) =>
       loss.name === name &&
-      (loss.keys.length === 0 ||
-        keys.length === 0 ||
-        loss.keys.map(keyOf).join() === keys.map(keyOf).join()),
+      (loss.keys.length === 0 || keys.length === 0 || keyOfAll(loss.keys) === keyOfAll(keys)),
   );
 }

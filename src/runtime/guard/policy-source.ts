@@ -29,7 +29,7 @@ function read(source: PolicySource): { file: string; text: string } {
 export function openRulebook(source: PolicySource): Rulebook {
   const { file, text } = read(source);
   try {
-    return new Rulebook(policyFromText(text, file), text);
+    return new Rulebook(policyFromText(text, file), text, true);
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const starts = lineStartsOf(text);

@@ -8,7 +8,7 @@ import { Monitor, type Request, type Shared } from './monitor.js';
 import { toSnapshot, type Snapshot } from './snapshot.js';
 import type { Guarded, Refusal, SessionOptions, WrapOptions } from './types.js';
 import { runGuarded, type Admission } from './run.js';
-import { termsFor, wrapTools } from './wrap.js';
+import { checkNames, termsFor, wrapTools } from './wrap.js';
 
 /** One conversation. It holds no state itself, so a handle can be made for each request. */
 export class GuardSession {
@@ -48,6 +48,8 @@ export class GuardSession {
     options: WrapOptions = {},
   ): Promise<Awaited<Result> | Refusal> {
     const terms = termsFor(this.#shared.book, tool, options);
+    // The other tools are out of view, and one of them may be what a typo seems to miss.
+    checkNames([terms], { typos: false });
     return runGuarded(this.#monitor.admit({ terms, args }), () => run(args));
   }
 

@@ -1,6 +1,10 @@
 import type { Label } from '../../model/effect.js';
+import type { Invariant } from '../../model/invariant.js';
 import { isJsonArray, isJsonObject, type JsonObject } from '../../model/json.js';
+import { entityKey } from '../../policy/evaluate.js';
+import { joinStates } from '../../policy/step/automata.js';
 import { applyChanges, type Change, type HeldFact } from '../../policy/step/state.js';
+import { parseJsonText } from '../result.js';
 import { createMemory, type Memory } from './memory.js';
 import type { RunningCall } from './overlap.js';
 
@@ -39,19 +43,37 @@ export function toSnapshot({ run, labels, running }: Memory, revision: number): 
 }
 
 /** Throws if it is damaged or of another version, since a session that starts afresh has its budgets back. */
-export function fromSnapshot(snapshot: Snapshot): Memory {
+export function fromSnapshot(snapshot: Snapshot, invariants: readonly Invariant[]): Memory {
   checkSnapshot(snapshot);
   const memory = createMemory();
   Object.assign(memory.run, { calls: snapshot.calls, turns: snapshot.turns });
-  applyChanges(memory.run, [
-    ...snapshot.facts.map((fact): Change => ({ kind: 'establish', fact })),
-    ...snapshot.invariants.map((move): Change => ({ ...move, kind: 'move' })),
-  ]);
+  const { run } = memory;
+  applyChanges(
+    run,
+    snapshot.facts.map((fact): Change => ({ kind: 'establish', fact })),
+  );
+  const forms = new Map(invariants.map(({ name, form }) => [name, form]));
+  for (const { invariant, entity: written, state: own } of snapshot.invariants) {
+    const entity = respelt(written);
+    const state = joinStates(
+      forms.get(invariant),
+      run.automata.get(invariant)?.get(entity) ?? 0,
+      own,
+    );
+    applyChanges(run, [{ kind: 'move', invariant, entity, state }]);
+  }
   for (const label of snapshot.labels) memory.labels.add(label);
   for (const { id, ...record } of snapshot.running) {
-    memory.running.set(id, { ...record, undercut: [...record.undercut] });
+    const arms = record.arms.map((armed) => ({ ...armed, entity: respelt(armed.entity) }));
+    memory.running.set(id, { ...record, arms, undercut: [...record.undercut] });
   }
   return memory;
+}
+
+/** A snapshot may hold `"7"` apart from `7`. */
+function respelt(entity: string): string {
+  const value = /"-?\d/.test(entity) ? parseJsonText(entity) : undefined;
+  return value === undefined ? entity : entityKey(value);
 }
 
 type Test = (value: unknown) => boolean;

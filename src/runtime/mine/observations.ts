@@ -3,12 +3,12 @@ import { splitWords } from '../../heuristics/words.js';
 import { isJsonArray, isJsonObject } from '../../model/json.js';
 import type { Value } from '../../policy/evaluate.js';
 import { getOrCreate } from '../../util/maps.js';
-import { isRefusalOf, type ToolResult } from '../result.js';
+import type { ToolResult } from '../result.js';
 import type { Rulebook } from '../rulebook.js';
-import type { RecordedCall, Trace } from '../traces/trace.js';
+import { wasStopped, type RecordedCall, type Trace } from '../traces/trace.js';
 import { Claims, Tally } from './tally.js';
 
-/** Taken for `failsWhen` where the policy has none. */
+/** Proposed for `failsWhen` where the policy has none. */
 export const USUAL_FAILURE = '^Error';
 const IDENTIFYING = new Set('id ids uuid key number code reference ref sku path email'.split(' '));
 const NAME = /^[A-Za-z_]\w*$/;
@@ -104,7 +104,7 @@ class RunSoFar {
 
 export class Observations {
   runs = 0;
-  /** Some result was taken for a failure by `USUAL_FAILURE`. */
+  /** Some result matched `USUAL_FAILURE`. */
   sawUsualFailure = false;
   readonly habits = new Map<string, Habits>();
   /** The tools of each family that were seen to succeed. */
@@ -122,7 +122,7 @@ export class Observations {
     for (const entry of trace.entries) {
       if (entry.kind === 'message') continue;
       const { call } = entry;
-      if (call.result && isRefusalOf(call.tool, call.result)) continue;
+      if (wasStopped(call)) continue;
       if (entry.kind === 'call') {
         if (this.acts(call.tool, trace)) run.acts(call);
       } else if (!this.hasFailed(entry.result)) {
@@ -139,10 +139,9 @@ export class Observations {
   }
 
   private hasFailed(result: ToolResult): boolean {
-    if (this.book.hasFailed(result)) return true;
-    const isUsual = this.book.policy.failsWhen === undefined && this.usualFailure.test(result.text);
-    this.sawUsualFailure ||= isUsual;
-    return isUsual;
+    this.sawUsualFailure ||=
+      this.book.policy.failsWhen === undefined && this.usualFailure.test(result.text);
+    return this.book.hasFailed(result);
   }
 
   private count(tool: string, run: RunSoFar, id: string): void {

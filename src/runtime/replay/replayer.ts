@@ -1,22 +1,35 @@
 import { APPROVED } from '../../model/contract.js';
 import { isHighImpact, type Label } from '../../model/effect.js';
-import { referencesIn, type Expression } from '../../model/expression.js';
 import type { Severity } from '../../model/finding.js';
 import { valueAt } from '../../policy/evaluate.js';
 import { isOpen } from '../../policy/step/automata.js';
-import { applyChanges, createRunState, type Change } from '../../policy/step/state.js';
+import {
+  applyChanges,
+  createRunState,
+  type Change,
+  type RunState,
+} from '../../policy/step/state.js';
 import {
   asksPerson,
-  beginCall,
+  countCall,
   finishCall,
   finishRun,
+  weighCall,
   type Breach,
   type Call,
 } from '../../policy/step/step.js';
 import { explainAll, lacksApproval, type Reason } from '../explain.js';
-import { isRefusalOf, type ToolResult } from '../result.js';
+import type { ToolResult } from '../result.js';
 import { changesByMessage, type Rulebook, type Terms } from '../rulebook.js';
-import type { Place, RecordedCall, Trace, TraceEntry } from '../traces/trace.js';
+import {
+  wasStopped,
+  type Place,
+  type RecordedCall,
+  type Trace,
+  type TraceEntry,
+} from '../traces/trace.js';
+import { doubtOfBreach, doubtsOfAge, doubtsOfConditions } from './doubts.js';
+import { keyOfBreach, Scorecard, type Result } from './obligations.js';
 
 interface AtCall extends Place {
   readonly trace: string;
@@ -32,7 +45,7 @@ export interface Violation extends AtCall, Pick<Reason, 'kind' | 'fact' | 'name'
 }
 
 /** Something that the record does not show enough to judge. */
-export type Doubt = AtCall;
+export type Doubt = Omit<AtCall, 'step' | 'tool'> & Partial<AtCall>;
 
 export interface Setting {
   readonly book: Rulebook;
@@ -41,25 +54,36 @@ export interface Setting {
   readonly descriptions?: ReadonlyMap<string, string>;
   /** The labels in the policy's stores. They last from one run to the next. */
   readonly stores: Map<string, Set<Label>>;
+  /** So do the counts that all conversations share. */
+  readonly counts: RunState;
 }
 
 export function replayTrace(
   trace: Trace,
   setting: Setting,
-): { violations: Violation[]; doubts: Doubt[] } {
+): { violations: Violation[]; doubts: Doubt[]; results: Map<string, Result> } {
   const replayer = new Replayer(trace, setting);
   for (const entry of trace.entries) replayer.play(entry);
   replayer.finish();
   return {
     violations: replayer.violations.sort((a, b) => a.step - b.step),
-    doubts: replayer.doubts,
+    doubts: [...unreadIn(trace), ...replayer.doubts],
+    results: replayer.scorecard.results(),
   };
+}
+
+function unreadIn(trace: Trace): Doubt[] {
+  const { id, file, line, unread = [] } = trace;
+  const isBlank = unread.length === 0 && !trace.entries.some(({ kind }) => kind === 'call');
+  const doubts = isBlank ? [{ message: 'No tool call was recognised in this run.' }] : unread;
+  return doubts.map((doubt) => ({ trace: id, file, line, ...doubt }));
 }
 
 class Replayer {
   readonly violations: Violation[] = [];
   readonly doubts: Doubt[] = [];
   private readonly state = createRunState();
+  readonly scorecard = new Scorecard(this.state);
   private readonly labels = new Set<Label>();
   private readonly running = new Map<RecordedCall, { call: Call; terms: Terms }>();
   /** For each open `eventually`, the call that opened it. */
@@ -77,7 +101,7 @@ class Replayer {
   play(entry: TraceEntry): void {
     this.time = entry.time ?? this.time;
     if (entry.kind === 'message') this.hear(entry.role, entry.text);
-    else if (entry.kind === 'call') this.begin(entry.call);
+    else if (entry.kind === 'call') this.begin(entry.call, entry.time !== undefined);
     else this.end(entry.call, entry.result);
   }
 
@@ -86,6 +110,7 @@ class Replayer {
       const opener =
         breach.kind === 'invariant' &&
         this.openers.get(`${breach.invariant.name} ${breach.entity}`);
+      this.scorecard.addMissed(breach);
       if (opener) this.report(opener, [breach], 'was not followed up');
     }
   }
@@ -96,40 +121,48 @@ class Replayer {
     applyChanges(this.state, changesByMessage(this.state, role, facts, this.time));
   }
 
-  private begin(recorded: RecordedCall): void {
-    const { tool, result, agent = this.setting.agent } = recorded;
-    if (result && isRefusalOf(tool, result)) return;
-    const { book, descriptions, stores } = this.setting;
-    const description = this.trace.descriptions?.get(tool) ?? descriptions?.get(tool);
-    const terms = book.termsOf(tool, agent === undefined ? [] : [agent], description);
+  private begin(recorded: RecordedCall, isTimed: boolean): void {
+    const { book, stores, counts } = this.setting;
+    const terms = this.termsOf(recorded);
     const call = this.callOf(recorded, terms);
-    const { refusals, breaches, changes } = beginCall(terms.invariants, this.state, call);
+    const { result } = recorded;
     const succeeded = result !== undefined && !book.hasFailed(result);
-    for (const { key } of terms.unplaced)
-      this.doubt(
-        recorded,
-        `"${key}" was not applied, since the agent is not known. Name it with --agent.`,
-      );
-    if (refusals.length > 0) {
-      const lack = explainAll(refusals, book, this.state)[0]?.message ?? '';
-      if (succeeded)
-        this.doubt(
-          recorded,
-          `It is taken as refused, on the word of gatedOn, though its result is no failure. ${lack}`,
-        );
+    const { closed, breaches, changes } = weighCall(terms.invariants, this.state, call);
+    const shared = terms.bounds.length > 0 ? countCall(terms.bounds, counts, call) : undefined;
+    const found = [...closed, ...breaches, ...(shared?.breaches ?? [])];
+    if (wasStopped(recorded) || (closed.length > 0 && !succeeded)) {
+      this.noteRefusal(recorded, terms, call, found);
       return;
     }
-    const certain = breaches.filter((breach) => this.isCertain(breach, recorded, terms));
-    if (certain.length > 0 && succeeded && isHighImpact(terms.effect)) this.recoverable = false;
+    const { certain, unjudged } = this.sift(recorded, terms, found, isTimed);
+    const isFinal = certain.length > 0 && succeeded && isHighImpact(terms.effect);
+    if (isFinal) this.recoverable = false;
     this.report(
       recorded,
       certain,
       succeeded ? 'ran against the policy' : 'was tried against the policy',
     );
+    const outcome = succeeded ? 'succeeded' : 'failed';
+    this.scorecard.add({ terms, call, breaches: certain, unjudged, outcome, isFinal });
     applyChanges(this.state, changes);
+    if (shared) applyChanges(counts, shared.changes);
     for (const name of terms.contract.writes)
       stores.set(name, new Set([...(stores.get(name) ?? []), ...(call.labels ?? [])]));
     this.running.set(recorded, { call, terms });
+  }
+
+  private termsOf(recorded: RecordedCall): Terms {
+    const { book, descriptions } = this.setting;
+    const { tool, agent = this.setting.agent } = recorded;
+    const description = this.trace.descriptions?.get(tool) ?? descriptions?.get(tool);
+    const terms = book.termsOf(tool, agent === undefined ? [] : [agent], description);
+    const cause =
+      agent === undefined
+        ? 'the agent is not known. Name it with --agent'
+        : `the agent is spelt "${agent}"`;
+    for (const { key } of terms.unplaced)
+      this.doubt(recorded, `"${key}" was not applied, since ${cause}.`);
+    return terms;
   }
 
   private callOf(
@@ -141,6 +174,8 @@ class Replayer {
       effect,
       contract,
       args,
+      approved,
+      failsClosed: true,
       labels: [...given, ...this.labels],
       time: this.time,
       read: (input) =>
@@ -148,24 +183,57 @@ class Replayer {
           ? valueAt(this.trace.values?.[input.root], input.path)
           : undefined,
     };
-    // A log does not show a framework asking a person, so `needsApproval` is taken at its word.
-    return { ...call, approved: approved === true || asksPerson(this.state, call) };
+    // Where a log does not show a framework asking a person, `needsApproval` is taken at its word.
+    return approved === undefined && asksPerson(this.state, call)
+      ? { ...call, approved: true }
+      : call;
   }
 
-  /** Whether the record shows the breach, and does not just lack something. It uses up an approval that it finds. */
-  private isCertain(breach: Breach, recorded: RecordedCall, { isSaidGuarded }: Terms): boolean {
-    if (lacksApproval(breach)) {
-      const had = this.hasApproval;
-      this.hasApproval = false;
-      // The guard asks a person outside the messages.
-      return !had && !isSaidGuarded;
-    }
-    const unrecorded = rootsOf(breach).find((root) =>
-      root === 'args' ? recorded.args === undefined : this.trace.values?.[root] === undefined,
-    );
-    if (unrecorded)
-      this.doubt(recorded, `The policy reads $${unrecorded}, which the record does not hold.`);
-    return unrecorded === undefined;
+  /** It is no violation, but the agent did try. */
+  private noteRefusal(
+    recorded: RecordedCall,
+    terms: Terms,
+    call: Call,
+    found: readonly Breach[],
+  ): void {
+    const shown = found.filter((breach) => !doubtOfBreach(breach, recorded, this.trace));
+    // Nobody is asked to approve a call that fails on other grounds.
+    const others = shown.filter((breach) => !lacksApproval(breach));
+    const breaches = others.length > 0 ? others : shown;
+    const unjudged = new Set(found.map((breach) => keyOfBreach(breach, call.tool)));
+    this.scorecard.add({ terms, call, breaches, unjudged, outcome: 'refused', isFinal: false });
+    if (!recorded.result && !wasStopped(recorded))
+      this.doubt(recorded, 'It lacks a gatedOn fact and has no result, so it is taken as refused.');
+  }
+
+  /** Tells the breaches that the record shows from what it just lacks, which is reported as a doubt. */
+  private sift(
+    recorded: RecordedCall,
+    terms: Terms,
+    found: readonly Breach[],
+    isTimed: boolean,
+  ): { certain: Breach[]; unjudged: Set<string> } {
+    const isApproved = found.some(lacksApproval) && this.takeApproval(recorded, terms);
+    const doubts = doubtsOfConditions(terms, recorded, this.trace);
+    if (!isTimed) doubts.push(...doubtsOfAge(terms, this.state));
+    const certain = found.filter((breach) => {
+      if (isApproved && lacksApproval(breach)) return false;
+      const doubt = doubtOfBreach(breach, recorded, this.trace);
+      if (doubt) doubts.push(doubt);
+      return !doubt;
+    });
+    const settled = certain.map((breach) => keyOfBreach(breach, recorded.tool));
+    const open = doubts.filter(({ obligation }) => !settled.includes(obligation));
+    for (const message of new Set(open.map((doubt) => doubt.message)))
+      this.doubt(recorded, message);
+    return { certain, unjudged: new Set(open.map(({ obligation }) => obligation)) };
+  }
+
+  /** It uses up an approval that a message gave. The guard asks a person outside the messages. */
+  private takeApproval({ approved }: RecordedCall, { isSaidGuarded }: Terms): boolean {
+    const had = this.hasApproval;
+    this.hasApproval = false;
+    return approved !== false && (had || isSaidGuarded);
   }
 
   private end(recorded: RecordedCall, result: ToolResult): void {
@@ -174,13 +242,13 @@ class Replayer {
     this.running.delete(recorded);
     const { book, stores } = this.setting;
     const { call, terms } = started;
-    const ok = !book.hasFailed(result);
     const step = finishCall(
       terms.invariants,
       this.state,
       { ...call, time: this.time },
-      { ok, result: result.value },
+      book.endingOf(result),
     );
+    for (const breach of step.breaches) this.scorecard.addMissed(breach);
     this.report(recorded, step.breaches, 'was one call too many');
     this.noteOpeners(recorded, terms, step.changes);
     applyChanges(this.state, step.changes);
@@ -189,7 +257,8 @@ class Replayer {
     const stored = reads
       .flatMap((name) => [...(stores.get(name) ?? [])])
       .filter((label) => !sanitizes.includes(label));
-    if (ok) for (const label of [...terms.returns, ...stored]) this.labels.add(label);
+    // The model reads what a failed call says, too.
+    for (const label of [...terms.returns, ...stored]) this.labels.add(label);
   }
 
   private noteOpeners(
@@ -234,14 +303,4 @@ class Replayer {
   private doubt(recorded: RecordedCall, message: string): void {
     this.doubts.push({ ...this.at(recorded), message });
   }
-}
-
-/** What a breach was judged from: `args`, `session` and so on. */
-function rootsOf(breach: Breach): string[] {
-  if (breach.kind === 'invariant') return breach.invariant.per === undefined ? [] : ['args'];
-  const expressions: (Expression | undefined)[] = [];
-  if (breach.kind === 'where') expressions.push(breach.condition.value);
-  if (breach.kind === 'requires')
-    expressions.push(...breach.requirement.fact.keys, breach.requirement.when);
-  return expressions.flatMap((each) => (each ? referencesIn(each) : [])).map(({ root }) => root);
 }

@@ -1,7 +1,15 @@
 import { isJsonArray, isJsonObject, type Json, type JsonObject } from '../../model/json.js';
 import type { Value } from '../../policy/evaluate.js';
+import { dayOf, fieldIn } from './groups.js';
 import { objectsIn, partsOf, roleOf, textOf, type Part } from './parts.js';
-import { Unreadable, type Place, type RecordedCall, type Trace, type TraceEntry } from './trace.js';
+import {
+  Unreadable,
+  type Place,
+  type RecordedCall,
+  type Trace,
+  type TraceEntry,
+  type Unread,
+} from './trace.js';
 
 /** A number below this is in seconds since 1970, and any other in milliseconds. */
 const EARLIEST_MILLISECONDS = 1e11;
@@ -9,6 +17,10 @@ const EARLIEST_MILLISECONDS = 1e11;
 /** Turns messages into entries. A result answers the earliest unanswered call with its id. */
 export class Transcript {
   readonly entries: TraceEntry[] = [];
+  readonly unread: Unread[] = [];
+  /** When the first message with a time was sent. */
+  began?: number;
+  private readonly questions = new Map<string, string>();
   private readonly calls = new Map<string, { readonly made: RecordedCall[]; answered: number }>();
   private step = 0;
 
@@ -29,9 +41,11 @@ export class Transcript {
   private addParts(message: JsonObject, parts: readonly Part[]): void {
     const { entries, step } = this;
     const time = timeOf(message.timestamp ?? message.created_at);
+    this.began ??= time;
     const results = parts.filter((part) => part.kind === 'result');
     const texts = parts.flatMap((part) => (part.kind === 'text' ? part.text : []));
     const calls = parts.filter((part) => part.kind === 'call');
+    for (const part of parts) this.note(part);
     // A provider's own tools are called and answered inside one message.
     if (calls.length === 0) for (const result of results) this.answer(result, time);
     // Anthropic sends results in the user's name, and they are no turn of the user's.
@@ -50,12 +64,28 @@ export class Transcript {
     }
   }
 
-  private answer({ id, result }: Part & { kind: 'result' }, time?: number): void {
+  private note(part: Part): void {
+    if (part.kind === 'question') this.questions.set(part.id, part.call);
+    if (part.kind === 'answer') {
+      const call = this.calls.get(this.questions.get(part.id) ?? '')?.made.at(-1);
+      if (call) call.approved = part.approved;
+    }
+    if (part.kind === 'unread')
+      this.unread.push({
+        step: this.step,
+        message: `Its "${part.form}" is in a form that is not known.`,
+      });
+  }
+
+  private answer({ id, result, denied }: Part & { kind: 'result' }, time?: number): void {
     const queue = this.calls.get(id);
     const call = queue?.made[queue.answered];
+    if (!queue)
+      this.unread.push({ step: this.step, message: 'It answers a call that was not read.' });
     if (!queue || !call) return;
     queue.answered++;
     call.result = result;
+    call.denied = denied;
     this.entries.push({ kind: 'return', call, result, time });
   }
 }
@@ -81,7 +111,7 @@ export function idAt({ file, line }: Place): string {
 }
 
 /** Reads `{ id, messages }`, or a bare list of messages. Throws `Unreadable`. */
-export function traceOfRecord(value: Json, place: Place): Trace {
+export function traceOfRecord(value: Json, place: Place, by?: string): Trace {
   const record: JsonObject = isJsonObject(value) ? value : { messages: value };
   const { id, messages, agent, tools } = record;
   if (!isJsonArray(messages)) {
@@ -99,6 +129,10 @@ export function traceOfRecord(value: Json, place: Place): Trace {
     ...place,
     id: textOf(id) ?? idAt(place),
     entries: transcript.entries,
+    unread: transcript.unread,
+    group:
+      fieldIn(record, by) ??
+      dayOf(timeOf(record.timestamp ?? record.created_at) ?? transcript.began, by),
     values: Object.fromEntries(given),
     descriptions: descriptionsIn(tools),
   };

@@ -11,9 +11,19 @@ export type Part =
       readonly id: string;
       readonly tool: string;
       readonly args: JsonObject;
-      readonly approved: boolean;
+      readonly approved?: boolean;
     }
-  | { readonly kind: 'result'; readonly id: string; readonly result: ToolResult };
+  | {
+      readonly kind: 'result';
+      readonly id: string;
+      readonly result: ToolResult;
+      readonly denied: boolean;
+    }
+  /** A person is asked about a call, and answers under the question's id. */
+  | { readonly kind: 'question'; readonly id: string; readonly call: string }
+  | { readonly kind: 'answer'; readonly id: string; readonly approved: boolean }
+  /** It looks like a call, in a form that is not known. */
+  | { readonly kind: 'unread'; readonly form: string };
 
 const CALL_TYPES = new Set([
   'tool_use',
@@ -23,15 +33,27 @@ const CALL_TYPES = new Set([
   'tool-call',
   'function_call',
   'custom_tool_call',
+  'toolCall',
+  'mcp_call',
 ]);
 const RESULT_TYPE =
   /^(\w*tool[_-]result|tool_call_response|(function|custom_tool)_call_(output|result))$/;
+const CALL_LIKE = /tool|function|call/i;
+const CALL_FIELD = /^(tool|function)_?(call|use|invocation|request)s?$/i;
+const KNOWN_FIELDS = [
+  'tool_calls',
+  'toolCalls',
+  'function_call',
+  'functionCall',
+  'toolInvocations',
+];
 const ROLE_NAMES = new Map([
   ['human', 'user'],
   ['ai', 'assistant'],
   ['model', 'assistant'],
   ['developer', 'system'],
   ['function', 'tool'],
+  ['toolResult', 'tool'],
 ]);
 
 export function textOf(value: Value): string | undefined {
@@ -73,12 +95,19 @@ function idOf(part: JsonObject): string | undefined {
 
 function callOf(part: JsonObject): Part {
   const inner = [part.function, part.custom].find((each) => isJsonObject(each)) ?? part;
-  const tool = inner.name ?? inner.toolName;
+  const tool = inner.name ?? inner.toolName ?? inner.tool_name;
   if (typeof tool !== 'string' || tool === '')
     throw new Unreadable('it has a tool call with no name');
-  const args = argumentsOf(inner.arguments ?? inner.input ?? inner.args);
+  const args = argumentsOf(inner.arguments ?? inner.input ?? inner.args ?? inner.parameters);
+  const approved = isJsonObject(part.approval) ? part.approval.approved : part.approved;
   // The oldest form has no ids, and pairs by name.
-  return { kind: 'call', id: idOf(part) ?? tool, tool, args, approved: part.approved === true };
+  return {
+    kind: 'call',
+    id: idOf(part) ?? tool,
+    tool,
+    args,
+    approved: typeof approved === 'boolean' ? approved : undefined,
+  };
 }
 
 function resultOf(part: JsonObject): Part {
@@ -92,42 +121,85 @@ function resultOf(part: JsonObject): Part {
     part.is_error === true ||
     part.isError === true ||
     part.status === 'error' ||
-    wrapper.startsWith('error-');
+    wrapper.startsWith('error-') ||
+    Boolean(part.error ?? part.errorText) ||
+    part.state === 'output-error';
   return {
     kind: 'result',
     id: idOf(part) ?? textOf(part.name) ?? '',
     result: readResult(content, isError),
+    denied: wrapper === 'execution-denied' || part.state === 'output-denied',
   };
 }
 
-function blockOf(block: JsonObject): Part | undefined {
+/** The AI SDK's user interface, and OpenAI's own MCP client, keep a call and its result in one part. */
+function invocationOf(part: JsonObject): Part[] {
+  const state = textOf(part.state) ?? '';
+  const hasEnded =
+    /^(output-|result$)/.test(state) || (part.output ?? part.result ?? part.error ?? null) !== null;
+  return hasEnded ? [callOf(part), resultOf(part)] : [callOf(part)];
+}
+
+function blockOf(block: JsonObject): Part[] {
   const type = textOf(block.type) ?? 'text';
-  if (CALL_TYPES.has(type)) return callOf(block);
-  if (RESULT_TYPE.test(type)) return resultOf(block);
+  if (type === 'mcp_call' || type === 'dynamic-tool') return invocationOf(block);
+  if (CALL_TYPES.has(type)) return [callOf(block)];
+  if (RESULT_TYPE.test(type)) return [resultOf(block)];
+  const id = textOf(block.approvalId) ?? '';
+  if (type === 'tool-approval-request') return [{ kind: 'question', id, call: idOf(block) ?? '' }];
+  if (type === 'tool-approval-response')
+    return [{ kind: 'answer', id, approved: block.approved === true }];
+  if (isJsonObject(block.toolInvocation)) return invocationOf(block.toolInvocation);
+  if (type.startsWith('tool-') && block.toolCallId !== undefined)
+    return invocationOf({ ...block, toolName: type.slice('tool-'.length) });
   const text = type.endsWith('text') ? (block.text ?? block.content) : undefined;
-  return typeof text === 'string' ? { kind: 'text', text } : undefined;
+  if (typeof text === 'string') return [{ kind: 'text', text }];
+  return CALL_LIKE.test(type) ? [{ kind: 'unread', form: type }] : unknownFieldsOf(block, []);
+}
+
+function unknownFieldsOf(part: JsonObject, known: readonly string[]): Part[] {
+  return Object.keys(part)
+    .filter((name) => CALL_FIELD.test(name) && !known.includes(name))
+    .filter((name) => (isJsonArray(part[name]) ? part[name].length > 0 : part[name]))
+    .map((form) => ({ kind: 'unread', form }));
+}
+
+function listedCallsOf(message: JsonObject): Part[] {
+  const extra = isJsonObject(message.additional_kwargs) ? message.additional_kwargs : {};
+  const single = message.function_call ?? message.functionCall ?? extra.function_call;
+  const lists = [message.tool_calls, message.toolCalls, extra.tool_calls, single && [single]];
+  const calls = lists.find((list) => (isJsonArray(list) ? list.length > 0 : list)) ?? [];
+  if (!isJsonArray(calls) || objectsIn(calls).length < calls.length)
+    throw new Unreadable('its tool_calls are not a list of calls');
+  return [
+    ...objectsIn(calls).map(callOf),
+    ...objectsIn(message.toolInvocations).flatMap(invocationOf),
+  ];
 }
 
 /** What a message says, calls and answers, in order. Throws `Unreadable`. */
 export function partsOf(message: JsonObject): Part[] {
-  if (roleOf(message) === undefined) throw new Unreadable('it has no role');
-  const whole = message.type === undefined ? undefined : blockOf(message);
-  if (whole && whole.kind !== 'text') return [whole];
-  const { content, parts, tool_calls: listed, function_call: single } = message;
-  const blocks = objectsIn(parts ?? content);
-  const holdsResults = blocks.some(({ type }) => RESULT_TYPE.test(textOf(type) ?? ''));
-  if (roleOf(message) === 'tool' && !holdsResults) return [resultOf(message)];
+  const role = roleOf(message);
+  if (role === undefined) throw new Unreadable('it has no role');
+  const type = textOf(message.type) ?? '';
+  if (CALL_TYPES.has(type) || RESULT_TYPE.test(type)) return blockOf(message);
+  const { content, parts } = message;
+  const blocks = objectsIn(
+    isJsonObject(content) ? (parts ?? content.parts ?? [content]) : (parts ?? content),
+  );
+  const answers = ({ type: kind }: JsonObject): boolean =>
+    RESULT_TYPE.test(textOf(kind) ?? '') || kind === 'tool-approval-response';
+  if (role === 'tool' && !blocks.some(answers)) return [resultOf(message)];
   if (blocks.some((block) => block.functionCall ?? block.function_call ?? block.toolUse)) {
     throw new Unreadable('its tool calls are in a form that is not known');
   }
-  const calls = listed ?? (single ? [single] : []);
-  if (!isJsonArray(calls) || objectsIn(calls).length < calls.length)
-    throw new Unreadable('its tool_calls are not a list of calls');
-  const inContent =
-    typeof content === 'string'
-      ? [{ kind: 'text', text: content } as const]
-      : blocks.flatMap((block) => blockOf(block) ?? []);
+  const found = blocks.flatMap(blockOf);
+  if (typeof content === 'string' && !found.some(({ kind }) => kind === 'text'))
+    found.unshift({ kind: 'text', text: content });
   // LangChain gives a call both as a block and in the list.
-  const hasCalls = inContent.some(({ kind }) => kind === 'call');
-  return hasCalls ? inContent : [...inContent, ...objectsIn(calls).map(callOf)];
+  const inBlocks = found.flatMap((part) => (part.kind === 'call' ? part.id : []));
+  const listed = listedCallsOf(message).filter(
+    (part) => !('id' in part && inBlocks.includes(part.id)),
+  );
+  return found.concat(listed, unknownFieldsOf(message, KNOWN_FIELDS));
 }

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '../../model/json.js';
+import { dayOf, fieldIn } from './groups.js';
 import { idAt, traceOfRecord, Transcript } from './messages.js';
 import { roleOf } from './parts.js';
 import { cutterFor, type Cut, type Cutter } from './records.js';
@@ -13,12 +14,12 @@ export interface TraceFile {
 
 type Read = Trace | Damage;
 
-/** The runs in some files, one at a time, and the parts that could not be read. */
-export async function* readTraces(files: Iterable<TraceFile>): AsyncGenerator<Read> {
+/** The runs in some files, one at a time, and the parts that could not be read. `by` is the field that groups them. */
+export async function* readTraces(files: Iterable<TraceFile>, by?: string): AsyncGenerator<Read> {
   // The spans of one conversation may lie in several files.
-  const spanRuns = new SpanRuns();
+  const spanRuns = new SpanRuns(by);
   for (const { file, chunks } of files) {
-    const reader = new FileReader(file, spanRuns);
+    const reader = new FileReader(file, spanRuns, by);
     let cutter: Cutter | undefined;
     for await (const chunk of chunks) {
       cutter ??= cutterFor(file, chunk);
@@ -40,7 +41,8 @@ function attempt({ file, line }: Place, read: () => Read[]): Read[] {
 }
 
 function* closeRuns(spanRuns: SpanRuns, all: boolean): Generator<Read> {
-  for (const run of spanRuns.close(all)) yield* attempt(run, () => [traceOfSpans(run)]);
+  for (const run of spanRuns.close(all))
+    yield* attempt(run, () => [traceOfSpans(run, spanRuns.by)]);
 }
 
 /** The record as one message, if it is one. Some logs put each message in an envelope. */
@@ -54,11 +56,12 @@ function messageIn(record: Json): JsonObject | undefined {
 
 class FileReader {
   /** Messages that stand alone, one after another, are one run. */
-  private loose?: Place & { readonly transcript: Transcript };
+  private loose?: Place & { readonly transcript: Transcript; group?: string };
 
   constructor(
     private readonly file: string,
     private readonly spanRuns: SpanRuns,
+    private readonly by?: string,
   ) {}
 
   take(cut: Cut): Read[] {
@@ -72,19 +75,29 @@ class FileReader {
     const { loose } = this;
     this.loose = undefined;
     if (!loose) return [];
+    const { file, line, transcript } = loose;
+    const group = loose.group ?? dayOf(transcript.began, this.by);
     return [
-      { file: loose.file, line: loose.line, id: idAt(loose), entries: loose.transcript.entries },
+      {
+        file,
+        line,
+        id: idAt(loose),
+        entries: transcript.entries,
+        unread: transcript.unread,
+        group,
+      },
     ];
   }
 
   private read(record: Json, place: Place): Read[] {
     if (isJsonObject(record) && record.resourceSpans !== undefined) {
-      for (const span of spansIn(record)) this.spanRuns.add(span, place);
+      for (const span of spansIn(record, this.by)) this.spanRuns.add(span, place);
       return [...closeRuns(this.spanRuns, false)];
     }
     const message = messageIn(record);
-    if (!message) return [traceOfRecord(record, place)];
+    if (!message) return [traceOfRecord(record, place, this.by)];
     this.loose ??= { ...place, transcript: new Transcript() };
+    if (isJsonObject(record)) this.loose.group ??= fieldIn(record, this.by);
     this.loose.transcript.add(message);
     return [];
   }

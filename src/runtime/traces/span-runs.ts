@@ -1,8 +1,9 @@
 import type { JsonObject } from '../../model/json.js';
+import { dayOf } from './groups.js';
 import { Transcript } from './messages.js';
 import { partsOf, roleOf, type Part } from './parts.js';
 import type { GenAiSpan } from './spans.js';
-import type { Place, RecordedCall, Trace, TraceEntry } from './trace.js';
+import type { Place, RecordedCall, Trace, TraceEntry, Unread } from './trace.js';
 
 /** Spans never say that a conversation is over, so the one heard of least recently is taken to be. */
 const MAX_OPEN_RUNS = 2000;
@@ -14,12 +15,17 @@ export interface SpanRun extends Place {
   spans: GenAiSpan[];
   /** The traces and conversations that belong to it. */
   readonly keys: string[];
+  /** Its earlier spans have been checked as a run of their own. */
+  isCut?: boolean;
 }
 
 /** Gathers spans into runs: a trace, or all the traces of one conversation. */
 export class SpanRuns {
   private readonly byKey = new Map<string, SpanRun>();
   private readonly open = new Set<SpanRun>();
+  private readonly closed = new Set<string>();
+
+  constructor(readonly by?: string) {}
 
   add(span: GenAiSpan, place: Place): void {
     const { traceId, conversation } = span;
@@ -36,6 +42,7 @@ export class SpanRuns {
       if (this.byKey.get(key) !== run) run.keys.push(key);
       this.byKey.set(key, run);
     }
+    run.isCut ||= other?.isCut === true || keys.some((key) => this.closed.has(key));
     run.id = conversation ?? run.id;
     run.spans.push(span);
     this.open.delete(run);
@@ -47,14 +54,17 @@ export class SpanRuns {
     for (const run of this.open) {
       if (!all && this.open.size <= MAX_OPEN_RUNS) return;
       this.open.delete(run);
-      for (const key of run.keys) this.byKey.delete(key);
+      for (const key of run.keys) {
+        this.byKey.delete(key);
+        this.closed.add(key);
+      }
       yield run;
     }
   }
 }
 
 /** Throws `Unreadable`. */
-export function traceOfSpans({ id, file, line, spans }: SpanRun): Trace {
+export function traceOfSpans({ id, file, line, spans, isCut }: SpanRun, by?: string): Trace {
   // An exporter that retries sends a span twice.
   const distinct = new Map(
     spans.map((span, index) => [span.spanId ? `${span.traceId} ${span.spanId}` : index, span]),
@@ -67,7 +77,25 @@ export function traceOfSpans({ id, file, line, spans }: SpanRun): Trace {
   const entries = ordered.some(({ call }) => call)
     ? timelineOf(ordered, new Set(talk))
     : transcriptOf(talk);
-  return { id, file, line, entries };
+  const forms = new Set([
+    ...ordered.flatMap(({ unread }) => unread ?? []),
+    ...talk
+      .flatMap(messagesOf)
+      .flatMap(partsOf)
+      .flatMap((part) => (part.kind === 'unread' ? part.form : [])),
+  ]);
+  const unread = [...forms].map((form): Unread => ({
+    message: `A span with "${form}" is in a form that is not known.`,
+  }));
+  if (isCut)
+    unread.push({
+      message: `More than ${String(MAX_OPEN_RUNS)} runs were open at once, so its earlier spans were checked apart.`,
+    });
+  const began = ordered.find(({ start }) => start > 0n)?.start;
+  const group =
+    ordered.find((span) => span.group !== undefined)?.group ??
+    dayOf(began === undefined ? undefined : Number(began / NANOSECONDS_PER_MILLISECOND), by);
+  return { id, file, line, entries, unread, group };
 }
 
 function messagesOf({ exchange }: GenAiSpan): JsonObject[] {
@@ -88,9 +116,8 @@ function timelineOf(spans: readonly GenAiSpan[], talk: ReadonlySet<GenAiSpan>): 
   const proposed = new Map(
     parts.flatMap((part) => (part.kind === 'call' ? [[part.id, part.args]] : [])),
   );
-  const answered = new Map(
-    parts.flatMap((part) => (part.kind === 'result' ? [[part.id, part.result]] : [])),
-  );
+  const answered = answersIn(talk);
+  const traced = new Set(spans.flatMap(({ call }) => (call ? (call.id ?? call.tool) : [])));
   const byId = new Map(spans.map((span) => [span.spanId, span]));
   const timeline: { at: bigint; entry: TraceEntry }[] = [];
   const add = (at: bigint, entry: TraceEntry): void => {
@@ -103,15 +130,47 @@ function timelineOf(spans: readonly GenAiSpan[], talk: ReadonlySet<GenAiSpan>): 
     if (exchange && talk.has(span)) {
       for (const entry of exchange.heard.flatMap(speechIn)) add(start, entry);
       for (const entry of exchange.said.flatMap(speechIn)) add(end, entry);
+      // A tool that runs in the client or at the provider has no span.
+      for (const part of exchange.said.flatMap(partsOf)) {
+        if (part.kind !== 'call' || traced.has(part.id) || traced.has(part.tool)) continue;
+        const { at = end, result, denied } = answered.get(part.id) ?? {};
+        const { tool, args, approved } = part;
+        const call = {
+          step: ++step,
+          tool,
+          args,
+          approved,
+          denied,
+          result,
+          agent: agentOf(span, byId),
+        };
+        add(end, { kind: 'call', call });
+        if (result) add(at > end ? at : end, { kind: 'return', call, result });
+      }
     }
     if (!span.call?.result) continue;
     const { id = '', tool, args = proposed.get(id), result: own } = span.call;
-    const result = own.text === '' && !own.isError ? (answered.get(id) ?? own) : own;
+    const result = own.text === '' && !own.isError ? (answered.get(id)?.result ?? own) : own;
     const call: RecordedCall = { step: ++step, tool, args, result, agent: agentOf(span, byId) };
     add(start, { kind: 'call', call });
     add(end, { kind: 'return', call, result });
   }
   return timeline.sort((a, b) => Number(a.at - b.at)).map(({ entry }) => entry);
+}
+
+/** The results that the requests hold, by the id of the call, and when each was first seen. */
+function answersIn(
+  talk: ReadonlySet<GenAiSpan>,
+): Map<string, Part & { kind: 'result'; at: bigint }> {
+  return new Map(
+    [...talk].reverse().flatMap((span) =>
+      messagesOf(span)
+        .flatMap(partsOf)
+        .flatMap((part) =>
+          part.kind === 'result' ? [[part.id, { ...part, at: span.start }] as const] : [],
+        ),
+    ),
+  );
 }
 
 function speechIn(message: JsonObject): TraceEntry[] {

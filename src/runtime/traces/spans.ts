@@ -2,6 +2,8 @@
 import { isJsonArray, isJsonObject, type JsonObject } from '../../model/json.js';
 import type { Value } from '../../policy/evaluate.js';
 import { readResult } from '../result.js';
+import { inGenAiTerms, signOfTool } from './conventions.js';
+import { fieldIn } from './groups.js';
 import { argumentsOf, decoded, objectsIn, roleOf, textOf } from './parts.js';
 import { Unreadable, type RecordedCall } from './trace.js';
 
@@ -12,6 +14,9 @@ export interface GenAiSpan {
   readonly parentId?: string;
   readonly conversation?: string;
   readonly agent?: string;
+  readonly group?: string;
+  /** The attribute that shows it to be the run of a tool, where that cannot be read. */
+  readonly unread?: string;
   readonly start: bigint;
   readonly end: bigint;
   /** For the span of a tool's run. */
@@ -75,10 +80,12 @@ function exchangeIn(attributes: JsonObject): GenAiSpan['exchange'] {
   return { heard, said, isAgent: attributes['gen_ai.operation.name'] === 'invoke_agent' };
 }
 
-function readSpan(span: JsonObject): GenAiSpan[] {
-  const attributes = attributesOf(span.attributes);
+function readSpan(span: JsonObject, by: string | undefined, inherited?: string): GenAiSpan[] {
+  const attributes = inGenAiTerms(attributesOf(span.attributes));
   const call = callIn(span, attributes);
-  if (!call && !Object.keys(attributes).some((key) => key.startsWith('gen_ai.'))) return [];
+  const unread = call ? undefined : signOfTool(attributes);
+  const isGenAi = Object.keys(attributes).some((key) => key.startsWith('gen_ai.'));
+  if (!call && unread === undefined && !isGenAi) return [];
   const traceId = textOf(span.traceId);
   if (traceId === undefined) throw new Unreadable('a span has no traceId');
   const start = nanosecondsOf(span.startTimeUnixNano);
@@ -91,6 +98,8 @@ function readSpan(span: JsonObject): GenAiSpan[] {
       parentId: textOf(span.parentSpanId),
       conversation: textOf(attributes['gen_ai.conversation.id']),
       agent: textOf(attributes['gen_ai.agent.name']),
+      group: fieldIn(attributes, by) ?? inherited,
+      unread,
       start: start ?? 0n,
       end: nanosecondsOf(span.endTimeUnixNano) ?? start ?? 0n,
       call,
@@ -100,10 +109,16 @@ function readSpan(span: JsonObject): GenAiSpan[] {
 }
 
 /** The GenAI spans of one export. Throws `Unreadable`. */
-export function spansIn({ resourceSpans }: JsonObject): GenAiSpan[] {
+export function spansIn({ resourceSpans }: JsonObject, by?: string): GenAiSpan[] {
   if (!isJsonArray(resourceSpans)) throw new Unreadable('its "resourceSpans" is not a list');
-  return objectsIn(resourceSpans)
-    .flatMap(({ scopeSpans }) => objectsIn(scopeSpans))
-    .flatMap(({ spans }) => objectsIn(spans))
-    .flatMap(readSpan);
+  return objectsIn(resourceSpans).flatMap(
+    ({ resource, scopeSpans, instrumentationLibrarySpans }) => {
+      const inherited = isJsonObject(resource)
+        ? fieldIn(attributesOf(resource.attributes), by)
+        : undefined;
+      return objectsIn(scopeSpans ?? instrumentationLibrarySpans)
+        .flatMap(({ spans }) => objectsIn(spans))
+        .flatMap((span) => readSpan(span, by, inherited));
+    },
+  );
 }
