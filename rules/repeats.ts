@@ -20,6 +20,7 @@ export function mergeRepeats(faults: readonly Repeated[]): Diagnostic[] {
       return {
         ...diagnostic,
         message: diagnostic.message + (names.length > 0 ? `; likewise ${inWords(names)}` : ''),
+        tools: others.flatMap((other) => other.diagnostic.subject.tool ?? []),
         related: [
           ...(diagnostic.related ?? []),
           ...others.flatMap(({ diagnostic: { span, message, related = [] } }) => [

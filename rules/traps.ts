@@ -24,6 +24,7 @@ export function trapDiagnostics({ traps }: Model, kind: Trap['kind']): Diagnosti
       help: remedy,
       span,
       subject,
+      tools: [...others],
       related,
       edit,
     }),

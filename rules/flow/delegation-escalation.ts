@@ -30,6 +30,7 @@ function diagnose(parent: Agent): Diagnostic[] {
       label: `held by ${delegate.name}`,
       help: `deny ${tools} to ${delegate.name} too, or do not let ${parent.name} delegate to it`,
       subject: { agent: delegate.name, tool: first.binding.name, name: parent.name },
+      tools: held.map(({ binding }) => binding.name),
       related: [{ span: first.denial.span, message: 'denied here' }],
     };
   });

@@ -34,6 +34,7 @@ function diagnose(all: readonly CallPath[]): Diagnostic | [] {
     label: 'the model picks the destination',
     help: orElse(remedy('fixDestination', site), 'have a person approve each call'),
     subject: subjectOfSite(site),
+    tools: sites.map(({ binding }) => binding.name),
     confidence: confidenceAt(site),
     related: [...sourceNotes(sources), ...otherPlaces(site, sites, () => 'and here')],
     witness,

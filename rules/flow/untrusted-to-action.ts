@@ -78,6 +78,7 @@ function diagnose(paths: readonly CallPath[]): Diagnostic[] {
       label: 'the content can decide this call',
       help: orElse(askingRemedy(site), 'keep what reads the content apart from what acts'),
       subject: subjectOfSite(site),
+      tools: sites.map(({ binding }) => binding.name),
       confidence: site.binding.impact.confidence,
       related: [...sourceNotes(sources), ...otherPlaces(site, sites, () => 'and this one')],
       witness,

@@ -78,6 +78,7 @@ function diagnose(repeats: readonly Repeat[]): Diagnostic[] {
       label: retried ? 'repeats the call' : effect.message,
       help: remedy('repeat', site),
       subject: subjectOfSite(site),
+      tools: [...names],
       confidence: impact.confidence,
       severity: levelOf(impact, retried),
       related: [

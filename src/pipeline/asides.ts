@@ -1,29 +1,58 @@
+import { withImported } from '../code/imported.js';
 import type { Diagnostic } from '../model/finding.js';
 import type { Model } from '../model/model.js';
+import type { Files } from '../source/files.js';
+import { isPackageRoot } from '../source/packages.js';
+import { memoize, once } from '../util/memoize.js';
 
-/** Files that a repository holds beside the agents that it deploys. */
+/** What a package holds beside the agents that it deploys, by the path from the package's root. */
 const ASIDES: readonly (readonly [path: RegExp, what: string])[] = [
-  [/(?:^|\/)(?:examples?|samples?|demos?|cookbooks?|tutorials?)\//i, 'an example'],
-  [/(?:^|\/)(?:archived?|deprecated|backups?)\//i, 'an archive'],
-  [/(?:^|[/_-])(?:evals|evaluations)(?:\/|\.\w+$)|(?:^|\/)test\.(?:py|[jt]s)$/i, 'a test'],
-  [/(?:^|\/)\.claude\/settings\.local\.json$/, "one developer's own settings"],
+  [/^(?:docs?\/)?(?:examples?|samples?|demos?|cookbooks?|tutorials?)\//i, 'an example'],
+  [/^(?:archived?|deprecated)\//i, 'an archive'],
+  [/^(?:scripts\/)?(?:[^/]*[_-])?(?:evals|evaluations)(?:\/|\.\w+$)/i, 'a test'],
+  [/^(?:tests?|e2e|fixtures|testdata)\/|^test\.(?:py|[jt]s)$/i, 'a test'],
 ];
+const LOCAL_SETTINGS = /(?:^|\/)\.claude\/settings\.local\.json$/;
 
-function asideOf(file: string): string | undefined {
-  return ASIDES.find(([path]) => path.test(file))?.[1];
+/** Deeper in a package, a folder's name is that of a route or a feature. */
+function asideOf(file: string, files: Files): string | undefined {
+  if (LOCAL_SETTINGS.test(file)) return "one developer's own settings";
+  const names = file.split('/');
+  for (let depth = 0; depth < names.length; depth++) {
+    const within = names.slice(depth).join('/');
+    const what = ASIDES.find(([path]) => path.test(within))?.[1];
+    if (what && isPackageRoot(files, names.slice(0, depth).join('/'))) return what;
+  }
+  return undefined;
 }
 
 /**
- * Makes notes of the findings in such files, where the project has an agent or workflow of its own elsewhere.
- * A repository of nothing but examples is judged by them.
+ * Makes notes of the findings in such files, where the project has an agent or workflow of its own elsewhere
+ * and does not use the file. A repository of nothing but examples is judged by them.
  */
-export function setAside({ agents, workflows }: Model): (found: Diagnostic) => Diagnostic {
-  const hasOwn = [...agents, ...workflows].some(
-    ({ span: { file } }) => asideOf(file) === undefined && !/(?:^|\/)\.claude\//.test(file),
-  );
+export function setAside(
+  { agents, workflows }: Model,
+  files: Files,
+): (found: Diagnostic) => Diagnostic {
+  const kindOf = memoize((file: string) => asideOf(file, files));
+  const isOwn = (file: string): boolean => !kindOf(file) && !/(?:^|\/)\.claude\//.test(file);
+  const hasOwn = [...agents, ...workflows].some(({ span }) => isOwn(span.file));
+  const used = once(() => {
+    const parts = agents
+      .filter(({ span }) => isOwn(span.file))
+      .flatMap(({ prompts, tools }) => [
+        ...prompts.flatMap(({ text }) => text.pieces),
+        ...tools.map(({ tool }) => tool),
+      ]);
+    return withImported(files, [
+      ...files.paths.filter(isOwn),
+      ...parts.map(({ span }) => span.file),
+    ]);
+  });
   return (found) => {
-    const what = hasOwn ? asideOf(found.span.file) : undefined;
-    if (what === undefined || found.severity === 'note') return found;
-    return { ...found, severity: 'note', message: `${found.message} (in ${what})` };
+    const { severity, span, message } = found;
+    const what = hasOwn && severity !== 'note' ? kindOf(span.file) : undefined;
+    if (what === undefined || used().has(span.file)) return found;
+    return { ...found, severity: 'note', message: `${message} (in ${what})` };
   };
 }

@@ -2,6 +2,7 @@ import { RULES } from '../../rules/registry.generated.js';
 import { analyzeModel } from '../analysis/index.js';
 import type { Diagnostic, Finding } from '../model/finding.js';
 import type { Model } from '../model/model.js';
+import type { Obligation } from '../model/obligation.js';
 import { spanKey } from '../model/span.js';
 import { buildReport } from '../report/build.js';
 import { compareSpans, compareText } from '../report/order.js';
@@ -18,14 +19,28 @@ export interface CheckOptions {
   readonly onProgress?: (stage: string) => void;
 }
 
-/** Analyses a loaded model and runs the rules over it. */
+/** A report, and what it was made from. Findings and obligations are in the report's order. */
+export interface Checked {
+  readonly model: Model;
+  readonly report: Report;
+  readonly findings: readonly Finding[];
+  readonly obligations: readonly Obligation[];
+}
+
 export function checkModel(model: Model, project: Project, options: CheckOptions = {}): Report {
+  return runRules(model, project, options).report;
+}
+
+/** Analyses a loaded model and runs the rules over it. */
+export function runRules(model: Model, project: Project, options: CheckOptions = {}): Checked {
   const { pedantic = false, onProgress } = options;
   onProgress?.('Exploring runs');
   const analysis = analyzeModel(model);
   const levels = new Levels(project, pedantic);
   // Whoever writes a policy says there which files count.
-  const weigh = project.policy ? (found: Diagnostic): Diagnostic => found : setAside(model);
+  const weigh = project.policy
+    ? (found: Diagnostic): Diagnostic => found
+    : setAside(model, project.files);
   const raised = RULES.filter((rule) => levels.runs(rule)).flatMap((rule) => {
     onProgress?.(`Checking ${rule.id}`);
     return [...rule.check({ model, analysis })].flatMap(
@@ -34,10 +49,8 @@ export function checkModel(model: Model, project: Project, options: CheckOptions
   });
   const { findings, ignored } = applyIgnores(uniqueBy(raised, keyOf), { model, project, levels });
   const { obligations } = analysis;
-  return buildReport(
-    { model, obligations, findings: findings.sort(byPlace), ignored },
-    project.files,
-  );
+  const results = { model, obligations, findings: findings.sort(byPlace) };
+  return { ...results, report: buildReport({ ...results, ignored }, project.files) };
 }
 
 function keyOf({ rule, span, message }: Finding): string {

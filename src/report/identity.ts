@@ -17,10 +17,17 @@ const WORDS_KEPT = 8;
 export function identityOf(finding: ReportedFinding, sources: SourceLines): Identity {
   const { rule, file, subject } = finding;
   if (subject.tool ?? subject.node ?? subject.name) return { rule, file, subject };
-  const words = sources.excerpt(finding)?.marked.match(/[\p{L}\p{N}_]+/gu) ?? [];
-  return { rule, file, subject, words: words.slice(0, WORDS_KEPT).join(' ') };
+  return { rule, file, subject, words: wordsOf(sources.excerpt(finding)?.marked) };
+}
+
+export function wordsOf(marked = ''): string {
+  return (marked.match(/[\p{L}\p{N}_]+/gu) ?? []).slice(0, WORDS_KEPT).join(' ');
 }
 
 export function identityKey({ rule, file, subject, words }: Identity): string {
   return JSON.stringify([file, rule, ...SUBJECT_KEYS.map((key) => subject[key]), words]);
+}
+
+export function subjectKey(subject: Subject): string {
+  return JSON.stringify(SUBJECT_KEYS.map((key) => subject[key]));
 }

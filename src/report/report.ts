@@ -11,8 +11,12 @@ export interface Report {
   readonly obligations: readonly ReportedObligation[];
   readonly gaps: readonly ReportedGap[];
   readonly summary: Summary;
-  /** How many findings were left out, and by what. */
-  readonly suppressed: { readonly ignored: number; readonly baselined: number };
+  /** How many findings were left out, and by what. `gaps` counts the gaps that a baseline left out, if any. */
+  readonly suppressed: {
+    readonly ignored: number;
+    readonly baselined: number;
+    readonly gaps?: number;
+  };
 }
 
 export interface ReportedFinding extends Region {
@@ -55,6 +59,8 @@ export interface ReportedObligation extends Subject {
   /** What a count or a sum is kept for. */
   readonly counted?: 'per conversation' | 'across conversations';
   readonly reason?: string;
+  /** The verdict is unknown, and a baseline accepts that. */
+  readonly baselined?: true;
   /** The policy's claims that a proof rests on. Absent when there are none. */
   readonly assumes?: readonly string[];
   readonly witness?: readonly ReportedStep[];

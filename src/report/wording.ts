@@ -38,6 +38,7 @@ export function findingCounts({ summary, suppressed }: Report): string {
   ].filter(Boolean);
   const hidden = [
     suppressed.baselined > 0 && `${String(suppressed.baselined)} in the baseline`,
+    suppressed.gaps !== undefined && `${counted(suppressed.gaps, 'gap')} in the baseline`,
     suppressed.ignored > 0 && `${String(suppressed.ignored)} ignored`,
   ].filter(Boolean);
   const aside = hidden.length > 0 ? ` (not shown: ${hidden.join(', ')})` : '';

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { InputError } from '../../model/input-error.js';
 import type { Model } from '../../model/model.js';
-import { checkModel } from '../../pipeline/check.js';
+import { runRules } from '../../pipeline/check.js';
 import { loadPath } from '../../pipeline/model.js';
 import type { Project } from '../../pipeline/project.js';
 import { filesOf } from '../../report/build.js';
@@ -12,7 +12,7 @@ import type { Report } from '../../report/report.js';
 import { renderClosing } from '../../report/text/check.js';
 import { PLAIN } from '../../report/text/paint.js';
 import { counted } from '../../report/wording.js';
-import { applyBaseline, readBaseline, writeBaseline } from '../baselines.js';
+import { readBaseline, withoutBaselined, writeBaseline } from '../baselines.js';
 import { FORMATS, render, type Format } from '../formats.js';
 import { configOption, formatOption } from '../options.js';
 import { pathsAsTyped } from '../paths.js';
@@ -44,8 +44,11 @@ export function registerCheck(program: Command): void {
     .addOption(failOn.choices(THRESHOLDS).default('error'))
     .option('--strict', 'fail on gaps and unknown verdicts too')
     .option('--pedantic', 'run the pedantic rules too')
-    .option('--baseline <file>', 'leave out the findings that this file lists')
-    .option('--write-baseline <file>', 'accept the present findings, and list them in this file')
+    .option('--baseline <file>', 'leave out the findings and gaps that this file lists')
+    .option(
+      '--write-baseline <file>',
+      'accept the present findings and gaps, and list them in this file',
+    )
     .action(check);
 }
 
@@ -57,14 +60,14 @@ async function check(path: string, options: CheckOptions): Promise<void> {
   const accepted = options.writeBaseline === undefined ? readBaseline(options.baseline) : undefined;
   const { model, project, found } = await withProgress(async (onProgress) => {
     const { model, project } = await loadPath(path, { config, onProgress });
-    return { model, project, found: checkModel(model, project, { pedantic, onProgress }) };
+    return { model, project, found: runRules(model, project, { pedantic, onProgress }) };
   });
   if (output !== undefined) protectInputs(output, model, project, options);
 
   const { files } = project;
   const sources = new SourceLines(files);
   const baseline = accepted ?? writeBaseline(options.writeBaseline, found, sources);
-  const report = baseline ? applyBaseline(found, baseline, sources) : found;
+  const report = baseline ? withoutBaselined(found, baseline, sources) : found.report;
   const paint = output === undefined ? paintFor(process.stdout) : PLAIN;
   const canvas = { sources, paint, pathOf: pathsAsTyped(files.root, path) };
   const text = await render(format, { report, model, files, canvas });
@@ -105,7 +108,9 @@ function reachesThreshold({ findings }: Report, failOn: CheckOptions['failOn']):
 }
 
 function failsStrictly({ gaps, obligations }: Report): boolean {
-  const unknown = obligations.filter(({ verdict }) => verdict === 'unknown').length;
+  const unknown = obligations.filter(
+    ({ verdict, baselined }) => verdict === 'unknown' && !baselined,
+  ).length;
   if (gaps.length + unknown === 0) return false;
   inform(
     `--strict fails on ${counted(gaps.length, 'gap')} and ${counted(unknown, 'unknown verdict')}.`,
