@@ -29,23 +29,25 @@ export interface Source {
 
 const scans = new Map<string, Source>();
 
-/** Every source file with its imports, and the files that git ignores and they import. No parser is loaded for this. */
+/** Every source file with its imports, and the ignored files and tests that they import. No parser is loaded for this. */
 export function scanSources(files: Files, resolver: Resolver): Source[] {
   const sources = scanned(files, files.paths);
-  const { ignoredNames } = files;
-  if (ignoredNames.size === 0) return sources;
-  // Resolving every import of a large repository is slow, and few can name an ignored file.
-  const mayBeIgnored = (specifier: string): boolean =>
+  const { passedOverNames } = files;
+  if (passedOverNames.size === 0) return sources;
+  // Resolving every import of a large repository is slow, and few can name such a file.
+  const mayBePassedOver = (specifier: string): boolean =>
     [...specifier.split(/[./]/), 'index', '__init__'].some(
-      (name) => name !== '' && ignoredNames.has(name),
+      (name) => name !== '' && passedOverNames.has(name),
     );
-  const seen = new Set(files.paths);
+  const listed = new Set(files.paths);
+  const seen = new Set(listed);
   for (const { file, language, text, specifiers } of sources) {
-    for (const specifier of [...specifiers, ...namedModules(text, language)].filter(mayBeIgnored)) {
+    const named = [...specifiers, ...namedModules(text, language)];
+    for (const specifier of listed.has(file) ? named.filter(mayBePassedOver) : named) {
       const found = resolver.resolve(specifier, file, language);
       if (found.kind !== 'file' || seen.has(found.path)) continue;
       seen.add(found.path);
-      if (files.isOnlyIgnored(found.path)) sources.push(...scanned(files, [found.path]));
+      if (files.isReadIfImported(found.path)) sources.push(...scanned(files, [found.path]));
     }
   }
   return sources;

@@ -24,8 +24,8 @@ function run(loader: FormatLoader, files: Files, model: Model, policy?: Policy):
     gaps: files.gaps,
     target: files.target,
     has: (path) => files.has(path),
-    isOnlyIgnored: (path) => files.isOnlyIgnored(path),
-    ignoredNames: files.ignoredNames,
+    isReadIfImported: (path) => files.isReadIfImported(path),
+    passedOverNames: files.passedOverNames,
     read: (path) => files.read((lastRead = path)),
     locate: (span) => files.locate(span),
   };

@@ -12,10 +12,10 @@ export interface Files {
   readonly target?: string;
   /** Whether a file can be read. It need not be in `paths`, but never lies outside the repository. */
   has(path: string): boolean;
-  /** Whether only `.gitignore` keeps the file out of `paths`. */
-  isOnlyIgnored(path: string): boolean;
-  /** The names of the files and folders that git ignores, each up to its first dot. */
-  readonly ignoredNames: ReadonlySet<string>;
+  /** Whether the file is out of `paths` only because git ignores it or it lies among tests. */
+  isReadIfImported(path: string): boolean;
+  /** The names of the files and folders that are passed over in that way, each up to its first dot. */
+  readonly passedOverNames: ReadonlySet<string>;
   /** Decoded, without a byte order mark, and cached. Unsaved text from an editor wins over the disk. */
   read(path: string): FileContent;
   /** Lines and columns start at 1, and the end column is exclusive. */

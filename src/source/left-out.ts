@@ -1,20 +1,35 @@
+import { posix } from 'node:path';
+import { isBuildOutput } from './build-output.js';
+import type { Storage } from './storage.js';
+import { TestFinder } from './tests.js';
+
+/** Names that a package manager or a build tool keeps for itself. */
 const INSTALLED =
   /^(\.git|\.hg|\.svn|node_modules|bower_components|\.yarn|\.pnpm-store|\.?venv|site-packages|\.tox|\.nox|.*\.egg-info)$/;
-const BUILT =
-  /^(dist|build|out|coverage|__pycache__|\.(next|nuxt|output|svelte-kit|turbo|vercel|wrangler|mastra|cache|langgraph_api|ipynb_checkpoints|(mypy|pytest|ruff)_cache))$/;
-const TESTS = /^(tests?|e2e|fixtures|testdata|__(tests?|mocks|fixtures|snapshots)__)$/i;
-const TEST_FILE = /\.(test|spec|test-d)\.[cm]?[jt]sx?$|^(test_.*|.*_test|conftest)\.py$/i;
-const BUILT_FILE = /\.min\.[cm]?js$|^(package-lock\.json|pnpm-lock\.yaml)$/i;
+const CACHE =
+  /^(__pycache__|\.(next|nuxt|output|svelte-kit|turbo|vercel|wrangler|mastra|cache|langgraph_api|ipynb_checkpoints|(mypy|pytest|ruff)_cache))$/;
+const GENERATED_FILE = /\.min\.[cm]?js$|^(package-lock\.json|pnpm-lock\.yaml)$/i;
+const CLAUDE_DEFINITIONS = /(^|\/)\.claude\/(skills|commands|agents)\//;
 
-export function isTestName(name: string): boolean {
-  return TESTS.test(name) || TEST_FILE.test(name);
-}
+/** What is no source of the product. An ordinary word such as `build` or `test` only says where to look for evidence. */
+export class LeftOut {
+  readonly #tests: TestFinder;
 
-/** Whether a file or folder is a test, build output or an installed package, by its name. */
-export function isLeftOut(folder: string, name: string, isFolder: boolean): boolean {
-  if (!isFolder) return TEST_FILE.test(name) || BUILT_FILE.test(name);
-  if (INSTALLED.test(name)) return true;
-  // A skill or command may well be called "build" or "test".
-  if (/(^|\/)\.claude\/(skills|commands|agents)(\/|$)/.test(folder)) return false;
-  return BUILT.test(name) || TESTS.test(name);
+  constructor(private readonly storage: Storage) {
+    this.#tests = new TestFinder(storage, (path, isFolder) => this.isGenerated(path, isFolder));
+  }
+
+  /** Installed or built, so that no import makes it source. */
+  isGenerated(path: string, isFolder: boolean, isIgnored = false): boolean {
+    const name = posix.basename(path);
+    if (isFolder) return INSTALLED.test(name) || CACHE.test(name);
+    if (GENERATED_FILE.test(name)) return true;
+    return isBuildOutput(this.storage, path, isIgnored) && !CLAUDE_DEFINITIONS.test(path);
+  }
+
+  isTest(path: string, isFolder: boolean): boolean {
+    // A skill may well be called "test", and bring tests with it.
+    if (!isFolder) return this.#tests.isTestFile(path);
+    return this.#tests.isSuite(path) && !CLAUDE_DEFINITIONS.test(path);
+  }
 }

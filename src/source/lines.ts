@@ -10,7 +10,7 @@ export function lineStartsOf(text: string): number[] {
 }
 
 /** Counting from 0. */
-function lineAt(starts: readonly number[], offset: number): number {
+export function lineAt(starts: readonly number[], offset: number): number {
   let low = 0;
   let high = starts.length - 1;
   while (low < high) {

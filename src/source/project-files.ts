@@ -33,7 +33,7 @@ export class ProjectFiles implements Files {
     this.walked ??=
       target === undefined
         ? walk(storage, selection)
-        : { paths: [target], gaps: [], isOnlyIgnored: () => false, ignoredNames: new Set() };
+        : { paths: [target], gaps: [], isReadIfImported: () => false, passedOverNames: new Set() };
     return this.walked;
   }
 
@@ -50,12 +50,12 @@ export class ProjectFiles implements Files {
     return this.storage.has(posix.normalize(path));
   }
 
-  get ignoredNames(): ReadonlySet<string> {
-    return this.listing.ignoredNames;
+  get passedOverNames(): ReadonlySet<string> {
+    return this.listing.passedOverNames;
   }
 
-  isOnlyIgnored(path: string): boolean {
-    return this.listing.isOnlyIgnored(path);
+  isReadIfImported(path: string): boolean {
+    return this.listing.isReadIfImported(path);
   }
 
   read(path: string): FileContent {

@@ -3,7 +3,7 @@ import { startOfFile, type Gap } from '../model/span.js';
 import type { Files } from './files.js';
 import { inheritedRules, isIgnored, rulesInside, withRulesOf } from './gitignore.js';
 import { globMatcher, isNegated, literalPartOf, type Glob } from './globs.js';
-import { isLeftOut, isTestName } from './left-out.js';
+import { LeftOut } from './left-out.js';
 import { pathWithin } from './paths.js';
 import type { Storage } from './storage.js';
 
@@ -27,14 +27,12 @@ function pathsNamedBy({ include = [], folder = '.' }: Selection, root: string): 
 const DEPLOYMENT = 'langgraph.json';
 const DEPLOYED_FILE = /"([^"\n:]{1,300}\.(?:py|[cm]?[jt]s)):\w+"/g;
 
-/** A graph that is deployed is no test, wherever it lies. */
-function testsDeployedFrom(storage: Storage, folder: string): string[] {
+/** A graph that is deployed is the product's, wherever it lies. */
+function deployedFrom(storage: Storage, folder: string): string[] {
   const { text = '' } = storage.read(posix.join(folder, DEPLOYMENT));
   return [...text.matchAll(DEPLOYED_FILE)]
     .map(([, file = '']) => posix.join(folder, file))
-    .filter(
-      (path) => !path.startsWith('../') && path.split('/').some(isTestName) && storage.has(path),
-    );
+    .filter((path) => storage.has(path));
 }
 
 /** A slip in `include` would leave files unread in silence. A glob that reaches outside the analysed folder is not judged. */
@@ -51,7 +49,7 @@ function idleIncludes(
   });
 }
 
-export type Listing = Pick<Files, 'paths' | 'gaps' | 'isOnlyIgnored' | 'ignoredNames'>;
+export type Listing = Pick<Files, 'paths' | 'gaps' | 'isReadIfImported' | 'passedOverNames'>;
 
 export function walk(storage: Storage, selection: Selection): Listing {
   const { include, exclude = [], folder: base } = selection;
@@ -60,11 +58,12 @@ export function walk(storage: Storage, selection: Selection): Listing {
   const isExcluded = globMatcher(exclude, storage.root, base);
   const entersExcluded = exclude.some(isNegated);
   const named = pathsNamedBy(selection, storage.root);
+  const leftOut = new LeftOut(storage);
   const paths: string[] = [];
   const gaps: Gap[] = [];
-  const deployed: string[] = [];
-  const passedOver = new Set<string>();
-  const ignoredNames = new Set<string>();
+  const deployed = new Set<string>();
+  const passedOver = new Map<string, 'ignored' | 'test'>();
+  const passedOverNames = new Set<string>();
   const queue = [{ folder: '', outer: inheritedRules(storage, gaps) }];
   for (const { folder, outer } of queue) {
     const entries = storage.list(folder);
@@ -74,39 +73,40 @@ export function walk(storage: Storage, selection: Selection): Listing {
     }
     const holds = (file: string): boolean => entries.some(({ name }) => name === file);
     if (folder !== '' && holds('pyvenv.cfg')) continue;
-    if (holds(DEPLOYMENT)) deployed.push(...testsDeployedFrom(storage, folder));
+    if (holds(DEPLOYMENT)) for (const path of deployedFrom(storage, folder)) deployed.add(path);
     const rules = holds('.gitignore') ? withRulesOf(storage, folder, outer, gaps) : outer;
     for (const { name, isFolder } of entries) {
       const path = folder === '' ? name : `${folder}/${name}`;
-      const leftOut = isLeftOut(folder, name, isFolder);
-      if ((leftOut || isIgnored(rules, name, isFolder)) && !named.has(path)) {
-        passedOver.add(path);
-        if (!leftOut) ignoredNames.add(name.replace(/\..*/s, ''));
-        continue;
-      }
       if (isExcluded(path) && !(isFolder && entersExcluded)) continue;
+      if (!named.has(path)) {
+        if (leftOut.isGenerated(path, isFolder)) continue;
+        const isIgnoredHere = isIgnored(rules, name, isFolder);
+        if (isIgnoredHere || leftOut.isTest(path, isFolder)) {
+          passedOver.set(path, isIgnoredHere ? 'ignored' : 'test');
+          passedOverNames.add(name.replace(/\..*/s, ''));
+          continue;
+        }
+      }
       if (isFolder) queue.push({ folder: path, outer: rulesInside(rules, name) });
       else if (isIncluded(path)) paths.push(path);
     }
   }
-  for (const path of deployed)
-    if (!paths.includes(path) && !isExcluded(path) && isIncluded(path)) paths.push(path);
-  const isOnlyIgnored = (path: string): boolean => {
+  const isReadIfImported = (path: string): boolean => {
     const names = path.split('/');
     const ways = names.map((_, depth) => names.slice(0, depth + 1).join('/'));
-    const isUnwanted = (name: string, depth: number): boolean =>
-      isLeftOut(ways[depth - 1] ?? '', name, depth < names.length - 1);
+    const cause = ways.map((way) => passedOver.get(way)).find(Boolean);
     return (
-      ways.some((way) => passedOver.has(way)) &&
-      !names.some(isUnwanted) &&
+      cause !== undefined &&
+      !ways.some((way) => leftOut.isGenerated(way, way !== path, cause === 'ignored')) &&
       !ways.some(isExcluded) &&
       isIncluded(path)
     );
   };
+  paths.push(...[...deployed].filter(isReadIfImported));
   return {
     paths: paths.sort(),
     gaps: [...gaps, ...idleIncludes(selection, storage.root, paths)],
-    isOnlyIgnored,
-    ignoredNames,
+    isReadIfImported,
+    passedOverNames,
   };
 }

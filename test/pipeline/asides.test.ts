@@ -54,3 +54,34 @@ test('with a policy, every file that it includes counts', async () => {
     }),
   ).toEqual({ 'app/main.py': 'error', 'examples/basic.py': 'error' });
 });
+
+test('a folder deep in a package is no aside, whatever its name', async () => {
+  const paths = [
+    'app/main.py',
+    'app/backup/a.py',
+    'app/demo/a.py',
+    'app/archive/a.py',
+    'lab/samples/a.py',
+  ];
+  const found = await severities(Object.fromEntries(paths.map((path) => [path, agent])));
+  expect(found).toEqual(Object.fromEntries(paths.map((path) => [path, 'error'])));
+  expect(
+    await severities({ 'main.py': agent, 'sdk/pyproject.toml': '', 'sdk/examples/a.py': agent }),
+  ).toEqual({ 'main.py': 'error', 'sdk/examples/a.py': 'note' });
+});
+
+test.each(['examples', 'tests', 'build'])(
+  'an agent that the product imports from %s is judged in full',
+  async (folder) => {
+    expect(
+      await severities({
+        '.gitignore': 'build/',
+        'faq.py': 'from agents import Agent\nfaq = Agent(name="faq")',
+        'server.py': `from ${folder}.wiring import agent`,
+        [`${folder}/wiring.py`]: 'from .janitor import agent',
+        [`${folder}/janitor.py`]: agent,
+        'tests/test_faq.py': 'import pytest',
+      }),
+    ).toEqual({ [`${folder}/janitor.py`]: 'error' });
+  },
+);

@@ -1,5 +1,8 @@
-import { describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { ignoresIn } from '../../src/pipeline/ignores/comments.js';
+import { prepareParsers } from '../../src/code/parse.js';
+import { filesInMemory } from '../../src/source/memory.js';
+import { antecede, folderWith } from '../support/cli.js';
 import { EARLY_PAYMENT, withStrayNodes } from '../support/policies.js';
 import { check } from '../support/project.js';
 
@@ -9,6 +12,8 @@ async function found(policy: string, more = {}) {
 }
 
 describe('antecede-ignore', () => {
+  beforeAll(() => prepareParsers(['python']));
+  const ignoresOf = (file, text) => ignoresIn(filesInMemory({ [file]: text }), file);
   const strays = withStrayNodes('a', 'b');
   const above = (comment: string) => strays.replace('      "a"', `      ${comment}\n$&`);
 
@@ -72,13 +77,37 @@ describe('antecede-ignore', () => {
     ['a.md', '<!-- antecede-ignore r-->\n- first\n  yes\n- no', ['r']],
     ['a.md', '<!-- antecede-ignore r -- why -->\n\nfirst\nyes\n\nno', ['r']],
   ])('in %s: %j', (file, text, rules) => {
-    const ignores = ignoresIn(file, text);
+    const ignores = ignoresOf(file, text);
     expect(ignores.map(({ span }) => text.slice(span.start, span.end))).toEqual(rules);
     expect(text.slice(0, ignores[0].covers.end)).toMatch(/yes\n$/);
   });
 
-  test('is not read from the start of a string', () => {
-    expect(ignoresIn('a.ts', 'const example = "// antecede-ignore dead-end";')).toEqual([]);
+  // `@no` stands for the directive where it is only text, and `@yes` where it is a comment.
+  test.each([
+    ['a.ts', 'f("// @no", \'see // @no\'); // @yes'],
+    ['a.ts', 'const prompt = `\n// @no\n${a /* @yes */}\n# @no\n`;'],
+    ['a.ts', 'const pattern = / # @no/;\nf(a,\n  // @yes\n);'],
+    ['a.tsx', 'const a = <p>\n// @no\n{/* @yes */}\n</p>;'],
+    ['a.py', 'a = "é😀 see # @no"  # @yes'],
+    ['a.py', 'def f():\n    """\n    # @no\n    """\n    # @yes\n    return f"{a} # @no"'],
+    ['a.yaml', 'a: "see # @no" # @yes\n"b # @no": see // @no'],
+    ['a.yaml', 'prompt: | # @yes\n  Help.\n  # @no\n  <!-- @no -->\n# @yes\nnext: 1'],
+    ['a.json', '{"note": "see # @no, // @no",\n// @yes\n"a": 1}'],
+    ['a.md', '# @no\n\nSee // @no\n\n * @no\n\n<!-- @yes -->\nHelp.'],
+    ['a.md', '```html\n<!-- @no -->\n```\n\nWrite `a <!-- @no -->`.\n<!-- @yes -->'],
+    ['a.md', '---\n# @yes\ndescription: "see # @no"\n---\n# @no'],
+    ['a.j2', '{# @yes #}\n# @no'],
+  ])('is read only from a comment of %s: %j', (file, marked) => {
+    const text = marked.replace(/@(yes|no)/g, 'antecede-ignore $1 -- why');
+    expect(ignoresOf(file, text).map(({ rule }) => `@${rule}`)).toEqual(marked.match(/@yes/g));
+  });
+
+  test('is judged in a Python file that holds no agent', () => {
+    const files = { 'util.py': '# antecede-ignore dead-end -- old\nx = 1' };
+    const { stdout } = antecede(folderWith({ 'antecede.yaml': withStrayNodes(), ...files }), [
+      'check',
+    ]);
+    expect(stdout).toContain('warning[unused-ignore]');
   });
 });
 

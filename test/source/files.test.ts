@@ -9,17 +9,51 @@ const globs = (...values) => values.map((value) => ({ value }));
 const empty = (...paths) => Object.fromEntries(paths.map((path) => [path, '']));
 
 describe('walking', () => {
-  it('leaves out tests, build output and installed packages', () => {
-    const kept = ['.claude/skills/build/SKILL.md', 'examples/a.ts', 'src/latest.py'];
-    const dropped = [
-      'dist/a.js',
-      'node_modules/a/b.js',
-      'src/a.test.ts',
-      'tests/a.py',
-      'test_a.py',
-    ];
-    const files = filesInMemory(empty(...kept, ...dropped, 'env/pyvenv.cfg', 'env/lib/a.py'));
-    expect(files.paths).toEqual(kept);
+  const SCRIPT_TEST = "test('adds', () => {});";
+  const PYTHON_TEST = 'def test_adds():\n    assert 1 + 1 == 2';
+
+  it.each([
+    ['installed packages', empty('node_modules/a/b.js', 'env/pyvenv.cfg', 'env/lib/a.py')],
+    ['caches', empty('.next/a.js', 'app/__pycache__/a.py', 'app/__mocks__/ai.ts')],
+    ['tests', { 'src/a.test.ts': SCRIPT_TEST, 'test_a.py': PYTHON_TEST }],
+    ['users of a runner', { 'a.spec.js': "import 'vitest'", 'conftest.py': 'import pytest' }],
+    ['a suite', { 'tests/unit/test_a.py': PYTHON_TEST, ...empty('tests/a.py', 'tests/b.py') }],
+    ["a suite's data", { 'test/a.js': SCRIPT_TEST, 'fixtures/agent.py': '' }],
+    ['a nested suite', { 'app/tests/test_a.py': PYTHON_TEST, 'app/tests/tools.json': '' }],
+    ['compiled scripts', { 'dist/a.js': '//# sourceMappingURL=a.js.map' }],
+    ['minified scripts', { 'app/out/a.js': 'a();'.repeat(500) }],
+  ])('leaves out %s', (_, contents) => {
+    expect(filesInMemory(contents).paths).toEqual([]);
+  });
+
+  it('leaves out what is built from the source beside it', () => {
+    const source = { 'package.json': '{}', 'setup.py': '', 'src/a.ts': 'a', 'src/b.json': '[]' };
+    const built = { 'dist/a.js': 'b', 'dist/b.json': '[]', 'build/lib/app/c.py': 'c' };
+    expect(filesInMemory({ ...source, ...built }).paths).toEqual(Object.keys(source));
+  });
+
+  it.each([
+    ['app/agents/build/agent.py', { 'app/agents/agent.py': 'other' }],
+    ['build/agent.ts', { 'package.json': '{}' }],
+    ['src/out/mailer.js', {}],
+    ['insurance/coverage/tools.json', {}],
+    ['app/api/test/route.ts', {}],
+    ['app/api/test/route.ts', { 'app/api/test/route.test.ts': SCRIPT_TEST }],
+    ['app/api/test/route.ts', { 'app/api/test/errors.test.ts': SCRIPT_TEST }],
+    ['league/fixtures/agent.py', { 'league/test_table.py': PYTHON_TEST }],
+    ['tests/agent.py', {}],
+    ['ab_test.py', {}],
+    ['agent.spec.ts', {}],
+    ['.claude/skills/test/SKILL.md', { '.claude/skills/test/test_a.py': PYTHON_TEST }],
+  ])('reads %s, beside %j', (path, others) => {
+    expect(filesInMemory({ [path]: 'source', ...others }).paths).toContain(path);
+  });
+
+  it.each([
+    '@function_tool\ndef test_drive(car: str):\n    assert car',
+    'def test_drive(car: str): ...\nagent = Agent(tools=[test_drive])',
+  ])('takes a tool for no test: %j', (text) => {
+    expect(filesInMemory({ 'test_drive.py': text }).paths).toEqual(['test_drive.py']);
   });
 
   it('follows nested .gitignore files', () => {
@@ -33,7 +67,9 @@ describe('walking', () => {
 
   it('reads what include spells out, even if it is left out by default', () => {
     const files = filesInMemory({
-      ...empty('src/a.ts', 'src/a.test.ts', 'src/old/b.ts', 'tests/bot/c.ts', 'gen/d.ts', 'e.ts'),
+      ...empty('src/a.ts', 'src/old/b.ts', 'tests/bot/c.ts', 'gen/d.ts', 'e.ts'),
+      'src/a.test.ts': SCRIPT_TEST,
+      'tests/b.test.ts': SCRIPT_TEST,
       '.gitignore': 'gen',
     });
     const selection = {

@@ -10,14 +10,10 @@ import { loadToolFiles } from './attachments.js';
 import { weighClaims } from './claims.js';
 import type { Context } from './context.js';
 import { completeBinding, completeTool, Entries, type EffectOf } from './contracts.js';
+import { checkLabels, checkStores } from './flow-slips.js';
 import { settleGuards } from './guards.js';
 import { placesOf, separateBindings } from './places.js';
-import {
-  checkForbiddenLabels,
-  checkInvalidatedFacts,
-  checkInvariantArguments,
-  checkParameters,
-} from './slips.js';
+import { checkInvalidatedFacts, checkInvariantArguments, checkParameters } from './slips.js';
 import { ToolNames } from './tool-names.js';
 import { addWorkflows } from './workflows.js';
 
@@ -74,7 +70,8 @@ export function applyPolicy(policy: Policy, files: Files, model: Model, effectOf
   settleGuards(places, context);
   weighClaims(places, context);
   checkInvalidatedFacts(context);
-  checkForbiddenLabels(context);
+  checkLabels(context);
+  checkStores(context);
   checkInvariantArguments(context);
   checkParameters(entries.matches, context);
   context.problems.throwIfAny();

@@ -10,8 +10,6 @@ import { MultiMap } from '../../util/multi-map.js';
 import type { Context } from './context.js';
 import type { Matches } from './contracts.js';
 
-const BUILT_IN_LABELS = ['untrusted', 'private'];
-
 /** The facts that a contract gives or asks for. */
 function factsOf({ requires, establishes, gates }: Contract): Fact[] {
   const gated = gates.flatMap((gate) => ('fact' in gate ? gate.fact : []));
@@ -30,20 +28,6 @@ export function checkInvalidatedFacts({ policy, model, problems }: Context): voi
     if (known.has(name)) continue;
     const message = `"${name}" is invalidated, but nothing establishes, checks or requires it.`;
     problems.add(span, message + didYouMean(name, known));
-  }
-}
-
-/** To forbid a misspelt label would be proved for nothing. */
-export function checkForbiddenLabels({ policy, model, problems }: Context): void {
-  const contracts = policy.tools.map(({ contract }) => contract);
-  const given = new Set([
-    ...BUILT_IN_LABELS,
-    ...contracts.flatMap(({ returns }) => returns),
-    ...[...model.agents, ...model.workflows].flatMap(({ inputLabels }) => inputLabels),
-  ]);
-  for (const { value, span } of contracts.flatMap(({ forbids }) => forbids)) {
-    const near = given.has(value) ? '' : didYouMean(value, BUILT_IN_LABELS);
-    if (near) problems.add(span, `Nothing carries the label "${value}".${near}`);
   }
 }
 

@@ -54,7 +54,7 @@ function findIgnores(raised: readonly Finding[], { model, project }: Context): I
   ]);
   const texts = MultiMap.groupBy(textSpansOf(model), ({ file }) => file);
   return [...paths]
-    .flatMap((path) => ignoresIn(path, files.read(path).text ?? ''))
+    .flatMap((path) => ignoresIn(files, path, path === policy?.file))
     .map((ignore) => withStrings(ignore, texts.of(ignore.span.file)));
 }
 

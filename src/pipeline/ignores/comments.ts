@@ -1,6 +1,9 @@
+import { IGNORE_KEYWORD } from '../../model/finding.js';
 import type { Span } from '../../model/span.js';
-import { lineStartsOf } from '../../source/lines.js';
+import type { Files } from '../../source/files.js';
+import { lineAt, lineStartsOf } from '../../source/lines.js';
 import { extensionOf } from '../../source/paths.js';
+import { realComments } from './real-comments.js';
 
 /** One rule that an `antecede-ignore` comment names. */
 export interface Ignore {
@@ -11,10 +14,9 @@ export interface Ignore {
   readonly covers: Span;
 }
 
-const KEYWORD = 'antecede-ignore';
-// After a quote, the opener is the start of a string and not of a comment.
+// After a quote, a comment only mentions the directive.
 const COMMENT =
-  /(?<!['"`])(?:\/\/|\/\*\*?|#|<!--|^[ \t]+\*)[ \t]*antecede-ignore(?:-next-line)?(?![\w-]):?/;
+  /(?<!['"`])(?:\/\/|\/\*\*?|#|<!--|\*(?<=^[ \t]+\*))[ \t]*antecede-ignore(?:-next-line)?(?![\w-]):?/gm;
 const END_OF_RULES = /--|[–—]|\s-\s|\*\/|$/;
 const RULE_NAME = /[^\s,]+/g;
 const LEADS_ON = /^\s*(?:$|\/\/|\/\*|\*[\s/]|#|<!--|@)/;
@@ -22,32 +24,38 @@ const PROSE_LEADS_ON = /^\s*(?:$|<!--)/;
 const PARAGRAPH_BREAK = /^\s*(?:$|[-*+#>]+\s|\d+[.)]\s|<!--)/;
 const PROSE_EXTENSIONS = new Set(['.md', '.markdown', '.mdx', '.txt']);
 
-export function ignoresIn(file: string, text: string): Ignore[] {
-  if (!text.includes(KEYWORD)) return [];
+/** `isPolicy` says that the file is YAML or JSON, whatever its name. */
+export function ignoresIn(files: Files, file: string, isPolicy = false): Ignore[] {
+  const { text = '' } = files.read(file);
+  if (!text.includes(IGNORE_KEYWORD)) return [];
+  const written = [...text.matchAll(COMMENT)];
+  const offsets = written.map(({ index }) => index);
+  const real = new Set(offsets.length > 0 ? realComments(files, file, offsets, isPolicy) : []);
   const starts = lineStartsOf(text);
   const lines = starts.map((start, index) => text.slice(start, starts[index + 1]));
   const reach = reachOfComments(lines, PROSE_EXTENSIONS.has(extensionOf(file)));
-  return lines.flatMap((line, index) => {
-    const comment = COMMENT.exec(line);
-    if (!comment) return [];
-    const start = starts[index] ?? 0;
-    const standsAlone = /^\s*\{?$/.test(line.slice(0, comment.index));
-    const lastLine = standsAlone ? (reach[index] ?? index) : index;
-    const covers = { file, start, end: starts[lastLine + 1] ?? text.length };
-    return namesAfter(comment, line).map(({ rule, from, to }) => ({
-      rule,
-      span: { file, start: start + from, end: start + to },
-      covers,
-    }));
-  });
+  return written
+    .filter(({ index }) => real.has(index))
+    .flatMap((comment) => {
+      const index = lineAt(starts, comment.index);
+      const start = starts[index] ?? 0;
+      const standsAlone = /^\s*\{?$/.test(text.slice(start, comment.index));
+      const lastLine = standsAlone ? (reach[index] ?? index) : index;
+      const covers = { file, start, end: starts[lastLine + 1] ?? text.length };
+      return namesAfter(comment, text.slice(0, starts[index + 1])).map(({ rule, from, to }) => ({
+        rule,
+        span: { file, start: from, end: to },
+        covers,
+      }));
+    });
 }
 
 function namesAfter(
   comment: RegExpExecArray,
-  line: string,
+  upToLineEnd: string,
 ): { rule: string; from: number; to: number }[] {
   const offset = comment.index + comment[0].length;
-  const rest = line.slice(offset);
+  const rest = upToLineEnd.slice(offset);
   const names = [...rest.slice(0, rest.search(END_OF_RULES)).matchAll(RULE_NAME)].map(
     ({ 0: rule, index }) => ({ rule, from: offset + index, to: offset + index + rule.length }),
   );

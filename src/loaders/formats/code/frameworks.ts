@@ -12,6 +12,7 @@ import {
   type Triggers,
 } from '../../../code/relevance.js';
 import { createResolver } from '../../../code/resolve.js';
+import { IGNORE_KEYWORD } from '../../../model/finding.js';
 import type { Model } from '../../../model/model.js';
 import { startOfFile } from '../../../model/span.js';
 import type { Policy } from '../../../policy/policy.js';
@@ -39,13 +40,16 @@ function resolverFor(files: Files): Resolver {
   );
 }
 
-/** Starts Python's parser, if a Python file may hold an agent or a tool, or the files are not yet known. */
+/** Starts Python's parser, if a Python file may hold an agent, a tool or an ignore comment, or the files are not yet known. */
 export async function prepare(files?: Files): Promise<void> {
   if (!files) return prepareParsers(['python']);
   if (!files.paths.some((path) => languageOf(path) === 'python')) return;
   const resolver = resolverFor(files);
   const seeds = scanSources(files, resolver).filter(
-    (source) => mayHoldStray(source) || triggersIn(source, TRIGGERS, resolver).length > 0,
+    (source) =>
+      mayHoldStray(source) ||
+      source.text.includes(IGNORE_KEYWORD) ||
+      triggersIn(source, TRIGGERS, resolver).length > 0,
   );
   await prepareParsers(seeds.map(({ language }) => language));
 }
