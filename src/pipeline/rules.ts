@@ -1,11 +1,14 @@
 import { RULES } from '../../rules/registry.generated.js';
 import type { Rule } from '../../rules/rule.js';
+import { WEAKNESSES } from '../../rules/weaknesses.js';
+import type { Weakness } from '../model/finding.js';
 import { InputError } from '../model/input-error.js';
 import type { Policy } from '../policy/policy.js';
 import { didYouMean } from '../source/suggest.js';
 
 interface CatalogueRule extends Omit<Rule, 'check'> {
   readonly family: string;
+  readonly weakness?: Weakness;
   /** Its Markdown page, relative to the package. */
   readonly page: string;
 }
@@ -25,6 +28,7 @@ export const CATALOGUE: readonly CatalogueRule[] = [
     severity,
     pedantic,
     family,
+    weakness: WEAKNESSES[id],
     page: `rules/${family}/${id}.md`,
   })),
   UNUSED_IGNORE,

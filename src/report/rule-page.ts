@@ -1,4 +1,4 @@
-import type { Severity } from '../model/finding.js';
+import type { Severity, Weakness } from '../model/finding.js';
 
 /** A rule's Markdown page, with what the catalogue says of the rule. */
 export interface RulePage extends PageText {
@@ -6,6 +6,7 @@ export interface RulePage extends PageText {
   readonly family: string;
   readonly severity: Severity;
   readonly pedantic?: boolean;
+  readonly weakness?: Weakness;
   /** Its path in the package. */
   readonly page: string;
 }

@@ -1,8 +1,11 @@
-import type { Location, Log, Notification, ReportingDescriptor, Result } from 'sarif';
+import type { Location, Log, Notification, PropertyBag, ReportingDescriptor, Result } from 'sarif';
 import type { Region } from '../source/files.js';
+import { memoize } from '../util/memoize.js';
+import { MultiMap } from '../util/multi-map.js';
 import { sha256 } from './digest.js';
 import type { SourceLines } from './excerpt.js';
 import { identityKey, identityOf } from './identity.js';
+import { lineHasher } from './line-hash.js';
 import { printable } from './printable.js';
 import type { Report, ReportedFinding, ReportedGap, ReportedStep } from './report.js';
 import { guidanceOf, type RulePage } from './rule-page.js';
@@ -21,15 +24,27 @@ const SCHEMA =
 // What GitHub keeps of each.
 const MAX_RELATED = 100;
 const MAX_STEPS = 1000;
+/** The top of GitHub's medium and low bands, for warnings and notes. */
+const MOST_SCORE = { error: 10, warning: 6.9, note: 3.9 };
 
 export function buildSarif(report: Pick<Report, 'findings' | 'gaps'>, context: SarifContext): Log {
   const { version, pages } = context;
   const fingerprintOf = fingerprinter(context);
-  const driver = { name: 'Antecede', version, semanticVersion: version, rules: pages.map(ruleOf) };
-  const results = report.findings.map((finding) => ({
-    ...resultOf(finding, context),
-    partialFingerprints: { 'antecedeIdentity/v1': fingerprintOf(finding) },
-  }));
+  const hasherOf = memoize((file: string) => {
+    const { text } = context.sources.files.read(file);
+    return text === undefined ? undefined : lineHasher(text);
+  });
+  const byRule = MultiMap.groupBy(report.findings, ({ rule }) => rule);
+  const rules = pages.map((page) => ruleOf(page, byRule.of(page.id)));
+  const driver = { name: 'Antecede', version, semanticVersion: version, rules };
+  const results = report.findings.map((finding) => {
+    const primaryLocationLineHash = hasherOf(finding.file)?.(finding.line);
+    const partialFingerprints = {
+      ...(primaryLocationLineHash && { primaryLocationLineHash }),
+      'antecedeIdentity/v1': fingerprintOf(finding),
+    };
+    return { ...resultOf(finding, context), partialFingerprints };
+  });
   const toolExecutionNotifications = report.gaps.map((gap) => notificationOf(gap, context));
   return {
     $schema: SCHEMA,
@@ -45,7 +60,7 @@ export function buildSarif(report: Pick<Report, 'findings' | 'gaps'>, context: S
   };
 }
 
-function ruleOf(page: RulePage): ReportingDescriptor {
+function ruleOf(page: RulePage, found: readonly ReportedFinding[]): ReportingDescriptor {
   const { id, summary, severity, pedantic, family } = page;
   const guidance = guidanceOf(page);
   return {
@@ -55,7 +70,25 @@ function ruleOf(page: RulePage): ReportingDescriptor {
     fullDescription: { text: summary },
     help: { text: guidance.replace(/^## /gm, ''), markdown: guidance },
     defaultConfiguration: { level: severity, enabled: !pedantic },
-    properties: { tags: [family], precision: pedantic ? 'medium' : 'high' },
+    properties: {
+      tags: [family],
+      precision: pedantic ? 'medium' : 'high',
+      ...securityOf(page, found),
+    },
+  };
+}
+
+/** GitHub grades an alert by its rule's score and not by its own level, so the score goes no higher than the gravest finding. */
+function securityOf(
+  { family, weakness }: RulePage,
+  found: readonly ReportedFinding[],
+): PropertyBag {
+  if (!weakness) return {};
+  const most = found.reduce((top, { severity }) => Math.max(top, MOST_SCORE[severity]), 0);
+  const tags = weakness.cwe.map((number) => `external/cwe/cwe-${String(number).padStart(3, '0')}`);
+  return {
+    tags: [family, 'security', ...tags],
+    'security-severity': Math.min(weakness.score, most || Infinity).toFixed(1),
   };
 }
 

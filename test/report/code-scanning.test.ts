@@ -1,8 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { describe, expect, test } from 'vitest';
-import { antecede, folderWith, HOME } from '../support/cli.js';
+import { WEAKNESSES } from '../../rules/weaknesses.js';
+import { lineHasher } from '../../src/report/line-hash.js';
+import { antecede, folderWith, HOME, writeFiles } from '../support/cli.js';
 import { CLEAN, EARLY_PAYMENT, longWorkflow, withStrayNodes } from '../support/policies.js';
 
 const inRepository = (policy: string) =>
@@ -53,10 +55,35 @@ describe('SARIF', () => {
 
   test('keeps a fingerprint when lines move', () => {
     const fingerprints = (policy) =>
-      shopRun(policy).results.map((result) => result.partialFingerprints);
+      shopRun(policy).results.map((result) => result.partialFingerprints['antecedeIdentity/v1']);
     const [a, b] = fingerprints(withStrayNodes('a', 'b'));
     expect(a).not.toEqual(b);
     expect(fingerprints(withStrayNodes('b', 'a'))).toEqual([b, a]);
+  });
+
+  test('gives the hash by which GitHub follows a line as it moves', () => {
+    const hashOf = (policy) =>
+      shopRun(policy).results[0].partialFingerprints.primaryLocationLineHash;
+    expect(hashOf(EARLY_PAYMENT)).toBe(lineHasher(EARLY_PAYMENT)(10));
+    expect(hashOf(`# Returns\n${EARLY_PAYMENT.replace(/^ +/gm, '$&$&')}`)).toBe(
+      hashOf(EARLY_PAYMENT),
+    );
+  });
+
+  test('scores and tags the rules that are about security, and no others', () => {
+    const propertiesIn = (policy) =>
+      Object.fromEntries(
+        shopRun(policy).tool.driver.rules.map((rule) => [rule.id, rule.properties]),
+      );
+    const rules = propertiesIn(EARLY_PAYMENT);
+    expect(rules['missing-evidence']).toMatchObject({
+      'security-severity': '8.0',
+      tags: expect.arrayContaining(['security', 'external/cwe/cwe-862']),
+    });
+    expect(rules['dead-end']).toEqual({ tags: ['workflow'], precision: 'high' });
+    expect(Object.keys(rules)).toEqual(expect.arrayContaining(Object.keys(WEAKNESSES)));
+    const lowered = propertiesIn(`${EARLY_PAYMENT}rules: { missing-evidence: note }`);
+    expect(lowered['missing-evidence']['security-severity']).toBe('3.9');
   });
 
   test('keeps both ends of a run that is longer than GitHub takes', () => {
@@ -74,12 +101,47 @@ describe('SARIF', () => {
 describe('GitHub annotations', () => {
   test('are one escaped command per finding, at its path in the repository', () => {
     expect(checkShop(inRepository(EARLY_PAYMENT), 'github')).toMatch(
-      /^::error file=apps\/my shop%2C é\/antecede\.yaml,line=10,endLine=10,col=\d+,endColumn=\d+,title=missing-evidence::.*%0Arun: .*%0Ahelp: .*\n$/,
+      /^::error file=apps\/my shop%2C é\/antecede\.yaml,line=10,endLine=10,col=\d+,endColumn=\d+,title=missing-evidence::apps\/my shop, é\/antecede\.yaml:10: .*%0Arun: .*%0Ahelp: .*\n$/,
     );
+  });
+
+  test.each([
+    [10, /^::warning /],
+    [13, /^::notice [^\n]*only 10 annotations[^\n]* has 3 more warnings\.\n::warning /],
+  ])('say whether GitHub will show all %i', (count, opening) => {
+    const names = Array.from({ length: count }, (_, index) => `n${index}`);
+    const text = checkShop(inRepository(withStrayNodes(...names)), 'github');
+    expect(text).toMatch(opening);
+    expect(text.match(/^::warning /gm)).toHaveLength(count);
+  });
+
+  test('have paths from the checkout where it has no .git', () => {
+    const runner = folderWith({ 'work/apps/shop/antecede.yaml': EARLY_PAYMENT });
+    symlinkSync('work', join(runner, 'link'));
+    const fileFrom = (cwd, path, env = {}) =>
+      /file=([^,]*)/.exec(
+        antecede(join(runner, cwd), ['check', path, '-f', 'github'], env).stdout,
+      )?.[1];
+    const env = { GITHUB_WORKSPACE: join(runner, 'link') };
+    expect(fileFrom('work', 'apps/shop')).toBe('apps/shop/antecede.yaml');
+    expect(fileFrom('work/apps/shop', '.', env)).toBe('apps/shop/antecede.yaml');
+    writeFiles(runner, { '.git/HEAD': '' });
+    expect(fileFrom('work/apps', 'shop', env)).toBe('apps/shop/antecede.yaml');
   });
 
   test('cannot be forged by a name', () => {
     const text = checkShop(inRepository(withStrayNodes('a\n::error::100%0A')), 'github');
     expect(text).toMatch(/^::warning [^\n]*100%250A[^\n]*\n$/);
   });
+});
+
+// The values are those that github/codeql-action's own tests expect.
+test.each([
+  ['', 1, 'c129715d7a2bc9a3:1'],
+  [' a\nb\n  \t\tc\n d', 2, '54703d4cd895b18:1'],
+  [' hello; \t\r\nworld!!!\r\n\n\r  \t\tGreetings\r End\r\n', 3, 'ce8ba1a563dcdaca:1'],
+  ['Lorem ipsum dolor sit amet.\n'.repeat(10), 6, 'a7f2ff13bc495cf2:6'],
+  ['Lorem ipsum dolor sit amet.\n'.repeat(10), 7, 'a7f2ff1481e87703:1'],
+])('the hash of %j at line %i is %s', (text, line, hash) => {
+  expect(lineHasher(text)(line)).toBe(hash);
 });
