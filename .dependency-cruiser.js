@@ -5,11 +5,11 @@ const LAYERS = {
   source: ['model'],
   policy: ['model', 'source'],
   code: ['model', 'source'],
-  logic: ['model'],
+  
   libraries: ['model', 'code'],
   // Proofs come from these two, so names and prose (`heuristics`) must stay out of their reach.
-  behaviour: ['model', 'logic', 'policy', 'code', 'libraries'],
-  analysis: ['model', 'logic', 'policy'],
+  behaviour: ['model', 'policy', 'code', 'libraries'],
+  analysis: ['model', 'policy'],
   loaders: ['model', 'source', 'policy', 'code', 'libraries', 'behaviour'],
   heuristics: ['model', 'source', 'policy'],
   report: ['model', 'source', 'policy'],

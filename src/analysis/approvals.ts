@@ -1,3 +1,4 @@
+import { isHighImpact } from '../model/effect.js';
 import { partsOf } from '../model/expression.js';
 import type { Site } from '../model/obligation.js';
 import type { Gap } from '../model/span.js';
@@ -10,7 +11,8 @@ import { approvalOf } from './system/graph.js';
 /** A gate at the site that could not be read. With `approval`, also one that asks a person on a condition that could not. */
 export function unreadGateAt({ binding }: Site, approval: boolean): Gap | undefined {
   for (const gate of binding.contract.gates) {
-    if (gate.kind === 'unread') return { span: gate.span, reason: gate.reason };
+    if (gate.restated) continue;
+    if (gate.kind === 'unread') return gate;
     if (
       approval &&
       gate.kind === 'approval' &&
@@ -55,4 +57,19 @@ export function approvalsByTool(bySite: ReadonlyMap<Site, Approval>): Map<Tool, 
     );
   }
   return byTool;
+}
+
+/** Why a tool that is not known to be high-impact may be. */
+export function unknownEffectAt({
+  binding: { name, tool, impact, behaviours = [] },
+}: Site): Gap | undefined {
+  if (impact.source === 'policy' || impact.effect === 'read' || isHighImpact(impact.effect))
+    return undefined;
+  const unread = behaviours
+    .flatMap(({ actions }) => actions)
+    .find((action) => action.unread)?.unread;
+  if (impact.effect !== 'unknown')
+    return impact.source === 'name' || impact.source === 'description' ? unread : undefined;
+  const help = `give its effect in antecede.yaml: \`tools: { ${name}: { effect: read } }\``;
+  return unread ?? { span: tool.span, reason: `nothing shows what ${name} does`, help };
 }

@@ -1,4 +1,5 @@
 // Decides goals by refinement: search with little followed, replay what is found, and follow whatever made it impossible.
+import type { Flag } from '../model/behaviour.js';
 import type { Span } from '../model/span.js';
 import { MultiMap } from '../util/multi-map.js';
 import type { Variable } from './logic/terms.js';
@@ -16,7 +17,12 @@ import { replay, type Confirmed } from './witness/replay.js';
 export type Answer =
   | { readonly verdict: 'proved'; readonly assumes: readonly string[] }
   | ({ readonly verdict: 'violated' } & Confirmed)
-  | { readonly verdict: 'unknown'; readonly reason: string; readonly cause?: Span };
+  | {
+      readonly verdict: 'unknown';
+      readonly reason: string;
+      readonly cause?: Span;
+      readonly help?: string;
+    };
 
 const MAX_REFINEMENTS = 200;
 /** Where a round is costly, this one follows every variable that is tested soon after it is made, without waiting for blame. */
@@ -62,6 +68,12 @@ export function decide(system: System, goals: readonly Goal[], budget: Budget): 
     new Refinement(system, budget, answers).run(group);
   }
   return answers;
+}
+
+function assumedOf({ name, lifetime, assumes }: Flag, { invariant }: Goal): readonly string[] {
+  return invariant?.across && lifetime === 'process'
+    ? [...assumes, `${name} is kept in one process that never restarts`]
+    : assumes;
 }
 
 class Refinement {
@@ -126,8 +138,14 @@ class Refinement {
     if (unsearched.length > 0) this.proveByJoining(unsearched, batch);
   }
 
-  private prove(goal: Goal, { blindSpot }: Slice, barriers: readonly Barrier[]): void {
-    const assumes = [...new Set(barriers.flatMap(({ claim }) => claim ?? []))];
+  private prove(goal: Goal, { blindSpot, values }: Slice, barriers: readonly Barrier[]): void {
+    const flags = [...values].flatMap((name) => this.system.flags.get(name) ?? []);
+    const assumes = [
+      ...new Set([
+        ...barriers.flatMap(({ claim }) => claim ?? []),
+        ...flags.flatMap((flag) => assumedOf(flag, goal)),
+      ]),
+    ];
     if (blindSpot === undefined) this.answers.set(goal, { verdict: 'proved', assumes });
     else if (goal.excusedBy) this.answers.set(goal, { verdict: 'proved', assumes: goal.excusedBy });
     else
@@ -152,7 +170,7 @@ class Refinement {
         this.answers.set(
           goal,
           doubt
-            ? { verdict: 'unknown', reason: doubt.reason, cause: doubt.span }
+            ? { verdict: 'unknown', reason: doubt.reason, cause: doubt.span, help: doubt.help }
             : { verdict: 'violated', ...outcome },
         );
         return;

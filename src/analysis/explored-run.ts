@@ -2,6 +2,7 @@ import type { Model } from '../model/model.js';
 import type { Site } from '../model/obligation.js';
 import { extended } from '../util/extended.js';
 import { MultiMap } from '../util/multi-map.js';
+import { serialOf } from '../util/serials.js';
 import type { Run } from './analysis.js';
 import { decide, type Answer } from './decide.js';
 import type { Budget } from './search/budget.js';
@@ -10,23 +11,13 @@ import type { Invocation } from './system/graph.js';
 import { lowerEntry } from './system/lower.js';
 import type { System } from './system/system.js';
 
-const serials = new WeakMap<object, string>();
-let lastSerial = 0;
-
-function serialOf(part: object | undefined): string {
-  if (part === undefined) return '';
-  let serial = serials.get(part);
-  if (serial === undefined) serials.set(part, (serial = String(++lastSerial)));
-  return serial;
-}
-
 /** Equal for the same objects, so that a place is recognised from one run to the next. */
 export function identityOf(...parts: (object | undefined)[]): string {
-  return parts.map(serialOf).join();
+  return parts.map((part) => (part ? serialOf(part) : '')).join();
 }
 
 export function keyOfSite({ binding, agent, node }: Site): string {
-  return `${serialOf(binding)},${serialOf(agent)},${serialOf(node)}`;
+  return identityOf(binding, agent, node);
 }
 
 /** A run with its transition system, which is built only if there is something to ask of it. */

@@ -1,5 +1,7 @@
+import type { Behaviour } from '../model/behaviour.js';
 import { isApproval, type Requirement } from '../model/contract.js';
 import { changesState, isHighImpact } from '../model/effect.js';
+import { referencesIn } from '../model/expression.js';
 import type { Subject } from '../model/finding.js';
 import { selectorsOf, type Invariant } from '../model/invariant.js';
 import type { Demand, Obligation, Site, Verdict } from '../model/obligation.js';
@@ -7,9 +9,9 @@ import type { Gap } from '../model/span.js';
 import { visibleId, type Workflow } from '../model/workflow.js';
 import { isGlob } from '../policy/selectors.js';
 import { concerns } from '../policy/step/automata.js';
-import { acrossConversations, isSharedBound, uncountedCalls } from './across.js';
+import { acrossConversations, isSharedBound, uncountedCalls, type SharedBound } from './across.js';
 import type { Run } from './analysis.js';
-import { unreadGateAt } from './approvals.js';
+import { unknownEffectAt, unreadGateAt } from './approvals.js';
 import type { Answer } from './decide.js';
 import { identityOf, keyOfSite, type ExploredRun } from './explored-run.js';
 import {
@@ -49,7 +51,7 @@ export function obligationsOf(
     ];
     for (const { key, demand, answer } of explored.ask(questions)) {
       const whole =
-        demand.kind === 'invariant' && isSharedBound(demand.invariant)
+        demand.kind === 'invariant' && isCountedByGuard(demand.invariant, explored)
           ? acrossConversations(answer, explored.system, demand.invariant)
           : answer;
       const verdict = verdictOf(demand, whole, explored.run);
@@ -127,6 +129,7 @@ function needsApprovalByDefault(
   if (contract.unattended || contract.requires.some(replacesApproval)) return false;
   // Whoever put an approval in front of a step wants it approved, whatever its inferred effect.
   if (workflow && changesState(impact.effect) && approvedIn(workflow).has(name)) return true;
+  if (agent && unknownEffectAt({ binding })) return true;
   if (!isHighImpact(impact.effect) || (impact.contained !== undefined && !impact.slight))
     return false;
   if (agent !== undefined || !workflow || !node) return true;
@@ -154,7 +157,7 @@ function questionsOfInvariant(explored: ExploredRun, invariant: Invariant): Ques
   const isConcerned = ({ binding }: Site): boolean =>
     concerns(invariant, { tool: binding.name, effect: binding.impact.effect });
   if (invariant.origin === 'prose' && !sites.some(isConcerned)) return [];
-  const goals = isSharedBound(invariant)
+  const goals = isCountedByGuard(invariant, explored)
     ? uncountedCalls(explored.system, invariant)
     : [brokenInvariant(explored.system, invariant)];
   return goals.map((goal) => ({
@@ -164,19 +167,59 @@ function questionsOfInvariant(explored: ExploredRun, invariant: Invariant): Ques
   }));
 }
 
+/** Where the code keeps state that outlives a conversation, the search goes through several conversations itself. */
+function isCountedByGuard(invariant: Invariant, { system }: ExploredRun): invariant is SharedBound {
+  return isSharedBound(invariant) && system.edgesWith('restart').length === 0;
+}
+
 function verdictOf(demand: Demand, answer: Answer, run: Run): Verdict {
-  let gap: Gap | undefined;
-  if (demand.kind === 'invariant') {
-    if (answer.verdict === 'proved') gap = gapHiding(demand.invariant, run);
-  } else if (answer.verdict === 'violated') {
-    gap = unreadGateAt(
-      demand.site,
-      demand.kind === 'approval' ||
-        (demand.kind === 'requires' && isApproval(demand.requirement.fact)),
-    );
-  }
-  if (gap) return { verdict: 'unknown', reason: gap.reason, cause: gap.span };
-  return answer;
+  const sites =
+    demand.kind === 'invariant'
+      ? run.sites.filter(({ binding }) =>
+          concerns(demand.invariant, { tool: binding.name, effect: binding.impact.effect }),
+        )
+      : [demand.site];
+  const behaviours = sites.flatMap(({ binding }) => binding.behaviours ?? []);
+  const gap =
+    demand.kind === 'invariant'
+      ? answer.verdict === 'proved'
+        ? gapHiding(demand.invariant, run)
+        : undefined
+      : doubtAt(demand, answer, behaviours);
+  if (gap) return { verdict: 'unknown', reason: gap.reason, cause: gap.span, help: gap.help };
+  if (answer.verdict !== 'proved') return answer;
+  return {
+    ...answer,
+    assumes: [...new Set([...answer.assumes, ...behaviours.flatMap(({ assumes }) => assumes)])],
+  };
+}
+
+/** What could overturn the answer about one site. */
+function doubtAt(
+  demand: Exclude<Demand, { kind: 'invariant' }>,
+  { verdict }: Answer,
+  behaviours: readonly Behaviour[],
+): Gap | undefined {
+  const condition =
+    demand.kind === 'where'
+      ? demand.condition.value
+      : demand.kind === 'requires'
+        ? demand.requirement.definition
+        : undefined;
+  const read = condition ? referencesIn(condition) : [];
+  const ambiguous = read.flatMap(({ root, path }) =>
+    behaviours.flatMap((one) => (root === 'session' && one.ambiguous.get(path.join('.'))) || []),
+  );
+  if (ambiguous[0] || verdict !== 'violated') return ambiguous[0];
+  const isOfSession = read.length > 0 && read.every(({ root }) => root === 'session');
+  const asks =
+    demand.kind === 'approval' ||
+    (demand.kind === 'requires' && isApproval(demand.requirement.fact));
+  return (
+    unreadGateAt(demand.site, asks) ??
+    (isOfSession ? behaviours.find(({ entryGate }) => entryGate)?.entryGate : undefined) ??
+    (demand.kind === 'approval' ? unknownEffectAt(demand.site) : undefined)
+  );
 }
 
 /** A gap behind which the run may call a tool that the invariant is about. */

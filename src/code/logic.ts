@@ -60,6 +60,8 @@ function truthOf(value: Value, language: Language): boolean | undefined {
     case 'module':
     case 'regex':
       return true;
+    case 'unknown':
+      return value.promise ? true : undefined;
     default:
       return isObjectCall(value) ? true : undefined;
   }

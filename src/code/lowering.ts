@@ -109,5 +109,5 @@ export function decodeEscape(escape: string): string | undefined {
 
 /** `await` leaves only a mark, for telling when it was forgotten. */
 export function awaited(expr: Expr): Expr {
-  return expr.kind === 'call' || expr.kind === 'name' ? { ...expr, awaited: true } : expr;
+  return { ...expr, awaited: true };
 }

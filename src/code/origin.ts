@@ -1,4 +1,5 @@
 import { birthOf } from './evaluate/cells.js';
+import { presentOptionsOf } from './read.js';
 import type { CallValue, Value } from './value.js';
 
 /** Stands in a path for a call, and for an instance of a type. */
@@ -33,6 +34,11 @@ function stepBack(value: Value, path: string[]): Value | undefined {
       return value.callee;
     case 'record':
       return value.base;
+    case 'state':
+      // A client that is made on first use.
+      return presentOptionsOf(value.initial).find(
+        ({ kind }) => kind === 'call' || kind === 'external',
+      );
     case 'union':
       return value.options.find((option) => option.value.kind !== 'literal')?.value;
     case 'parameter': {

@@ -5,22 +5,26 @@ import { DeclaredCalls } from './declared-calls.js';
 import { Budget } from './evaluate/budget.js';
 import { dataOfFile } from './evaluate/builtins/data.js';
 import { invoke } from './evaluate/calls.js';
+import { birthOf } from './evaluate/cells.js';
 import type { Engine } from './evaluate/engine.js';
 import { Explorer } from './evaluate/explorer.js';
 import { evaluate } from './evaluate/expressions.js';
 import { enter, undecorated, unseenArguments } from './evaluate/functions.js';
 import { readMember } from './evaluate/members.js';
 import { Modules } from './evaluate/modules.js';
+import { Mutations } from './evaluate/mutations.js';
 import { Recall } from './evaluate/recall.js';
 import { Run } from './evaluate/run.js';
 import { execute } from './evaluate/statements.js';
 import { surveyOf } from './evaluate/survey.js';
 import type { Resolver } from './frontend.js';
-import { isCallOf } from './origin.js';
+import { isCallOf, originOf } from './origin.js';
 import { presentOptionsOf, slotOf } from './read.js';
 import { isTrigger, type Triggers } from './relevance.js';
 import type { Summary } from './trace.js';
 import type { CallValue, ClassValue, FunctionValue, RecordValue, Value } from './value.js';
+
+const MAX_ROUNDS = 3;
 
 /** A project's code, evaluated once for all the framework loaders. */
 export class Code {
@@ -30,8 +34,10 @@ export class Code {
   readonly classes: readonly ClassValue[];
   readonly instances: readonly RecordValue[];
   /** What each module, and each function that nobody is seen to call, does. */
-  readonly runs: readonly Summary[];
+  runs: readonly Run[];
   private readonly engine: Engine;
+  private readonly explorer: Explorer;
+  private readonly exact = new WeakMap<FunctionValue, Run>();
   private readonly cutShort: readonly Gap[];
   private readonly summaries = new WeakMap<FunctionValue, Summary>();
 
@@ -41,8 +47,9 @@ export class Code {
     relevant: ReadonlySet<string>,
     triggers: Triggers,
     declared = new DeclaredCalls(),
+    private readonly importersOf: (file: string) => readonly string[] = () => [],
   ) {
-    const observer = new Explorer(relevant);
+    const observer = (this.explorer = new Explorer(relevant));
     const modules = new Modules(() => this.engine, resolver, relevant);
     const isFramework = (value: Value): boolean =>
       value.kind === 'external' &&
@@ -67,6 +74,7 @@ export class Code {
       observer,
       importsFramework,
       budget: new Budget(),
+      mutations: new Mutations(),
       recall: new Recall(relevant),
       isFramework,
       evaluate,
@@ -109,6 +117,57 @@ export class Code {
     run.perform(() => enter(run, fn, unseenArguments(fn, given)));
     if (given.length === 0) this.summaries.set(fn, run);
     return run;
+  }
+
+  /** As `summarise`, for a proof: shared state is read as symbols, and each call that is not followed may throw. */
+  interpret(fn: FunctionValue, given: readonly (Value | undefined)[] = []): Run {
+    const isPlain = given.every((value) => value === undefined);
+    let run = isPlain ? this.exact.get(fn) : undefined;
+    // What it read as a constant may since have been found to change, if only by the run itself.
+    for (let round = 0; !run || (round < MAX_ROUNDS && this.isOutdated(run)); round++) {
+      const next = new Run(this.engine, 'summary', fn.span, fn, true);
+      run = next.perform(() => enter(next, fn, unseenArguments(fn, given)));
+    }
+    if (isPlain) this.exact.set(fn, run);
+    return run;
+  }
+
+  /** Whether something that an exact run took for a constant is now known to change. */
+  isOutdated(run: Summary): boolean {
+    for (const [holder, keys] of run instanceof Run ? run.assumed : [])
+      for (const key of keys) if (this.mutations.changes({ holder, key })) return true;
+    return false;
+  }
+
+  get mutations(): Mutations {
+    return this.engine.mutations;
+  }
+
+  /** Visits these files and those that import them, which may change their state. Says whether any was new. */
+  exploreAround(files: readonly string[]): boolean {
+    const { modules } = this.engine;
+    const added = files
+      .flatMap((file) => [file, ...this.importersOf(file)])
+      .filter((file) => this.explorer.include(file));
+    for (const file of added) modules.load(file);
+    if (added.length > 0) this.runs = [...modules.runs, ...this.explorer.explore(this.engine).runs];
+    return added.length > 0;
+  }
+
+  /** Whether a run made the scope or object. */
+  madeIn(run: Summary, holder: object): boolean {
+    const born = birthOf(holder);
+    return run instanceof Run && born > run.since && born < run.until;
+  }
+
+  /** Whether it is a framework's symbol, or comes from one. */
+  isFramework(value: Value): boolean {
+    return this.engine.isFramework(originOf(value).root);
+  }
+
+  /** The same function as another run of the code around it made it. */
+  closureIn(run: Summary, fn: FunctionValue): FunctionValue | undefined {
+    return fn.self || fn.bound || fn.wraps ? undefined : this.explorer.closureIn(run, fn);
   }
 
   /** Reads a member as the code would, so that a method comes bound to its object. */

@@ -13,6 +13,17 @@ export interface Summary {
   readonly result: Value;
   /** Where a budget or recursion cut it short. */
   readonly gaps: readonly Gap[];
+  /** Of an exact run: each comparison that it makes and each value that it tests, whether or not anything hangs on it. */
+  readonly tests?: readonly Value[];
+  readonly wrappers?: readonly Wrapping[];
+}
+
+/** A function was called through a decorator or wrapper that is not followed. */
+export interface Wrapping {
+  readonly call: CallValue;
+  readonly moment: Moment;
+  /** How many events came before it. */
+  readonly index: number;
 }
 
 /** A run goes down the list, until a step exits. */
@@ -49,6 +60,13 @@ export interface WriteEvent {
   /** A `member` or `state` value, the same as reading it gives. */
   readonly target: Value;
   readonly value: Value;
+  /** Orders it among the reads of an exact run. */
+  readonly at: number;
+  /** It takes the target away, or with `empties` all that is in it. */
+  readonly removes?: boolean;
+  readonly empties?: boolean;
+  /** The method call that it is taken from, where the receiver may be a service and not a collection. */
+  readonly call?: CallValue;
 }
 
 export interface ExitEvent {
@@ -87,6 +105,9 @@ export const SETTLED_ELSEWHERE = 'it is given by code that runs later';
 
 /** The reason of the unknown guard that holds inside a handler. */
 export const AFTER_ERROR = 'it depends on whether an error is thrown';
+
+/** The reason of the unknown condition that a library calls a function that it is given. */
+export const CALLED_BACK = 'it depends on whether a callback is called';
 
 export interface Attempt {
   readonly kind: 'attempt';

@@ -18,6 +18,8 @@ export interface Module {
 interface Node<Kind extends string> {
   readonly kind: Kind;
   readonly span: Span;
+  /** Of an expression: it stands after `await`. */
+  readonly awaited?: boolean;
 }
 
 export type Expr =
@@ -65,7 +67,6 @@ export interface RegexExpr extends Node<'regex'> {
 /** Also `this`, `super` (for Python's `super()` too) and `import.meta`. */
 export interface NameExpr extends Node<'name'> {
   readonly name: string;
-  readonly awaited?: boolean;
 }
 
 export interface MemberExpr extends Node<'member'> {
@@ -95,7 +96,6 @@ export interface CallExpr extends Node<'call'> {
   readonly keywords: readonly (Entry | Spread)[];
   /** Written with `new`. */
   readonly construct?: boolean;
-  readonly awaited?: boolean;
 }
 
 export interface Spread extends Node<'spread'> {
@@ -201,6 +201,8 @@ export const BITWISE_AND = 'the result of `&`';
 export const BITWISE_NOT = 'the result of `~`';
 
 export interface BinaryExpr extends Node<'binary'> {
+  /** JavaScript's `===` and `!==`, which tell `null` from `undefined`. */
+  readonly strict?: boolean;
   readonly operator: BinaryOperator;
   readonly left: Expr;
   readonly right: Expr;
@@ -277,6 +279,7 @@ export type Statement =
   | ForEachStatement
   | WhileStatement
   | TryStatement
+  | WithStatement
   | BlockStatement
   | ExitStatement
   | OuterStatement;
@@ -306,7 +309,7 @@ export interface ExportStatement extends Node<'export'> {
   readonly everything?: boolean;
 }
 
-/** `const`, `let`, `var`, a function, class or enum (as a record), Python's `x: T = v`, and the `as` of a `with`. */
+/** `const`, `let`, `var`, a function, class or enum (as a record), and Python's `x: T = v`. */
 export interface Declaration extends Node<'declare'> {
   readonly target: Pattern;
   readonly type?: Expr;
@@ -337,6 +340,8 @@ export interface ForEachStatement extends Node<'for-each'> {
   readonly over: Expr;
   /** JavaScript's `for...in`. */
   readonly keys?: boolean;
+  /** Python's `else`, which runs unless the loop is broken out of. */
+  readonly otherwise?: readonly Statement[];
   readonly body: readonly Statement[];
 }
 
@@ -344,14 +349,23 @@ export interface ForEachStatement extends Node<'for-each'> {
 export interface WhileStatement extends Node<'while'> {
   readonly test?: Expr;
   readonly update?: Expr;
+  readonly otherwise?: readonly Statement[];
   readonly body: readonly Statement[];
 }
 
-/** Python's `else` goes at the end of the body. */
 export interface TryStatement extends Node<'try'> {
+  /** Python's `else`, whose errors the handlers do not catch. */
+  readonly otherwise?: readonly Statement[];
   readonly body: readonly Statement[];
   readonly handlers: readonly Handler[];
   readonly cleanup: readonly Statement[];
+}
+
+/** Python's, with one manager. Several are nested. */
+export interface WithStatement extends Node<'with'> {
+  readonly manager: Expr;
+  readonly target?: Pattern;
+  readonly body: readonly Statement[];
 }
 
 export interface Handler {

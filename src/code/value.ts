@@ -75,6 +75,8 @@ export interface RecordValue extends Made<'record'> {
   /** Spreads that could not be read, and values under a `key` that could not. They may add any field. */
   rest: (Slot & { readonly key?: Value })[];
   readonly instanceOf?: ClassValue;
+  /** What a key that it lacks gives, as in a `defaultdict`. */
+  readonly fallback?: Value;
   /** For an instance of a class that extends a library's class: the call of that class's constructor. */
   base?: CallValue;
   name?: string;
@@ -145,6 +147,12 @@ export interface CallValue extends Made<'call'>, Arguments {
   readonly construct?: boolean;
   /** It applies a decorator, and its one argument is the function or class. */
   readonly decorates?: boolean;
+  /** Its result is awaited, or handed to something that waits for it. */
+  awaited?: boolean;
+  /** What it rejects with is caught by `.catch` or the like. */
+  caught?: boolean;
+  /** In an exact run, where something could catch its error: the condition that it throws. */
+  failure?: Value;
   /** What holds when it is made. */
   readonly moment: Moment;
   /** The module or outermost function whose run makes it. */
@@ -166,6 +174,8 @@ export interface MemberValue extends Made<'member'> {
   readonly optional?: boolean;
   /** That default, if it is a word or a boolean. */
   readonly fallback?: string | boolean;
+  /** When an exact run read it. */
+  readonly at?: number;
 }
 
 /** What an unseen caller passes. */
@@ -184,12 +194,27 @@ export interface ParameterValue extends Made<'parameter'> {
 export interface StateValue extends Made<'state'> {
   readonly name: string;
   readonly initial: Value;
+  readonly cell: Cell;
+  /** When an exact run read it. */
+  readonly at?: number;
+}
+
+/** A variable or field, or with no `key` a list or record as a whole. */
+export interface Cell {
+  readonly holder: Map<string, Slot> | ListValue;
+  /** The object that it is part of. A variable has none. */
+  readonly owner?: RecordValue | ListValue | ClassValue | CallValue;
+  readonly key?: string;
 }
 
 /** `some` and `every` have two operands: a list, and a condition on any element of it. */
 export interface OperationValue extends Made<'operation'> {
   readonly operator: BinaryOperator | 'not' | 'some' | 'every';
   readonly operands: readonly Value[];
+  /** Of `==`: `null` and `undefined` differ. */
+  readonly strict?: boolean;
+  /** Of `in`: when an exact run tested it. */
+  readonly at?: number;
 }
 
 /** One of several values, by conditions that could not be decided. */
@@ -209,4 +234,18 @@ export interface UnknownValue extends Made<'unknown'> {
   readonly reason: string;
   /** What it was computed from. */
   readonly from: readonly Value[];
+  /** Set if it is a promise or a coroutine, which is a true value until it is awaited. */
+  readonly promise?: Deferred;
+}
+
+export interface Deferred {
+  /** Runs the work, unless that has been done. */
+  readonly start: () => Settlement;
+}
+
+export interface Settlement {
+  readonly value: Value;
+  /** The condition that it is rejected. */
+  readonly rejected: Value;
+  readonly error: Value;
 }

@@ -1,3 +1,4 @@
+import type { Behaviour } from './behaviour.js';
 import type { Label } from './effect.js';
 import type { Prompt } from './prompt.js';
 import type { Limit, Remedies } from './remedies.js';
@@ -37,6 +38,8 @@ export interface AgentLink {
   readonly agent?: Agent;
   /** The tool name under which the model sees the link. */
   readonly toolName?: string;
+  /** What the code does when the link is taken. */
+  behaviours?: readonly Behaviour[];
 }
 
 export function createAgent(parts: Pick<Agent, 'name' | 'span'> & Partial<Agent>): Agent {

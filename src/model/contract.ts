@@ -43,6 +43,8 @@ export type Gate = {
   readonly span: Span;
   /** The policy says so, and no code or graph shows it. A proof that uses it lists it as assumed. */
   readonly claimed: boolean;
+  /** It sums up part of the binding's behaviour for a reader. The analysis follows the behaviour itself. */
+  readonly restated?: boolean;
 } & (
   | /** A person is asked first. A condition that cannot be read is a `derived` expression. */
     {
@@ -60,7 +62,7 @@ export type Gate = {
   /** A check that was read and is none of the above. It proves nothing, but softens a finding, which names it. */
   | { readonly kind: 'other'; readonly description: string }
   /** A gate that cannot be read, such as a pause whose resuming code is out of view. Verdicts behind it are unknown. */
-  | { readonly kind: 'unread'; readonly reason: string }
+  | { readonly kind: 'unread'; readonly reason: string; readonly help?: string }
 );
 
 /** An `effect:` key: the tools that have this effect or, with `except`, any other. */

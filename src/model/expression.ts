@@ -122,7 +122,7 @@ function combine(conditions: readonly Expression[], operator: '&&' | '||'): Expr
   return left && right && binary(left, operator, right);
 }
 
-function operandsOf(expression: Expression): readonly Expression[] {
+export function operandsOf(expression: Expression): readonly Expression[] {
   switch (expression.kind) {
     case 'not':
       return [expression.operand];
@@ -174,4 +174,19 @@ function withOperands(expression: Expression, map: (part: Expression) => Express
 
 export function referencesIn(expression: Expression): Reference[] {
   return partsOf(expression).filter((part) => part.kind === 'reference');
+}
+
+/** Rebuilds an expression from the leaves up. `replace` may return nothing to keep a part. */
+export function mapExpression(
+  expression: Expression,
+  replace: (part: Expression) => Expression | undefined,
+): Expression {
+  const inner = (part: Expression): Expression => mapExpression(part, replace);
+  let rebuilt = expression;
+  if (expression.kind === 'not') rebuilt = not(inner(expression.operand));
+  else if (expression.kind === 'binary')
+    rebuilt = binary(inner(expression.left), expression.operator, inner(expression.right));
+  else if (expression.kind === 'fact')
+    rebuilt = { ...expression, keys: expression.keys.map(inner) };
+  return replace(rebuilt) ?? rebuilt;
 }

@@ -43,7 +43,12 @@ export type Verdict =
       /** Where each label at fault entered the run. */
       readonly sources?: ReadonlyMap<Label, Note>;
     }
-  | { readonly verdict: 'unknown'; readonly reason: string; readonly cause?: Span };
+  | {
+      readonly verdict: 'unknown';
+      readonly reason: string;
+      readonly cause?: Span;
+      readonly help?: string;
+    };
 
 /** A place that can call a tool. For an agent inside a workflow, `node` is the node that runs it. */
 export type Site = Holding;

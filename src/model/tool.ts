@@ -1,3 +1,4 @@
+import type { Behaviour } from './behaviour.js';
 import type { Body } from './body.js';
 import { createContract, type Contract } from './contract.js';
 import type { Destination, Impact, KnownEffect, Label } from './effect.js';
@@ -72,6 +73,8 @@ export interface Binding {
   impact: Impact;
   /** The condition, in the policy's language, under which the tool's effect runs here. */
   precondition?: Expression;
+  /** What the code does for a call, once for each place that starts the run. */
+  behaviours?: readonly Behaviour[];
   /** It may not be there at all: this gap could hide it. */
   presumed?: Gap;
   /** The runtime guard wraps it. `claimed` when only the policy says so. */

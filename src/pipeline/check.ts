@@ -4,6 +4,7 @@ import type { Diagnostic, Finding } from '../model/finding.js';
 import type { Model } from '../model/model.js';
 import type { Obligation } from '../model/obligation.js';
 import { spanKey } from '../model/span.js';
+import { spanKey, type Gap } from '../model/span.js';
 import { buildReport } from '../report/build.js';
 import { compareSpans, compareText } from '../report/order.js';
 import type { Report } from '../report/report.js';
@@ -36,6 +37,7 @@ export function runRules(model: Model, project: Project, options: CheckOptions =
   const { pedantic = false, onProgress } = options;
   onProgress?.('Exploring runs');
   const analysis = analyzeModel(model);
+  model.gaps.push(...causesOfDoubt(analysis.obligations, model));
   const levels = new Levels(project, pedantic);
   // Whoever writes a policy says there which files count.
   const weigh = project.policy
@@ -51,6 +53,16 @@ export function runRules(model: Model, project: Project, options: CheckOptions =
   const { obligations } = analysis;
   const results = { model, obligations, findings: findings.sort(byPlace) };
   return { ...results, report: buildReport({ ...results, ignored }, project.files) };
+}
+
+/** Unread code is a gap once a verdict turns on it. */
+function causesOfDoubt(obligations: readonly Obligation[], { gaps }: Model): Gap[] {
+  const places = new Set(gaps.map(({ span }) => spanKey(span)));
+  return obligations.flatMap((one) =>
+    one.verdict === 'unknown' && one.cause && !places.has(spanKey(one.cause))
+      ? [{ span: one.cause, reason: one.reason, help: one.help }]
+      : [],
+  );
 }
 
 function keyOf({ rule, span, message }: Finding): string {

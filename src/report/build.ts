@@ -82,7 +82,7 @@ export function visibleTools(model: Model): Tool[] {
 export function reportGaps(model: Model, files: Files): ReportedGap[] {
   return uniqueBy(model.gaps, ({ span, reason }) => `${spanKey(span)} ${reason}`)
     .sort((a, b) => compareSpans(a.span, b.span))
-    .map(({ span, reason }) => ({ ...files.locate(span), reason }));
+    .map(({ span, reason, help }) => ({ ...files.locate(span), reason, ...(help && { help }) }));
 }
 
 /** The files that hold some part of the model. */

@@ -68,6 +68,7 @@ export interface ReportedObligation extends Subject {
 
 export interface ReportedGap extends Region {
   readonly reason: string;
+  readonly help?: string;
 }
 
 export interface Summary {

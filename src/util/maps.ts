@@ -5,12 +5,12 @@ interface Table<Key, Value> {
 }
 
 /** The value under a key, which is made and stored if there is none. */
-export function getOrCreate<Key, Value extends object>(
+export function getOrCreate<Key, Value extends object | boolean | number>(
   table: Table<Key, Value>,
   key: Key,
   create: () => NoInfer<Value>,
 ): Value {
   let value = table.get(key);
-  if (!value) table.set(key, (value = create()));
+  if (value === undefined) table.set(key, (value = create()));
   return value;
 }

@@ -28,7 +28,7 @@ describe('one tree for both languages', () => {
     ['[...a.b(), ...c[0]]', '[*a.b(), *c[0]]'],
     ['x = { "k": [1, null, true], ...rest }', 'x = {"k": (1, None, True), **rest}'],
     ['x = `a${b}c`', 'x = f"a{b!r}" "c"'],
-    ['x = !a && b === c || !(d in e)', 'x = not a and b is c or d not in e'],
+    ['x = !a && b == c || !(d in e)', 'x = not a and b is c or d not in e'],
     ['a < b && b <= c', 'a < b <= c'],
     ['x = a ? b : -1000', 'x = b if a else -1_000'],
     ['[a, ...b] = await f()', 'a, *b = await f()'],
@@ -37,9 +37,9 @@ describe('one tree for both languages', () => {
     ['for (x of xs) { if (x) continue; break }', 'for x in xs:\n  if x: continue\n  break'],
     [
       'try { a(); b() } catch { throw e } finally { c() }',
-      'try: a()\nexcept: raise e\nelse: b()\nfinally: c()',
+      'try: a(); b()\nexcept: raise e\nfinally: c()',
     ],
-    ['const f = open(p); f.read()', 'with open(p) as f:\n  # comment\n  f.read()'],
+
     ['import { a as b, c } from "m"', 'from m import (a as b,  # why\n c)'],
     ['import * as np from "npm:numpy@2"', 'import numpy as np'],
   ])('%s', (script, python) => {

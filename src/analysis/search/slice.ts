@@ -164,7 +164,13 @@ export class Slice {
     const { system } = this;
     const isApproval = name.startsWith(ANY_APPROVAL);
     for (const call of system.changers.of(name)) this.followChanges(name, call);
-    this.touch(system.otherChanges.of(name), name, isApproval ? 'write' : 'add');
+    this.touch(
+      system.otherChanges.of(name),
+      name,
+      isApproval || system.flags.has(name) ? 'write' : 'add',
+    );
+    for (const key of system.storedKeys.of(name)) this.follow(key);
+    this.touch(system.edgesWith('restart'), name, 'write');
     if (!system.obtainable.has(name)) return;
     this.touch(system.edgesWith('leave'), undefined, 'observe');
     if (isApproval) this.followApproval(name);
@@ -255,6 +261,7 @@ export class Slice {
     if (invariant.per !== undefined) this.followEntity(0);
     if (countsEveryCall(invariant)) this.touch(system.edgesWith('call'), invariant, 'write');
     this.touch(system.edgesWith('finish'), invariant, 'observe');
+    this.touch(system.edgesWith('restart'), invariant, 'write');
   }
 
   private followLabel(label: Label): void {

@@ -5,7 +5,7 @@ import { approvalOf, type Edge, type Step } from '../system/graph.js';
 import { write } from './assign.js';
 import { takeCall, testChecks } from './calls.js';
 import type { Context } from './context.js';
-import { age, gain, lapse, test, withoutFacts } from './evidence.js';
+import { age, gain, lapse, lose, test, withoutFacts } from './evidence.js';
 import { spreadLabels } from './labels.js';
 import { finish } from './monitors.js';
 import { ENTITY, type Slice } from './slice.js';
@@ -83,6 +83,17 @@ function takeStep(context: Context, world: World, edge: Edge, step: Step): World
       return context.slice.facts.has(step.fact)
         ? gain(context, world, { fact: { name: step.fact, keys: [] } }, step.scope)
         : [world];
+    case 'store':
+      if (!context.slice.facts.has(step.fact.name)) return [world];
+      return step.value
+        ? gain(context, world, { fact: step.fact }, 0)
+        : lose(context, world, step.fact);
+    case 'restart': {
+      const automata = context.slice.invariants.map(({ across }, index) =>
+        across ? (world.automata[index] ?? 0) : 0,
+      );
+      return [{ ...withoutFacts(world, ({ name }) => !step.kept.has(name)), automata }];
+    }
     case 'leave':
       return [withoutFacts(world, ({ scope }) => scope === step.scope)];
     case 'turn':

@@ -12,7 +12,8 @@ import {
 } from '../../model/workflow.js';
 import { constant, fits, negation, type Variable } from '../logic/terms.js';
 import { lowerConversation, lowerEvents, readPrompts } from './agents.js';
-import { CallLowering, describeCall, type CallPlace } from './calls.js';
+import { describeCall, lowerCall, type CallPlace } from './calls.js';
+import { lowerOutsideUpdates } from './code-state.js';
 import { errorPoint } from './exits.js';
 import type { Frame } from './frames.js';
 import type { Flow, Point, Step, Write } from './graph.js';
@@ -125,7 +126,7 @@ export class ActionLowering {
       scope: 0,
       caller,
     };
-    const lowering = new CallLowering(builder, place);
+    const lowering = lowerCall(builder, place);
     // A call that stops the run shows nothing that its success does not, unless a sibling branch sees it.
     const stopped = (node.onError ?? frame.branch) && errorPoint(frame, node);
     const ok = node.rerunBy ? builder.point(frame.branch) : this.exit;
@@ -143,11 +144,7 @@ export class ActionLowering {
     let from = this.entry;
     for (let attempt = 0; attempt <= Math.min(retries, MAX_UNROLLED_ATTEMPTS); attempt++) {
       const failed = attempt === retries ? stopped : builder.point(frame.branch);
-      lowering.connect(
-        from,
-        { ok, failed, refused: stopped },
-        describe(attempt > 0 ? ' again' : ''),
-      );
+      lowering(from, { ok, failed, refused: stopped }, describe(attempt > 0 ? ' again' : ''));
       if (attempt === MAX_UNROLLED_ATTEMPTS && failed && failed !== stopped) {
         const doubt = {
           span: node.span,
@@ -160,7 +157,7 @@ export class ActionLowering {
     }
     if (node.rerunBy === undefined) return;
     builder.edge(ok, this.exit);
-    new CallLowering(builder, { ...place, echo: 'repeat' }).connect(
+    lowerCall(builder, { ...place, echo: 'repeat' })(
       ok,
       { ok, failed: stopped, refused: stopped },
       describe(' resumes and again'),
@@ -210,6 +207,7 @@ export class ActionLowering {
       context: history,
     }).to;
     lowerEvents(builder, prompted, 0, agent);
+    lowerOutsideUpdates(builder, prompted, agent, copy.names);
     const names = new Set(agent.tools.map(({ name }) => name));
     const open = agent.gaps.tools.length > 0;
     const withheld = open ? [] : copy.names.offered.filter((name) => !names.has(name));
@@ -244,14 +242,14 @@ export class ActionLowering {
         tools: [binding.name],
       });
       const site = { binding, workflow: copy.workflow, node: this.node };
-      new CallLowering(builder, {
+      lowerCall(builder, {
         site,
         names: copy.names,
         scope: 0,
         caller: { context: builder.history },
-      }).connect(
+      })(
         builder.after(running, [{ kind: 'assume', condition, passing: true }]),
-        { ok: done, failed: done, refused: undefined },
+        { ok: done, failed: done, refused: undefined, unchanged: done },
         (outcome) => ({
           tool: binding.name,
           outcome,

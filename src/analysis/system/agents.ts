@@ -1,14 +1,15 @@
 // A free agent is a point at which any of its tools may be called, any number of times, in any order.
 import type { Agent, AgentLink } from '../../model/agent.js';
 import type { Contract } from '../../model/contract.js';
+import type { Model } from '../../model/model.js';
 import type { Site } from '../../model/obligation.js';
 import type { Gap } from '../../model/span.js';
 import { createBinding, createTool, type Binding, type Tool } from '../../model/tool.js';
 import type { Variable } from '../logic/terms.js';
-import type { Model } from '../../model/model.js';
 import { agentsReachedFrom, gapsOf } from '../runs.js';
 import type { SystemBuilder } from './builder.js';
-import { CallLowering, describeCall, type CallPlace } from './calls.js';
+import { describeCall, lowerCall, type CallPlace } from './calls.js';
+import { lowerLink, lowerOutsideUpdates } from './code-state.js';
 import type { Edge, Point, Step } from './graph.js';
 import { Binder, type Names } from './names.js';
 
@@ -48,10 +49,17 @@ export function lowerConversation(
     builder.later(() => {
       const hub = readPrompts(builder, agent, entry, conversation).to;
       lowerChoices(builder, agent, hub, conversation);
-      for (const { agent: target, span } of agent.handoffs) {
+      for (const link of agent.handoffs) {
+        const { agent: target, span } = link;
         if (target === undefined) continue;
         const shown = { agent: target.name, span, message: `hands off to ${target.name}` };
-        builder.edge(hub, entryOf(target), [], { shown });
+        lowerLink(
+          builder,
+          link,
+          { from: hub, to: entryOf(target), names: conversation.names },
+          [],
+          shown,
+        );
       }
       if (!conversation.hasTurns) return;
       const shown = { agent: agent.name, span: agent.span, message: 'the next turn starts' };
@@ -100,6 +108,7 @@ function lowerChoices(
   for (const binding of gap ? hiddenTools(builder.model, agent, gap) : [])
     lowerFreeCall(builder, { agent, binding }, hub, conversation, gap);
   lowerEvents(builder, hub, conversation.scope, agent);
+  lowerOutsideUpdates(builder, hub, agent, conversation.names);
   lowerDelegates(builder, agent, hub, conversation);
   builder.edge(hub, conversation.answered);
 }
@@ -133,8 +142,11 @@ function lowerDelegates(
       hasTurns: false,
     });
     const passed: Step = { kind: 'flow', flows: [{ to: context, from: [conversation.context] }] };
-    builder.edge(hub, entry, [passed], {
-      shown: { agent: delegate.name, span, message: `delegates to ${delegate.name}` },
+    const message = `delegates to ${delegate.name}`;
+    lowerLink(builder, link, { from: hub, to: entry, names: conversation.names }, [passed], {
+      agent: delegate.name,
+      span,
+      message,
     });
     const answer: Step = {
       kind: 'flow',
@@ -167,10 +179,10 @@ function lowerFreeCall(
     caller: { context },
     echo: summaryOf && 'summary',
   };
-  // A refusal changes nothing and leaves the agent where it was, so no shortest run has one.
-  new CallLowering(builder, place).connect(
+  // A refusal that changes nothing leaves the agent where it was, so no shortest run has one.
+  lowerCall(builder, place)(
     hub,
-    { ok: hub, failed: hub, refused: undefined },
+    { ok: hub, failed: hub, refused: undefined, unchanged: hub },
     (outcome) => ({
       agent: agent.name,
       tool: binding.name,

@@ -1,9 +1,10 @@
+import type { Agent } from '../../model/agent.js';
+import type { Flag } from '../../model/behaviour.js';
 import type { JsonObject } from '../../model/json.js';
 import type { Model } from '../../model/model.js';
+import type { Prompt } from '../../model/prompt.js';
 import type { Gap } from '../../model/span.js';
 import type { Workflow, WorkflowNode } from '../../model/workflow.js';
-import type { Agent } from '../../model/agent.js';
-import type { Prompt } from '../../model/prompt.js';
 import { casesOf } from '../logic/atoms.js';
 import { Holder, type Term, type Variable } from '../logic/terms.js';
 import type { Branch, Edge, Fork, Point, Step } from './graph.js';
@@ -40,6 +41,8 @@ export class SystemBuilder {
   readonly reentered = new Map<Fork, Gap>();
   readonly copies: NodeCopy[] = [];
   readonly fills: PromptFill[] = [];
+  /** The code's own state that its calls read, by id. */
+  readonly flags = new Map<string, Flag>();
   readonly state = new Holder('state', true);
   readonly session = new Holder('session');
   readonly pending = new Holder('pending', true);

@@ -1,12 +1,6 @@
-import {
-  isApproval,
-  type Contract,
-  type Fact,
-  type Gate,
-  type Requirement,
-} from '../../model/contract.js';
-import { holdingsOf, type Model } from '../../model/model.js';
-import type { Expression } from '../../model/expression.js';
+import { isApproval, type Contract, type Fact, type Requirement } from '../../model/contract.js';
+import { reference, type Expression } from '../../model/expression.js';
+import type { Model } from '../../model/model.js';
 import type { Outcome, Site, WitnessStep } from '../../model/obligation.js';
 import type { Gap } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
@@ -16,6 +10,8 @@ import { extended } from '../../util/extended.js';
 import { TRUE, type Holder, type Term, type Variable } from '../logic/terms.js';
 import { bindFact, gateBarriers, guardBarriers } from './barriers.js';
 import type { SystemBuilder } from './builder.js';
+import type { Case } from './cases.js';
+import { casesFor, storeSteps } from './code-state.js';
 import {
   ANY_APPROVAL,
   NO_RESULT,
@@ -31,6 +27,7 @@ import {
 } from './graph.js';
 import { bindItems, followedLength } from './items.js';
 import { Binder, type Names } from './names.js';
+import { isJudged } from './relevance.js';
 import { inOneSpelling } from './spelling.js';
 
 export interface CallPlace {
@@ -47,14 +44,61 @@ export interface CallPlace {
 
 const OUTCOMES = ['ok', 'failed', 'refused'] as const;
 
+/** Where each outcome leads. `unchanged` takes the refusals that change the code's state, if others are left out. */
+type Targets = Readonly<Record<Outcome, Point | undefined>> & { readonly unchanged?: Point };
+
+/** Adds an edge for each way that the call can go and that has somewhere to lead. */
+type Connect = (
+  from: Point,
+  targets: Targets,
+  describe: (outcome: Outcome) => WitnessStep,
+  doubt?: Gap,
+) => void;
+
+export function lowerCall(builder: SystemBuilder, place: CallPlace): Connect {
+  const { binding } = place.site;
+  const { model } = builder;
+  const counted = model.invariants
+    .flatMap((invariant) => [
+      invariant.per?.split('.') ?? [],
+      invariant.form === 'sum' ? invariant.argument : [],
+    ])
+    .filter(({ length }) => length > 0);
+  const interest = {
+    contract: binding.contract,
+    isJudged: isJudged(binding, model),
+    counted: counted.map((path) => reference('args', ...path)),
+  };
+  const cases = binding.behaviours && casesFor(builder, binding.behaviours, interest, binding.span);
+  const lowerings = (cases ?? [undefined]).map((one) => new CallLowering(builder, place, one));
+  return (from, targets, describe, doubt = binding.presumed) => {
+    for (const lowering of lowerings) lowering.connect(from, targets, describe, doubt);
+    const mayRefuse = binding.behaviours?.some(({ actions }) =>
+      actions.every(({ when }) => when !== true),
+    );
+    if (mayRefuse && targets.refused)
+      builder.edge(from, targets.refused, [], { shown: describe('refused'), doubt });
+  };
+}
+
+/** The contract as it stands in one case of the code's behaviour. */
+function contractIn({ contract, span }: Binding, taken: Case | undefined): Contract {
+  if (!taken) return contract;
+  const gates = contract.gates.filter(({ restated }) => !restated);
+  if (taken.isApproved) gates.push({ kind: 'approval', span, claimed: false });
+  return { ...contract, gates, establishes: [...(taken.establishes ?? contract.establishes)] };
+}
+
 /** The three ways in which a call can go. A call with no barrier cannot be refused. */
-export class CallLowering {
+class CallLowering {
+  private readonly stores: readonly Step[];
   readonly call: Invocation;
   private readonly prelude: Step[];
 
   constructor(
     private readonly builder: SystemBuilder,
     private readonly place: CallPlace,
+    private readonly taken?: Case,
   ) {
     const { site, names, caller } = place;
     const { binding } = site;
@@ -77,9 +121,7 @@ export class CallLowering {
       if (followed) writes.push({ target: args.at([name]), value: binder.bind(spelt) });
     }
     const summary = place.echo === 'summary';
-    const contract = summary
-      ? { ...binding.contract, gates: [] }
-      : withOutsideFacts(binding.contract, builder.model);
+    const contract = { ...contractIn(binding, taken), ...(summary && { gates: [] }) };
     const { requirements, losses, gains } = bindFacts(
       contract,
       binding.name,
@@ -106,21 +148,38 @@ export class CallLowering {
       losses,
       gains,
     };
-    this.prelude = [...binder.prelude(), { kind: 'write', writes }];
+    const condition = taken ? binder.bind(taken.when) : TRUE;
+    this.stores = storeSteps(taken?.updates ?? [], binder.bind);
+    const tested: Step[] = condition.key === TRUE.key ? [] : [{ kind: 'assume', condition }];
+    this.prelude = [...binder.prelude(), { kind: 'write', writes }, ...tested];
   }
 
-  /** Adds an edge for each outcome that has somewhere to go. */
   connect(
     from: Point,
-    targets: Readonly<Record<Outcome, Point | undefined>>,
+    targets: Targets,
     describe: (outcome: Outcome) => WitnessStep,
-    doubt: Gap | undefined = this.place.site.binding.presumed,
+    given?: Gap,
   ): void {
-    for (const outcome of OUTCOMES) {
-      const to =
-        outcome === 'refused' && this.call.barriers.length === 0 ? undefined : targets[outcome];
+    const { builder, taken } = this;
+    const doubt = given ?? taken?.doubt;
+    if (taken?.outcome === 'refused') {
+      const to = targets.refused ?? targets.unchanged;
       if (to)
-        this.builder.edge(from, to, this.stepsOf(outcome), { shown: describe(outcome), doubt });
+        builder.edge(from, to, [...this.prelude, ...this.stores], {
+          shown: describe('refused'),
+          doubt,
+        });
+      return;
+    }
+    for (const outcome of OUTCOMES) {
+      const isPossible =
+        outcome === 'refused'
+          ? this.call.barriers.length > 0
+          : [outcome, 'runs', undefined].includes(taken?.outcome);
+      const [to, shown] = [targets[outcome], describe(outcome)];
+      const message = taken?.overlaps ? `${shown.message} alongside the next call` : shown.message;
+      if (to && isPossible)
+        builder.edge(from, to, this.stepsOf(outcome), { shown: { ...shown, message }, doubt });
     }
   }
 
@@ -132,7 +191,7 @@ export class CallLowering {
       kind: 'write',
       writes: [{ target, value: outcome === 'ok' ? undefined : NO_RESULT }],
     };
-    const steps = this.prelude.concat(write, call);
+    const steps = this.prelude.concat(write, call, this.stores);
     if (!this.place.caller.context) steps.push({ kind: 'void', rewritten: [target] });
     const flows = this.labelFlows(outcome === 'ok');
     if (flows.length > 0) steps.push({ kind: 'flow', flows });
@@ -158,32 +217,6 @@ export class CallLowering {
     const read = { to: caller.context ?? this.builder.history, from: [], keeps: true, ...produced };
     return caller.context ? [read] : [{ to: result, from: this.call.inputs, ...produced }, read];
   }
-}
-
-/** Code that tests a flag which no tool sets relies on the application to set it, so the gate is a check against the world. */
-function withOutsideFacts(contract: Contract, model: Model): Contract {
-  const isOutside = (gate: Gate): gate is Gate & { kind: 'fact' } =>
-    gate.kind === 'fact' && !gate.claimed && !establishedIn(model).has(gate.fact.name);
-  if (!contract.gates.some(isOutside)) return contract;
-  return {
-    ...contract,
-    gates: contract.gates.map((gate) => (isOutside(gate) ? { ...gate, kind: 'check' } : gate)),
-  };
-}
-
-const established = new WeakMap<Model, Set<string>>();
-
-function establishedIn(model: Model): Set<string> {
-  const names =
-    established.get(model) ??
-    new Set([
-      ...model.events.map(({ fact }) => fact),
-      ...holdingsOf(model).flatMap(({ binding }) =>
-        binding.contract.establishes.map(({ fact }) => fact.name),
-      ),
-    ]);
-  established.set(model, names);
-  return names;
 }
 
 /** A gate may wait for the approval that another one asks for. */

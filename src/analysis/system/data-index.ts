@@ -118,6 +118,7 @@ export class DataIndex {
       for (const variable of condition.variables) this.tests.add(variable, condition);
       this.countingLimit = Math.max(this.countingLimit, limitIn(condition, this.system.state));
     } else if (step.kind === 'call') this.indexRead(edge, position, termsOfCall(step.call));
+    else if (step.kind === 'store') this.indexRead(edge, position, step.fact.keys);
     else if (step.kind === 'flow')
       for (const { from } of step.flows) this.indexRead(edge, position, from);
   }

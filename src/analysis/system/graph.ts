@@ -73,6 +73,10 @@ export type Step =
   /** These have new values, which voids the approval of any call that uses them. */
   | { readonly kind: 'void'; readonly rewritten: readonly Variable[] }
   | { readonly kind: 'event'; readonly fact: string; readonly scope: number }
+  /** Sets or clears one of the code's own flags. Without keys, it is cleared for all. */
+  | { readonly kind: 'store'; readonly fact: BoundFact; readonly value: boolean }
+  /** Another conversation starts. Only these flags, and the counts that all conversations share, stay. */
+  | { readonly kind: 'restart'; readonly kept: ReadonlySet<string> }
   /** A delegate has answered, and its facts go with it. */
   | { readonly kind: 'leave'; readonly scope: number }
   | { readonly kind: 'turn' | 'finish' }

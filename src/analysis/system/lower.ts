@@ -4,6 +4,7 @@ import type { Entry } from '../../model/obligation.js';
 import type { Workflow } from '../../model/workflow.js';
 import { lowerConversation } from './agents.js';
 import { SystemBuilder } from './builder.js';
+import { lowerRestart } from './code-state.js';
 import { serialiseForks } from './forks.js';
 import type { Point, Step } from './graph.js';
 import { System } from './system.js';
@@ -26,6 +27,7 @@ export function lowerEntry(model: Model, entry: Entry): System {
     span,
     reason: `${name} has too many nested branches, delegates or sub-workflows to follow`,
   });
+  lowerRestart(builder, end, start, span);
   serialiseForks(builder);
   return new System(builder, start);
 }

@@ -1,7 +1,8 @@
+import type { Flag } from '../../model/behaviour.js';
 import type { Model } from '../../model/model.js';
 import type { Gap } from '../../model/span.js';
 import { MultiMap } from '../../util/multi-map.js';
-import type { Holder } from '../logic/terms.js';
+import type { Holder, Term } from '../logic/terms.js';
 import type { NodeCopy, PromptFill, SystemBuilder } from './builder.js';
 import { DataIndex } from './data-index.js';
 import {
@@ -25,6 +26,9 @@ export class System {
   readonly fills: readonly PromptFill[];
   readonly reentered: ReadonlyMap<Fork, Gap>;
   readonly truncated?: Gap;
+  readonly flags: ReadonlyMap<string, Flag>;
+  /** By flag: the keys under which steps set or clear it. */
+  readonly storedKeys = new MultiMap<string, Term>();
   /** The edges on which each call is made or refused. */
   readonly calls = new MultiMap<Invocation, Edge>();
   readonly callsOfTool = new MultiMap<string, Invocation>();
@@ -52,6 +56,7 @@ export class System {
       reentered: this.reentered,
       truncated: this.truncated,
     } = builder);
+    this.flags = builder.flags;
     for (const edge of this.edges) for (const step of edge.steps) this.index(edge, step);
   }
 
@@ -74,6 +79,11 @@ export class System {
         this.otherChanges.add(name, edge);
         this.obtainable.add(name);
       }
+    } else if (step.kind === 'store') {
+      const { name, keys } = step.fact;
+      this.otherChanges.add(name, edge);
+      for (const key of keys) this.storedKeys.add(name, key);
+      if (step.value) this.obtainable.add(name);
     } else if (step.kind === 'revoke') {
       for (const name of step.tools?.map(approvalOf) ?? [ANY_APPROVAL])
         this.otherChanges.add(name, edge);

@@ -43,7 +43,7 @@ export function replay(system: System, goal: Goal, trace: Trace): Confirmed | Bl
 
 class Replay {
   private readonly scopes = new Scopes();
-  private readonly history: FactHistory;
+  private history: FactHistory;
   private readonly witness: WitnessStep[] = [];
   private readonly sources = new Map<Label, Note>();
   /** The scope of the last call, which is the only one whose facts count for it. */
@@ -138,6 +138,17 @@ class Replay {
             },
           },
         ]);
+        break;
+      case 'store': {
+        const { name } = step.fact;
+        const keys = step.fact.keys.map((key) => this.valueOf(key, 0));
+        const fact = { name, keys, source: name, since: { calls: 0, turns: 0, time: 0 } };
+        scopes.apply(0, [step.value ? { kind: 'establish', fact } : { kind: 'lose', name, keys }]);
+        break;
+      }
+      case 'restart':
+        scopes.restart(step.kept, this.invariants);
+        this.history = new FactHistory(history.name);
         break;
       case 'leave':
         scopes.leave(step.scope);

@@ -1,3 +1,4 @@
+import type { Invariant } from '../../model/invariant.js';
 import type { Value } from '../../policy/evaluate.js';
 import {
   applyChanges,
@@ -23,6 +24,15 @@ export class Scopes {
     const state = this.states.get(scope) ?? { ...createRunState(), calls, turns, automata };
     this.states.set(scope, state);
     return state;
+  }
+
+  /** A new conversation keeps only these facts, and the counts that all conversations share. */
+  restart(kept: ReadonlySet<string>, invariants: readonly Invariant[]): void {
+    const { facts, approvals, automata } = this.main;
+    for (const name of facts.keys()) if (!kept.has(name)) facts.delete(name);
+    for (const { name, across } of invariants) if (!across) automata.delete(name);
+    approvals.clear();
+    this.lasting.clear();
   }
 
   leave(scope: number): void {

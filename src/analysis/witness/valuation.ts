@@ -5,10 +5,10 @@ import { hasAlternatives } from '../logic/atoms.js';
 import {
   conjunction,
   constant,
+  factReadIn,
   negation,
   operation,
   substitute,
-  factReadIn,
   TRUE,
   valueOf,
   type Term,
@@ -16,7 +16,7 @@ import {
 import type { Check } from '../search/goal.js';
 import type { Trace } from '../search/search.js';
 import type { Choice } from '../search/state.js';
-import type { BoundFact, Invocation } from '../system/graph.js';
+import type { BoundFact, Invocation, Step } from '../system/graph.js';
 import { Blame } from './blame.js';
 import { Constraints } from './constraints.js';
 import { Timeline } from './timeline.js';
@@ -53,6 +53,8 @@ export class Valuation {
         break;
       }
       if (step?.kind === 'assume') this.require(time, step.condition);
+      if (step?.kind === 'store') this.recordStore(time, step);
+
       if (step?.kind === 'call' && step.outcome !== 'refused')
         this.recordCall(time, step.call, step.outcome === 'ok');
     }
@@ -93,6 +95,13 @@ export class Valuation {
     }
   }
 
+  private recordStore(
+    time: number,
+    { fact: { name, keys }, value }: Step & { kind: 'store' },
+  ): void {
+    this.established.add(name, { time, keys, value: constant(value) });
+  }
+
   private recordCall(time: number, call: Invocation, ok: boolean): void {
     for (const { fact, value, when } of ok ? call.gains : []) {
       if (fact.keys.length > 0 || value)
@@ -131,7 +140,7 @@ export class Valuation {
   private matchEarlier(time: number, { name, keys }: BoundFact): void {
     const earlier = this.established
       .of(name)
-      .filter((other) => other.time < time)
+      .filter((other) => other.time < time && other.value?.key !== 'false')
       .reverse();
     earlier.some((other) => {
       const same = keys.map((key, i) =>

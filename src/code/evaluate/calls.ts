@@ -1,11 +1,13 @@
 import { extended } from '../../util/extended.js';
 import { conjunction, disjunction, negate } from '../logic.js';
-import { computed, listValue, nothing, valuesIn } from '../make.js';
+import { anyOfValues, computed, listValue, nothing, unknown, valuesIn } from '../make.js';
 import { isCallOf } from '../origin.js';
-import { argumentOf, booleanOf, isNothing, itemsOf, slotOf } from '../read.js';
+import { argumentOf, booleanOf, isNothing, itemsOf, presentOptionsOf, slotOf } from '../read.js';
+import { CALLED_BACK } from '../trace.js';
 import type { Arguments, CallValue, Option, UnionValue, Value } from '../value.js';
 import { callBuiltin, callBuiltinMethod } from './builtins/index.js';
 import { STRING_METHODS } from './builtins/strings.js';
+import { catching } from './catching.js';
 import { Cells } from './cells.js';
 import { instantiate, isEnum } from './classes.js';
 import { isList } from './collections.js';
@@ -13,41 +15,19 @@ import type { Site } from './engine.js';
 import { callFunction, undecorated, unseenArguments } from './functions.js';
 import { readMember } from './members.js';
 import { isConcrete } from './operators.js';
+import { forEachOption } from './options.js';
+import { isPromise, resolved } from './promises.js';
 import type { Run } from './run.js';
-
-/** Does something for each value that a union may be, on a branch of its own. */
-function forEachOption(
-  run: Run,
-  options: readonly Option[],
-  site: Site,
-  work: (value: Value) => Value,
-): Value {
-  const present = options.filter(({ value }) => !isNothing(value));
-  const [only] = present;
-  const isKeyed = only?.when.some((test) => test.kind === 'operation' && test.operator === '==');
-  if (only && !isKeyed && present.every(({ value }) => value === only.value))
-    return work(only.value);
-  const from = (index: number): Value | undefined => {
-    const option = present[index];
-    if (!option) return undefined;
-    if (index === options.length - 1 && !isKeyed) return work(option.value);
-    const test = conjunction(option.when, site.span);
-    return run.fork(
-      test,
-      site.span,
-      () => work(option.value),
-      () => from(index + 1),
-    );
-  };
-  return from(0) ?? nothing(site.span);
-}
+import { isCode } from './state.js';
 
 export function invoke(run: Run, callee: Value, args: Arguments, site: Site): Value {
   const declared = callee.kind === 'function' && run.engine.declared.symbolFor(callee);
   if (declared) return recordCall(run, declared, args, site);
   switch (callee.kind) {
     case 'union':
-      return forEachOption(run, callee.options, site, (option) => invoke(run, option, args, site));
+      return forEachOption(run, callee.options, site.span, (option) =>
+        invoke(run, option, args, site),
+      );
     case 'function':
       return callFunction(run, callee, args, site);
     case 'class':
@@ -57,6 +37,11 @@ export function invoke(run: Run, callee: Value, args: Arguments, site: Site): Va
       );
     case 'literal':
       return nothing(site.span);
+    case 'state': {
+      const held = run.isExact ? presentOptionsOf(callee.initial).filter(isCode) : [];
+      if (held.length > 0) return invoke(run, anyOfValues(held, site.span), args, site);
+      break;
+    }
     case 'record': {
       const method = slotOf(callee, '__call__')?.value;
       if (method?.kind === 'function')
@@ -69,12 +54,44 @@ export function invoke(run: Run, callee: Value, args: Arguments, site: Site): Va
       break;
     case 'call': {
       const inner = site.decorates ? undefined : wrappedBy(callee, site);
-      if (inner) return invoke(run, inner, args, site);
-      break;
+      if (!inner) break;
+      // The wrapper is code that is not followed, and stands between the caller and the function.
+      if (run.isExact && inner.kind === 'function')
+        run.wrappers.push({ call: callee, moment: run.moment, index: run.events.length });
+      return invoke(run, inner, args, site);
     }
     default:
   }
-  return callBuiltin(run, callee, args, site) ?? recordCall(run, callee, args, site);
+  return (
+    callBuiltin(run, callee, args, site) ??
+    inTransaction(run, callee, args, site) ??
+    recordCall(run, callee, args, site)
+  );
+}
+
+/** `db.transaction(async (tx) => ...)` runs its function once, and gives or throws what that does. */
+function inTransaction(
+  run: Run,
+  callee: Value,
+  { args, keywords }: Arguments,
+  site: Site,
+): Value | undefined {
+  const fn = args.at(0)?.value;
+  const name =
+    callee.kind === 'member'
+      ? callee.name
+      : callee.kind === 'external'
+        ? callee.path.at(-1)
+        : undefined;
+  if (
+    !run.isExact ||
+    fn?.kind !== 'function' ||
+    !/^(\$|with|run)?transaction$/i.test(name ?? '') ||
+    !fn.node.async
+  )
+    return undefined;
+  const call = recordCall(run, callee, { args: [], keywords }, site);
+  return callFunction(run, fn, unseenArguments(fn, [], call), site);
 }
 
 function isSubscriptedType({ of, key }: { of: Value; key?: Value }, { language }: Site): boolean {
@@ -122,7 +139,7 @@ export function invokeMethod(
     !(isList(receiver) && ['map', 'filter', 'forEach'].includes(name))
   ) {
     const options = STRING_METHODS.has(name) ? withUnknownsAsOne(receiver) : receiver.options;
-    return forEachOption(run, options, site, (option) =>
+    return forEachOption(run, options, site.span, (option) =>
       invokeMethod(run, option, name, args, site),
     );
   }
@@ -165,7 +182,11 @@ function usedCall(callee: Value): CallValue | undefined {
   return start.kind === 'call' ? start : undefined;
 }
 
-function recordCall(run: Run, callee: Value, { args, keywords }: Arguments, site: Site): CallValue {
+export function recordCall(run: Run, callee: Value, given: Arguments, site: Site): CallValue {
+  const { keywords } = given;
+  const args = given.args.map((item) =>
+    isPromise(item.value) ? { ...item, value: resolved(item.value) } : item,
+  );
   const { span, language, decorates } = site;
   const last = callee.kind === 'external' ? callee.path.at(-1) : undefined;
   const call: CallValue = {
@@ -187,6 +208,7 @@ function recordCall(run: Run, callee: Value, { args, keywords }: Arguments, site
   if (used && (run.mode !== 'summary' || used.within === run)) used.uses.push(call);
   run.emit({ kind: 'call', call, span, moment: run.moment });
   run.engine.observer.called(run, call);
+  if (!call.construct) call.failure = run.mayThrow(call);
   const wraps = decorates === true || WRAPPER.test(last ?? '');
   if (run.mode === 'summary' && !wraps && !run.engine.isFramework(callee))
     runCallbacks(run, call, site);
@@ -210,11 +232,13 @@ function runCallbacks(run: Run, call: CallValue, site: Site): void {
   for (const fn of valuesIn(call)) {
     if (fn.kind !== 'function') continue;
     const mark = run.mark();
-    run.fork(computed(site.span), site.span, () => {
-      callFunction(run, fn, unseenArguments(fn, [], call), site);
-      run.land(mark, () => true);
-      return undefined;
-    });
+    const work = (): undefined =>
+      void callFunction(run, fn, unseenArguments(fn, [], call), { ...site, awaited: true });
+    run.fork(
+      unknown(CALLED_BACK, site.span, [call]),
+      site.span,
+      () => void catching(run, site.span, work, () => undefined),
+    );
     run.assume(mark.guards);
   }
 }

@@ -31,6 +31,11 @@ export function noteBirth<T extends object>(made: T): T {
   return made;
 }
 
+/** Whether a module made it as it loaded, so that it lasts as long as the process. */
+export function isModuleLevel(made: object): boolean {
+  return birthOf(made) < 0;
+}
+
 export function birthOf(made: object): number {
   return made instanceof Cells ? made.born : (births.get(made) ?? -Infinity);
 }

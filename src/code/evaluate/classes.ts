@@ -6,6 +6,7 @@ import type { Arguments, ClassValue, FunctionValue, RecordValue, Value } from '.
 import { Cells } from './cells.js';
 import type { Site } from './engine.js';
 import { callFunction, decorate, defineFunction, evaluatorIn, undecorated } from './functions.js';
+import { copyOf } from './recall.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 import { christen } from './writes.js';
@@ -106,9 +107,13 @@ function applyFieldDefaults(
   instance: RecordValue,
   { language }: Site,
 ): void {
+  const isModel = originOf(libraryBaseOf(type) ?? type).module === 'pydantic';
   for (const [name, { value, span }] of lineageOf(type)
     .reverse()
     .flatMap(({ fields }) => [...fields])) {
+    // Pydantic copies a default collection for each instance, where a plain class shares it.
+    const copy = isModel ? copyOf(value) : value;
+    if (copy !== value) instance.fields.set(name, { value: copy, span });
     if (!isCallOf(value, ['dataclasses', 'pydantic'], 'field', 'Field', 'PrivateAttr')) continue;
     const factory = argumentOf(value, undefined, 'default_factory');
 

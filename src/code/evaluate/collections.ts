@@ -102,17 +102,17 @@ export function repeat(run: Run, loop: Omit<Loop, 'kind' | 'body'>, body: () => 
   const step: Loop = { kind: 'loop', ...loop, body: trace };
   run.startLoop();
   const enters = loop.test ?? computed(loop.span);
-  const inside = run.arm(loop.test ? [loop.test] : [], () => {
+  const inside = run.arm(loop.test || run.isExact ? [enters] : [], () => {
     run.inside(trace, { loops: [...run.moment.loops, step] }, body);
   });
   if (trace.length > 0) run.trace.push(step);
   const { guards } = run.moment;
   run.join(
     enters,
-    { ...inside, alive: true },
-    run.arm([], () => undefined),
+    { ...inside, alive: run.isExact ? inside.alive : true },
+    run.arm(run.isExact ? [negate(enters)] : [], () => undefined),
   );
-  run.assume(guards);
+  if (!run.isExact) run.assume(guards);
 }
 
 /** Visits each item of a known list, and any element of an unknown one. `item` says how sure the visit is. */

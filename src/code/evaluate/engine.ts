@@ -12,6 +12,7 @@ import type {
 } from '../value.js';
 import type { Budget } from './budget.js';
 import type { Modules } from './modules.js';
+import { Mutations } from './mutations.js';
 import type { Recall } from './recall.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
@@ -22,6 +23,8 @@ export interface Site {
   readonly language: Language;
   readonly construct?: boolean;
   readonly decorates?: boolean;
+  /** The result is awaited at once. */
+  readonly awaited?: boolean;
   /** The object that the callee was read from. */
   readonly self?: Value;
 }
@@ -42,6 +45,7 @@ export interface Engine {
   readonly observer: Observer;
   readonly recall: Recall;
   readonly budget: Budget;
+  readonly mutations: Mutations;
   /** Whether a symbol belongs to a framework that some loader reads. */
   isFramework(value: Value): boolean;
   importsFramework(file: string): boolean;

@@ -1,4 +1,5 @@
 import type { Gap } from '../../model/span.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { positional } from '../make.js';
 import type { ClassExpr, FunctionExpr } from '../tree.js';
 import type { CallValue, ClassValue, FunctionValue, RecordValue } from '../value.js';
@@ -49,11 +50,27 @@ export class Explorer implements Observer {
   private readonly suppliers = new WeakMap<FunctionValue, CallValue>();
   private readonly makers = new WeakMap<object, Run>();
 
-  constructor(private readonly relevant: ReadonlySet<string>) {}
+  /** What the other modules define, in case they come to matter. */
+  private readonly passedOver = new MultiMap<string, Visit>();
+  private readonly relevant: Set<string>;
+
+  constructor(relevant: ReadonlySet<string>) {
+    this.relevant = new Set(relevant);
+  }
+
+  /** Has the next exploration visit a further file. Says whether that is new. */
+  include(file: string): boolean {
+    if (this.relevant.has(file)) return false;
+    this.relevant.add(file);
+    for (const { maker, target } of this.passedOver.of(file)) this.defined(maker, target);
+    return true;
+  }
 
   defined(run: Run, target: Target): void {
-    if (run.mode === 'summary' || !this.relevant.has(target.span.file)) return;
+    const { file } = target.span;
     const visit = { target, maker: run };
+    if (run.mode === 'module' && !this.relevant.has(file)) this.passedOver.add(file, visit);
+    if (run.mode === 'summary' || !this.relevant.has(file)) return;
     const visits = this.known.get(target.node) ?? new Map<object, Visit>();
     if (visits.has(identityOf(target))) return;
     this.known.set(target.node, visits.set(identityOf(target), visit));
@@ -97,6 +114,13 @@ export class Explorer implements Observer {
     if (run.of && run.engine.isFramework(call.callee)) this.builders.add(run.of.node);
     for (const { value } of call.args)
       if (value.kind === 'function') this.suppliers.set(value, call);
+  }
+
+  /** The function of this text that a run made, if it made just one. */
+  closureIn(run: object, { node }: FunctionValue): FunctionValue | undefined {
+    const made = [...(this.known.get(node)?.values() ?? [])].filter(({ maker }) => maker === run);
+    const target = made.length === 1 ? made[0]?.target : undefined;
+    return target?.kind === 'function' ? target : undefined;
   }
 
   private descendsFrom(run: Run, ancestor: Run): boolean {

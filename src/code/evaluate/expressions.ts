@@ -1,5 +1,6 @@
 import type { Span } from '../../model/span.js';
-import { conditionOf, conjunction, isObjectCall, negate, noteTested } from '../logic.js';
+import { pathOf } from '../flow.js';
+import { conjunction, isObjectCall, negate, noteTested } from '../logic.js';
 import {
   computed,
   keyOf,
@@ -7,6 +8,7 @@ import {
   literalValue,
   nothing,
   operation,
+  positional,
   recordValue,
   stringValue,
   unknown,
@@ -19,6 +21,7 @@ import type {
   ComprehensionExpr,
   Entry,
   Expr,
+  IndexExpr,
   Spread,
   UnaryExpr,
 } from '../tree.js';
@@ -26,26 +29,25 @@ import type { Item, RecordValue, Value } from '../value.js';
 import { sliceOf } from './builtins/lists.js';
 import { invoke, invokeMethod } from './calls.js';
 import { callSuper, defineClass } from './classes.js';
-import {
-  forEachItem,
-  iterated,
-  manyLike,
-  occupancyOf,
-  setField,
-  spreadInto,
-} from './collections.js';
+import { forEachItem, iterated, manyLike, setField, spreadInto } from './collections.js';
 import { decorate, defineFunction } from './functions.js';
 import { byKey, readMember } from './members.js';
 import { lookUp } from './names.js';
+import { contains } from './operators.js';
 import { bindPattern } from './patterns.js';
-import { isUnawaited, notePromise } from './promises.js';
+import { settle } from './promises.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
-import { combine } from './short-circuit.js';
-import { currentContents, noteWrite } from './state.js';
-import { christen } from './writes.js';
+import { combine, testOf } from './short-circuit.js';
+import { noteWrite } from './state.js';
+import { christen, targetOf } from './writes.js';
 
 export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
+  const value = evaluatePlain(run, expr, scope);
+  return expr.awaited ? settle(run, value, expr.span) : value;
+}
+
+function evaluatePlain(run: Run, expr: Expr, scope: Scope): Value {
   run.steps++;
   const { span } = expr;
   const sub = (part: Expr): Value => evaluate(run, part, scope);
@@ -67,7 +69,7 @@ export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
     case 'member':
       return readMember(run, sub(expr.object), { name: expr.name, optional: expr.optional, span });
     case 'index':
-      return readMember(run, sub(expr.object), byKey(sub(expr.index), span, expr.optional));
+      return evaluateIndex(run, expr, scope);
     case 'slice':
       return sliceOf(sub(expr.object), expr.from && sub(expr.from), expr.to && sub(expr.to), span);
     case 'call':
@@ -83,7 +85,11 @@ export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
     case 'unary':
       return evaluateUnary(run, expr, scope);
     case 'binary':
-      return combine(run, expr.operator, sub(expr.left), () => sub(expr.right), { scope, span });
+      return combine(run, expr.operator, sub(expr.left), () => sub(expr.right), {
+        scope,
+        span,
+        strict: expr.strict,
+      });
     case 'conditional':
       return (
         run.fork(
@@ -100,7 +106,8 @@ export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
     case 'import':
       return evaluateImport(run, sub(expr.specifier), expr.require === true, scope, span);
     case 'yield':
-      if (expr.value) scope.frame?.yielded.push(sub(expr.value));
+      scope.frame?.onYield?.(expr.value ? sub(expr.value) : nothing(span));
+      if (expr.value && !scope.frame?.onYield) scope.frame?.yielded.push(sub(expr.value));
       return computed(span);
     case 'opaque':
       return unknown(`it is ${expr.what}`, span, expr.parts.map(sub));
@@ -108,12 +115,38 @@ export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
 }
 
 export function evaluateTest(run: Run, expr: Expr, scope: Scope): Value {
-  const value = evaluate(run, expr, scope);
-  if (isUnawaited(run, expr, scope)) return literalValue(true, expr.span);
-  const { language } = scope;
-  const tested =
-    language === 'python' ? (occupancyOf(value) ?? currentContents(run, value)) : value;
-  return noteTested(conditionOf(tested, language), expr.span);
+  return noteTested(testOf(run, evaluate(run, expr, scope), scope.language), expr.span);
+}
+
+function evaluateIndex(
+  run: Run,
+  { object, index, optional, span }: IndexExpr,
+  scope: Scope,
+): Value {
+  const [container, key] = [evaluate(run, object, scope), evaluate(run, index, scope)];
+  const value = readMember(run, container, byKey(key, span, optional));
+  // Python code may test for a key by catching the error.
+  const isCaught = run.isExact && scope.language === 'python' && run.moment.attempts.length > 0;
+  if (
+    isCaught &&
+    pathOf(value).root.kind === 'state' &&
+    !(container.kind === 'record' && container.fallback) &&
+    key.kind !== 'literal'
+  ) {
+    const error: Value = {
+      kind: 'external',
+      module: '',
+      path: ['KeyError'],
+      language: 'python',
+      span,
+    };
+    run.fork(
+      negate(contains(run, container, key, span)),
+      span,
+      () => void run.exit('throw', error, span),
+    );
+  }
+  return value;
 }
 
 function evaluateItems(run: Run, items: readonly (Expr | Spread)[], scope: Scope): Item[] {
@@ -144,7 +177,12 @@ function evaluateEntries(
 
 function evaluateCall(run: Run, expr: CallExpr, scope: Scope): Value {
   const { callee, span, construct } = expr;
-  const site = { span, construct: construct ? true : undefined, language: scope.language };
+  const site = {
+    span,
+    construct: construct ? true : undefined,
+    language: scope.language,
+    awaited: expr.awaited,
+  };
   const start = callee.kind === 'member' ? callee.object : callee;
   const target = evaluate(run, start, scope);
   const args = {
@@ -189,9 +227,8 @@ function evaluateDelete(run: Run, operand: Expr, scope: Scope): Value {
     operand.kind === 'member'
       ? { name: operand.name, span }
       : byKey(evaluate(run, operand.index, scope), span);
-  const target = readMember(run, object, access);
-  if (target.kind === 'member' || target.kind === 'state')
-    noteWrite(run, target, nothing(span), span);
+  const target = targetOf(run, object, access);
+  if (target) noteWrite(run, target, nothing(span), span, { removes: true });
   if (object.kind === 'record' && access.name !== undefined)
     run.write(object.fields, access.name, undefined);
   // A null hides the option of that name which the call was given.
@@ -212,13 +249,16 @@ function evaluateAssignment(
   else {
     const before = evaluate(run, target, scope);
     if (operator === '+' && before.kind === 'list') {
-      run.add(before, iterated(run, given(), span));
+      invokeMethod(run, before, 'extend', positional(span, given()), {
+        span,
+        language: scope.language,
+      });
       return before;
     }
     value = combine(run, operator, before, given, { scope, span });
   }
   if (run.alive) bindPattern(run, target, value, { scope, declares: false, span });
-  notePromise(run, target, expr, scope);
+
   return value;
 }
 

@@ -23,9 +23,11 @@ import type {
 } from '../value.js';
 import type { Engine, Site } from './engine.js';
 import { bindPattern, withFallback } from './patterns.js';
+import { defer, settle } from './promises.js';
 import { outcomesOf } from './returns.js';
 import { Run, TOO_MANY_CALLS } from './run.js';
-import type { Scope } from './scope.js';
+import type { Frame, Scope } from './scope.js';
+import { surveyOf } from './survey.js';
 import { writeMember } from './writes.js';
 
 const MAX_DEPTH = 16;
@@ -162,7 +164,21 @@ function fromUnreadKeywords({ keywords }: Arguments, name: string | undefined, s
 }
 
 /** Runs a function's body in the current trace, and gives what it returns. */
-export function enter(run: Run, fn: FunctionValue, args: Arguments): Value {
+export function enter(
+  run: Run,
+  fn: FunctionValue,
+  args: Arguments,
+  onYield?: Frame['onYield'],
+): Value {
+  // The outermost function's returns lead nowhere, so nothing is kept for them.
+  const result =
+    run.moment.helpers.length === 0
+      ? runBody(run, fn, args, onYield)
+      : run.within('function', () => runBody(run, fn, args, onYield));
+  return fn.node.async || run.moment.helpers.length === 0 ? settle(run, result, fn.span) : result;
+}
+
+function runBody(run: Run, fn: FunctionValue, args: Arguments, onYield?: Frame['onYield']): Value {
   const { node, self, owner } = fn;
   const outer = node.arrow || (fn.language === 'python' && !owner) ? fn.scope.frame : undefined;
   const yielded: Value[] = [];
@@ -170,6 +186,7 @@ export function enter(run: Run, fn: FunctionValue, args: Arguments): Value {
     self: outer?.self ?? self,
     owner: owner ?? outer?.owner,
     yielded,
+    onYield,
   });
   run.engine.observer.entered(run, fn);
   const mark = run.mark();
@@ -202,23 +219,57 @@ function recurses(run: Run, fn: FunctionValue, args: readonly Value[]): boolean 
 }
 
 /** Follows a call of one of the project's functions. */
-export function callFunction(run: Run, fn: FunctionValue, given: Arguments, { span }: Site): Value {
+export function callFunction(
+  run: Run,
+  fn: FunctionValue,
+  given: Arguments,
+  { span, awaited }: Site,
+): Value {
+  if (run.isExact && fn.role === 'context') {
+    const manager = computed(span, ...valuesIn(given));
+    generators.set(manager, (onYield) => void follow(run, fn, given, span, onYield));
+    return manager;
+  }
+  const work = (): Value => callNow(run, fn, given, span);
+  if (!fn.node.async || awaited || surveyOf(fn.node).generators.has(fn.node)) return work();
+  return defer(run, span, work, run.isExact && fn.language === 'python', valuesIn(given));
+}
+
+/** Runs a context manager's function, with the block to run at its `yield`. */
+export type Manager = (onYield: (value: Value) => void) => void;
+
+/** What calling such a function gives in an exact run. */
+export const generators = new WeakMap<Value, Manager>();
+
+function callNow(run: Run, fn: FunctionValue, given: Arguments, span: Span): Value {
   const args = valuesIn(given);
   if (recurses(run, fn, args)) return unknown('it is the result of a recursive call', span, args);
   run.reach(fn.span.file);
   if (run.exhausted || run.moment.helpers.length >= MAX_DEPTH) {
     run.gaps.push({ span, reason: TOO_MANY_CALLS });
-    return unknown(TOO_MANY_CALLS, span, args);
+    const skipped = unknown(TOO_MANY_CALLS, span, args);
+    // For a proof it is a call like any other that is not read.
+    return run.isExact
+      ? run.engine.invoke(run, skipped, given, { span, language: fn.language })
+      : skipped;
   }
   return run.engine.recall.call(run, fn, given, () => follow(run, fn, given, span));
 }
 
-function follow(run: Run, fn: FunctionValue, given: Arguments, span: Span): Value {
+function follow(
+  run: Run,
+  fn: FunctionValue,
+  given: Arguments,
+  span: Span,
+  onYield?: Frame['onYield'],
+): Value {
   const { helpers } = run.moment;
   const body: Step[] = [];
   const helper: Helper = { kind: 'helper', span, callee: fn, args: valuesIn(given), body };
   const before = run.events.length;
-  const result = run.inside(body, { helpers: [...helpers, helper] }, () => enter(run, fn, given));
+  const result = run.inside(body, { helpers: [...helpers, helper] }, () =>
+    enter(run, fn, given, onYield),
+  );
   helper.result = result;
   if (run.events.length > before || booleanOf(result) === true) run.trace.push(helper);
   return result;

@@ -21,13 +21,16 @@ export type Written = Pick<Writes, 'size' | 'get' | 'each'>;
 /** Most branches write nothing that outlives them. */
 export const NOTHING_WRITTEN: Written = new Writes();
 
-function put(store: Store, key: string, slot: Slot | undefined): void {
-  if (slot) store.set(key, slot);
-  else store.delete(key);
+/** The stores as they were at an exit, kept up by copying what is overwritten later. */
+export interface Snapshot {
+  readonly writes: Writes;
+  /** Stores that are younger than this are gone by the time that the exit lands. */
+  readonly since: number;
 }
 
 /** Remembers what a branch overwrites, so that the other branch can start from the same state. */
 export class Journal {
+  readonly snapshots = new Set<Snapshot>();
   private readonly layers: { readonly since: number; before: Writes | undefined }[] = [];
 
   get depth(): number {
@@ -47,7 +50,15 @@ export class Journal {
     const layer = this.layers.at(-1);
     if (layer && this.predates(store))
       (layer.before ??= new Writes()).note(store, key, store.get(key));
-    put(store, key, slot);
+    this.put(store, key, slot);
+  }
+
+  private put(store: Store, key: string, slot: Slot | undefined): void {
+    const born = birthOf(store);
+    for (const { writes, since } of this.snapshots)
+      if (born < since) writes.note(store, key, store.get(key));
+    if (slot) store.set(key, slot);
+    else store.delete(key);
   }
 
   /** Undoes the innermost layer, and gives what it had written. */
@@ -57,7 +68,7 @@ export class Journal {
     const after = new Writes();
     for (const [store, key, slot] of before.each()) {
       after.note(store, key, store.get(key));
-      put(store, key, slot);
+      this.put(store, key, slot);
     }
     return after;
   }

@@ -1,6 +1,7 @@
+import { negate } from '../logic.js';
 import { computed, listValue, literalValue, memberValue, unknown } from '../make.js';
-import { booleanOf, itemsOf, numberOf } from '../read.js';
 import { isToolCalls } from '../pending.js';
+import { booleanOf, itemsOf, numberOf } from '../read.js';
 import { LOOP_VARIABLE, type ExitEvent } from '../trace.js';
 import type { ForEachStatement, Statement, WhileStatement } from '../tree.js';
 import type { Value } from '../value.js';
@@ -23,7 +24,11 @@ function executeRound(run: Run, body: readonly Statement[], scope: Scope): void 
 
 /** A counter or flag that the body assigns may hold anything by the time a round starts. */
 function forgetAssigned(run: Run, loop: ForEachStatement | WhileStatement, scope: Scope): void {
-  for (const name of surveyOf(loop).assigned) {
+  const { assigned, reads } = surveyOf(loop);
+  // One that is only written holds what some round gave it, and the round that is evaluated stands for that one.
+  const unread = [...assigned].filter((name) => !reads.get(name));
+  for (const name of assigned) {
+    if (run.isExact && unread.length === 1 && unread[0] === name) continue;
     const variables = scope.holderOf(name)?.variables;
     const slot = variables?.get(name);
     if (
@@ -73,6 +78,7 @@ export function executeForEach(run: Run, loop: ForEachStatement, outer: Scope): 
       visit(value);
     });
   }
+  if (run.alive) run.engine.execute(run, loop.otherwise ?? [], outer);
   run.land(mark, isBreak);
 }
 
@@ -98,9 +104,40 @@ function walkKnownList(run: Run, { test, update, body }: WhileStatement, outer: 
   return true;
 }
 
+/** One round stands for the last: it starts from anything that earlier ones may leave, and ends with the test false. */
+function executeLastRound(run: Run, loop: WhileStatement, outer: Scope): void {
+  const { body, update, span } = loop;
+  const holds = (): Value =>
+    loop.test ? evaluateTest(run, loop.test, outer) : literalValue(true, span);
+  const mark = run.mark();
+  const first = holds();
+  if (booleanOf(first) !== false) {
+    repeat(run, { span, test: first }, () => {
+      forgetAssigned(run, loop, outer);
+      executeRound(run, body, outer.block());
+      if (update && run.alive) evaluate(run, update, outer);
+      // A run that goes round again is told by a later round, unless it never stops.
+      const again = run.alive && surveyOf(loop).assigned.size > 0 ? holds() : first;
+      if (booleanOf(again) === true) run.alive = false;
+      else if (again !== first) run.assume([...run.moment.guards, negate(again)]);
+    });
+    if (
+      booleanOf(first) === true &&
+      run.alive &&
+      loop.test?.kind !== 'binary' &&
+      loop.test?.kind !== 'unary' &&
+      loop.test?.kind !== 'name'
+    )
+      run.alive = false;
+  }
+  if (run.alive) run.engine.execute(run, loop.otherwise ?? [], outer);
+  run.land(mark, isBreak, true);
+}
+
 export function executeWhile(run: Run, loop: WhileStatement, outer: Scope): void {
   const { body, update, span } = loop;
   if (walkKnownList(run, loop, outer)) return;
+  if (run.isExact) return executeLastRound(run, loop, outer);
   forgetAssigned(run, loop, outer);
   const written = loop.test && evaluateTest(run, loop.test, outer);
   const isEndless = !written || booleanOf(written) === true;
@@ -113,5 +150,6 @@ export function executeWhile(run: Run, loop: WhileStatement, outer: Scope): void
   });
   // Only a `break` leads on from an endless loop, so what held there holds after it.
   if (isEndless) run.alive = false;
+  else run.engine.execute(run, loop.otherwise ?? [], outer);
   run.land(mark, isBreak, isEndless);
 }

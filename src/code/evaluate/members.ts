@@ -12,7 +12,7 @@ import {
   stringValue,
   union,
 } from '../make.js';
-import { isNothing, numberOf, optionsOf, slotOf, stringOf } from '../read.js';
+import { isNothing, numberOf, optionsOf, presentOptionsOf, slotOf, stringOf } from '../read.js';
 import type {
   CallValue,
   ClassValue,
@@ -23,11 +23,21 @@ import type {
   Value,
 } from '../value.js';
 import { pathMember } from './builtins/paths.js';
+import { tick } from './cells.js';
 import { lengthOf } from './collections.js';
 import { standsForTable } from './models.js';
 import { equals } from './operators.js';
+import { isPromise } from './promises.js';
 import type { Run } from './run.js';
-import { currentContents, isChanging, readShared, stateValue } from './state.js';
+import {
+  contentsOf,
+  currentContents,
+  isCallable,
+  isChanging,
+  isCode,
+  readShared,
+  stateValue,
+} from './state.js';
 
 /** One reading of a member. `key` is set when it is written with brackets. */
 export interface Access {
@@ -52,6 +62,14 @@ const ECHOED_OPTIONS = new Set([
 ]);
 
 export function readMember(run: Run, object: Value, access: Access): Value {
+  if (object.kind === 'state' && run.isExact) {
+    // A client or service that is kept in a variable still has its methods.
+    const held = presentOptionsOf(object.initial).filter(
+      (one) => isCode(one) || (one.kind === 'record' && access.name !== undefined),
+    );
+    const read = held.map((one) => readMember(run, one, access)).find(isCode);
+    if (read) return read;
+  }
   if (object.kind === 'union') {
     const present = object.options.filter(({ value }) => access.optional || !isNothing(value));
     const read = present.map(({ value, when }) => ({
@@ -67,7 +85,7 @@ export function readMember(run: Run, object: Value, access: Access): Value {
     }));
     return union(read, access.span);
   }
-  return knownMember(run, object, access) ?? { kind: 'member', of: object, ...access };
+  return knownMember(run, object, access) ?? { kind: 'member', of: object, ...access, at: tick() };
 }
 
 function moduleMember(run: Run, file: string, name: string, span: Span): Value | undefined {
@@ -75,14 +93,16 @@ function moduleMember(run: Run, file: string, name: string, span: Span): Value |
   const value = modules.exportOf(file, name, span);
   const variables = modules.variablesOf(file);
   if (!value || !variables) return value;
-  const read = readShared(run, variables, 'variables', name, value, span);
+  const cell = { holder: variables, key: name };
+  const read = readShared(run, cell, 'variables', value, span);
   // Other modules assign it as a field: `config.AUTO = True`.
-  return read === value ? readShared(run, variables, 'fields', name, value, span) : read;
+  return read === value ? readShared(run, cell, 'fields', value, span) : read;
 }
 
 function knownMember(run: Run, object: Value, access: Access): Value | undefined {
   const { name, span } = access;
   if (object.kind === 'literal') return access.optional ? nothing(span) : undefined;
+  if (run.isExact && isPromise(object)) return nothing(span);
   if (object.kind === 'list') return listMember(run, object, access);
   if (name === undefined)
     return object.kind === 'record' ? anyField(run, object, access) : undefined;
@@ -114,7 +134,7 @@ export function isExact({ items }: ListValue): boolean {
 
 function listMember(run: Run, list: ListValue, access: Access): Value | undefined {
   const contents = currentContents(run, list);
-  if (contents !== list) return { kind: 'member', of: contents, ...access };
+  if (contents !== list) return { kind: 'member', of: contents, ...access, at: tick() };
   const exact = isExact(list) && !isChanging(run, list);
   if (access.name === 'length' || access.name === 'size') {
     return exact ? literalValue(list.items.length, access.span) : lengthOf(list, access.span);
@@ -142,6 +162,7 @@ function recordMember(
   access: Access,
 ): Value | undefined {
   const { span } = access;
+  const cell = { holder: record.fields, owner: record, key: name };
   const own = record.fields.get(name);
   const slot = own ?? slotOf(record.instanceOf, name);
   if (slot?.value.kind === 'function') {
@@ -150,17 +171,27 @@ function recordMember(
   }
   if (slot) {
     const value = slot.only ? choose(slot.only, slot.value, nothing(span)) : slot.value;
-    return readShared(run, record.fields, 'fields', name, value, span);
+
+    return readShared(run, cell, 'fields', value, span);
+  }
+  if (run.isExact) {
+    if (name === 'length' || name === 'size') {
+      const contents = currentContents(run, record);
+      if (contents !== record) return { kind: 'member', of: contents, ...access, at: tick() };
+    }
+    const absent = readShared(run, cell, 'fields', record.fallback ?? nothing(span), span);
+    const isPlain = !record.base && !record.instanceOf && record.rest.length === 0;
+    if (absent.kind === 'state' && (isPlain || run.engine.mutations.changes(cell))) return absent;
   }
   if (record.base) return callMember(run, record.base, name, span);
   const [only, ...more] = record.rest;
   if (only && more.length === 0 && !only.key) return readMember(run, only.value, access);
   if (only) return undefined;
-  if (isChanging(run, record)) return stateValue(name, nothing(span), span);
+  if (isChanging(run, record)) return stateValue(cell, nothing(span), span);
   // An instance may be given fields by code that is out of view.
   return record.instanceOf && !run.engine.modules.changed.fields.has(name)
     ? undefined
-    : readShared(run, record.fields, 'fields', name, nothing(span), span);
+    : readShared(run, cell, 'fields', nothing(span), span);
 }
 
 function bind(
@@ -182,7 +213,10 @@ function classMember(run: Run, type: ClassValue, name: string, span: Span): Valu
   if (name === '__name__' && type.name) return stringValue(type.name, type.node.nameSpan ?? span);
   const value = slotOf(type, name)?.value;
   if (value?.kind !== 'function')
-    return value && readShared(run, type.fields, 'fields', name, value, span);
+    return (
+      value &&
+      readShared(run, { holder: type.fields, owner: type, key: name }, 'fields', value, span)
+    );
   return value.language === 'python' && value.role !== 'class'
     ? value
     : bind(run, value, type, span);
@@ -241,6 +275,13 @@ function holdsCode(value: Value, depth = 0): boolean {
   );
 }
 
+function isData({ fields, instanceOf }: RecordValue): boolean {
+  const hasMethods = [...(instanceOf?.fields.values() ?? [])].some(
+    ({ value }) => value.kind === 'function',
+  );
+  return !hasMethods && ![...fields.values()].some(({ value }) => isCallable(value));
+}
+
 function isText(value: Value): boolean {
   return value.kind === 'list'
     ? value.items.every((item) => item.value.kind === 'string')
@@ -251,8 +292,15 @@ function isText(value: Value): boolean {
 function anyField(run: Run, record: RecordValue, { key, span }: Access): Value | undefined {
   const contents = currentContents(run, record);
   if (key === undefined) return undefined;
-  if (contents !== record) return memberValue(contents, key, span);
   const slots = [...record.fields.values(), ...record.rest];
+  // For a proof, an entry of a table of data is the record of its key, whatever the table holds today.
+  const isStore =
+    run.isExact &&
+    run.isShared(record.fields) &&
+    slots.length > 0 &&
+    slots.every(({ value }) => value.kind === 'record' && isData(value));
+  if (contents !== record || isStore)
+    return { ...memberValue(contentsOf(record, span), key, span), at: tick() };
   const isTable =
     slots.some(({ value }) => holdsCode(value)) ||
     (!isChanging(run, record) && slots.every(({ value }) => isText(value)));

@@ -10,7 +10,7 @@ export function lookUp(run: Run, { name, span }: NameExpr, scope: Scope): Value 
   const variables = scope.holderOf(name)?.variables;
   const value = variables?.get(name)?.value;
   if (variables && value)
-    return readShared(run, variables, 'variables', name, narrow(run, value), span);
+    return readShared(run, { holder: variables, key: name }, 'variables', narrow(run, value), span);
   if (name === 'this' || name === 'super') return scope.frame?.self ?? computed(span);
   if (name === 'undefined') return nothing(span);
   const { file, language } = scope;

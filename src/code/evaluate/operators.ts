@@ -14,9 +14,11 @@ import { isNothing, itemsOf, numberOf, optionsOf, slotOf, stringOf } from '../re
 import { flatten, HOLE, piecesOf, rewrite, stringFrom } from '../strings.js';
 import type { BinaryOperator } from '../tree.js';
 import type { ClassValue, RecordValue, StringValue, Value } from '../value.js';
+import { tick } from './cells.js';
 import { anyElementOf, quantify } from './collections.js';
+import { isPromise } from './promises.js';
 import type { Run } from './run.js';
-import { isChanging, stateValue } from './state.js';
+import { cellOf, contentsOf, isChanging, stateValue } from './state.js';
 
 const ON_NUMBERS = new Map<BinaryOperator, (a: number, b: number) => number | boolean>([
   ['+', (a, b) => a + b],
@@ -55,10 +57,13 @@ export function isConcrete(value: Value): boolean {
   return CONCRETE.has(value.kind) || isObjectCall(value);
 }
 
-export function equals(left: Value, right: Value, span: Span): Value {
-  if (left.kind === 'union') return testEach(left, (option) => equals(option, right, span));
-  if (right.kind === 'union') return testEach(right, (option) => equals(left, option, span));
-  if (isSame(left, right) || (isNothing(left) && isNothing(right))) return literalValue(true, span);
+export function equals(left: Value, right: Value, span: Span, strict = false): Value {
+  if (left.kind === 'union') return testEach(left, (option) => equals(option, right, span, strict));
+  if (right.kind === 'union')
+    return testEach(right, (option) => equals(left, option, span, strict));
+  if (isSame(left, right) || (!strict && isNothing(left) && isNothing(right)))
+    return literalValue(true, span);
+  if (isPromise(left) || isPromise(right)) return literalValue(false, span);
   const mayMatch =
     !isConcrete(left) ||
     !isConcrete(right) ||
@@ -67,13 +72,13 @@ export function equals(left: Value, right: Value, span: Span): Value {
     (left.kind === 'string' &&
       right.kind === 'string' &&
       [left, right].some((text) => stringOf(text) === undefined));
-  return mayMatch ? operation('==', [left, right], span) : literalValue(false, span);
+  return mayMatch ? { ...operation('==', [left, right], span), strict } : literalValue(false, span);
 }
 
 export function contains(run: Run, container: Value, wanted: Value, span: Span): Value {
   if (container.kind === 'union')
     return testEach(container, (option) => contains(run, option, wanted, span));
-  const undecided = operation('in', [wanted, container], span);
+  const undecided = { ...operation('in', [wanted, container], span), at: tick() };
   if (container.kind === 'string') {
     const [flat, part] = [flatten(container), stringOf(wanted)];
     const decided = part !== undefined && (flat.includes(part) || !flat.includes(HOLE));
@@ -81,7 +86,7 @@ export function contains(run: Run, container: Value, wanted: Value, span: Span):
   }
   if (container.kind !== 'list' && container.kind !== 'record') return undecided;
   if (isChanging(run, container)) {
-    return operation('in', [wanted, stateValue(container.name ?? '', container, span)], span);
+    return { ...undecided, operands: [wanted, contentsOf(container, span)] };
   }
   if (container.kind === 'record') return hasKey(run, container, wanted, span) ?? undecided;
   const tests = container.items.map(({ value, spread, maybe }) => {
@@ -100,8 +105,11 @@ function hasKey(run: Run, record: RecordValue, wanted: Value, span: Span): Value
   if (slot) return slot.only ?? literalValue(true, span);
   if (record.rest.length > 0 || record.base) return undefined;
   if (key !== undefined) {
-    const mayBeSet = run.isShared(record.fields) && run.engine.modules.changed.fields.has(key);
-    return mayBeSet ? stateValue(key, literalValue(false, span), span) : literalValue(false, span);
+    const mayBeSet =
+      !run.isExact && run.isShared(record.fields) && run.engine.modules.changed.fields.has(key);
+    return mayBeSet
+      ? stateValue(cellOf(record, key), literalValue(false, span), span)
+      : literalValue(false, span);
   }
   const names = [...record.fields].map(([name, field]) => stringValue(name, field.span));
   return disjunction(
@@ -171,6 +179,7 @@ export function applyOperator(
   left: Value,
   right: Value,
   span: Span,
+  strict = false,
 ): Value {
   const [a, b] = [numberOf(left), numberOf(right)];
   const onNumbers =
@@ -179,8 +188,11 @@ export function applyOperator(
   const nonZero = left.kind === 'unknown' ? conditionOf(left, 'python') : left;
   const isNonZero = nonZero === left ? undefined : ZERO_TESTS.get(`${operator}${String(b)}`);
   if (isNonZero !== undefined) return isNonZero ? nonZero : negate(nonZero);
-  if (operator === '==') return equals(left, right, span);
-  if (operator === '!=') return negate(equals(left, right, span));
+  if (operator === '==' || operator === '!=') {
+    const test = equals(left, right, span, strict);
+    if (run.isExact) run.tests.push(test, ...[left, right].filter(isPromise));
+    return operator === '==' ? test : negate(test);
+  }
   if (operator === 'in') return contains(run, right, left, span);
   if (operator === 'instanceof') return isInstance(left, right, span);
   if (operator === '%' && left.kind === 'string') return interpolate(left, right);

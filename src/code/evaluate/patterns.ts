@@ -5,6 +5,7 @@ import type { Expr, ListPattern, NameExpr, Pattern, RecordPattern } from '../tre
 import type { Value } from '../value.js';
 import { spreadInto } from './collections.js';
 import { byKey, readMember } from './members.js';
+import { equals } from './operators.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 import { noteWrite, stateValue } from './state.js';
@@ -48,7 +49,12 @@ function bindName(run: Run, { name, span }: NameExpr, value: Value, binding: Bin
   if (name !== 'default') christen(value, name);
   const { variables } = declares ? scope : scope.targetOf(name);
   if (run.isShared(variables))
-    noteWrite(run, stateValue(name, nothing(span), span), value, binding.span);
+    noteWrite(
+      run,
+      stateValue({ holder: variables, key: name }, nothing(span), span),
+      value,
+      binding.span,
+    );
   run.write(variables, name, { value, span });
 }
 
@@ -123,6 +129,10 @@ export function withFallback(
   if (run.mode === 'visit' && isFromUnseenCaller(value)) {
     const given = evaluate();
     if (isSubstantial(given)) return given;
+  }
+  if (run.isExact && (value.kind === 'state' || value.kind === 'member')) {
+    const isAbsent = equals(value, nothing(value.span), value.span, true);
+    return run.fork(isAbsent, value.span, evaluate, () => value) ?? value;
   }
   if (value.kind !== 'member') return value;
   // Any other default could have effects, which happen only when it is needed.

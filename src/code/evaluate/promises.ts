@@ -1,34 +1,100 @@
-import { originOf } from '../origin.js';
-import type { Expr, Pattern } from '../tree.js';
-import type { Slot } from '../value.js';
-import type { Run } from './run.js';
-import type { Scope } from './scope.js';
+import type { Span } from '../../model/span.js';
+import { once } from '../../util/memoize.js';
+import { literalValue, nothing, unknown } from '../make.js';
+import { optionsOf } from '../read.js';
+import type { Deferred, Settlement, UnknownValue, Value } from '../value.js';
+import { catching } from './catching.js';
+import { forEachOption } from './options.js';
+import { Run } from './run.js';
 
-/** Variables that were given a promise. Each holds what it resolves to, since that is how it is nearly always used. */
-const promised = new WeakSet<Slot>();
-
-const ASKS_BY_PROMISE = /^(@inquirer\/|inquirer$|enquirer$|prompts$)/;
-
-function slotNamed(name: string, scope: Scope): Slot | undefined {
-  return scope.holderOf(name)?.variables.get(name);
+export function isPromise(value: Value): value is UnknownValue & { promise: Deferred } {
+  return value.kind === 'unknown' && value.promise !== undefined;
 }
 
-/** Whether the expression that was just evaluated is the promise of an async function or a question, with no `await`. */
-export function isUnawaited(run: Run, expr: Expr, scope: Scope): boolean {
-  if ((expr.kind !== 'call' && expr.kind !== 'name') || expr.awaited) return false;
-  if (expr.kind === 'name') {
-    const slot = slotNamed(expr.name, scope);
-    return slot !== undefined && promised.has(slot);
+/** The promise of some work, which keeps what the work throws until it is awaited. A coroutine waits to be started. */
+export function defer(
+  run: Run,
+  span: Span,
+  work: () => Value,
+  isLazy = false,
+  from: readonly Value[] = [],
+): Value {
+  const start = once((): Settlement => {
+    const none = literalValue(false, span);
+    const caught = catching(
+      run,
+      span,
+      () => settle(run, work(), span),
+      () => undefined,
+    );
+    return {
+      value: caught.value ?? nothing(span),
+      rejected: caught.failed ?? none,
+      error: caught.error,
+    };
+  });
+  const sources = isLazy ? from : [start().value, ...from];
+  return { ...unknown('it is a promise that is not awaited', span, sources), promise: { start } };
+}
+
+/** What awaiting a value gives. */
+export function settle(run: Run, value: Value, span: Span): Value {
+  if (value.kind === 'call') {
+    // Its error comes only now.
+    if (!value.awaited && value.within === run && run.trace.at(-1)?.span !== value.span)
+      run.mayThrow(value);
+    value.awaited = true;
   }
-  const last = run.trace.at(-1);
-  if (last?.span !== expr.span) return false;
-  if (last.kind === 'call') return ASKS_BY_PROMISE.test(originOf(last.call).module ?? '');
-  return last.kind === 'helper' && last.callee.node.async === true;
+  if (
+    value.kind === 'union' &&
+    optionsOf(value).some((one) => isPromise(one) || one.kind === 'call')
+  ) {
+    for (const one of optionsOf(value)) if (one.kind === 'call') one.awaited = true;
+    if (optionsOf(value).some(isPromise))
+      return forEachOption(run, value.options, span, (one) => settle(run, one, span));
+  }
+  if (!isPromise(value)) return value;
+  const { value: result, rejected, error } = value.promise.start();
+  run.fork(rejected, span, () => void run.exit('throw', error, span));
+  return result;
 }
 
-/** Call it when `target` has just been given the value of `expr`. */
-export function notePromise(run: Run, target: Pattern, expr: Expr, scope: Scope): void {
-  if (target.kind !== 'name' || !isUnawaited(run, expr, scope)) return;
-  const slot = slotNamed(target.name, scope);
-  if (slot) promised.add(slot);
+/** What a promise comes to, for code that is not followed and may wait for it. */
+export function resolved(value: Value): Value {
+  return isPromise(value) ? value.promise.start().value : value;
+}
+
+/** `promise.then(onValue, onError)`. Either may be left out. */
+export function chain(
+  run: Run,
+  promise: Value,
+  span: Span,
+  onValue?: (value: Value) => Value,
+  onError?: (error: Value) => Value,
+): Value {
+  return defer(run, span, () => {
+    if (!onError) return (onValue ?? ((value) => value))(settle(run, promise, span));
+    const waited = catching(
+      run,
+      span,
+      () => {
+        if (promise.kind === 'call') {
+          [promise.caught, promise.awaited] = [true, true];
+          run.mayThrow(promise);
+        }
+        return settle(run, promise, span);
+      },
+      () => undefined,
+    );
+    const value = waited.value ?? nothing(span);
+    const failed = waited.failed ?? literalValue(false, span);
+    return (
+      run.fork(
+        failed,
+        span,
+        () => onError(waited.error),
+        () => onValue?.(value) ?? value,
+      ) ?? nothing(span)
+    );
+  });
 }

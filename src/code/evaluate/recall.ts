@@ -111,7 +111,7 @@ function isMaterial(result: Value): boolean {
 }
 
 /** Each caller may add to what it gets. */
-function copyOf(value: Value): Value {
+export function copyOf(value: Value): Value {
   if (value.kind === 'list') return listValue([...value.items], value.span);
   return value.kind === 'record' && !value.instanceOf
     ? { ...value, ...recordValue(value.span, value.fields), rest: [...value.rest] }

@@ -1,14 +1,30 @@
 import type { Gap, Span } from '../../model/span.js';
 import { messageOf } from '../../util/errors.js';
 import { choose, conjunction, joinGuards, negate, negatedIn } from '../logic.js';
-import { bounded, computed, nothing } from '../make.js';
+import { bounded, computed, nothing, unknown } from '../make.js';
 import { booleanOf } from '../read.js';
-import type { Event, ExitEvent, Moment, Step, Summary, Trace } from '../trace.js';
-import type { FunctionValue, Item, ListValue, RecordValue, Slot, Value } from '../value.js';
+import {
+  AFTER_ERROR,
+  type Event,
+  type ExitEvent,
+  type Moment,
+  type Step,
+  type Summary,
+  type Trace,
+  type Wrapping,
+} from '../trace.js';
+import type { Cell, FunctionValue, Item, ListValue, RecordValue, Slot, Value } from '../value.js';
 import type { Account } from './budget.js';
 import { birthOf, tick } from './cells.js';
 import type { Engine } from './engine.js';
-import { Journal, NOTHING_WRITTEN, Writes, type Store, type Written } from './journal.js';
+import {
+  Journal,
+  NOTHING_WRITTEN,
+  Writes,
+  type Snapshot,
+  type Store,
+  type Written,
+} from './journal.js';
 
 /**
  * `module`: its changes stand. `visit`: a function that nobody is seen to call, whose changes may or may not happen.
@@ -22,9 +38,8 @@ const MAX_STEPS = 1_000_000;
 export const TOO_MANY_CALLS = 'there are too many calls to follow';
 
 /** An exit on its way to the function, loop or handler that takes it. */
-interface Exit {
+interface Exit extends Snapshot {
   readonly event: ExitEvent;
-  readonly writes: Writes;
 }
 
 export interface Mark {
@@ -39,7 +54,6 @@ export interface Arm<T> {
   readonly writes: Written;
   readonly guards: readonly Value[];
   readonly alive: boolean;
-  readonly lastExit?: Exit;
 }
 
 /** The state of one evaluation: where it is, what holds there, and the trace so far. */
@@ -52,10 +66,19 @@ export class Run implements Summary {
   /** False once every path to this point has exited. */
   alive = true;
   steps = 0;
+  /** Every comparison and test of an exact run. */
+  readonly tests: Value[] = [];
+  readonly wrappers: Wrapping[] = [];
+  /** The shared cells that an exact run took for constants. */
+  readonly assumed = new Map<Cell['holder'], Set<string | undefined>>();
+  /** When the innermost function, and the innermost construct that catches errors, were entered. */
+  entered = { function: -Infinity, catcher: -Infinity };
+  readonly since = tick();
+  until = Infinity;
   private account: Account;
   private exits: Exit[] = [];
   private loopingSince = -Infinity;
-  private readonly since = tick();
+
   private readonly journal = new Journal();
   private readonly undo: (() => void)[] = [];
 
@@ -64,6 +87,8 @@ export class Run implements Summary {
     readonly mode: Mode,
     readonly span: Span,
     readonly of?: FunctionValue,
+    /** A summary for proofs: shared state is read as symbols, and any call may throw. */
+    readonly isExact = false,
   ) {
     this.result = nothing(span);
     this.account = mode === 'visit' ? 'caller' : mode;
@@ -104,6 +129,8 @@ export class Run implements Summary {
   }
 
   private finish(): void {
+    this.until = tick();
+    this.journal.snapshots.clear();
     this.engine.budget.charge(this.account, this.steps);
     while (this.journal.depth > 1) this.journal.close();
     const writes = this.journal.close();
@@ -237,7 +264,7 @@ export class Run implements Summary {
     const writes = this.journal.close();
     this.alive = true;
     this.assume(guards);
-    return { result, trace, writes, alive, guards: moment.guards, lastExit: this.exits.at(-1) };
+    return { result, trace, writes, alive, guards: moment.guards };
   }
 
   join(test: Value, yes: Arm<unknown>, no: Arm<unknown>): void {
@@ -247,10 +274,9 @@ export class Run implements Summary {
       this.assume(joinGuards([yes.guards, no.guards], test.span));
       return;
     }
-    const [survivor, ended] = yes.alive ? [yes, no] : [no, yes];
+    const survivor = yes.alive ? yes : no;
     for (const [store, key, slot] of survivor.writes.each()) this.write(store, key, slot);
-    for (const [store, key, slot] of ended.writes.each())
-      ended.lastExit?.writes.note(store, key, slot);
+
     this.assume(survivor.guards);
   }
 
@@ -263,6 +289,7 @@ export class Run implements Summary {
       const [a, b] = [yes, no].map((side) =>
         side.get(store)?.has(key) ? side.get(store)?.get(key) : before,
       );
+      if (a === b && a === before) continue;
       this.write(
         store,
         key,
@@ -275,8 +302,43 @@ export class Run implements Summary {
     if (!this.alive) return;
     const event = { kind, value, span, moment: this.moment, landing: undefined };
     this.emit(event);
-    this.exits.push({ event, writes: new Writes() });
+    this.leave(event);
     this.alive = false;
+  }
+
+  /** In an exact run, the condition under which a call that is not followed throws to a handler. The run goes on without it. */
+  mayThrow(call: Value): Value | undefined {
+    if (!this.isExact || !this.alive || this.entered.catcher === -Infinity) return undefined;
+    const { guards } = this.moment;
+    const failure = unknown(AFTER_ERROR, call.span, [call]);
+    this.assume([...guards, failure]);
+    this.leave({ kind: 'throw', value: failure, span: call.span, moment: this.moment });
+    this.assume([...guards, negate(failure)]);
+    return failure;
+  }
+
+  private leave(event: ExitEvent): void {
+    const { kind } = event;
+    const since =
+      kind === 'throw' ? this.entered.catcher : kind === 'return' ? this.entered.function : tick();
+    const exit = { event, writes: new Writes(), since };
+    this.exits.push(exit);
+    if (since > -Infinity) this.journal.snapshots.add(exit);
+  }
+
+  /** Runs `work` as the body of a function, or of a construct that catches errors. */
+  within<T>(construct: keyof Run['entered'], work: () => T): T {
+    const { entered } = this;
+    this.entered = { ...entered, [construct]: tick() };
+    const result = work();
+    this.entered = entered;
+    return result;
+  }
+
+  /** Sets each variable to what it was at whichever of the exits was taken. */
+  resume(mark: Mark, exits: readonly Exit[]): void {
+    for (const { event, writes } of exits)
+      if (writes.size > 0) this.merge(takenSince(mark, event), writes, NOTHING_WRITTEN);
   }
 
   mark(): Mark {
@@ -293,11 +355,8 @@ export class Run implements Summary {
     const someLeave = narrows || this.exits.length > mark.exits;
     this.assume(someLeave ? joinGuards(paths, first.event.span) : mark.guards);
     this.alive = true;
-    for (const { event, writes } of landed) {
-      event.landing = { trace: this.trace, index: this.trace.length };
-      const taken = event.moment.guards.slice(mark.guards.length);
-      if (writes.size > 0) this.merge(conjunction(taken, event.span), writes, NOTHING_WRITTEN);
-    }
+    for (const { event } of landed) event.landing = { trace: this.trace, index: this.trace.length };
+    this.resume(mark, landed);
     return landed.map(({ event }) => event);
   }
 
@@ -306,8 +365,15 @@ export class Run implements Summary {
     if (this.exits.length <= mark.exits) return [];
     const recent = this.exits.splice(mark.exits);
     this.exits.push(...recent.filter(({ event }) => !matches(event)));
-    return recent.filter(({ event }) => matches(event));
+    const taken = recent.filter(({ event }) => matches(event));
+    for (const exit of taken) this.journal.snapshots.delete(exit);
+    return taken;
   }
+}
+
+/** The condition that a run which has passed the mark leaves by the exit. */
+export function takenSince(mark: Mark, { moment, span }: ExitEvent): Value {
+  return conjunction(moment.guards.slice(mark.guards.length), span);
 }
 
 function oneSided(test: Value, yes: Slot | undefined, no: Slot | undefined): Slot | undefined {

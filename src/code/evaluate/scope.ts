@@ -7,6 +7,8 @@ export interface Frame {
   readonly self?: Value;
   readonly owner?: ClassValue;
   readonly yielded: Value[];
+  /** For a context manager: runs the block that it manages. */
+  readonly onYield?: (value: Value) => void;
 }
 
 export class Scope {

@@ -2,11 +2,13 @@ import type { Span } from '../../model/span.js';
 import { conditionOf, conjunction, disjunction, negate, withTest } from '../logic.js';
 import { literalValue, nothing, union } from '../make.js';
 import { isNothing } from '../read.js';
-import type { BinaryOperator } from '../tree.js';
+import type { BinaryOperator, Language } from '../tree.js';
 import type { Value } from '../value.js';
+import { occupancyOf } from './collections.js';
 import { applyOperator, equals, isConcrete } from './operators.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
+import { currentContents } from './state.js';
 
 /** Applies an operator. `&&`, `||` and `??` evaluate their right side on a branch of its own. */
 export function combine(
@@ -14,7 +16,7 @@ export function combine(
   operator: BinaryOperator,
   left: Value,
   right: () => Value,
-  at: { scope: Scope; span: Span },
+  at: { scope: Scope; span: Span; strict?: boolean },
 ): Value {
   const {
     span,
@@ -37,8 +39,8 @@ export function combine(
     return isFlag ? withTest(value, conditionOf(kept, language)) : value;
   }
   if (operator !== '&&' && operator !== '||')
-    return applyOperator(run, operator, left, right(), span);
-  const test = conditionOf(left, language);
+    return applyOperator(run, operator, left, right(), span, at.strict);
+  const test = testOf(run, left, language);
   let second: Value | undefined;
   const goesOn = operator === '&&' ? test : negate(test);
   const value =
@@ -50,7 +52,7 @@ export function combine(
     ) ?? nothing(span);
   if (!second || value.kind !== 'union') return value;
   const both = (operator === '&&' ? conjunction : disjunction)(
-    [test, conditionOf(second, language)],
+    [test, conditionOf(run.isExact ? currentTruth(run, second, language) : second, language)],
     span,
   );
   const isData =
@@ -59,6 +61,17 @@ export function combine(
     second.kind === 'union' ||
     left.kind === 'union';
   return isData ? withTest(value, both) : both;
+}
+
+/** Python's collections are true while they hold anything. */
+function currentTruth(run: Run, value: Value, language: Language): Value {
+  return language === 'python' ? (occupancyOf(value) ?? currentContents(run, value)) : value;
+}
+
+/** The condition that a value which the code tests is true. */
+export function testOf(run: Run, value: Value, language: Language): Value {
+  if (run.isExact) run.tests.push(value);
+  return conditionOf(currentTruth(run, value, language), language);
 }
 
 function isFalsy(value: Value | undefined): boolean {

@@ -1,10 +1,65 @@
 import type { Span } from '../../model/span.js';
-import { optionsOf, stringOf } from '../read.js';
-import type { ListValue, RecordValue, StateValue, Value } from '../value.js';
+import { getOrCreate } from '../../util/maps.js';
+import { pathOf } from '../flow.js';
+import { isObjectCall } from '../logic.js';
+import { booleanOf, isNothing, optionsOf, stringOf } from '../read.js';
+import type { WriteEvent } from '../trace.js';
+import type { Cell, ListValue, RecordValue, Slot, StateValue, Value } from '../value.js';
+import { noteAlias } from './aliases.js';
+import { isModuleLevel, tick } from './cells.js';
 import type { Run } from './run.js';
 
-export function stateValue(name: string, initial: Value, span: Span): StateValue {
-  return { kind: 'state', name, initial, span };
+export function cellOf(owner: NonNullable<Cell['owner']>, key?: string): Cell {
+  return { holder: owner.kind === 'list' ? owner : owner.fields, owner, key };
+}
+
+export function stateValue(cell: Cell, initial: Value, span: Span): StateValue {
+  return {
+    kind: 'state',
+    name: cell.key ?? cell.owner?.name ?? '',
+    cell,
+    initial,
+    span,
+    at: tick(),
+  };
+}
+
+/** A list or record as a whole, whatever it holds by now. */
+export function contentsOf(container: ListValue | RecordValue, span: Span): StateValue {
+  return stateValue(cellOf(container), container, span);
+}
+
+/** Whether it is a function, a class, a module or a library's object, as opposed to data. */
+export function isCode(value: Value): boolean {
+  return ['function', 'class', 'module', 'external'].includes(value.kind) || isObjectCall(value);
+}
+
+/** Whether an exact run must read a shared cell as a symbol. What it takes for constant is noted, to be checked later. */
+function isSymbolic(run: Run, cell: Cell, isUnset: boolean): boolean {
+  const { mutations } = run.engine;
+  const { holder, owner } = cell;
+  const home = mutations.homeOf(holder);
+  // It may be changed through its home, under another name.
+  if (home && (home.kind === 'member' || isUnset)) return true;
+  if (!run.isShared(holder)) return home !== undefined && mutations.changes(cell);
+
+  // A file that has not been read may change a module's flags and fill its collections.
+  if (mutations.changes(cell) || (isUnset && owner !== undefined && isModuleLevel(holder)))
+    return true;
+  getOrCreate(run.assumed, holder, () => new Set()).add(cell.key);
+  return false;
+}
+
+function readExactly(run: Run, cell: Cell, value: Value, span: Span): Value {
+  const isUnset = isNothing(value) || booleanOf(value) !== undefined;
+  const isAssigned =
+    !cell.owner &&
+    run.isShared(cell.holder) &&
+    isFlag(run, value) &&
+    run.engine.modules.changed.variables.has(cell.key ?? '');
+  if (isSymbolic(run, cell, isUnset) || isAssigned) return stateValue(cell, value, span);
+  if (run.isShared(cell.holder)) noteAlias(value, cell);
+  return value;
 }
 
 /** A visit looks for constructions and so keeps numbers and names. A summary must trust neither. */
@@ -18,17 +73,18 @@ function isFlag(run: Run, value: Value): boolean {
 /** A flag that some function assigns need not hold its first value when this one runs. */
 export function readShared(
   run: Run,
-  holder: object,
+  cell: Cell & { key: string },
   kind: 'variables' | 'fields',
-  name: string,
   value: Value,
   span: Span,
 ): Value {
+  if (run.isExact) return readExactly(run, cell, value, span);
+  const { holder, key: name } = cell;
   if (!run.mayHaveChanged(holder) || !run.engine.modules.changed[kind].has(name)) return value;
   if (kind === 'fields' && isLabel(run, name, value)) return value;
   const options = optionsOf(value);
   const isState = options.every((option) => isFlag(run, option)) && options.some(isPlaceholder);
-  return isState ? stateValue(name, value, span) : value;
+  return isState ? stateValue(cell, value, span) : value;
 }
 
 /** A string that could be a status, and is not prose. */
@@ -52,19 +108,64 @@ function isPlaceholder({ kind }: Value): boolean {
 
 /** Whether other runs may have added to it or taken from it. */
 export function isChanging(run: Run, container: ListValue | RecordValue): boolean {
-  const holder = container.kind === 'list' ? container : container.fields;
+  const cell = cellOf(container);
+  const { holder } = cell;
+  if (run.isExact) {
+    // A registry of handlers is filled as the program starts, and is followed as it stands.
+    const slots = slotsIn(container);
+    return (
+      !slots.some(({ value }) => optionsOf(value).some(isCallable)) &&
+      isSymbolic(run, cell, slots.length === 0)
+    );
+  }
   return run.isShared(holder) && run.engine.modules.changed.containers.has(container.name ?? '');
 }
 
 /** What to read in place of a container that is empty only until some function fills it. */
 export function currentContents(run: Run, value: Value): Value {
   if (value.kind !== 'list' && (value.kind !== 'record' || value.instanceOf)) return value;
-  const size = value.kind === 'list' ? value.items.length : value.fields.size + value.rest.length;
-  return size === 0 && isChanging(run, value)
-    ? stateValue(value.name ?? '', value, value.span)
-    : value;
+  const isSymbol = (run.isExact || slotsIn(value).length === 0) && isChanging(run, value);
+  return isSymbol ? contentsOf(value, value.span) : value;
 }
 
-export function noteWrite(run: Run, target: Value, value: Value, span: Span): void {
-  run.emit({ kind: 'write', target, value, span, moment: run.moment });
+function slotsIn(container: ListValue | RecordValue): readonly Slot[] {
+  return container.kind === 'list'
+    ? container.items
+    : [...container.fields.values(), ...container.rest];
+}
+
+export function isCallable(value: Value): boolean {
+  if (value.kind === 'record')
+    return (
+      !value.instanceOf && [...value.fields.values()].some((slot) => slot.value.kind === 'function')
+    );
+  return (
+    value.kind === 'function' ||
+    value.kind === 'class' ||
+    (value.kind === 'call' && value.decorates === true)
+  );
+}
+
+/** Call it before the write, so that the first value can be kept. */
+export function noteWrite(
+  run: Run,
+  target: Value,
+  value: Value,
+  span: Span,
+  how?: Pick<WriteEvent, 'removes' | 'empties' | 'call'>,
+): void {
+  const { mutations } = run.engine;
+  const { root } = pathOf(target);
+  if (root.kind === 'state') mutations.note(root.cell);
+  for (const option of root.kind === 'state' || run.isExact ? optionsOf(value) : []) {
+    const holder =
+      option.kind === 'record' ? option.fields : option.kind === 'list' ? option : undefined;
+    if (holder && !run.isShared(holder)) mutations.house(holder, target);
+  }
+  run.emit({ kind: 'write', target, value, span, moment: run.moment, at: tick(), ...how });
+}
+
+/** Whether a change to it outlives the run: it was there before, or the run has stored it in something that was. */
+export function outlives(run: Run, { holder }: Cell): boolean {
+  return run.isShared(holder) || (run.isExact && run.engine.mutations.homeOf(holder) !== undefined);
 }

@@ -1,14 +1,14 @@
 import { disjunction } from '../logic.js';
 import { computed, nothing } from '../make.js';
 import { booleanOf } from '../read.js';
-import type { Declaration, Expr, IfStatement, Statement, SwitchStatement } from '../tree.js';
+import type { Declaration, IfStatement, Statement, SwitchStatement } from '../tree.js';
 import type { Value } from '../value.js';
 import { executeTry } from './attempts.js';
 import { evaluate, evaluateTest } from './expressions.js';
 import { executeForEach, executeWhile, isBreak } from './loops.js';
+import { executeWith } from './managers.js';
 import { equals } from './operators.js';
 import { bindPattern } from './patterns.js';
-import { isUnawaited, notePromise } from './promises.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 import { surveyOf } from './survey.js';
@@ -40,7 +40,7 @@ function executeOne(run: Run, statement: Statement, scope: Scope): void {
     case 'declare':
       return declare(run, statement, scope);
     case 'expression':
-      return perform(run, statement.value, scope);
+      return void evaluate(run, statement.value, scope);
     case 'if': {
       const written = evaluateTest(run, statement.test, scope);
       const test = isSettingCheck(run, statement, written, scope) ? computed(span) : written;
@@ -55,6 +55,8 @@ function executeOne(run: Run, statement: Statement, scope: Scope): void {
       return executeWhile(run, statement, scope);
     case 'try':
       return executeTry(run, statement, scope);
+    case 'with':
+      return executeWith(run, statement, scope);
     case 'block':
       return block(statement.body)();
     case 'outer':
@@ -84,20 +86,10 @@ function isSettingCheck(
   return (stops && run.mode !== 'summary') || (isOnConstants && (stops || last.kind === 'return'));
 }
 
-/** What a call throws does not stop a caller that has not waited for it. */
-function perform(run: Run, expr: Expr, scope: Scope): void {
-  const mark = run.mark();
-  evaluate(run, expr, scope);
-  if (!isUnawaited(run, expr, scope)) return;
-  run.land(mark, () => true);
-  run.assume(mark.guards);
-}
-
 function declare(run: Run, { target, value: expr, span }: Declaration, scope: Scope): void {
   if (!expr && scope.language === 'python') return;
   const value = expr ? evaluate(run, expr, scope) : nothing(span);
   bindPattern(run, target, value, { scope, declares: scope.language !== 'python', span });
-  if (expr) notePromise(run, target, expr, scope);
 }
 
 function executeSwitch(run: Run, { subject, cases, span }: SwitchStatement, outer: Scope): void {

@@ -10,6 +10,10 @@ export interface Survey {
   readonly assigned: Set<string>;
   /** Whether it has a `continue`, at any depth. */
   continues: boolean;
+  /** How many more times each variable is named than plainly assigned. */
+  readonly reads: Map<string, number>;
+  /** The functions in it that are generators. */
+  readonly generators: Set<object>;
   /** Its import statements, at any depth. */
   readonly imports: ImportStatement[];
   /** What its functions change outside themselves: variables, fields, and lists or records by their holder's name. */
@@ -32,7 +36,7 @@ type Node = Expr | Statement | Pattern;
 interface Place {
   readonly node: object;
   /** The function around it, and the names that are that function's own. */
-  readonly within?: { readonly name?: string; readonly locals: Set<string> };
+  readonly within?: { readonly node: object; readonly name?: string; readonly locals: Set<string> };
 }
 
 const surveys = new WeakMap<object, Survey>();
@@ -53,6 +57,8 @@ function walk(root: object): Survey {
     called: new Set<string>(),
     assigned: new Set<string>(),
     continues: false,
+    reads: new Map<string, number>(),
+    generators: new Set<object>(),
     imports: [],
     changed,
   };
@@ -61,7 +67,9 @@ function walk(root: object): Survey {
   for (let place = pending.pop(); place; place = pending.pop()) {
     const node = place.node as Node;
     const within =
-      node.kind === 'function' ? { name: node.name, locals: parameterNames(node) } : place.within;
+      node.kind === 'function'
+        ? { node, name: node.name, locals: parameterNames(node) }
+        : place.within;
     note(survey, node, within, python);
     // Half of all nodes are these, and they hold no others.
     if (node.kind === 'name' || node.kind === 'literal') continue;
@@ -85,6 +93,10 @@ function note(survey: Survey, node: Node, within: Place['within'], python: boole
     case 'name':
     case 'member':
       survey.mentioned.add(node.name);
+      if (node.kind === 'name') countRead(survey, node.name, 1);
+      return;
+    case 'yield':
+      if (within) survey.generators.add(within.node);
       return;
     case 'function':
     case 'class':
@@ -110,10 +122,15 @@ function note(survey: Survey, node: Node, within: Place['within'], python: boole
       }
       return;
     case 'assign':
+      if (node.target.kind === 'name' && !node.operator) countRead(survey, node.target.name, -1);
       noteAssignment(survey, node.target, within, python);
       return;
     default:
   }
+}
+
+function countRead({ reads }: Survey, name: string, change: number): void {
+  reads.set(name, (reads.get(name) ?? 0) + change);
 }
 
 function noteCall(survey: Survey, callee: Expr): void {

@@ -1,12 +1,12 @@
 import { conjunction } from '../logic.js';
-import { computed, keyOf, memberValue, nothing } from '../make.js';
+import { computed, keyOf, nothing } from '../make.js';
 import { originOf } from '../origin.js';
 import { isNothing, optionsOf, stringOf } from '../read.js';
 import type { Option, Slot, Value } from '../value.js';
 import { byKey, type Access } from './members.js';
 import { isRuledOut, narrow } from './narrow.js';
 import type { Run } from './run.js';
-import { noteWrite, stateValue } from './state.js';
+import { cellOf, noteWrite, outlives, stateValue } from './state.js';
 
 /** Gives a value the name of the first variable or field that holds it. */
 export function christen(value: Value, name: string): void {
@@ -81,25 +81,36 @@ export function writeMember(run: Run, object: Value, access: Access, slot: Slot)
     return;
   }
   if (name !== undefined) christen(slot.value, name);
-  const targets = optionsOf(object).filter((option) => !isNothing(option));
-  for (const target of targets) {
-    const only = targets.length > 1 ? computed(span) : undefined;
-    const store = (): undefined => void storeMember(run, target, access, slot);
-    if (only) run.fork(only, span, store);
+  const targets = (object.kind === 'union' ? object.options : [{ value: object, when: [] }]).filter(
+    ({ value }) => !isNothing(value),
+  );
+  for (const { value: target, when } of targets) {
+    const store = (): undefined => {
+      const written = targetOf(run, target, access);
+      if (written) noteWrite(run, written, slot.value, slot.span);
+      storeMember(run, target, access, slot);
+    };
+    if (targets.length > 1) run.fork(conjunction(when, span), span, store);
     else store();
   }
-  const [target] = targets;
-  if (target === undefined || target.kind === 'function') return;
-  if (target.kind === 'record' || target.kind === 'class' || target.kind === 'list') {
-    if (!run.isShared(target.kind === 'list' ? target : target.fields)) return;
-    const state = stateValue(name ?? target.name ?? '', nothing(span), span);
-    noteWrite(
-      run,
-      name === undefined && key ? memberValue(state, key, span) : state,
-      slot.value,
-      slot.span,
-    );
-  } else noteWrite(run, { kind: 'member', of: target, ...access }, slot.value, slot.span);
+}
+
+/** What an assignment to a member changes, if that outlives the run. */
+export function targetOf(run: Run, object: Value, access: Access): Value | undefined {
+  const { name, key, span } = access;
+  if (object.kind === 'function') return undefined;
+  if (object.kind === 'module') {
+    const holder = run.engine.modules.variablesOf(object.file);
+    return holder && run.isShared(holder)
+      ? stateValue({ holder, key: name }, nothing(span), span)
+      : undefined;
+  }
+  if (object.kind !== 'record' && object.kind !== 'class' && object.kind !== 'list')
+    return { kind: 'member', of: object, ...access };
+  const cell = cellOf(object, object.kind === 'list' ? undefined : name);
+  if (!outlives(run, cell)) return undefined;
+  if (cell.key !== undefined) return stateValue(cell, nothing(span), span);
+  return { kind: 'member', of: stateValue(cell, object, span), key, span };
 }
 
 function elementsOf(container: Value): Value[] {

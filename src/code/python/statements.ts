@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { asStatement, not, opaque } from '../lowering.js';
+import { asStatement, not } from '../lowering.js';
 import type { ExitStatement, Handler, Statement } from '../tree.js';
 import { lowerIf, lowerMatch } from './branches.js';
 import { field, fields, partsOf, type Context } from './context.js';
@@ -68,21 +68,20 @@ function lowerSimple(context: Context, node: Node): Statement {
 function lowerLoop(context: Context, node: Node): Statement[] {
   const span = context.span(node);
   const body = context.block(field(node, 'body'));
+  const alternative = field(node, 'alternative');
+  const otherwise = alternative && context.block(field(alternative, 'body'));
   const loop: Statement =
     node.type === 'while_statement'
-      ? { kind: 'while', span, test: context.expr(field(node, 'condition')), body }
+      ? { kind: 'while', span, test: context.expr(field(node, 'condition')), body, otherwise }
       : {
           kind: 'for-each',
           span,
           target: lowerTarget(context, field(node, 'left')),
           over: context.expr(field(node, 'right')),
           body,
+          otherwise,
         };
-  const otherwise = field(node, 'alternative');
-  if (otherwise === undefined) return [loop];
-  const test = opaque('whether a loop ran to its end', context.span(otherwise));
-  const then = context.block(field(otherwise, 'body'));
-  return [loop, { kind: 'if', span: test.span, test, then, otherwise: [] }];
+  return [loop];
 }
 
 function lowerTry(context: Context, node: Node): Statement[] {
@@ -93,7 +92,8 @@ function lowerTry(context: Context, node: Node): Statement[] {
     {
       kind: 'try',
       span: context.span(node),
-      body: [...context.block(field(node, 'body')), ...blocks('else_clause')],
+      body: context.block(field(node, 'body')),
+      otherwise: clauses('else_clause').length > 0 ? blocks('else_clause') : undefined,
       handlers: clauses('except_clause').map((clause) => lowerHandler(context, clause)),
       cleanup: blocks('finally_clause'),
     },
@@ -121,12 +121,14 @@ function lowerWith(context: Context, node: Node): Statement[] {
     const value = field(item, 'value');
     return value?.type === 'tuple' ? partsOf(value) : [value];
   });
-  const openings = items.map(splitAlias).map(({ value: written, alias }): Statement => {
-    const value = context.expr(written);
-    if (alias === undefined) return asStatement(value);
-    return { kind: 'declare', span: value.span, target: lowerTarget(context, alias), value };
-  });
-  return [...openings, ...context.block(field(node, 'body'))];
+  return items.map(splitAlias).reduceRight(
+    (body, { value, alias }): Statement[] => {
+      const manager = context.expr(value);
+      const target = alias && lowerTarget(context, alias);
+      return [{ kind: 'with', span: manager.span, manager, target, body }];
+    },
+    context.block(field(node, 'body')),
+  );
 }
 
 function lowerAssert(context: Context, node: Node): Statement[] {

@@ -5,11 +5,7 @@ import type { Context } from './context.js';
 import { lowerTarget } from './patterns.js';
 
 const SAME = '== != < <= > >= + - * / % | && || ?? in instanceof'.split(' ') as BinaryOperator[];
-const OPERATORS = new Map<string, BinaryOperator>([
-  ...SAME.map((operator) => [operator, operator] as const),
-  ['===', '=='],
-  ['!==', '!='],
-]);
+const OPERATORS = new Map<string, BinaryOperator>(SAME.map((operator) => [operator, operator]));
 
 export function lowerBinary(context: Context, node: TS.BinaryExpression): Expr {
   const { SyntaxKind, tokenToString } = context.ts;
@@ -25,6 +21,15 @@ export function lowerBinary(context: Context, node: TS.BinaryExpression): Expr {
   }
   const left = context.expr(node.left);
   const operator = OPERATORS.get(written);
+  if (written === '===' || written === '!==')
+    return {
+      kind: 'binary',
+      span,
+      left,
+      operator: written === '===' ? '==' : '!=',
+      right,
+      strict: true,
+    };
   if (operator) return binary(left, operator, right, span);
   if (written !== ',') return opaque('arithmetic', span, [left, right]);
   // Compilers write `(0, f)()` to call a function without a receiver.

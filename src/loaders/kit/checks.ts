@@ -1,37 +1,24 @@
+import { asksPerson, type IsAnswer } from '../../behaviour/answers.js';
+import { rolesOf, type Signature } from '../../behaviour/stages.js';
+import { argumentMeanings, toExpression } from '../../code/expression.js';
+import { dependsOn, type Roles } from '../../code/flow.js';
 import { conditionOf } from '../../code/logic.js';
 import { booleanOf, isNothing } from '../../code/read.js';
-import { asksPerson, type IsAnswer } from '../../behaviour/answers.js';
-import { argumentMeanings, toExpression } from '../../code/expression.js';
-import { flagChanges, flagRequiredBy } from '../../behaviour/flags.js';
-import { dependsOn, type Role, type Roles } from '../../code/flow.js';
-import { actionsOf, gatesFrom, sharedGuards, type Reading } from '../../behaviour/gates.js';
 import { callsIn, type Summary } from '../../code/trace.js';
-import type { FunctionValue, ParameterValue, Slot, Value } from '../../code/value.js';
+import type { Slot, Value } from '../../code/value.js';
 import { createContract, type Contract, type Gate } from '../../model/contract.js';
 import { derived, literal } from '../../model/expression.js';
 import type { Span } from '../../model/span.js';
 import type { Trap } from '../../model/trap.js';
 import { getOrCreate } from '../../util/maps.js';
-import { mentionsAssent } from './approval-names.js';
 import { falseApprovals } from './false-approvals.js';
 import type { Kit } from './kit.js';
 import { approvalFrom } from './lax-answers.js';
 import { namedApproval } from './named-approvals.js';
+import { actionsOf, gatesFrom, sharedGuards, type Reading } from './old-gates.js';
 import { rubberStampIn } from './rubber-stamp.js';
 import { settingGates } from './setting-gates.js';
 import { isUnseenAnswer, unseenApproval } from './unseen-answers.js';
-
-/** The role of each parameter: by position, or by a test. Those that it leaves out are context. */
-export type Signature = readonly Role[] | ((parameter: ParameterValue) => Role);
-
-export function rolesOf(fn: FunctionValue, signature: Signature): Roles {
-  return (parameter) => {
-    if (parameter.of.node !== fn.node || parameter.suppliedBy) return undefined;
-    return typeof signature === 'function'
-      ? signature(parameter)
-      : (signature[parameter.index] ?? 'context');
-  };
-}
 
 /** What depends on an answer is remembered for each test, so tools that share values must share the test too. */
 const answerTests = new WeakMap<IsAnswer, IsAnswer>();
@@ -66,23 +53,14 @@ export function readChecks(
     ...gatesFrom(tests, reading),
     ...settingGates(kit, tool, guards),
   ];
-  const changes = flagChanges(
-    summary,
-    reading.roles,
-    (guard) => flagRequiredBy(guard, reading.roles) !== undefined,
-  );
   const traps = approval
     ? []
     : [...falseApprovals(tool, summary, actions, reading), ...rubberStampIn(tool, summary)];
   const isExplained =
-    question !== undefined ||
-    traps.length > 0 ||
-    gates.some(
-      (gate) => gate.kind === 'unread' || (gate.kind === 'fact' && mentionsAssent(gate.fact.name)),
-    );
+    question !== undefined || traps.length > 0 || gates.some((gate) => gate.kind === 'unread');
   const named = isExplained ? undefined : namedApproval(kit, summary, actions);
   if (named) gates.unshift(named);
-  return { contract: createContract({ gates, ...changes }), traps };
+  return { contract: createContract({ gates }), traps };
 }
 
 /** What a flag or a predicate comes to, as a condition, with the roles to read it by. */

@@ -1,3 +1,4 @@
+import { Behaviours } from '../../behaviour/behaviours.js';
 import { originOf } from '../../code/origin.js';
 import type { Code } from '../../code/project.js';
 import { presentOptionsOf } from '../../code/read.js';
@@ -26,13 +27,17 @@ export class Kit {
   readonly tools = new Map<string, Tool>();
   /** The tools that each summary has given, so that a body is read once however many agents hold it. */
   readonly readings = new WeakMap<Summary, Map<string, Tool>>();
+  /** Takes all that a framework runs for a call. */
+  readonly behaviours: Behaviours;
   readonly implementations = new Map<Tool, Implementation>();
 
   constructor(
     readonly code: Code,
     readonly model: Model,
     readonly policy?: Policy,
-  ) {}
+  ) {
+    this.behaviours = new Behaviours(code, (span) => this.quote(span), policy);
+  }
 
   /** Adds a gap to the model, and gives it for the agent or workflow that it belongs to. */
   gap(span: Span, reason: string): Gap {

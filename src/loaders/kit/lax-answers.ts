@@ -6,7 +6,7 @@ import { isTypedText } from '../../behaviour/answers.js';
 import { isUnrecognised } from '../../behaviour/effects.js';
 import { toExpression } from '../../code/expression.js';
 import { dependsOn, sourcesOf } from '../../code/flow.js';
-import { approvalBefore, type Reading } from '../../behaviour/gates.js';
+import { approvalBefore, type Reading } from './old-gates.js';
 import { callsIn, type Event } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';
 import type { Gate } from '../../model/contract.js';

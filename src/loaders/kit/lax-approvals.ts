@@ -5,7 +5,7 @@ import { schemaOf } from '../../code/schema/index.js';
 import { substitute } from '../../code/logic.js';
 import { asksPerson } from '../../behaviour/answers.js';
 import { dependsOn, sourcesOf } from '../../code/flow.js';
-import { actionsOf } from '../../behaviour/gates.js';
+import { actionsOf } from './old-gates.js';
 import { booleanOf } from '../../code/read.js';
 import type { Event } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';

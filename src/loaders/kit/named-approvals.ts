@@ -1,9 +1,9 @@
 // Code that is named for approval, and was neither read as a gate nor shown to do nothing, may be one.
 import { classifyCall } from '../../libraries/index.js';
-import { confirmingArgumentOf } from '../../behaviour/conditions.js';
+import { confirmingArgumentOf } from './old-conditions.js';
 import { isUnrecognised } from '../../behaviour/effects.js';
 import { dependsOn, type Roles } from '../../code/flow.js';
-import { sharedGuards } from '../../behaviour/gates.js';
+import { sharedGuards } from './old-gates.js';
 import { stepsOf, type Event, type Helper, type Step, type Summary } from '../../code/trace.js';
 import type { Expr } from '../../code/tree.js';
 import type { FunctionValue, Value } from '../../code/value.js';

@@ -1,23 +1,24 @@
+import type { IsAnswer } from '../../behaviour/answers.js';
+import { askedIn } from '../../behaviour/behaviours.js';
+import { bodyOf, storesOf } from '../../behaviour/body.js';
+import { unwrap } from '../../behaviour/evaluation.js';
+import { rolesOf, type Signature, type ToolCode } from '../../behaviour/stages.js';
+import { sourcesOf } from '../../code/flow.js';
 import { originOf } from '../../code/origin.js';
 import { presentOptionsOf } from '../../code/read.js';
 import { schemaOf, schemaOfParameters } from '../../code/schema/index.js';
-import type { IsAnswer } from '../../behaviour/answers.js';
-import { bodyOf, storesOf } from '../../behaviour/body.js';
-import { sourcesOf } from '../../code/flow.js';
 import type { Summary } from '../../code/trace.js';
 import type { FunctionValue, Value } from '../../code/value.js';
 import { createContract, type Gate } from '../../model/contract.js';
 import { propertiesOf, type Schema } from '../../model/schema.js';
-import { contains, spanKey, type Span } from '../../model/span.js';
+import { spanKey, type Span } from '../../model/span.js';
 import { createTool, type Tool } from '../../model/tool.js';
-import type { Trap } from '../../model/trap.js';
 import { getOrCreate } from '../../util/maps.js';
-import { readChecks, readingOf, rolesOf, type Signature } from './checks.js';
 import type { Kit } from './kit.js';
 import { docOf, textOf } from './prompts.js';
 import { wrappedTool } from './wrappers.js';
 
-export interface ToolDefinition {
+export interface ToolDefinition extends Pick<ToolCode, 'updates' | 'replies'> {
   readonly name: string;
   readonly span: Span;
   /** In Python it defaults to the function's docstring. */
@@ -75,54 +76,23 @@ function inputOf(
 
 /** A function that is one of several, as a table or a setting picks it, may do what any of them does. */
 function implementationsOf(kit: Kit, run: Value | undefined): (FunctionValue | undefined)[] {
-  return presentOptionsOf(run).map((option) => kit.code.functionOf(option));
+  return presentOptionsOf(run).map((option) => unwrap(kit.code, option).fn);
 }
 
 function summaryOf(kit: Kit, { summarise }: ToolDefinition, fn: FunctionValue): Summary {
-  return summarise?.(fn) ?? kit.code.summarise(fn);
+  return summarise?.(fn) ?? kit.code.interpret(fn);
 }
 
-/** The inner tool, with the checks that its wrapper adds and none of the wrapper's own effects. */
-function unwrapped(
-  kit: Kit,
-  definition: ToolDefinition,
-): { definition: ToolDefinition; traps: Trap[] } {
-  const { name, asks, signature = ['arguments'] } = definition;
+/** The inner tool of one of the project's own wrappers, whose place and effects are the tool's. */
+function unwrapped(kit: Kit, definition: ToolDefinition): ToolDefinition {
   const fn = definition.summary ? undefined : kit.code.functionOf(definition.run);
   const inner = fn && wrappedTool(kit, fn, definition.description);
-  if (!inner) return { definition, traps: [] };
-  const reading = readingOf(kit, rolesOf(fn, signature), asks);
-  const whole = summaryOf(kit, definition, fn);
-  const events = whole.events.filter(
-    (event) =>
-      (event.kind !== 'call' && event.kind !== 'write') ||
-      event.moment.helpers.some(({ callee }) => callee.node === inner.run.node) ||
-      (event.kind === 'call' && reading.isAnswer(event.call)),
-  );
-  const outer = readChecks(kit, name, { ...whole, events }, reading);
-  const own = readChecks(
-    kit,
-    name,
-    summaryOf(kit, definition, inner.run),
-    readingOf(kit, rolesOf(inner.run, signature), asks),
-  );
-  const places = new Set([...own.contract.gates, ...own.traps].map(({ span }) => spanKey(span)));
-  const isAdded = ({ span }: { span: Span }): boolean =>
-    !contains(inner.run.span, span) && !places.has(spanKey(span));
-  return {
-    definition: {
-      ...definition,
-      span: inner.definition.span,
-      run: inner.run,
-      gates: [...(definition.gates ?? []), ...outer.contract.gates.filter(isAdded)],
-    },
-    traps: outer.traps.filter(isAdded),
-  };
+  return inner ? { ...definition, span: inner.definition.span, run: inner.run } : definition;
 }
 
 /** Reads a tool's description, schema, body and checks, and adds it to the model unless the same one is there. */
 export function defineTool(kit: Kit, given: ToolDefinition): Tool {
-  const { definition, traps } = unwrapped(kit, given);
+  const definition = unwrapped(kit, given);
   const functions = implementationsOf(kit, definition.run);
   const fn = functions.find(Boolean);
   const signature = definition.signature ?? (fn ? defaultSignature(fn) : []);
@@ -138,9 +108,9 @@ export function defineTool(kit: Kit, given: ToolDefinition): Tool {
       description,
       input,
       summary,
-      traps,
+      given,
     });
-  if (!summary || functions.length > 1) return read();
+  if (!summary || functions.length > 1 || given !== definition) return read();
   const readings = getOrCreate(kit.readings, summary, () => new Map<string, Tool>());
   return getOrCreate(readings, identity + JSON.stringify([definition.gates, input?.json]), read);
 }
@@ -152,21 +122,18 @@ interface Outline extends Pick<Tool, 'description' | 'input'> {
   readonly functions: readonly (FunctionValue | undefined)[];
   readonly signature: Signature;
   readonly summary?: Summary;
-  readonly traps: readonly Trap[];
+  /** As the framework has it, with any wrapper. */
+  readonly given: ToolDefinition;
 }
 
 function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
   const { name, span, asks, parts } = definition;
-  const { identity, functions, signature, description, input, summary, traps } = outline;
+  const { identity, functions, signature, description, input, summary, given } = outline;
   const fn = functions.find(Boolean);
   const owner = fn ?? summary?.of;
   const roles = owner ? rolesOf(owner, signature) : () => undefined;
   const names = [...propertiesOf(input?.json).keys()];
   let body = summary && bodyOf(summary, owner?.span ?? span, roles, names);
-  const checks =
-    summary && functions.length < 2
-      ? readChecks(kit, name, summary, readingOf(kit, roles, asks))
-      : undefined;
   let cut = summary?.gaps[0];
   for (const other of functions.filter((one) => one !== fn)) {
     cut ??= other && kit.code.summarise(other).gaps[0];
@@ -180,7 +147,7 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
       returns: [...new Set([...body.returns, ...(more?.returns ?? [])])],
     };
   }
-  const contract = checks?.contract ?? createContract();
+  const contract = createContract();
   if (summary) Object.assign(contract, storesOf(summary));
   contract.gates.unshift(...(definition.gates ?? []).filter((gate) => gate !== undefined));
   const tool = createTool({
@@ -193,16 +160,32 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
     contract,
     ...parts,
   });
+  const outer = kit.code.functionOf(given.run);
+  const own = definition.summary ?? (outer && definition.summarise?.(outer));
+  const code = {
+    run: given.run,
+    signature,
+    summary: own,
+    asks,
+    updates: definition.updates,
+    replies: definition.replies,
+  };
+  if (given.run ?? own) kit.behaviours.implement(tool, code);
+  const call = kit.behaviours.preview(tool);
+  const approval = call && askedIn(call);
+  if (approval) contract.gates.push(approval);
+
   const key = identity + JSON.stringify([contract.gates, body?.effects]);
   // A reading that the budget cut short differs from an earlier one only by what it missed.
   const known = kit.tools.get(key) ?? (summary?.gaps.length ? kit.tools.get(identity) : undefined);
   if (known) return known;
-  const implementation = { summary, cut, traps: [...traps, ...(checks?.traps ?? [])] };
+  const implementation = { summary, cut, traps: [] };
   const earlier = kit.tools.get(identity);
   const isGatedAlike = JSON.stringify(earlier?.contract.gates) === JSON.stringify(contract.gates);
   if (earlier && isGatedAlike && kit.implementations.get(earlier)?.summary?.gaps.length) {
     kit.tools.set(key, earlier);
     kit.implementations.set(earlier, implementation);
+    kit.behaviours.implement(earlier, code);
     return Object.assign(earlier, tool);
   }
   kit.tools.set(key, tool).set(identity, tool);

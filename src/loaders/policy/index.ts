@@ -4,7 +4,6 @@ import { Problems } from '../../policy/parse/problems.js';
 import type { Policy, ToolEntry } from '../../policy/policy.js';
 import { matchesName } from '../../policy/selectors.js';
 import type { Files } from '../../source/files.js';
-import { settleFlags } from '../kit/settle-flags.js';
 import { addAgents, giveTools } from './agents.js';
 import { loadToolFiles } from './attachments.js';
 import { weighClaims } from './claims.js';
@@ -66,7 +65,7 @@ export function applyPolicy(policy: Policy, files: Files, model: Model, effectOf
   const presumed = places.filter(({ binding }) => binding.presumed);
   const tools = new Set([...model.tools, ...presumed.map(({ binding }) => binding.tool)]);
   for (const tool of tools) completeTool(tool, entries);
-  settleFlags(model);
+
   settleGuards(places, context);
   weighClaims(places, context);
   checkInvalidatedFacts(context);

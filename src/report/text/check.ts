@@ -56,7 +56,9 @@ function wrapped([first = '', ...rest]: readonly string[]): string[] {
 }
 
 export function describeGap(gap: ReportedGap, { pathOf }: Canvas): string {
-  return printable(`${placeOf(gap, pathOf)} ${sentence(gap.reason)}`);
+  return printable(
+    `${placeOf(gap, pathOf)} ${sentence(gap.reason)}${gap.help ? ` To settle it, ${sentence(gap.help)}` : ''}`,
+  );
 }
 
 function gapList(gaps: readonly ReportedGap[], canvas: Canvas): string {

@@ -1,26 +1,21 @@
-import { conditionOf } from '../../logic.js';
-import {
-  anyOfValues,
-  computed,
-  listOf,
-  listValue,
-  literalValue,
-  nothing,
-  recordValue,
-  unknown,
-} from '../../make.js';
+import { choose } from '../../logic.js';
+import { computed, listOf, listValue, literalValue, nothing, recordValue } from '../../make.js';
+import { symbolOf } from '../../origin.js';
 import { numberOf, stringOf } from '../../read.js';
 import { cleanDoc, dedent, piecesOf, stringFrom } from '../../strings.js';
-import { dependsOn } from '../../flow.js';
-import { SETTLED_ELSEWHERE, type Event } from '../../trace.js';
 import type { FunctionValue, Value } from '../../value.js';
 import { anyElementOf, iterated, manyLike, occupancyOf } from '../collections.js';
 import { isExact, readMember } from '../members.js';
 import { contains, isConcrete, isInstance } from '../operators.js';
-import { surveyOf } from '../survey.js';
+import { copyOf } from '../recall.js';
+import { testOf } from '../short-circuit.js';
+import { currentContents } from '../state.js';
 import { callBack, firstArgument, table, type Builtin, type Invocation } from './builtin.js';
 import { filterItems, findItem, mapItems, testItems } from './lists.js';
 import { assignFields, getField, listView, recordFrom, setKey } from './records.js';
+
+/** A loop of attempts is this short, and is unrolled. */
+const FEW_ROUNDS = 5;
 
 const toList: Builtin = ({ run, values: [source], span }) =>
   listValue(source ? iterated(run, source) : [], span);
@@ -89,53 +84,28 @@ const enumerate: Builtin = (call) => {
   return listValue(pairs, span);
 };
 
-/** `new Promise((resolve) => ...)` comes to whatever `resolve` is given. */
-const promise: Builtin = (call) => {
-  const {
-    run,
-    span,
-    values: [executor],
-  } = call;
-  if (executor?.kind !== 'function') return undefined;
-  const settle = (name: string): Value => ({
-    kind: 'external',
-    module: '',
-    path: ['Promise', name],
-    language: 'typescript',
-    span,
-  });
-  const resolve = settle('resolve');
-  const given: Value[] = [];
-  settlements.set(resolve, given);
-  const before = run.events.length;
-  callBack(call, executor, resolve, settle('reject'));
-  const later = isKept(executor, run.events.slice(before))
-    ? [unknown(SETTLED_ELSEWHERE, span)]
-    : [];
-  const all = [...(run.alive ? given : []), ...later];
-  return all.length > 0 ? anyOfValues(all, span) : computed(span);
-};
-
-/** Whether the executor stores its `resolve`, or a function that calls it, where other code can find it. */
-function isKept({ node }: FunctionValue, events: readonly Event[]): boolean {
-  const target = node.parameters[0]?.target;
-  if (target?.kind !== 'name') return false;
-  const settles = (value: Value): boolean =>
-    settlements.has(value) ||
-    (value.kind === 'function' && surveyOf(value.node).mentioned.has(target.name));
-  return events.some((event) => event.kind === 'write' && dependsOn(event.value, settles));
-}
-
-export const settlements = new WeakMap<Value, Value[]>();
-
 export const FUNCTIONS = table<Builtin>({
-  'Object.freeze Object.seal structuredClone Promise.resolve Promise.all util.promisify copy.copy copy.deepcopy asyncio.run asyncio.wait_for asyncio.create_task abc.abstractmethod typing.final typing.override typing_extensions.override':
+  'Object.freeze Object.seal util.promisify abc.abstractmethod typing.final typing.override typing_extensions.override':
     firstArgument,
   'dataclasses.dataclass': ({ values, span }) => values[0] ?? identityDecorator(span),
   'string.Template String.raw': firstArgument,
-  'Promise.reject': ({ span }) => nothing(span),
+  'structuredClone copy.copy copy.deepcopy': ({ values: [value] }) => value && copyOf(value),
   'typing.cast': ({ values }) => values[1],
-  Promise: promise,
+  'collections.defaultdict collections.Counter': (call) => {
+    const [factory] = call.values;
+    const isCount = !factory || symbolOf(factory, ['']) === 'int';
+    const fallback = isCount ? literalValue(0, call.span) : callBack(call, factory);
+    return { ...recordValue(call.span), fallback };
+  },
+  range: ({ run, values, span }) => {
+    const count = run.isExact && values.length === 1 ? numberOf(values[0]) : undefined;
+    return count !== undefined && count <= FEW_ROUNDS
+      ? listOf(
+          Array.from({ length: count }, (_, index) => literalValue(index, span)),
+          span,
+        )
+      : undefined;
+  },
   // It gives Mastra's own workflow functions, set to run on Inngest.
   '@mastra/inngest.init': ({ span, language }) => ({
     kind: 'external',
@@ -144,7 +114,7 @@ export const FUNCTIONS = table<Builtin>({
     language,
     span,
   }),
-  'asyncio.gather': ({ args, span }) => listValue([...args], span),
+
   'asyncio.to_thread': forwardFrom(0),
   'functools.partial': (call) => bindArguments(call.values[0], call),
   staticmethod: withRole('static'),
@@ -178,7 +148,7 @@ export const FUNCTIONS = table<Builtin>({
   'Object.hasOwn hasattr': (call) => {
     const [object, key] = call.values;
     if (!object || !key) return undefined;
-    return object.kind === 'record'
+    return object.kind === 'record' || call.run.isExact
       ? contains(call.run, object, key, call.span)
       : getField(object, key, undefined, call);
   },
@@ -203,12 +173,19 @@ export const FUNCTIONS = table<Builtin>({
   zip: (call) => zip(call.values, call),
   enumerate,
   len: ({ run, values: [value], span }) =>
-    value?.kind === 'record'
+    value?.kind === 'record' && currentContents(run, value) === value
       ? undefined
       : value && readMember(run, value, { name: 'length', span }),
   isinstance: ({ values: [value, type], span }) => value && type && isInstance(value, type, span),
-  'Boolean bool': ({ values: [value], language }) =>
-    value && (occupancyOf(value) ?? conditionOf(value, language)),
+  'Boolean bool': ({ run, values: [value], language, span }) => {
+    const test = value
+      ? (occupancyOf(value) ?? testOf(run, value, language))
+      : literalValue(false, span);
+    // It is `true`, and not the value itself, that a later comparison sees.
+    return run.isExact && test.kind !== 'literal'
+      ? choose(test, literalValue(true, span), literalValue(false, span))
+      : test;
+  },
   'String str': ({ values: [value], span }) =>
     value && isConcrete(value) ? stringFrom(piecesOf(value), span) : value,
   'Number float int parseInt parseFloat decimal.Decimal': ({ values: [value], span }) => {

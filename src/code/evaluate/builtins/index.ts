@@ -1,4 +1,4 @@
-import { computed, literalValue, nothing } from '../../make.js';
+import { nothing } from '../../make.js';
 import { originOf } from '../../origin.js';
 import { stringOf } from '../../read.js';
 import type { Arguments, FunctionValue, Value } from '../../value.js';
@@ -8,11 +8,13 @@ import { contains } from '../operators.js';
 import type { Run } from '../run.js';
 import { callBack, table, type Invocation, type Method } from './builtin.js';
 import { FILE_FUNCTIONS, FILE_METHODS } from './data.js';
-import { bindArguments, forwardFrom, FUNCTIONS, settlements } from './functions.js';
+import { bindArguments, FUNCTIONS } from './functions.js';
 import { callGuardMethod } from './guard.js';
 import { CALLBACK_METHODS, LIST_METHODS } from './lists.js';
 import { PATH_FUNCTIONS, PATH_METHODS } from './paths.js';
+import { PROMISE_FUNCTIONS, PROMISE_METHODS, settlements } from './promises.js';
 import { assignFields, getField, RECORD_METHODS, setKey } from './records.js';
+import { callStateMethod } from './state.js';
 import { STRING_METHODS } from './strings.js';
 import { callTaskMethod } from './tasks.js';
 import { TEMPLATE_FUNCTIONS, TEMPLATE_METHODS } from './templates.js';
@@ -46,10 +48,12 @@ export function callBuiltin(
     if (wrapped?.kind !== 'function' || first?.kind !== 'function') return wrapped && first;
     return { ...first, wraps: wrapped.wraps ?? wrapped, name: wrapped.name };
   }
-  settlements.get(callee)?.push(first ?? nothing(site.span));
+  const settler = settlements.get(callee);
+  if (settler) return (settler(first ?? nothing(site.span)), nothing(site.span));
   const name = nameOf(callee) ?? '';
   const builtin =
     FUNCTIONS.get(name) ??
+    PROMISE_FUNCTIONS.get(name) ??
     PATH_FUNCTIONS.get(name) ??
     FILE_FUNCTIONS.get(name) ??
     TEMPLATE_FUNCTIONS.get(name);
@@ -66,19 +70,6 @@ const FUNCTION_METHODS = table<Method<FunctionValue>>({
   bind: (fn, call) => bindArguments({ ...fn, self: fn.self ?? call.values[0] }, call),
   call: (fn, call) =>
     callBack(call, { ...fn, self: fn.self ?? call.values[0] }, ...call.values.slice(1)),
-});
-
-/** Since `await` is left out, a promise is the value that it resolves to. */
-const PROMISE_METHODS = table<Method<Value>>({
-  then: (value, call) =>
-    call.values[0]?.kind === 'function' ? callBack(call, call.values[0], value) : undefined,
-  'catch finally': (value, { values: [fn], run }) =>
-    (fn?.kind === 'function' || fn?.kind === 'external') &&
-    !run.engine.isFramework(originOf(value).root)
-      ? value
-      : undefined,
-  'enter_context enter_async_context': (_stack, { values }) => values[0],
-  run_in_executor: (_loop, call) => forwardFrom(1)(call),
 });
 
 /** Whether it is data that came from elsewhere, and not a client or other object with methods of its own. */
@@ -119,12 +110,6 @@ const SYMBOLIC_METHODS = table<Method<Value>>({
     wanted && list.kind !== 'call' && list.kind !== 'external'
       ? contains(run, list, wanted, span)
       : undefined,
-  'append push add': (list, call) => {
-    const [key] = call.values;
-    if (list.kind !== 'state' || !key) return undefined;
-    setKey(list, { ...call, values: [key, literalValue(true, call.span)] });
-    return computed(call.span);
-  },
 });
 
 function specificMethod(receiver: Value, name: string, call: Invocation): Value | undefined {
@@ -170,6 +155,7 @@ export function callBuiltinMethod(
   return (
     callGuardMethod(receiver, name, call) ??
     callTaskMethod(receiver, name, call) ??
+    callStateMethod(receiver, name, call) ??
     specificMethod(receiver, name, call) ??
     (PROMISE_METHODS.get(name) ?? TEMPLATE_METHODS.get(name))?.(receiver, call)
   );

@@ -12,9 +12,9 @@ import {
 import { booleanOf, itemsOf, numberOf, optionsOf } from '../../read.js';
 import { cutter, flatten, HOLE, piecesOf, stringFrom } from '../../strings.js';
 import type { Item, ListValue, Value } from '../../value.js';
-import { forEachItem, iterated, manyLike, quantify } from '../collections.js';
+import { anyElementOf, forEachItem, iterated, manyLike, quantify } from '../collections.js';
 import { contains } from '../operators.js';
-import { noteWrite, stateValue } from '../state.js';
+import { cellOf, contentsOf, isChanging, noteWrite, outlives } from '../state.js';
 import { callBack, table, type Invocation, type Method } from './builtin.js';
 
 export function sliceOf(
@@ -156,9 +156,16 @@ function noteChange(
   present: boolean,
   { run, span }: Invocation,
 ): void {
-  if (!run.isShared(list)) return;
-  const state = stateValue(list.name ?? '', list, span);
-  noteWrite(run, key ? memberValue(state, key, span) : state, literalValue(present, span), span);
+  if (!outlives(run, cellOf(list))) return;
+  const state = contentsOf(list, span);
+  const how = present ? undefined : key ? { removes: true } : { empties: true };
+  noteWrite(
+    run,
+    key ? memberValue(state, key, span) : state,
+    literalValue(present, span),
+    span,
+    how,
+  );
 }
 
 function adding(
@@ -167,13 +174,15 @@ function adding(
 ): Method<ListValue> {
   return (list, call) => {
     const items = itemsFor(call);
+    for (const { value, spread } of items)
+      noteChange(list, spread ? anyElementOf(value) : value, true, call);
     call.run.add(list, items, at?.(call));
-    noteChange(list, items[0]?.value, true, call);
     return list;
   };
 }
 
 const takeAny: Method<ListValue> = (list, call) => {
+  noteChange(list, computed(call.span), false, call);
   call.run.remove(list, () => true, false);
   return computed(call.span, list);
 };
@@ -193,18 +202,19 @@ export const LIST_METHODS = table<Method<ListValue>>({
   ),
   'remove discard delete': (list, call) => {
     const [wanted] = call.values;
+    const had = wanted && contains(call.run, list, wanted, call.span);
+    noteChange(list, wanted, false, call);
     const isListed = list.items.some(({ value }) => wanted && isSame(value, wanted));
     call.run.remove(
       list,
       ({ value }) => !isListed || (wanted !== undefined && isSame(value, wanted)),
       isListed,
     );
-    noteChange(list, wanted, false, call);
-    return nothing(call.span);
+    return had ?? nothing(call.span);
   },
   clear: (list, call) => {
-    call.run.remove(list, () => true, true);
     noteChange(list, undefined, false, call);
+    call.run.remove(list, () => true, true);
     return nothing(call.span);
   },
   'pop shift splice': takeAny,
@@ -230,5 +240,9 @@ export const LIST_METHODS = table<Method<ListValue>>({
   slice: (list, { values: [from, to], span }) => sliceOf(list, from, to, span),
   'includes has': (list, { run, values: [wanted], span }) =>
     wanted && contains(run, list, wanted, span),
+  indexOf: (list, { run, values: [wanted], span }) =>
+    wanted && isChanging(run, list)
+      ? choose(contains(run, list, wanted, span), literalValue(0, span), literalValue(-1, span))
+      : undefined,
   join: (list, call) => joinItems(list, call.values[0] ?? stringValue(',', call.span), call),
 });

@@ -1,10 +1,10 @@
+import { choose, negate } from '../../logic.js';
 import {
   computed,
   keyOf,
   listValue,
-  literalValue,
-  memberValue,
   nothing,
+  operation,
   recordValue,
   stringValue,
   union,
@@ -14,8 +14,8 @@ import type { RecordValue, Value } from '../../value.js';
 import { iterated, setField, spreadInto, viewOf, type View } from '../collections.js';
 import { byKey, readMember } from '../members.js';
 import { contains } from '../operators.js';
-import { noteWrite, stateValue } from '../state.js';
-import { writeMember } from '../writes.js';
+import { cellOf, contentsOf, noteWrite, outlives } from '../state.js';
+import { targetOf, writeMember } from '../writes.js';
 import { table, type Invocation, type Method } from './builtin.js';
 
 export function listView(
@@ -52,10 +52,13 @@ export function assignFields(
   const merged = recordValue(span);
   for (const source of sources) spreadInto(run, merged, source, span);
   for (const [name, slot] of merged.fields) writeMember(run, target, { name, span }, slot);
-  if (target.kind === 'record')
-    for (const slot of merged.rest) if (!target.rest.includes(slot)) run.addRest(target, slot);
+  for (const slot of target.kind === 'record' ? merged.rest : []) {
+    const written = targetOf(run, target, { key: slot.key ?? computed(span, slot.value), span });
+    if (written) noteWrite(run, written, slot.key ? slot.value : computed(span, slot.value), span);
+    if (target.kind === 'record' && !target.rest.includes(slot)) run.addRest(target, slot);
+  }
   // Keys that are not known may be any.
-  if (target.kind === 'member')
+  if (target.kind === 'member' || target.kind === 'state' || target.kind === 'parameter')
     for (const slot of merged.rest) writeMember(run, target, { key: slot.key, span }, slot);
   return target;
 }
@@ -70,6 +73,24 @@ export function getField(
   const isAttribute = object.kind === 'external' || object.kind === 'function';
   const access = isAttribute ? { name: keyOf(key), span } : byKey(key, span, true);
   const value = readMember(run, object, access);
+  if (
+    run.isExact &&
+    fallback &&
+    !isNothing(fallback) &&
+    (value.kind === 'member' || value.kind === 'state')
+  )
+    return choose(
+      {
+        ...operation(
+          'in',
+          [key, object.kind === 'record' ? contentsOf(object, span) : object],
+          span,
+        ),
+        at: value.at,
+      },
+      value,
+      fallback,
+    );
   if (fallback && value.kind === 'member')
     return { ...value, fallback: stringOf(fallback) ?? booleanOf(fallback) };
   if (!fallback || !optionsOf(value).some(isNothing)) return value;
@@ -99,15 +120,8 @@ const removeKey: Method<RecordValue> = (record, call) => {
   } = call;
   if (!key) return undefined;
   const [value, name] = [getField(record, key, fallback, call), keyOf(key)];
-  if (run.isShared(record.fields)) {
-    const state = stateValue(name ?? record.name ?? '', record, span);
-    noteWrite(
-      run,
-      name === undefined ? memberValue(state, key, span) : state,
-      literalValue(false, span),
-      span,
-    );
-  }
+  const target = targetOf(run, record, byKey(key, span));
+  if (target) noteWrite(run, target, nothing(span), span, { removes: true });
   if (name !== undefined) run.write(record.fields, name, undefined);
   return value;
 };
@@ -122,6 +136,11 @@ export const RECORD_METHODS = table<Method<RecordValue>>({
   set: setKey,
   setdefault: (record, call) => {
     const [key = stringValue('', call.span)] = call.values;
+    const { run, span } = call;
+    if (run.isExact && outlives(run, cellOf(record))) {
+      run.fork(negate(contains(run, record, key, span)), span, () => setKey(record, call));
+      return getField(record, key, undefined, call);
+    }
     if (!record.fields.has(keyOf(key) ?? '')) setKey(record, call);
     return getField(record, key, call.values[1], call);
   },
@@ -131,6 +150,17 @@ export const RECORD_METHODS = table<Method<RecordValue>>({
   values: (record, call) => listView(record, 'values', call),
   'items entries': (record, call) => listView(record, 'entries', call),
   update: (record, call) => assignFields(record, [...call.values, call.keywords], call),
-  'pop delete': removeKey,
+  pop: removeKey,
+  delete: (record, call) => {
+    const had = call.values[0] && contains(call.run, record, call.values[0], call.span);
+    removeKey(record, call);
+    return had;
+  },
+  clear: (record, { run, span }) => {
+    if (outlives(run, cellOf(record)))
+      noteWrite(run, contentsOf(record, span), nothing(span), span, { empties: true });
+    for (const name of [...record.fields.keys()]) run.write(record.fields, name, undefined);
+    return nothing(span);
+  },
   copy,
 });

@@ -6,6 +6,9 @@ import { gapKey, spanKey } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import type { Workflow } from '../../../model/workflow.js';
 
+/** Copies past this many are taken to do what the first ones do. */
+const MAX_BEHAVIOURS = 4;
+
 /** Gives, for each thing, the first that has the same key. Keys may mention the answers, so they are refined until they hold. */
 function firstOfEach<T>(
   things: readonly T[],
@@ -34,7 +37,9 @@ function writer(model: Model): (value: unknown, idOf: (workflow: Workflow) => nu
   );
   const workflows = new Map<unknown, Workflow>(model.workflows.map((one) => [one, one]));
   return (value, idOf) =>
-    JSON.stringify(value, (_, part: unknown) => {
+    JSON.stringify(value, (key, part: unknown) => {
+      // Their gates sum them up.
+      if (key === 'behaviours') return undefined;
       const workflow = workflows.get(part);
       return workflow ? idOf(workflow) : (ids.get(part) ?? part);
     });
@@ -58,6 +63,10 @@ function isCoveredBy({ text }: Prompt, others: readonly Prompt[]): boolean {
 }
 
 function absorb(kept: Agent, copy: Agent): void {
+  for (const [index, binding] of kept.tools.entries()) {
+    const [own = [], more = []] = [binding.behaviours, copy.tools[index]?.behaviours];
+    if (more.length > 0 && own.length < MAX_BEHAVIOURS) binding.behaviours = [...own, ...more];
+  }
   kept.prompts.push(...copy.prompts.filter((prompt) => !isCoveredBy(prompt, kept.prompts)));
   for (const part of ['tools', 'handoffs', 'prompt'] as const) {
     const known = new Set(kept.gaps[part].map(gapKey));

@@ -1,6 +1,7 @@
 import { DeclaredCalls } from '../../../code/declared-calls.js';
 import { GUARD_PACKAGE } from '../../../code/evaluate/builtins/guard.js';
 import type { Resolver } from '../../../code/frontend.js';
+import { importerFinder } from '../../../code/importers.js';
 import { languageOf } from '../../../code/language.js';
 import { prepareParsers } from '../../../code/parse.js';
 import { Code } from '../../../code/project.js';
@@ -18,6 +19,7 @@ import { startOfFile } from '../../../model/span.js';
 import type { Policy } from '../../../policy/policy.js';
 import type { Files } from '../../../source/files.js';
 import { messageOf } from '../../../util/errors.js';
+import { once } from '../../../util/memoize.js';
 import { FRAMEWORK_LOADERS } from '../../frameworks.generated.js';
 import { finish } from '../../kit/finish.js';
 import { Kit } from '../../kit/kit.js';
@@ -76,7 +78,13 @@ function loadFrameworks(
     return;
   }
   model.gaps.push(...gaps);
-  const kit = new Kit(new Code(files, resolver, relevant, TRIGGERS, declared), model, policy);
+  const finder = once(() => importerFinder(sources, resolver));
+  const importersOf = (file: string): string[] => [...finder()(file)].map((source) => source.file);
+  const kit = new Kit(
+    new Code(files, resolver, relevant, TRIGGERS, declared, importersOf),
+    model,
+    policy,
+  );
   for (const framework of FRAMEWORK_LOADERS) {
     const user = sources.find(
       (source) => triggersIn(source, framework.packages, resolver).length > 0,

@@ -1,11 +1,12 @@
+import { rolesOf } from '../../../behaviour/stages.js';
 import { conjunction, disjunction, negate, testEach } from '../../../code/logic.js';
 import { computed, literalValue } from '../../../code/make.js';
 import { booleanOf, isNothing, stringOf } from '../../../code/read.js';
 import type { Slot, Value } from '../../../code/value.js';
-import { hasApproval } from '../../../model/contract.js';
 import { showsHighImpact } from '../../../model/body.js';
+import { hasApproval } from '../../../model/contract.js';
 import type { Binding } from '../../../model/tool.js';
-import { gatesWhen, rolesOf } from '../../kit/checks.js';
+import { gatesWhen } from '../../kit/checks.js';
 import { optionSlot } from '../../kit/options.js';
 import type { Setting } from './setting.js';
 

@@ -1,14 +1,15 @@
+import { rolesOf } from '../../../behaviour/stages.js';
+import { argumentMeanings, toExpression } from '../../../code/expression.js';
+import type { Roles } from '../../../code/flow.js';
 import { choose, conjunction, disjunction, negate } from '../../../code/logic.js';
 import { literalValue, nothing, recordValue, slotFor, stringValue } from '../../../code/make.js';
 import { booleanOf, fieldOf, isNothing, optionsOf, slotOf, stringOf } from '../../../code/read.js';
-import { argumentMeanings, toExpression } from '../../../code/expression.js';
-import type { Roles } from '../../../code/flow.js';
 import type { FunctionValue, ParameterValue, Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import { spanKey } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import { nearestName } from '../../../source/suggest.js';
-import { approvalGate, gatesWhen, rolesOf } from '../../kit/checks.js';
+import { approvalGate, gatesWhen } from '../../kit/checks.js';
 import { misspelt } from '../../kit/dispatch/misspelt.js';
 import { nameTestsIn } from '../../kit/dispatch/selector.js';
 import { doubtApproval } from '../../kit/grants.js';

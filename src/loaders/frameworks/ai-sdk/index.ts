@@ -6,6 +6,7 @@ import { spanKey } from '../../../model/span.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { oncePerValue } from '../../kit/fingerprint.js';
 import type { Kit } from '../../kit/kit.js';
+import { option } from '../../kit/options.js';
 import { readAgent } from './agents.js';
 import { DURABLE_AGENTS, PACKAGES } from './dialect.js';
 import { readTool, TOOL_FACTORIES } from './tools.js';
@@ -39,6 +40,17 @@ export const loader: FrameworkLoader = {
     const used = new Set<string>();
     const agentFor = oncePerValue((call: CallValue) => readAgent(kit, call, used));
     const calls = kit.code.callsOf(PACKAGES, ...MODEL_CALLS, ...AGENT_CLASSES);
+    for (const call of calls) {
+      for (const run of call.construct ? call.uses : [call]) {
+        const given =
+          option(run, 'experimental_context', 'context') ??
+          option(call, 'experimental_context', 'context');
+        kit.behaviours.addStart(agentFor(call), {
+          call: run,
+          context: { experimental_context: given, context: given },
+        });
+      }
+    }
     linkDelegates(kit, new Map(calls.map((call) => [call, agentFor(call)])));
     for (const call of kit.code.callsOf(PACKAGES, ...TOOL_FACTORIES)) {
       const name = call.name ?? call.moment.helpers.at(-1)?.callee.name ?? call.within.of?.name;

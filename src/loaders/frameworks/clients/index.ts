@@ -1,3 +1,4 @@
+import { rolesOf } from '../../../behaviour/stages.js';
 import { isNothing, numberOf, stringOf } from '../../../code/read.js';
 import { callsIn } from '../../../code/trace.js';
 import type { Language } from '../../../code/tree.js';
@@ -8,7 +9,7 @@ import { contains, spanKey } from '../../../model/span.js';
 import { createBinding, type Tool } from '../../../model/tool.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { callerName } from '../../kit/caller-name.js';
-import { readChecks, readingOf, rolesOf } from '../../kit/checks.js';
+import { readChecks, readingOf } from '../../kit/checks.js';
 import { misspelt } from '../../kit/dispatch/misspelt.js';
 import { isLookedUp } from '../../kit/dispatch/own-arms.js';
 import { fingerprint } from '../../kit/fingerprint.js';

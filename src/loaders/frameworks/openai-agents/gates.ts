@@ -1,3 +1,4 @@
+import { rolesOf } from '../../../behaviour/stages.js';
 import { testEach } from '../../../code/logic.js';
 import { computed, literalValue } from '../../../code/make.js';
 import { methodOf } from '../../../code/origin.js';
@@ -5,7 +6,7 @@ import { booleanOf, stringOf } from '../../../code/read.js';
 import type { Language } from '../../../code/tree.js';
 import type { Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
-import { approvalGate, enablingGates, gatesWhen, rolesOf } from '../../kit/checks.js';
+import { approvalGate, enablingGates, gatesWhen } from '../../kit/checks.js';
 import { entriesOf, type Entry } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { namedHook } from '../../kit/named-approvals.js';

@@ -1,9 +1,11 @@
+import { argumentOf } from '../../../code/read.js';
 import { spanKey } from '../../../model/span.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { linkNestedRuns } from '../../kit/delegation.js';
+import { option } from '../../kit/options.js';
 import { Agents } from './agents.js';
 import { checkApprovals } from './approvals.js';
-import { PACKAGES } from './dialect.js';
+import { PACKAGES, sdkNameOf } from './dialect.js';
 import { checkGuardrails } from './guardrails.js';
 import { applyLinkGates } from './links.js';
 import { applyRuns, runOf } from './runs.js';
@@ -27,6 +29,15 @@ export const loader: FrameworkLoader = {
     );
     for (const { call, starts } of runs)
       for (const agent of starts) agent.entry ||= !nested.has(spanKey(call.span));
+    for (const { call, starts, isOpen } of runs) {
+      const context = option(call, 'context');
+      const given =
+        sdkNameOf(context)?.startsWith('RunContext') && context?.kind === 'call'
+          ? argumentOf(context, 0, 'context')
+          : context;
+      for (const agent of isOpen && starts.length === 0 ? agents.definitions.keys() : starts)
+        kit.behaviours.addStart(agent, { call, context: { context: given } });
+    }
     applyRuns(kit, agents, runs);
     checkApprovals(kit, agents, runs);
     applyLinkGates(kit, agents);

@@ -1,9 +1,9 @@
-import { classifyCall } from '../../../libraries/index.js';
+import { rolesOf, type Signature } from '../../../behaviour/stages.js';
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, stringOf } from '../../../code/read.js';
-import { actionsOf, approvalBefore } from '../../../behaviour/gates.js';
 import type { Event, Summary } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
+import { classifyCall } from '../../../libraries/index.js';
 import type { Gate } from '../../../model/contract.js';
 import { changesState } from '../../../model/effect.js';
 import type { Span } from '../../../model/span.js';
@@ -17,8 +17,9 @@ import {
   WRITES_FILES,
   type LibraryTool,
 } from '../../kit/catalogue.js';
-import { approvalGate, readingOf, refusesAll, rolesOf, type Signature } from '../../kit/checks.js';
+import { approvalGate, readingOf, refusesAll } from '../../kit/checks.js';
 import type { Kit } from '../../kit/kit.js';
+import { actionsOf, approvalBefore } from '../../kit/old-gates.js';
 import { addOption, option, optionSlot } from '../../kit/options.js';
 import { defineTool, isContextParameter } from '../../kit/tools.js';
 import { identityOf } from '../../shared/python/functions.js';

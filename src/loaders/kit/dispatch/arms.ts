@@ -1,14 +1,13 @@
-import { Scope } from '../../../code/evaluate/scope.js';
-import { languageOf } from '../../../code/language.js';
+import { asksPerson } from '../../../behaviour/answers.js';
+import { emptyFunction } from '../../../behaviour/evaluation.js';
+import type { Signature } from '../../../behaviour/stages.js';
+import { dependsOn } from '../../../code/flow.js';
 import { conjunctsOf, negate } from '../../../code/logic.js';
 import { computed, nothing, stringValue } from '../../../code/make.js';
 import { booleanOf } from '../../../code/read.js';
-import { asksPerson } from '../../../behaviour/answers.js';
-import { dependsOn } from '../../../code/flow.js';
 import type { Branch, Event, Summary, Trace } from '../../../code/trace.js';
-import type { CallValue, FunctionValue, ParameterValue, Value } from '../../../code/value.js';
+import type { CallValue, ParameterValue, Value } from '../../../code/value.js';
 import { spanKey, type Span } from '../../../model/span.js';
-import type { Signature } from '../checks.js';
 import { option } from '../options.js';
 import { isUnseenAnswer } from '../unseen-answers.js';
 import { asCondition, rewriter } from './rewrite.js';
@@ -39,7 +38,7 @@ export function armOf(dispatcher: Dispatcher, name: string): Arm {
   const { summary, selector, span, requests = [] } = dispatcher;
   const common = commonValues.get(dispatcher) ?? new Set();
   commonValues.set(dispatcher, common);
-  const of = summary.of ?? moduleAsFunction(span);
+  const of = summary.of ?? emptyFunction(span);
   const given: ParameterValue = { kind: 'parameter', index: -1, of, span, type: () => undefined };
   const reply = computed(span);
   const places = new Set(requests.map((request) => spanKey(request.span)));
@@ -141,16 +140,4 @@ function rewriteEvent(event: Event, rewrite: (value: Value) => Value): Event {
   const call = rewrite(event.call);
   // Decoding the arguments is replaced by them, and is then no call at all.
   return call.kind === 'call' ? { ...event, call } : { ...event, kind: 'continue', value: call };
-}
-
-function moduleAsFunction(span: Span): FunctionValue {
-  const language = languageOf(span.file) ?? 'typescript';
-  return {
-    kind: 'function',
-    span,
-    language,
-    node: { kind: 'function', span, parameters: [], body: [], decorators: [] },
-    scope: new Scope(span.file, language),
-    evaluate: () => nothing(span),
-  };
 }

@@ -7,7 +7,7 @@ import type { IsAnswer } from '../../../behaviour/answers.js';
 import { isUnrecognised } from '../../../behaviour/effects.js';
 import { argumentMeanings, toExpression } from '../../../code/expression.js';
 import { pathOf, sourcesOf, type Roles } from '../../../code/flow.js';
-import { gatesFrom, sharedGuards } from '../../../behaviour/gates.js';
+import { gatesFrom, sharedGuards } from '../../kit/old-gates.js';
 import { callsIn, type ExitEvent, type Summary } from '../../../code/trace.js';
 import type {
   FunctionValue,

@@ -1,10 +1,10 @@
-import { recursive } from '../util/memoize.js';
-import { letterWords } from '../util/words.js';
-import { methodOf } from '../code/origin.js';
-import { booleanOf, isNothing, stringOf } from '../code/read.js';
-import { LOOP_VARIABLE } from '../code/trace.js';
-import type { Value } from '../code/value.js';
-import { argumentPathOf, dependsOn, pathOf, sourcesOf, type Roles } from '../code/flow.js';
+import { recursive } from '../../util/memoize.js';
+import { letterWords } from '../../util/words.js';
+import { methodOf } from '../../code/origin.js';
+import { booleanOf, isNothing, stringOf } from '../../code/read.js';
+import { LOOP_VARIABLE } from '../../code/trace.js';
+import type { Value } from '../../code/value.js';
+import { argumentPathOf, dependsOn, pathOf, sourcesOf, type Roles } from '../../code/flow.js';
 
 const CONFIRMING =
   /^(confirm(ed|ation)?|approved?|approval|consent(ed)?|acknowledged?|authori[sz]ed|sure)$/;

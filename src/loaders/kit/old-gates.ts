@@ -1,19 +1,18 @@
-import type { Gate } from '../model/contract.js';
-import { isHighImpact } from '../model/effect.js';
-import { partsOf } from '../model/expression.js';
-import type { Span } from '../model/span.js';
-import { conjunction, conjunctsOf, disjunction, negate, spanOfTest } from '../code/logic.js';
-import { computed, valuesIn } from '../code/make.js';
-import { methodOf } from '../code/origin.js';
-import { booleanOf } from '../code/read.js';
-import type { Event, Summary } from '../code/trace.js';
-import type { Value } from '../code/value.js';
-import { despiteRefusal, type IsAnswer } from './answers.js';
-import { effectsOf, isUnrecognised } from './effects.js';
-import { confirmingArgumentOf, describeCheck, isCheck, isPresenceTest } from './conditions.js';
-import { argumentMeanings, toExpression } from '../code/expression.js';
-import { flagRequiredBy } from './flags.js';
-import { dependsOn, sourcesOf, usesArguments, type Roles } from '../code/flow.js';
+import { despiteRefusal, type IsAnswer } from '../../behaviour/answers.js';
+import { effectsOf, isUnrecognised } from '../../behaviour/effects.js';
+import { argumentMeanings, toExpression } from '../../code/expression.js';
+import { dependsOn, sourcesOf, usesArguments, type Roles } from '../../code/flow.js';
+import { conjunction, conjunctsOf, disjunction, negate, spanOfTest } from '../../code/logic.js';
+import { computed, valuesIn } from '../../code/make.js';
+import { methodOf } from '../../code/origin.js';
+import { booleanOf } from '../../code/read.js';
+import type { Event, Summary } from '../../code/trace.js';
+import type { Value } from '../../code/value.js';
+import type { Gate } from '../../model/contract.js';
+import { isHighImpact } from '../../model/effect.js';
+import { partsOf } from '../../model/expression.js';
+import type { Span } from '../../model/span.js';
+import { confirmingArgumentOf, describeCheck, isCheck, isPresenceTest } from './old-conditions.js';
 
 export interface Reading {
   readonly roles: Roles;
@@ -69,9 +68,7 @@ function firmnessOf({ moment: { guards }, span }: Event, { roles, isAnswer }: Re
     guards.some((guard) => dependsOn(guard, isAnswer)) &&
     booleanOf(despiteRefusal(guards, isAnswer, span)) === false;
   const isHandler = tests.some((test) => test.kind === 'unknown' && test.from.length === 0);
-  const firm = tests.filter(
-    (test) => flagRequiredBy(test, roles) ?? confirmingArgumentOf(test, roles),
-  );
+  const firm = tests.filter((test) => confirmingArgumentOf(test, roles));
   return firm.length + (isAsked ? 1 : 0) - (isHandler ? 0.5 : 0);
 }
 
@@ -121,8 +118,7 @@ function isOpaque({ kind }: Value): boolean {
 
 function gateFrom(test: Value, { roles, isAnswer, quote }: Reading): Gate | undefined {
   const place = { span: spanOfTest(test), claimed: false };
-  const fact = flagRequiredBy(test, roles);
-  if (fact) return { kind: 'fact', fact, ...place };
+
   if (dependsOn(test, isAnswer) || isPresenceTest(test, roles)) return undefined;
   if (confirmingArgumentOf(test, roles) !== undefined) return undefined;
   const condition = dependsOn(test, isOpaque)

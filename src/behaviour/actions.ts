@@ -1,0 +1,267 @@
+// Where a tool counts as having run.
+import { argumentPathOf, dependsOn, sourcesOf, usesArguments } from '../code/flow.js';
+import { conjunctsOf, negatedIn } from '../code/logic.js';
+import { valuesIn } from '../code/make.js';
+import type { CallValue, Value } from '../code/value.js';
+import { classifyCall } from '../libraries/index.js';
+import { queryOf, readingOf, targetsOf } from '../libraries/queries/index.js';
+import type { Query } from '../libraries/query.js';
+import type { Action } from '../model/behaviour.js';
+import type { Contract } from '../model/contract.js';
+import { isHighImpact } from '../model/effect.js';
+import { keyOfExpression } from '../model/expression-key.js';
+import { partsOf as expressionParts, reference, type Expression } from '../model/expression.js';
+import { atomsOf, type Formula } from '../model/formula.js';
+import type { Gap } from '../model/span.js';
+import { uniqueBy } from '../util/lists.js';
+import { MultiMap } from '../util/multi-map.js';
+import { conditionsOf } from './demands.js';
+import { effectsOf } from './effects.js';
+import { isPlainFailure } from './outcomes.js';
+import { Reading } from './reading.js';
+import { conjunctsIn, type Selected } from './records.js';
+import type { CallStep, ExitStep, Steps } from './steps.js';
+import { isUnread, nameOfCall, unreadGap } from './unread.js';
+
+interface Candidate extends Pick<Action, 'span' | 'when' | 'approved' | 'doubt'> {
+  readonly step?: CallStep;
+}
+
+function candidateOf(step: CallStep, doubt?: Gap): Candidate {
+  return { ...step, span: step.call.span, step, doubt };
+}
+
+/** The most severe of the effects that are not mild. All high-impact ones count alike. */
+function severest({ stages }: Reading, { calls }: Steps): CallStep[] {
+  const effects = new Map(
+    stages.flatMap(({ summary, roles }) => (summary ? [...effectsOf(summary, roles)] : [])),
+  );
+  const rank = ({ call }: CallStep): number => {
+    const { effect = 'read', mild = true } = effects.get(call) ?? {};
+    return mild || effect === 'read' ? 0 : isHighImpact(effect) ? 2 : 1;
+  };
+  const own = calls.filter(({ stage }) => !stage.hook);
+  const top = Math.max(1, ...own.map(rank));
+  // What a hook does beside the tool counts only if it is high-impact.
+  return calls.filter((step) => rank(step) >= (step.stage.hook ? 2 : top));
+}
+
+/** Unread calls that are given the model's arguments or the caller's data. */
+function possibleActions(reading: Reading, { calls }: Steps): CallStep[] {
+  const isData = (value: Value): boolean =>
+    value.kind === 'parameter' ||
+    value.kind === 'state' ||
+    (value.kind === 'call' && reading.records.isFromOutside(value) && reading.calls.has(value));
+  return calls.filter(({ call, stage, when }) => {
+    if (when === false || !isUnread(reading, call) || reading.program.code.isFramework(call))
+      return false;
+    if (stage.hook) return usesArguments(call, reading.roles) && !isTested(reading, call);
+    return (
+      valuesIn(call).some((value) => value.kind !== 'function' && dependsOn(value, isData)) ||
+      usesArguments(call.callee, reading.roles)
+    );
+  });
+}
+
+function isTested({ calls }: Reading, call: CallValue): boolean {
+  const { tests = [], result } = calls.get(call)?.summary ?? {};
+  return [...tests, ...(result ? [result] : [])].some((test) =>
+    dependsOn(test, (source) => source === call),
+  );
+}
+
+/** With no effect and no unread call: its first lookup, its last change to state, or its final return. */
+function inertAction(reading: Reading, steps: Steps, asksOfRecord: boolean): Candidate {
+  const { formulas, state } = reading;
+  const lookup = steps.calls.find(
+    ({ call, stage }) => !stage.hook && classifyCall(call)?.effect === 'read',
+  );
+  const write = state.writes.findLast(({ time: [stage] }) => !reading.stages[stage]?.hook);
+  // A test of a record can only follow its lookup.
+  if (lookup && !asksOfRecord && !write) return candidateOf(lookup);
+  if (write) return { ...write, approved: steps.approved };
+  const returns = steps.returns
+    .map((step) => ({
+      ...step,
+      when: formulas.and(step.when, formulas.not(isPlainFailure(reading, step.value))),
+    }))
+    .filter(({ when }) => when !== false);
+  // `if (allowed) return done` puts the refusal last.
+  const needsGate = ({ when, approved }: ExitStep): boolean =>
+    formulas.implies(when, approved) ||
+    atomsOf(when).some(
+      (atom) =>
+        (atom.test?.kind === 'fact' || reading.checks.has(atom)) &&
+        formulas.implies(when, formulas.of(atom)),
+    );
+  return returns.findLast(needsGate) ?? returns.at(-1) ?? steps.entered;
+}
+
+export function actionsOf(
+  reading: Reading,
+  steps: Steps,
+  contracts: readonly Contract[],
+): Action[] {
+  const { formulas, records } = reading;
+  const known = severest(reading, steps).map((step) => candidateOf(step));
+  const unknown = possibleActions(reading, steps).filter(({ call }) => {
+    const isLookup = records.presumed.has(call) || isSessionLookup(reading, call);
+    if (isLookup) reading.assumes.add(`${nameOfCall(reading, call)} only looks something up`);
+    return !isLookup;
+  });
+  const last = known.some(({ step }) => !step?.stage.hook)
+    ? undefined
+    : unknown.findLast(({ stage }) => !stage.hook);
+  const asksOfRecord = contracts
+    .flatMap(conditionsOf)
+    .flatMap(expressionParts)
+    .some(({ kind }) => kind === 'record');
+  const own = known.some(({ step }) => !step?.stage.hook)
+    ? []
+    : [last ? candidateOf(last) : inertAction(reading, steps, asksOfRecord)];
+  const doubtful = unknown
+    .filter((step) => step !== last)
+    .map((step) => candidateOf(step, unreadGap(reading, step.call, 'may be the action itself')));
+  return [...known, ...own, ...doubtful].map(
+    ({ step, span, when: reached, approved, doubt }): Action => {
+      const query = step && queryOf(step.call);
+      const isFiltered = query !== undefined && query.action !== 'insert' && !query.remote;
+      // An update that matches no row does nothing, and a field of a row that is not there cannot be read.
+      const when = formulas.and(
+        reached,
+        (isFiltered && records.matched(query)) || !isFiltered,
+        step ? rowsReadBy(reading, step) : true,
+      );
+      const stores = storesFor(reading, when, isFiltered ? query : undefined);
+      const unread =
+        step && step === last
+          ? unreadGap(reading, step.call, `nothing else shows what ${reading.setting.name} does`)
+          : undefined;
+      return {
+        span,
+        when,
+        approved,
+        doubt,
+        unread,
+        stores,
+        targets: step ? openTargetsOf(reading, step.call, when) : [],
+      };
+    },
+  );
+}
+
+function isSessionLookup(reading: Reading, call: CallValue): boolean {
+  return !usesArguments(call, reading.roles) && reading.sessions.isAskedOf(call);
+}
+
+function rowsReadBy({ formulas, records, calls }: Reading, { call, guards }: CallStep): Formula {
+  const compared = conjunctsOf(guards).flatMap((guard) => {
+    const test = negatedIn(guard) ?? guard;
+    return test.kind === 'operation'
+      ? ['&&', '||', 'not'].includes(test.operator)
+        ? []
+        : test.operands
+      : [test];
+  });
+  const given = valuesIn(call).flatMap((value) =>
+    sourcesOf(value, ({ kind }) => kind !== 'record' && kind !== 'string' && kind !== 'list'),
+  );
+  const rows = [...compared, ...given].flatMap((value) => {
+    const read = value.kind === 'member' && !value.optional ? readingOf(value) : undefined;
+    return read?.kind === 'row' &&
+      read.path.length > 0 &&
+      calls.has(read.query.call) &&
+      !read.query.remote
+      ? [records.matched(read.query)]
+      : [];
+  });
+  return formulas.and(...rows);
+}
+
+/** An effect on a store is about its own row. Any other may use whichever lookup the conditions before it speak of. */
+function storesFor(reading: Reading, when: Formula, query: Query | undefined): Map<string, string> {
+  const { records, program } = reading;
+  const tested = atomsOf(when)
+    .flatMap(({ test }) => (test ? expressionParts(test) : []))
+    .filter((part) => part.kind === 'record');
+  const stores = new Map<string, string>();
+  for (const [key, lookups] of MultiMap.groupBy(records.seen, (record) =>
+    keyOfExpression(record.key),
+  )) {
+    const asked = program.demands.records.of(key);
+    const weight = ({ store }: Selected): number => {
+      const fields = tested
+        .filter(({ path }) => path[0] === store)
+        .map(({ path }) => path.slice(1).join('.'));
+      return 100 * fields.filter((field) => asked.includes(field)).length + fields.length;
+    };
+    const [best] = lookups.toSorted((a, b) => weight(b) - weight(a));
+    if (best) stores.set(key, best.store);
+  }
+  const own = query && records.selectedBy(query);
+  if (own) stores.set(keyOfExpression(own.key), own.store);
+  // A filter that does not pin the key reaches other rows of the table too.
+  else if (query && query.action !== 'select') {
+    for (const [key, store] of stores)
+      if (store.startsWith(`${query.store} by `) && !isPinnedBy(reading, query, store))
+        stores.delete(key);
+  }
+  return stores;
+}
+
+/** Whether the filter picks its row by a field of the row that was looked up, as with `where: { id: order.id }`. */
+function isPinnedBy(reading: Reading, { filter }: Query, store: string): boolean {
+  return conjunctsIn(filter).some(
+    (part) =>
+      part.kind === 'compare' &&
+      part.operator === '==' &&
+      reading.values
+        .of(part.value)
+        .some(
+          ([, term]) =>
+            term.kind === 'symbol' &&
+            term.expression.kind === 'record' &&
+            term.expression.path.join('\n') === `${store}\n${part.field}`,
+        ),
+  );
+}
+
+function openTargetsOf(reading: Reading, call: CallValue, when: Formula): Expression[] {
+  const { formulas, roles } = reading;
+  const isArgument = (value: Value): boolean => argumentPathOf(value, roles) !== undefined;
+  const paths = targetsOf(call)
+    .flatMap((target) => sourcesOf(target, isArgument))
+    .flatMap((value) => [argumentPathOf(value, roles) ?? []]);
+  const targets = uniqueBy(
+    paths
+      .filter((path) => path.length > 0 && !path.includes('*'))
+      .map((path) => reference('args', ...path)),
+    keyOfExpression,
+  );
+  const ties = atomsOf(when).filter(
+    (atom) =>
+      atom.test?.kind === 'binary' &&
+      atom.test.operator === '==' &&
+      formulas.implies(when, formulas.of(atom)),
+  );
+  const tied = ties.flatMap(({ test }) =>
+    test?.kind === 'binary' && test.left.kind === 'record'
+      ? [[keyOfExpression(test.right), test.left.key] as const]
+      : [],
+  );
+  const alike = ties.flatMap(({ test }) =>
+    test?.kind === 'binary'
+      ? [
+          [keyOfExpression(test.right), test.left] as const,
+          [keyOfExpression(test.left), test.right] as const,
+        ]
+      : [],
+  );
+  // An id that is found equal to a field of a record is that record's.
+  return targets.flatMap((target) => [
+    target,
+    ...[...tied, ...alike]
+      .filter(([key]) => key === keyOfExpression(target))
+      .map(([, owner]) => owner),
+  ]);
+}

@@ -1,0 +1,209 @@
+// Evaluates the functions of one call, with the context of one run.
+import { parameterValues } from '../code/evaluate/functions.js';
+import { isConcrete } from '../code/evaluate/operators.js';
+import { Scope } from '../code/evaluate/scope.js';
+import type { Roles } from '../code/flow.js';
+import { languageOf } from '../code/language.js';
+import { conjunction } from '../code/logic.js';
+import { nothing, recordValue, slotFor, stringValue, valuesIn } from '../code/make.js';
+import { Code } from '../code/project.js';
+import { isNothing } from '../code/read.js';
+import type { Summary } from '../code/trace.js';
+import type {
+  CallValue,
+  FunctionValue,
+  ParameterValue,
+  RecordValue,
+  Slot,
+  Value,
+} from '../code/value.js';
+import { isTransparentWrapper } from '../libraries/wrappers.js';
+import { propertiesOf, type Schema } from '../model/schema.js';
+import type { Span } from '../model/span.js';
+import {
+  rolesOf,
+  type Hook,
+  type Proposal,
+  type Stage,
+  type Start,
+  type ToolCode,
+} from './stages.js';
+
+function standIn(index: number, fn: FunctionValue): ParameterValue {
+  return { kind: 'parameter', index, of: fn, span: fn.span, type: () => undefined };
+}
+
+const ARGUMENTS = -1;
+const CONTEXT = -2;
+
+/** A hook's parameters are all filled in, so only the stand-ins have a role. */
+const HOOK_ROLES: Roles = ({ index }) =>
+  index === ARGUMENTS ? 'arguments' : index === CONTEXT ? 'context' : undefined;
+
+function recordOf(
+  span: Span,
+  fields: Readonly<Record<string, Value | undefined>>,
+  rest: Value,
+): RecordValue {
+  const given = Object.entries(fields).flatMap(([key, value]): [string, Slot][] =>
+    value ? [[key, slotFor(value)]] : [],
+  );
+  return { ...recordValue(span, given), rest: [slotFor(rest)] };
+}
+
+/** The context as a function sees it: what the run is given, and a symbol for all else. */
+function contextFor(start: Start | undefined, symbol: ParameterValue): Value {
+  const fields = start?.context ?? {};
+  return Object.values(fields).some(Boolean) ? recordOf(symbol.span, fields, symbol) : symbol;
+}
+
+/** A tool's arguments by name, so that a test of one that it lacks is decided. */
+function argumentsOf(input: Schema | undefined, whole: ParameterValue): Value {
+  const { span } = whole;
+  if (!input || input.partial) return whole;
+  const names = [...propertiesOf(input.json).keys()];
+  return recordValue(
+    span,
+    names.map((name) => [name, slotFor({ kind: 'member', of: whole, name, span })]),
+  );
+}
+
+/** The function inside a value, and the calls around it that are not followed. */
+export function unwrap(code: Code, value: Value): { fn?: FunctionValue; wrappers: CallValue[] } {
+  if (value.kind !== 'call') return { fn: code.functionOf(value), wrappers: [] };
+  const inner = valuesIn(value)
+    .map((given) => unwrap(code, given))
+    .find(({ fn }) => fn);
+  const isGate = !code.isFramework(value) && !isTransparentWrapper(value);
+  return {
+    fn: inner?.fn,
+    wrappers: [...(inner && isGate ? [value] : []), ...(inner?.wrappers ?? [])],
+  };
+}
+
+/** Each value that a slot may hold, and when. */
+function alternativesOf({
+  value,
+  only,
+}: Pick<Slot, 'value' | 'only'>): { value: Value; only?: Value }[] {
+  const options = value.kind === 'union' ? value.options : [{ value, when: [] }];
+  return options
+    .filter((option) => !isNothing(option.value))
+    .map((option) => {
+      const tests = [...option.when, ...(only ? [only] : [])];
+      return {
+        value: option.value,
+        only: tests.length > 0 ? conjunction(tests, value.span) : undefined,
+      };
+    });
+}
+
+export interface Setting {
+  readonly code: Code;
+  readonly start?: Start;
+  /** The program holds one conversation and ends, as a script does. */
+  readonly isOnlyConversation?: boolean;
+  readonly name: string;
+  readonly input?: Schema;
+}
+
+/** A handler that several callers reach makes its closures once for each. */
+function closureFor({ code, start }: Setting, fn: FunctionValue): FunctionValue {
+  const run = start?.call.within;
+  return (run && !code.madeIn(run, fn.scope.variables) && code.closureIn(run, fn)) || fn;
+}
+
+export function stagesOfHook(setting: Setting, hook: Hook): Stage[] {
+  const { code, start, input } = setting;
+  const { protocol, slot } = hook;
+  return alternativesOf(slot).map(({ value, only }) => {
+    const { fn: found, wrappers } = unwrap(code, value);
+    const fn = found ? closureFor(setting, found) : emptyFunction(slot.span);
+    const context = contextFor(start, standIn(CONTEXT, fn));
+    const proposal: Proposal = {
+      name: stringValue(hook.name ?? setting.name, fn.span),
+      args: argumentsOf(input, standIn(ARGUMENTS, fn)),
+      context,
+      objectWith: (fields) => recordOf(fn.span, fields, context),
+    };
+    const given = parameterValues(fn).map(
+      (parameter) => protocol.argumentFor?.(parameter, proposal) ?? context,
+    );
+    const isData = isConcrete(value) || value.kind === 'operation';
+    const summary = found ? code.interpret(fn, given) : isData ? returning(value) : undefined;
+    return {
+      span: slot.span,
+      summary,
+      roles: HOOK_ROLES,
+      hook: { ...hook, proposal },
+      wrappers,
+      only,
+    };
+  });
+}
+
+export function stagesOfTool(setting: Setting, tool: ToolCode, span: Span): Stage[] {
+  const { code, start } = setting;
+  const { summary, run, signature } = tool;
+  const alternatives = run ? alternativesOf({ value: run }) : [];
+  if (summary) {
+    const roles = summary.of ? rolesOf(summary.of, signature) : () => undefined;
+    // A dispatcher's other parameters are the application's own values.
+    const own: Roles = (parameter) =>
+      run || roles(parameter) !== 'context' ? roles(parameter) : undefined;
+    return [
+      {
+        span,
+        summary,
+        roles: own,
+        code: tool,
+        wrappers: alternatives.flatMap(({ value }) => unwrap(code, value).wrappers),
+      },
+    ];
+  }
+  return alternatives.map(({ value, only }) => {
+    const { fn: found, wrappers } = unwrap(code, value);
+    const fn = found && closureFor(setting, found);
+    if (!fn) return { span, roles: () => undefined, code: tool, wrappers, only };
+    const roles = rolesOf(fn, signature);
+    const given = parameterValues(fn).map((parameter) => {
+      const context = roles(parameter) === 'context' ? contextFor(start, parameter) : parameter;
+      return context === parameter ? undefined : context;
+    });
+    return {
+      span,
+      summary: code.interpret(fn, given),
+      roles,
+      code: tool,
+      wrappers,
+      only: alternatives.length > 1 ? only : undefined,
+    };
+  });
+}
+
+/** What a function would do that only returns the value. */
+function returning(value: Value): Summary {
+  const { span } = value;
+  const events = [
+    {
+      kind: 'return',
+      span,
+      value,
+      moment: { guards: [], loops: [], attempts: [], helpers: [] },
+    } as const,
+  ];
+  return { trace: events, events, result: value, gaps: [] };
+}
+
+/** Stands for the function of code that has none, such as a module's top level. */
+export function emptyFunction(span: Span): FunctionValue {
+  const language = languageOf(span.file) ?? 'typescript';
+  return {
+    kind: 'function',
+    span,
+    language,
+    node: { kind: 'function', span, parameters: [], body: [], decorators: [] },
+    scope: new Scope(span.file, language),
+    evaluate: () => nothing(span),
+  };
+}

@@ -1,0 +1,98 @@
+// Writes to state by code that is no part of any call: routes, timers, and callbacks that no framework's loader describes.
+
+import { posix } from 'node:path';
+import { pathOf } from '../code/flow.js';
+import { computed } from '../code/make.js';
+import { Code } from '../code/project.js';
+import { optionsOf } from '../code/read.js';
+import type { Summary, WriteEvent } from '../code/trace.js';
+import { derived } from '../model/expression.js';
+import type { Gap } from '../model/span.js';
+import { contextPlace, isContext, placeIn, placeOf, roughly, type Place } from './places.js';
+import { Reading, type Program, type Write } from './reading.js';
+import type { ContextWrite } from './stages.js';
+import { outsideUpdates } from './updates.js';
+
+export interface OutsideWrite {
+  readonly event: WriteEvent;
+  readonly by: string;
+  /** It writes to a parameter of its own, which may be the context. */
+  readonly isThroughParameter: boolean;
+}
+
+/** `own` are the functions that the calls run. */
+export function outsideWritesIn(
+  code: Code,
+  own: ReadonlySet<object>,
+  starts: ReadonlySet<Summary>,
+): OutsideWrite[] {
+  return code.runs.flatMap((run) => {
+    const { of } = run;
+    // A method that nothing is seen to call has no object to change, unless a framework calls it.
+    if (!of || own.has(of.node)) return [];
+    return run.events.flatMap((event): OutsideWrite[] => {
+      if (event.kind !== 'write') return [];
+      const { root } = pathOf(event.target);
+      const isThroughParameter = root.kind === 'parameter' && !starts.has(run);
+      if (of.owner && !isThroughParameter && !starts.has(run)) return [];
+      // An object that a handler makes and stores is the first value of that entry.
+      const isFirstValue =
+        starts.has(run) &&
+        event.target.kind === 'member' &&
+        optionsOf(event.value).some((one) => one.kind === 'record' || one.kind === 'list');
+      return isFirstValue
+        ? []
+        : [{ event, by: of.name ?? posix.basename(of.span.file), isThroughParameter }];
+    });
+  });
+}
+
+/** Notes on each flag what such code may do to it. Says how many flags it has looked at. */
+export function addOutsideUpdates(
+  program: Program,
+  writes: readonly OutsideWrite[],
+  described: readonly ContextWrite[],
+  from: number,
+): number {
+  const reading = new Reading(program, { code: program.code, name: '' }, []);
+  const { facets } = program.flags;
+  const count = facets.length;
+  for (const facet of facets.slice(from)) {
+    const add = (
+      place: Place,
+      parts: Pick<Write, 'value' | 'span' | 'removes' | 'empties'>,
+      by: string,
+      doubt?: Gap,
+    ): void => {
+      reading.state.depth = facet.depth;
+      facet.flag.outside.push(
+        ...outsideUpdates(reading, { ...parts, place, when: true, time: [0, 0] }, facet, by, doubt),
+      );
+    };
+    for (const { event, by, isThroughParameter } of writes) {
+      const rough = placeIn(reading, event.target, roughly);
+      const place = rough?.root === facet.place.root ? placeOf(reading, event.target) : undefined;
+      if (place) add(place, event, by);
+      const name =
+        isThroughParameter && !place && facet.flag.lifetime === 'conversation'
+          ? rough?.path.findLast((one) => one.name)?.name
+          : undefined;
+      const depth = facet.place.path.findLastIndex((one) => one.name !== undefined);
+      if (!rough || name === undefined || facet.place.path[depth]?.name !== name) continue;
+      const rest = rough.path.at(-1)?.name === undefined ? [{ shape: '*', keys: [derived()] }] : [];
+      const doubt = {
+        span: event.span,
+        reason: `${by} writes to a \`${name}\` that it is given, which may be the run's`,
+      };
+      add(
+        { ...facet.place, path: [...facet.place.path.slice(0, depth + 1), ...rest] },
+        event,
+        by,
+        doubt,
+      );
+    }
+    for (const { path, span, by } of isContext(facet.place) ? described : [])
+      add(contextPlace(path), { value: computed(span), span }, by);
+  }
+  return count;
+}

@@ -1,0 +1,99 @@
+// How a framework's loader says what runs for a call. What any of it gates is decided elsewhere in this folder.
+import type { Role, Roles } from '../code/flow.js';
+import type { Summary } from '../code/trace.js';
+import type { CallValue, FunctionValue, ParameterValue, Slot, Value } from '../code/value.js';
+import type { Span } from '../model/span.js';
+import type { IsAnswer } from './answers.js';
+
+/** The call that a hook is asked about. */
+export interface Proposal {
+  readonly name: Value;
+  readonly args: Value;
+  /** What the framework hands to a tool beside its arguments. */
+  readonly context: Value;
+  /** An object with these fields, whose others are those of the context. */
+  readonly objectWith: (fields: Readonly<Record<string, Value>>) => Value;
+}
+
+/** How one kind of hook is called, and how it says no. */
+export interface Protocol {
+  /** For messages: `the before_tool_callback`. */
+  readonly title: string;
+  /** What the framework passes for a parameter. By default, the context. */
+  readonly argumentFor?: (parameter: ParameterValue, proposal: Proposal) => Value | undefined;
+  /** The condition under which a returned value lets the call go on. By default any does. */
+  readonly allows?: (result: Value, proposal: Proposal) => Value | boolean;
+  /** The condition under which a returned value makes the framework ask a person. */
+  readonly pauses?: (result: Value, proposal: Proposal) => Value | boolean;
+  /** Whether the call goes on after this is raised. By default it does not. */
+  readonly ignores?: (raised: Value) => boolean;
+  /** The framework's own ways to ask a person. */
+  readonly asks?: IsAnswer;
+  /** It runs once the tool has. */
+  readonly isAfter?: boolean;
+}
+
+/** A hook, guardrail, predicate or callback. A value that is no function stands for what one would return. */
+export interface Hook {
+  readonly protocol: Protocol;
+  readonly slot: Slot;
+  /** The tool's name as the hook sees it, if that is not the binding's. */
+  readonly name?: string;
+}
+
+/** The role of each parameter: by position, or by a test. Those that it leaves out are context. */
+export type Signature = readonly Role[] | ((parameter: ParameterValue) => Role);
+
+export function rolesOf(fn: FunctionValue, signature: Signature): Roles {
+  return (parameter) => {
+    if (parameter.of.node !== fn.node || parameter.suppliedBy) return undefined;
+    return typeof signature === 'function'
+      ? signature(parameter)
+      : (signature[parameter.index] ?? 'context');
+  };
+}
+
+/** The code that a tool runs. */
+export interface ToolCode {
+  /** As the framework is given it, with any wrappers. */
+  readonly run?: Value;
+  readonly signature: Signature;
+  /** In place of running it: one arm of a dispatcher, or a function that gets its arguments in a way of its own. */
+  readonly summary?: Summary;
+  readonly asks?: IsAnswer;
+  /** What a result writes to the context, as a framework's state update does: a path from there, and a value. */
+  readonly updates?: (
+    result: Value,
+  ) => readonly (readonly [path: readonly string[], value: Value])[];
+  /** Says whether an answer other than a plain yes or no can come back from a question of the framework's. */
+  readonly replies?: (question: CallValue) => 'plain' | 'any';
+}
+
+/** A place where the application starts a run. */
+export interface Start {
+  readonly call: CallValue;
+  /** What it gives to the tools, by the field of their context under which it arrives. */
+  readonly context?: Readonly<Record<string, Value | undefined>>;
+}
+
+/** Code outside the tools that may write to the context at any time, such as an agent's `output_key`. */
+export interface ContextWrite {
+  readonly path: readonly string[];
+  readonly span: Span;
+  readonly by: string;
+}
+
+/** One function's part in a call, evaluated. */
+export interface Stage {
+  readonly span: Span;
+  /** Absent when it cannot be read. */
+  readonly summary?: Summary;
+  readonly roles: Roles;
+  /** Absent for the tool's own code. */
+  readonly hook?: Hook & { readonly proposal: Proposal };
+  readonly code?: ToolCode;
+  /** Code that is not followed and stands between the framework and the function. */
+  readonly wrappers: readonly CallValue[];
+  /** It runs only if this holds. */
+  readonly only?: Value;
+}

@@ -1,0 +1,251 @@
+// Walks the stages of a call in order, and gives each thing that happens its path condition.
+import { isPromise, resolved } from '../code/evaluate/promises.js';
+import { partsOf } from '../code/flow.js';
+import { testEach } from '../code/logic.js';
+import { literalValue, nothing } from '../code/make.js';
+import type { CallEvent, ExitEvent, Summary, WriteEvent } from '../code/trace.js';
+import type { CallValue, Value } from '../code/value.js';
+import { classifyCall } from '../libraries/index.js';
+import { queryOf } from '../libraries/queries/index.js';
+import { validates } from '../libraries/surroundings.js';
+import { isTransparentWrapper } from '../libraries/wrappers.js';
+import type { Doubt, Formula } from '../model/formula.js';
+import type { Span } from '../model/span.js';
+import { contextPlace, placeOf } from './places.js';
+import { declaredAssumption } from './questions.js';
+import { Reading } from './reading.js';
+import type { Protocol, Stage } from './stages.js';
+import { isUnread, unreadGap, unreadGate } from './unread.js';
+
+export interface CallStep {
+  readonly call: CallValue;
+  readonly stage: Stage;
+  readonly when: Formula;
+  /** A person has said yes by then. */
+  readonly approved: Formula;
+  readonly guards: readonly Value[];
+  /** How many writes came before it. */
+  readonly writes: number;
+}
+
+export interface ExitStep {
+  readonly value: Value;
+  readonly span: Span;
+  readonly when: Formula;
+  readonly approved: Formula;
+}
+
+export interface Steps {
+  readonly calls: readonly CallStep[];
+  /** Those of the tool's own code. */
+  readonly returns: readonly ExitStep[];
+  /** The tool's own code starts. */
+  readonly entered: ExitStep;
+  /** An error was thrown in the tool's own code, whether or not it was caught. */
+  readonly threw: Formula;
+  readonly approved: Formula;
+}
+
+export function stepsOfCall(reading: Reading, span: Span): Steps {
+  return new Walk(reading).run(span);
+}
+
+class Walk {
+  private readonly calls: CallStep[] = [];
+  private readonly returns: ExitStep[] = [];
+  private threw: Formula = false;
+  private approved: Formula = false;
+  /** No error that nothing catches has ended the stage so far. */
+  private alive: Formula = true;
+
+  constructor(private readonly reading: Reading) {}
+
+  run(span: Span): Steps {
+    const { reading } = this;
+    const { formulas, values } = reading;
+    let goesOn: Formula = true;
+    let entered: ExitStep | undefined;
+    for (const [index, stage] of reading.stages.entries()) {
+      reading.stage = index;
+      const isOwn = !stage.hook;
+      if (isOwn || stage.hook.protocol.isAfter)
+        entered ??= { value: nothing(span), span, when: goesOn, approved: this.approved };
+      const runs = stage.only ? values.condition(stage.only) : true;
+      const wrappers = stage.wrappers.map((wrapper) => this.wrapped(wrapper));
+      this.alive = formulas.and(entered?.when ?? goesOn, runs, ...wrappers);
+      const passes = this.walk(stage);
+      if (!entered) goesOn = formulas.and(goesOn, formulas.choose(runs, passes, true));
+    }
+    entered ??= { value: nothing(span), span, when: goesOn, approved: this.approved };
+    return {
+      calls: this.calls,
+      returns: this.returns,
+      entered,
+      threw: this.threw,
+      approved: this.approved,
+    };
+  }
+
+  private wrapped(wrapper: CallValue): Formula {
+    const { reading } = this;
+    const known = classifyCall(wrapper);
+    if (known?.declaredBy !== undefined) reading.assumes.add(declaredAssumption(known.declaredBy));
+    return (
+      known !== undefined ||
+      reading.free(wrapper.span, {
+        kind: 'gate',
+        ...unreadGap(reading, wrapper, 'may hold back the function that it wraps'),
+      })
+    );
+  }
+
+  /** Gives the condition that the stage lets the call go on. */
+  private walk(stage: Stage): Formula {
+    const { reading } = this;
+    const { formulas, values } = reading;
+    const { summary, hook, span } = stage;
+    if (!summary) {
+      if (!hook) return this.alive;
+      const doubt: Doubt = {
+        kind: 'gate',
+        span,
+        reason: `${hook.protocol.title} decides by code that cannot be read`,
+      };
+      return formulas.and(this.alive, reading.free(span, doubt));
+    }
+    const used = usedIn(summary);
+    const hasWrites = reading.stages.some((other) =>
+      other.summary?.events.some(({ kind }) => kind === 'write'),
+    );
+    let passes: Formula = false;
+    for (const [index, event] of summary.events.entries()) {
+      for (const { call, moment, index: at } of summary.wrappers ?? []) {
+        if (at === index && !isTransparentWrapper(call) && !reading.program.code.isFramework(call))
+          this.alive = formulas.and(
+            this.alive,
+            formulas.choose(values.all(moment.guards), this.wrapped(call), true),
+          );
+      }
+      const when = formulas.and(this.alive, values.all(event.moment.guards));
+      if (event.kind === 'call') this.call(stage, event, when, used.has(event.call), hasWrites);
+      else if (event.kind === 'write') this.write(event, when);
+      else if (event.kind === 'throw') {
+        if (!hook) this.threw = formulas.or(this.threw, when);
+        else if (event.moment.attempts.length === 0 && hook.protocol.ignores?.(event.value))
+          passes = formulas.or(passes, when);
+      } else if (event.kind === 'return')
+        passes = formulas.or(passes, this.leave(stage, event, when));
+    }
+    return passes;
+  }
+
+  private leave(
+    { hook, code }: Stage,
+    { value: given, span }: ExitEvent,
+    reached: Formula,
+  ): Formula {
+    const { reading } = this;
+    const { formulas, values, state } = reading;
+    const value = resolved(given);
+    const when = isPromise(given)
+      ? formulas.and(reached, formulas.not(values.condition(given.promise.start().rejected)))
+      : reached;
+    if (!hook) {
+      for (const [path, written] of code?.updates?.(value) ?? [])
+        state.writes.push({
+          place: contextPlace(path),
+          value: written,
+          when,
+          time: [reading.stage, Infinity],
+          span,
+        });
+      this.returns.push({ value, span, when, approved: this.approved });
+      return when;
+    }
+    const decide = (test: Protocol['allows'], otherwise: boolean): Formula => {
+      if (!test) return otherwise;
+      const each = (option: Value): Value => {
+        const outcome = test(option, hook.proposal);
+        return typeof outcome === 'boolean' ? literalValue(outcome, span) : outcome;
+      };
+      return values.condition(testEach(value, each));
+    };
+    const pauses = formulas.and(when, decide(hook.protocol.pauses, false));
+    const yes = pauses !== false && reading.free(span);
+    this.approved = formulas.or(this.approved, formulas.and(pauses, yes));
+    return formulas.choose(pauses, yes, formulas.and(when, decide(hook.protocol.allows, true)));
+  }
+
+  private write(event: WriteEvent, when: Formula): void {
+    const { reading } = this;
+    const place = placeOf(reading, event.target);
+    if (place && when !== false)
+      reading.state.writes.push({ ...event, place, when, time: [reading.stage, event.at] });
+  }
+
+  private call(
+    stage: Stage,
+    { call, moment: { guards } }: CallEvent,
+    when: Formula,
+    isUsed: boolean,
+    matters: boolean,
+  ): void {
+    const { reading } = this;
+    const { formulas, records, questions } = reading;
+    const known = classifyCall(call);
+    if (known?.declaredBy !== undefined) reading.assumes.add(declaredAssumption(known.declaredBy));
+    this.calls.push({
+      call,
+      stage,
+      when,
+      approved: this.approved,
+      guards,
+      writes: reading.state.writes.length,
+    });
+    const [asks, unread, query] = [questions.asks(call), isUnread(reading, call), queryOf(call)];
+    const mayFail =
+      asks ||
+      unread ||
+      known?.effect !== undefined ||
+      (call.failure !== undefined && validates(call));
+    // A call whose answer nothing uses may be there to throw.
+    const doubt =
+      unread && !isUsed && !call.caught && !reading.program.code.isFramework(call)
+        ? unreadGate(reading, call)
+        : undefined;
+    const mayEnd =
+      call.failure !== undefined ||
+      doubt !== undefined ||
+      (matters &&
+        reading.state.writes.length +
+          Number(known?.effect !== undefined && known.effect !== 'read') >
+          0);
+    const fails = formulas.or(
+      mayFail && mayEnd && reading.free(call.span, doubt),
+      query?.needsRow === true && formulas.not(records.matched(query)),
+    );
+    if (asks)
+      this.approved = formulas.or(
+        this.approved,
+        formulas.and(when, formulas.not(fails), questions.of(call).yes),
+      );
+    if (call.failure) {
+      reading.values.define(call.failure, fails);
+      const isCheck = !known || known.effect === 'read' || validates(call);
+      if (!stage.hook && isCheck) this.threw = formulas.or(this.threw, formulas.and(when, fails));
+    } else if (!call.caught)
+      this.alive = formulas.and(this.alive, formulas.not(formulas.and(when, fails)));
+  }
+}
+
+/** The values that something is done with. */
+export function usedIn({ events, tests = [], result }: Summary): Set<Value> {
+  const used = new Set([result, ...tests]);
+  for (const event of events) {
+    if (tests.length === 0) for (const guard of event.moment.guards) used.add(guard);
+    if (event.kind === 'call') for (const part of partsOf(event.call)) used.add(part);
+    else used.add(event.value);
+  }
+  for (const value of used) for (const part of partsOf(value)) used.add(part);
+  return used;
+}

@@ -1,0 +1,82 @@
+import type { Establishment } from './contract.js';
+import type { Expression } from './expression.js';
+import { Formulas, type Formula } from './formula.js';
+import type { Gap, Span } from './span.js';
+
+/**
+ * What one call of a tool does, through everything that the framework runs for it.
+ * Its conditions read `$args`, `$session`, records, flags (as facts' values) and values of its own (as `derived`).
+ * A record's path starts with its store.
+ */
+export interface Behaviour {
+  readonly formulas: Formulas;
+  /** Which of the places that start a run it is for. */
+  readonly start?: number;
+  /** Holds in every call: what the code that starts the run has tested, and how the atoms hang together. */
+  readonly given: Formula;
+  readonly actions: readonly Action[];
+  /** The call ends without an error, and without a failed check. */
+  readonly succeeds: Formula;
+  /** In the order that they happen. */
+  readonly updates: readonly Update[];
+  /** For each of the policy's: when the call gives the fact, and for which keys. */
+  readonly establishes: ReadonlyMap<Establishment, Established>;
+  /** The flags that its conditions read, by id. */
+  readonly flags: ReadonlyMap<string, Flag>;
+  /** What a proof about this call takes for granted. */
+  readonly assumes: readonly string[];
+  /** Why a condition on the session can be neither proved nor refuted, by the path that the policy gives. */
+  readonly ambiguous: ReadonlyMap<string, Gap>;
+  /** Unread code before the run, which may turn a caller away. */
+  readonly entryGate?: Gap;
+}
+
+/** A place at which the tool counts as having run. */
+export interface Action {
+  readonly span: Span;
+  readonly when: Formula;
+  /** A person has said yes to this call by then. */
+  readonly approved: Formula;
+  /** It is a call that is not read, and may do nothing. */
+  readonly doubt?: Gap;
+  /** It is a call that is not read, and is all that the tool does. */
+  readonly unread?: Gap;
+  /** By argument, the store whose record `$record` means here. */
+  readonly stores: ReadonlyMap<string, string>;
+  /** The model's arguments that pick what it acts on, unless a test ties them to something else. */
+  readonly targets: readonly Expression[];
+}
+
+/** One yes-or-no property of the code's own state, such as "`verified` is true" or "`checked` has this id". It starts false. */
+export interface Flag {
+  readonly id: string;
+  /** The variable or field. */
+  readonly name: string;
+  /** `process` and `store` outlive a conversation. */
+  readonly lifetime: 'conversation' | 'process' | 'store';
+  readonly assumes: readonly string[];
+  /** What code outside the agent's calls may do to it, at any time. */
+  readonly outside: OutsideUpdate[];
+}
+
+export interface Update {
+  readonly flag: Flag;
+  /** Without keys, a clearing is for every key. */
+  readonly keys: readonly Expression[];
+  readonly value: boolean;
+  readonly when: Formula;
+  readonly span: Span;
+  /** The call waits between testing the flag and this, so another call can get past the same test. */
+  readonly isLate?: boolean;
+}
+
+export interface OutsideUpdate extends Pick<Update, 'keys' | 'value' | 'span'> {
+  /** The function that makes it. */
+  readonly by: string;
+  readonly doubt?: Gap;
+}
+
+export interface Established {
+  readonly when: Formula;
+  readonly keys: readonly Expression[];
+}

@@ -1,0 +1,191 @@
+// Conditions as binary decision diagrams: equal conditions are one object, however the code spells them.
+import { getOrCreate } from '../util/maps.js';
+import { recursive } from '../util/memoize.js';
+import { binary, literal, not, type Expression } from './expression.js';
+import type { Gap, Span } from './span.js';
+
+/** One yes-or-no question that a condition turns on. */
+export interface Atom {
+  /** Later atoms lie nearer the root, so a path condition grows by a node with each test. */
+  readonly index: number;
+  readonly span: Span;
+  /** Absent when nothing can be said of it, and it may go either way. */
+  readonly test?: Expression;
+  /** How the policy's language puts it, where that differs. */
+  readonly shown?: Expression;
+  readonly doubt?: Doubt;
+}
+
+/** Why nothing that turns on an atom can be called a violation. */
+export interface Doubt extends Gap {
+  /** `gate`: unread code decides it. `unseen`: it is false unless code out of view makes it true. `setting`: the deployment decides it. */
+  readonly kind: 'gate' | 'unseen' | 'setting';
+}
+
+export interface Decision {
+  readonly id: number;
+  readonly atom: Atom;
+  readonly yes: Formula;
+  readonly no: Formula;
+}
+
+export type Formula = boolean | Decision;
+
+export class TooIntricate extends Error {}
+
+const MAX_OPERATIONS = 400_000;
+
+function idOf(formula: Formula): number {
+  return typeof formula === 'boolean' ? Number(formula) : formula.id;
+}
+
+/** Makes and combines the formulas of one call. */
+export class Formulas {
+  private readonly decisions = new Map<string, Decision>();
+  private readonly results = new Map<string, Formula>();
+  private atoms = 0;
+
+  atom(parts: Omit<Atom, 'index'>): Decision {
+    return this.decision({ ...parts, index: this.atoms++ }, true, false);
+  }
+
+  /** `yes` where the test holds, and `no` elsewhere. */
+  choose(test: Formula, yes: Formula, no: Formula): Formula {
+    if (typeof test === 'boolean') return test ? yes : no;
+    if (yes === no) return yes;
+    if (yes === true && no === false) return test;
+    const key = `${String(test.id)} ${String(idOf(yes))} ${String(idOf(no))}`;
+    const known = this.results.get(key);
+    if (known !== undefined) return known;
+    if (this.results.size > MAX_OPERATIONS) throw new TooIntricate();
+    let { atom } = test;
+    for (const other of [yes, no])
+      if (typeof other !== 'boolean' && other.atom.index > atom.index) atom = other.atom;
+    const side = (answer: 'yes' | 'no'): Formula => {
+      const given = (part: Formula): Formula =>
+        typeof part !== 'boolean' && part.atom === atom ? part[answer] : part;
+      return this.choose(given(test), given(yes), given(no));
+    };
+    const result = this.node(atom, side('yes'), side('no'));
+    this.results.set(key, result);
+    return result;
+  }
+
+  not(formula: Formula): Formula {
+    return this.choose(formula, false, true);
+  }
+
+  and(...parts: Formula[]): Formula {
+    return parts.reduce((all, part) => this.choose(part, all, false), true);
+  }
+
+  or(...parts: Formula[]): Formula {
+    return parts.reduce((any, part) => this.choose(part, true, any), false);
+  }
+
+  same(one: Formula, other: Formula): Formula {
+    return this.choose(one, other, this.not(other));
+  }
+
+  implies(premise: Formula, conclusion: Formula): boolean {
+    return this.choose(premise, conclusion, true) === true;
+  }
+
+  /** Takes atoms out: each is given an answer, or the formula must hold for `some` or `every` answer to it. */
+  without(
+    formula: Formula,
+    answerOf: (atom: Atom) => boolean | 'some' | 'every' | undefined,
+  ): Formula {
+    return recursive<Formula, Formula>((part, inner) => {
+      if (typeof part === 'boolean') return part;
+      const answer = answerOf(part.atom);
+      if (typeof answer === 'boolean') return inner(answer ? part.yes : part.no);
+      const [yes, no] = [inner(part.yes), inner(part.no)];
+      if (answer === undefined) return this.node(part.atom, yes, no);
+      return answer === 'some' ? this.or(yes, no) : this.and(yes, no);
+    })(formula);
+  }
+
+  /** What the formula says of the chosen atoms alone. */
+  project(formula: Formula, keeps: (atom: Atom) => boolean): Formula {
+    return this.without(formula, (atom) => (keeps(atom) ? undefined : 'some'));
+  }
+
+  /** The condition that the atom is true. */
+  of(atom: Atom): Formula {
+    return this.decision(atom, true, false);
+  }
+
+  private node(atom: Atom, yes: Formula, no: Formula): Formula {
+    return yes === no ? yes : this.decision(atom, yes, no);
+  }
+
+  private decision(atom: Atom, yes: Formula, no: Formula): Decision {
+    const key = `${String(atom.index)} ${String(idOf(yes))} ${String(idOf(no))}`;
+    return getOrCreate(this.decisions, key, () => ({ id: this.decisions.size + 2, atom, yes, no }));
+  }
+}
+
+/** The atoms that the formulas turn on, in the order that the code tests them. */
+export function atomsOf(...formulas: Formula[]): Atom[] {
+  const reached = new Set(formulas);
+  const atoms = new Set<Atom>();
+  for (const part of reached) {
+    if (typeof part === 'boolean') continue;
+    atoms.add(part.atom);
+    reached.add(part.yes).add(part.no);
+  }
+  return [...atoms].sort((a, b) => a.index - b.index);
+}
+
+/** The formula as conditions that all hold, each as small as it can be made by splitting where every way meets. */
+export function factorsOf(formulas: Formulas, whole: Formula): Formula[] {
+  const factors: Formula[] = [];
+  let rest = whole;
+  const atoms = atomsOf(whole);
+  for (const atom of atoms) {
+    const literal = [formulas.of(atom), formulas.not(formulas.of(atom))].find((one) =>
+      formulas.implies(whole, one),
+    );
+    if (literal === undefined) continue;
+    factors.push(literal);
+    rest = formulas.project(rest, (other) => other !== atom);
+  }
+  for (const { index } of atomsOf(rest)) {
+    const early = formulas.project(rest, (atom) => atom.index <= index);
+    const late = formulas.project(rest, (atom) => atom.index > index);
+    if (early === true || formulas.and(early, late) !== rest) continue;
+    factors.push(early);
+    rest = late;
+  }
+  if (rest !== true) factors.push(rest);
+  return factors.sort((a, b) => (atomsOf(a)[0]?.index ?? 0) - (atomsOf(b)[0]?.index ?? 0));
+}
+
+/** The formula written out. Nothing if that would take more than `most` tests. */
+export function expressionOf(
+  formula: Formula,
+  testOf: (atom: Atom) => Expression,
+  most: number,
+): Expression | undefined {
+  let left = most;
+  const write = (part: Formula): Expression => {
+    if (typeof part === 'boolean' || left-- < 0) return literal(part === true);
+    const { atom, yes, no } = part;
+    const [test, denial] = [testOf(atom), negated(testOf(atom))];
+    if (typeof yes === 'boolean' && typeof no === 'boolean') return yes ? test : denial;
+    if (typeof no === 'boolean')
+      return no ? binary(write(yes), '||', denial) : binary(write(yes), '&&', test);
+    if (typeof yes === 'boolean')
+      return yes ? binary(write(no), '||', test) : binary(write(no), '&&', denial);
+    return binary(binary(write(yes), '&&', test), '||', binary(write(no), '&&', denial));
+  };
+  const written = write(formula);
+  return left < 0 ? undefined : written;
+}
+
+function negated(test: Expression): Expression {
+  if (test.kind !== 'binary' || (test.operator !== '==' && test.operator !== '!='))
+    return not(test);
+  return { ...test, operator: test.operator === '==' ? '!=' : '==' };
+}
