@@ -3,7 +3,6 @@ import { analyzeModel } from '../analysis/index.js';
 import type { Diagnostic, Finding } from '../model/finding.js';
 import type { Model } from '../model/model.js';
 import type { Obligation } from '../model/obligation.js';
-import { spanKey } from '../model/span.js';
 import { spanKey, type Gap } from '../model/span.js';
 import { buildReport } from '../report/build.js';
 import { compareSpans, compareText } from '../report/order.js';
