@@ -3,9 +3,11 @@ import { originOf } from '../code/origin.js';
 import { filesAround } from '../code/surroundings.js';
 import type { CallValue } from '../code/value.js';
 import { weakly } from '../util/memoize.js';
+import { answerOf } from './answers.js';
 import { declaredMeaning } from './declared.js';
 import type { KnownCall } from './known-call.js';
 import { listedCall, readableName } from './listed.js';
+import { givesPromise } from './promises.js';
 import { meaningInQuery } from './queries/index.js';
 
 export { isTransparentWrapper } from './wrappers.js';
@@ -18,7 +20,15 @@ export const classifyCall = weakly((call: CallValue): KnownCall | undefined => {
   }
   const { module, path } = originOf(call.callee);
   const meaning = meaningInQuery(call);
-  return meaning ? { name: readableName(module, path), ...meaning } : listedCall(call);
+  if (meaning) return { name: readableName(module, path), ...meaning };
+  const known = listedCall(call);
+  return (
+    known && {
+      ...known,
+      ...(known.asksPerson && { answer: answerOf(call) }),
+      ...(givesPromise(call, known) && { promises: true }),
+    }
+  );
 });
 
 /** The key under the policy's `calls` that says what this call does. */

@@ -4,6 +4,8 @@ import type { KnownCall } from './known-call.js';
 import { CALLED, isInPackage, methodOf, originOf } from '../code/origin.js';
 import { argumentOf } from '../code/read.js';
 import type { CallValue, Value } from '../code/value.js';
+import { isMethodOfData } from './data.js';
+import { isTransparentWrapper } from './wrappers.js';
 import { addressOf } from './arguments.js';
 import { AGENT_SERVICES } from './tables/agents.js';
 import { HARMLESS_LIBRARIES } from './tables/harmless.js';
@@ -40,7 +42,7 @@ const classified = new WeakMap<CallValue, KnownCall | null>();
 
 function classify(given: CallValue): KnownCall | undefined {
   const command = commandOf(given);
-  const call = command ?? promisified(given) ?? given;
+  const call = command ?? unwrapped(given) ?? given;
   const origin = originOf(call.callee);
   const path = origin.path.map((name) => (command ? name.replace(/Command$/, '') : name));
   const found = meaningOf(call, calleeAt(origin.module, path, !command && call.construct === true));
@@ -77,9 +79,16 @@ export function readableName(module: string | undefined, path: readonly string[]
 }
 
 function meaningOf(call: CallValue, callee: Callee): Meaning | undefined {
-  if ((isDataMethod(call) && isOnData(call)) || addsToList(call)) return HARMLESS;
+  if ((isDataMethod(call) && isOnData(call)) || addsToList(call) || isMethodOfData(call))
+    return HARMLESS;
   const meaning = inLibrary(call, callee, callee.library ?? UNLISTED);
-  return meaning ?? (call.callee.kind === 'member' && isPureMethod(call) ? HARMLESS : undefined);
+  // `process.env.MODE.trim()` is a method too, though it is reached as a symbol.
+  const isMethod =
+    call.callee.kind === 'member' || (callee.names[0] === 'global' && callee.names.length > 2);
+  return (
+    meaning ??
+    ((isMethod && isPureMethod(call)) || isTransparentWrapper(call) ? HARMLESS : undefined)
+  );
 }
 
 function inLibrary(call: CallValue, callee: Callee, library: Library): Meaning | undefined {
@@ -137,9 +146,15 @@ function commandOf(call: CallValue): CallValue | undefined {
   return command?.kind === 'call' && methodOf(command)?.endsWith('Command') ? command : undefined;
 }
 
-/** `promisify(exec)(line)` is `exec(line)`. */
-function promisified(call: CallValue): CallValue | undefined {
+/** `promisify(exec)(line)` and `traceable(exec)(line)` are `exec(line)`. */
+function unwrapped(call: CallValue): CallValue | undefined {
   const { callee: maker } = call;
-  const callee = maker.kind === 'call' && methodOf(maker) === 'promisify' && argumentOf(maker, 0);
-  return callee ? { ...call, callee } : undefined;
+  const wraps =
+    maker.kind === 'call' &&
+    !call.decorates &&
+    (methodOf(maker) === 'promisify' || isTransparentWrapper(maker));
+  const callee = wraps ? argumentOf(maker, 0) : undefined;
+  return callee && ['external', 'member', 'call', 'parameter', 'unknown'].includes(callee.kind)
+    ? { ...call, callee }
+    : undefined;
 }

@@ -15,7 +15,9 @@ import {
   type Calls,
   type Meaning,
 } from './library.js';
+import { REPORTS } from './reporting.js';
 import { readSql } from './sql.js';
+import { readsFile } from './system.js';
 
 /** Names that say what a call does, whatever its receiver is. A client is often passed in with no type. */
 export const TELLING_NAMES: readonly Calls[] = [
@@ -38,13 +40,22 @@ export const TELLING_NAMES: readonly Calls[] = [
   ],
   ['store.put store.aput', { ...WRITE, store: 'memory' }],
   ['store.search store.asearch store.get store.aget', { ...READ, store: 'memory' }],
-  // These stream progress to the person who is waiting.
-  ['writer.write writer.merge dataStream.write*', HARMLESS],
-  ['rl.question readline.question elicit elicitInput', ASKS],
+  ...REPORTS,
+  // These hand over what the application has put there: a session, settings, a client.
   [
-    '*logger.* log.* logging.* console.* cursor commit rollback fetchone fetchall fetchmany',
+    `contextvars.ContextVar.get contextvars.ContextVar.set contextvars.ContextVar.reset contextvars.copy_context
+     AsyncLocalStorage.getStore langgraph.*.get_config langgraph.*.get_store langgraph.*.get_runtime
+     @langchain/langgraph.getConfig @langchain/langgraph.getStore @langchain/langgraph.getCurrentTaskInput
+     auth.getUser auth.getSession auth.getClaims auth.api.getSession getServerSession`,
     HARMLESS,
   ],
+  ['read_text read_bytes', readsFile],
+  ['write_text write_bytes mkdir', WRITE],
+  ['is_dir is_file is_symlink iterdir rglob', READ],
+  ['exists stat', (call) => (call.args.length === 0 ? READ : undefined)],
+  ['$transaction $connect $disconnect', HARMLESS],
+  ['rl.question readline.question elicit elicitInput', ASKS],
+  ['cursor commit rollback fetchone fetchall fetchmany', HARMLESS],
 ];
 
 /** Methods of text, numbers, dates and collections. No service names an action so. */
@@ -56,19 +67,25 @@ const PURE = new Set(
     toLocaleTimeString toLowerCase toSorted toString toUpperCase trim trimEnd trimStart values getTime then
     getType _getType isDirectory isFile shift splice timestamp model_copy catch finally
     capitalize casefold decode encode endswith format isalnum isalpha isdigit isoformat items lower lstrip rsplit rstrip
-    splitlines startswith strftime strip title total_seconds upper zfill model_dump model_dump_json to_dict`),
+    splitlines startswith strftime strip title total_seconds upper zfill model_dump model_dump_json to_dict
+    charCodeAt codePointAt findLastIndex reduceRight subarray toPrecision toReversed toDateString toTimeString toUTCString
+    getFullYear getMonth getDate getDay getHours getMinutes getSeconds getTimezoneOffset valueOf hasOwnProperty isInstance
+    partition rpartition removeprefix removesuffix isspace islower isupper isnumeric isdecimal ljust rjust expandtabs
+    hexdigest groupdict astimezone weekday quantize issubset issuperset isdisjoint most_common
+    as_posix relative_to is_relative_to is_absolute with_suffix with_name joinpath expanduser
+    model_validate model_validate_json model_json_schema get_secret_value`),
 );
 
 /** These may be a service's actions too, so they are harmless only on data. */
 const ON_DATA = new Set(
   wordList(`
     all append arrayBuffer blob copy count dict extend find first get index json pop push raise_for_status read replace
-    setdefault text`),
+    setdefault text getReader releaseLock`),
 );
 
 export function isPureMethod(call: CallValue): boolean {
   const name = methodOf(call) ?? '';
-  return PURE.has(name) || (name === 'replace' && call.args.length === 2);
+  return PURE.has(name) || (name === 'replace' && call.args.length > 1);
 }
 
 /** A bare `run()` or `execute()` only sends off the request that was built before it. */

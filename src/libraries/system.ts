@@ -89,7 +89,8 @@ function gravityOf({ effect, sandboxed }: Meaning): number {
 
 /** The argument, or for a method of `Path`, its receiver. */
 function pathOf(call: CallValue): Value | undefined {
-  const isMethod = originOf(call.callee).module === 'pathlib';
+  const isMethod =
+    originOf(call.callee).module === 'pathlib' || /^read_(text|bytes)$/.test(methodOf(call) ?? '');
   return isMethod ? receiverOf(call) : argumentOf(call, 0, 'file', 'path');
 }
 

@@ -39,6 +39,9 @@ const WRAPPERS = (
 /** Whether it only runs the function that it is given, and cannot refuse it. */
 export function isTransparentWrapper(call: CallValue): boolean {
   const { module, path } = originOf(call.callee);
+  // Calling what a wrapper gave runs what it wrapped, unless that call is what gives it the function.
+  if (call.callee.kind === 'call' && !call.decorates && call.args[0]?.value.kind !== 'function')
+    return false;
   const name = path.findLast((part) => part !== CALLED) ?? 'default';
   return WRAPPERS.some(
     ({ packages, names }) => names.includes(name) && isInAnyPackage(module, packages),

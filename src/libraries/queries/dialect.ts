@@ -24,9 +24,10 @@ export type RowOf = (value: Value | undefined) => Query | undefined;
 
 /** How one library writes queries. */
 export interface Dialect {
-  /** It looks only at the call and at what came before it, so it can be asked during evaluation. */
   roleOf(call: CallValue, rowOf: RowOf): Role | undefined;
   read(call: CallValue, action: Action, rowOf: RowOf): Request | undefined;
+  /** Whether a call of its own gives a promise, or a builder that is awaited as one, in JavaScript. */
+  promises?(call: CallValue, role: Role): boolean;
 }
 
 export function isFrom(value: Value, ...packages: readonly string[]): boolean {

@@ -315,6 +315,9 @@ function builtRequest(call: CallValue, action: Action): Request | undefined {
 }
 
 export const drizzle: Dialect = {
+  // With some SQLite drivers, `get`, `all` and `run` answer at once.
+  promises: (call) => !isImportedOperator(call) && !/^(get|all|run)$/.test(nameOf(call)),
+
   roleOf(call) {
     const chain = linksUpTo(call);
     const start = chain.findIndex(actionOf);

@@ -4,6 +4,7 @@ import { weakly } from '../../util/memoize.js';
 import { declaredMeaning } from '../declared.js';
 import { DESTROY, HARMLESS, READ, WRITE, type Meaning } from '../library.js';
 import { listedCall } from '../listed.js';
+import { isDataMethod } from '../methods.js';
 import type { Query, Reading } from '../query.js';
 import { rowLabels } from '../sql.js';
 import { executeBefore, executeCounted } from './cursors.js';
@@ -57,8 +58,21 @@ const claimOf = weakly((call: CallValue): { dialect: Dialect; role: Role } | und
 
 /** What a call does, if it is part of a query in one of the libraries that are read here. */
 export function meaningInQuery(call: CallValue): Meaning | undefined {
-  const role = claimOf(call)?.role;
-  return role && { ...MEANINGS[role], ...(role === 'select' && rowLabels(call)) };
+  const claim = claimOf(call);
+  if (!claim) return isDataMethod(call) && isOnAnswer(call) ? HARMLESS : undefined;
+  const { dialect, role } = claim;
+  const promises = call.language !== 'python' && dialect.promises?.(call, role) === true;
+  return {
+    ...MEANINGS[role],
+    ...(role === 'select' && rowLabels(call)),
+    ...(promises && { promises }),
+  };
+}
+
+function isOnAnswer(call: CallValue): boolean {
+  const receiver = receiverOf(call);
+  const answer = receiver && answerIn(receiver);
+  return answer !== undefined && claimOf(answer.query.call) !== undefined;
 }
 
 function requestOf(call: CallValue): Request | undefined {

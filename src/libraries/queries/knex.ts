@@ -146,6 +146,8 @@ function shapeOf(links: readonly CallValue[], call: CallValue, table: Table): Sh
 }
 
 export const knex: Dialect = {
+  promises: () => true,
+
   roleOf(call) {
     const chain = linksUpTo(call);
     const start = chain.findIndex(isStart);

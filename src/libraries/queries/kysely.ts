@@ -27,6 +27,8 @@ function builderOf(call: CallValue): CallValue[] {
 }
 
 export const kysely: Dialect = {
+  promises: (call) => RUNS.test(nameOf(call)),
+
   roleOf(call) {
     const [start] = builderOf(call);
     return start && (/^(execute|stream)/.test(nameOf(call)) ? ACTIONS.get(nameOf(start)) : 'link');

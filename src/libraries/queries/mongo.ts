@@ -182,6 +182,9 @@ function shapeOf(call: CallValue, row: Shape): Shape | undefined {
 }
 
 export const mongo: Dialect = {
+  promises: (call) =>
+    isFrom(call, 'mongoose') || !/^(find|sort|limit|skip|project)$/.test(nameOf(call)),
+
   roleOf(call, rowOf) {
     const isOnRow =
       call.language !== 'python' &&

@@ -69,6 +69,8 @@ function isPrisma(call: CallValue): boolean {
   if (isFrom(model, '@prisma/*', 'prisma')) return true;
   if (!isUntraced(model) || (model.kind !== 'member' && model.kind !== 'external')) return false;
   if (operationOf(call).startsWith('find') || originOf(model).path.includes('prisma')) return true;
+  // A generated client is seldom in the repository.
+  if (lastNameOf(originOf(model).root, call) === 'PrismaClient') return true;
   const options = optionsOf(call);
   if (options?.kind !== 'record' || call.args.length > 1) return false;
   const names = [...options.fields.keys()];
@@ -216,6 +218,8 @@ function assigned(value: Value): Value {
 }
 
 export const prisma: Dialect = {
+  promises: () => true,
+
   roleOf(call) {
     const action = ACTIONS.get(operationOf(call));
     return action && isPrisma(call) ? action : undefined;

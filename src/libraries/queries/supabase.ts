@@ -168,6 +168,8 @@ function isLink(link: CallValue): boolean {
 }
 
 export const supabase: Dialect = {
+  promises: (call) => !isTable(call),
+
   roleOf(call) {
     const chain = linksUpTo(call);
     const start = chain.findIndex(isTable);

@@ -94,5 +94,11 @@ export const AGENT_SERVICES: readonly Library[] = [
   { packages: 'humanlayer @humanlayer/sdk', calls: [['fetchHumanApproval fetch_approval', ASKS]] },
   // A durable workflow waits on a hook until someone outside resumes it.
   { packages: 'workflow', calls: [['defineHook.create createHook', ASKS]] },
-  { packages: 'chainlit', calls: [['Ask*.send', ASKS]] },
+  {
+    packages: 'chainlit',
+    calls: [
+      ['Ask*.send', ASKS],
+      ['Message.send Message.update stream_token', HARMLESS],
+    ],
+  },
 ];

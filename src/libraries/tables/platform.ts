@@ -25,10 +25,11 @@ export const PLATFORM: readonly Library[] = [
       ['process.kill', DESTROY],
       ['WebSocket.send navigator.sendBeacon', SEND],
       [
-        `console.* Math.* JSON.* Object.* Array.* Number.* String.* Date.* Intl.* Intl.*.* Promise.* Buffer.* Symbol.*
+        `console.* Math.* JSON.* Object.* Number.* String.* Date.* Intl.* Intl.*.* Promise.* Buffer.* Symbol.*
          crypto.* crypto.subtle.* performance.* URL.* searchParams.* URLSearchParams.* Headers.* FormData.* Map.* Set.*
          RegExp.* Response.* AbortController.* AbortSignal.* Text*coder.* process.cwd process.exit process.hrtime
          process.uptime stdout.write stderr.write Deno.env.get open.read* open.close
+         WeakMap.* WeakSet.* *Array.* Blob.* Error.* BigInt Symbol Date Object.prototype.*.call getReader.* dict.fromkeys
          parseInt parseFloat isNaN isFinite *codeURI *codeURIComponent atob btoa structuredClone
          setTimeout clearTimeout setInterval clearInterval setImmediate queueMicrotask`,
         HARMLESS,

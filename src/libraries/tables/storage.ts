@@ -51,6 +51,7 @@ export const STORAGE: readonly Library[] = [
                sqlalchemy sqlmodel peewee tortoise django.db`,
     calls: [
       CONNECTIONS,
+      ['auth.getUser auth.getSession auth.getClaims create*Client', HARMLESS],
       ['del delete* destroy drop* truncate remove', DESTROY],
       ['insert* update* upsert create* save add add_all merge increment decrement bulk*', WRITE],
       ['select* find* count aggregate sqlalchemy.*.query Session.*.query', READ],
