@@ -122,7 +122,7 @@ export function actionsOf(
   const doubtful = unknown
     .filter((step) => step !== last)
     .map((step) => candidateOf(step, unreadGap(reading, step.call, 'may be the action itself')));
-  return [...known, ...own, ...doubtful].map(
+  const actions = [...known, ...own, ...doubtful].map(
     ({ step, span, when: reached, approved, doubt }): Action => {
       const query = step && queryOf(step.call);
       const isFiltered = query !== undefined && query.action !== 'insert' && !query.remote;
@@ -148,6 +148,18 @@ export function actionsOf(
       };
     },
   );
+  const [first] = actions;
+  if (
+    !first ||
+    actions.some(({ when, doubt }) => !doubt && formulas.and(when, reading.axioms) !== false)
+  )
+    return actions;
+  // It is more likely that something was missed than that a tool was written never to act.
+  const doubt = {
+    span: first.span,
+    reason: `nothing in view lets ${reading.setting.name} get as far as this, so it may refuse every call`,
+  };
+  return [...actions, { ...first, ...steps.entered, span: first.span, doubt }];
 }
 
 function isSessionLookup(reading: Reading, call: CallValue): boolean {

@@ -1,7 +1,8 @@
 import { sourcesOf } from '../code/flow.js';
+import { methodOf, receiverOf } from '../code/origin.js';
 import { Code } from '../code/project.js';
 import { isNothing, optionsOf } from '../code/read.js';
-import { stepsOf } from '../code/trace.js';
+import { callsIn, stepsOf } from '../code/trace.js';
 import type { Slot, Value } from '../code/value.js';
 import type { Agent, AgentLink } from '../model/agent.js';
 import type { Behaviour } from '../model/behaviour.js';
@@ -258,6 +259,12 @@ export class Behaviours {
           ? optionsOf(summary.result).flatMap(own.updates)
           : [])
           note(contextPlace(path));
+        for (const call of summary ? callsIn(summary) : []) {
+          const table = methodOf(call) === 'get' ? receiverOf(call) : undefined;
+          const place = table && placeIn(reading, table, roughly);
+          if (place)
+            program.collections.add(place.root, place.path.map(({ shape }) => shape).join('.'));
+        }
         const asked = (summary?.tests ?? []).flatMap((test) =>
           sourcesOf(test, ({ kind }) => kind !== 'operation'),
         );
@@ -382,11 +389,7 @@ function restate(
   );
   const tested = inAll(
     calls.map((call) =>
-      testedFacts(
-        call.reading,
-        call.reading.formulas.and(call.runs, call.reading.given),
-        call.contracts,
-      ),
+      testedFacts(call.reading, call.reading.formulas.and(call.runs, call.entry), call.contracts),
     ),
     (gate) => spanKey(gate.span),
   );

@@ -18,6 +18,7 @@ import { Updates } from './updates.js';
 
 /** One call, read from one start. Its updates are complete only when every call has been read. */
 export class Call {
+  readonly entry: Formula;
   readonly steps: Steps;
   readonly actions: readonly Action[];
   readonly outcome: Outcome;
@@ -30,7 +31,7 @@ export class Call {
     readonly span: Span,
     readonly contracts: readonly Contract[],
   ) {
-    this.enter();
+    this.entry = entryOf(reading);
     this.steps = stepsOfCall(reading, span);
     this.outcome =
       reading.state.writes.length > 0
@@ -53,11 +54,12 @@ export class Call {
   }
 
   behaviour(start?: number): Behaviour {
-    const { formulas, given, state, assumes, sessions } = this.reading;
+    const { formulas, axioms, state, assumes, sessions } = this.reading;
     return {
       formulas,
       start,
-      given,
+      entry: this.entry,
+      given: formulas.and(this.entry, axioms),
       actions: this.actions,
       succeeds: this.outcome.succeeds,
       updates: this.updates.all,
@@ -68,23 +70,20 @@ export class Call {
       entryGate: entryGateOf(this.reading),
     };
   }
+}
 
-  /** What the handler has tested of the session by the time that it starts the run still holds in each call. */
-  private enter(): void {
-    const { reading } = this;
-    const { formulas, values } = reading;
-    const isOfSession = ({ test, doubt }: Atom): boolean =>
-      test !== undefined &&
-      !doubt &&
-      partsOf(test).every(
-        (part) => part.kind !== 'derived' && part.kind !== 'fact' && part.kind !== 'record',
-      );
-    const before = reading.given;
-    reading.stage = -1;
-    const tested = values.all(reading.setting.start?.call.moment.guards ?? []);
-    // Constants that rule the run out are placeholders, such as an empty key.
-    reading.assume(tested === false ? before : formulas.project(tested, isOfSession));
-  }
+/** What the handler has tested of the session by the time that it starts the run still holds in each call. */
+function entryOf(reading: Reading): Formula {
+  const isOfSession = ({ test, doubt }: Atom): boolean =>
+    test !== undefined &&
+    !doubt &&
+    partsOf(test).every(
+      (part) => part.kind !== 'derived' && part.kind !== 'fact' && part.kind !== 'record',
+    );
+  reading.stage = -1;
+  const tested = reading.values.all(reading.setting.start?.call.moment.guards ?? []);
+  // Constants that rule the run out are placeholders, such as an empty key.
+  return tested === false || reading.formulas.project(tested, isOfSession);
 }
 
 /** An unread call that the handler hands its own values to before the run, and whose answer it drops or tests. */

@@ -1,6 +1,7 @@
 // What a write does to a test of some place.
-import { anyElementOf } from '../code/evaluate/collections.js';
-import { elementOf, keyOf, stringValue } from '../code/make.js';
+import { anyElementOf, filteringOf } from '../code/evaluate/collections.js';
+import { conjunctsOf, negatedIn } from '../code/logic.js';
+import { computed, elementOf, keyOf, stringValue } from '../code/make.js';
 import type { Value } from '../code/value.js';
 import { literal, type Expression } from '../model/expression.js';
 import type { Formula } from '../model/formula.js';
@@ -119,14 +120,28 @@ function assigned(
         : term.kind === 'symbol' && term.source
           ? [{ key: elementOf(term.source) }]
           : [];
-    const kept =
-      isSame(term) ||
-      entries.some(({ spread }) => spread && values.of(spread).some(([, other]) => isSame(other)));
+    const isOwn = (list: Value): boolean =>
+      values.of(filteringOf(list)?.source ?? list).some(([, other]) => isSame(other));
+    const kept = isSame(term) || entries.some(({ spread }) => spread && isOwn(spread));
     // Entries can be dropped only all at once.
     const emptied =
       kept || keys.length > 0 || test.kind === 'written' ? [] : [{ when: now, keys, value: false }];
     const added = entries.flatMap(({ key, value, only: present, spread }) => {
-      if (spread && values.of(spread).some(([, other]) => other.kind === 'stored')) return [];
+      if (spread && isOwn(spread))
+        return droppedFrom(reading, spread).flatMap((dropped) => {
+          const overlap = overlapOf(
+            reading,
+            [segmentOf(reading, { key: dropped, name: keyOf(dropped), span })],
+            [segment],
+            span,
+          );
+          return overlap
+            ? assigned(reading, question, only(ABSENT), depth + 1, {
+                when: formulas.and(now, overlap.when),
+                keys: [...keys, ...overlap.keys],
+              })
+            : [];
+        });
       const overlap = overlapOf(
         reading,
         [segmentOf(reading, { key, name: key && keyOf(key), span })],
@@ -144,6 +159,18 @@ function assigned(
       );
     });
     return [...emptied, ...added];
+  });
+}
+
+/** The items that a filter takes out of a list. One that is not understood may take any. */
+function droppedFrom({ values }: Reading, list: Value): Value[] {
+  const { source, kept } = filteringOf(list) ?? {};
+  if (!kept || values.condition(kept) === true) return [];
+  return conjunctsOf([kept]).map((test) => {
+    const denied = negatedIn(test);
+    const sides = denied?.kind === 'operation' && denied.operator === '==' ? denied.operands : [];
+    const others = sides.filter((side) => side.kind !== 'member' || side.of !== source);
+    return others[0] && others.length === 1 ? others[0] : computed(test.span);
   });
 }
 

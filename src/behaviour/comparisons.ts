@@ -11,7 +11,7 @@ import {
   type Comparison,
   type Expression,
 } from '../model/expression.js';
-import type { Formula } from '../model/formula.js';
+import type { Decision, Formula } from '../model/formula.js';
 import type { Span } from '../model/span.js';
 import { operate } from '../policy/evaluate.js';
 import { placeOf } from './places.js';
@@ -157,9 +157,22 @@ export function related(
     test,
     doubt: symbols.find(({ doubt }) => doubt)?.doubt,
   }));
+  if (operator === '==' && test.right.kind === 'literal') noteEquality(reading, test.left, atom);
   const kind = operator === '==' ? checkKindOf(reading, symbols, test) : undefined;
   if (kind) reading.checks.set(atom.atom, kind);
   return atom;
+}
+
+/** A long `switch` is left to the solver. */
+const MAX_EQUALITIES = 16;
+
+/** A value equals at most one constant. */
+function noteEquality(reading: Reading, subject: Expression, atom: Decision): void {
+  const { formulas, equalities } = reading;
+  const others = equalities.of(keyOfExpression(subject));
+  if (others.includes(atom) || others.length > MAX_EQUALITIES) return;
+  reading.assume(formulas.not(formulas.and(atom, formulas.or(...others))));
+  equalities.add(keyOfExpression(subject), atom);
 }
 
 /** The condition that two values compare so. */

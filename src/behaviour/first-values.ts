@@ -125,7 +125,8 @@ export function firstOf(reading: Reading, place: Place, span: Span, value?: Valu
     outside,
   );
   const depth = path.findIndex(({ keys }) => keys.length > 0);
-  if (depth >= 0 && depth < path.length - 1) return reading.records.entry(place, depth, span);
+  if (depth >= 0 && (depth < path.length - 1 || !reading.state.isWritten(place)))
+    return reading.records.entry(place, depth, span);
   const read = value ?? rebuilt;
   return only(read ? reading.sessions.termFor(read) : ABSENT);
 }
@@ -202,6 +203,21 @@ function isCached({ program }: Reading, run: Summary, root: object): boolean {
   return kept.some(({ value }) => dependsOn(value, reaches));
 }
 
+/** Whether the place lies in a collection that a conversation's own object starts out sharing, as with a class's attribute. */
+function leadsIntoModule({ program }: Reading, { root, first, path }: Place): boolean {
+  const [head] = path;
+  const held =
+    first && head?.name !== undefined
+      ? program.code.mutations.firstOf({ ...first, key: head.name })
+      : undefined;
+  const isShared =
+    (held?.kind === 'list' || held?.kind === 'record') && isModuleLevel(cellOf(held).holder);
+  return (
+    isShared &&
+    program.written.of(root).some((written) => written.length > 1 && written[0] === head?.name)
+  );
+}
+
 export function lifetimeOf(reading: Reading, place: Place): Pick<Flag, 'lifetime' | 'assumes'> {
   const { start, isOnlyConversation } = reading.setting;
   const name = nameOfPlace(place);
@@ -215,7 +231,11 @@ export function lifetimeOf(reading: Reading, place: Place): Pick<Flag, 'lifetime
     return own(`each conversation has a context of its own, which starts with ${name} unset`);
   if (place.outside || isOnlyConversation) return own();
   const run = start?.call.within;
-  if (isModuleLevel(place.root) || (run && isCached(reading, run, place.root)))
+  if (
+    isModuleLevel(place.root) ||
+    leadsIntoModule(reading, place) ||
+    (run && isCached(reading, run, place.root))
+  )
     return { lifetime: 'process', assumes: [] };
   return run && reading.program.code.madeIn(run, place.root)
     ? own()

@@ -1,8 +1,10 @@
+import { birthOf } from '../code/evaluate/cells.js';
 import { parameterValues } from '../code/evaluate/functions.js';
 import { cellOf } from '../code/evaluate/state.js';
 import { pathOf, usesArguments } from '../code/flow.js';
-import { computed, elementOf, valuesIn } from '../code/make.js';
-import { receiverOf } from '../code/origin.js';
+import { computed, elementOf, memberValue, valuesIn } from '../code/make.js';
+import { methodOf, receiverOf } from '../code/origin.js';
+import { argumentOf } from '../code/read.js';
 import type { Cell, MemberValue, ParameterValue, Value } from '../code/value.js';
 import { classifyCall } from '../libraries/index.js';
 import { literal, type Expression } from '../model/expression.js';
@@ -75,6 +77,8 @@ export function placeIn(
   value: Value,
   segment: SegmentReader,
 ): Place | undefined {
+  const entry = entryReadBy(reading, value);
+  if (entry) return placeIn(reading, entry, segment);
   if (value.kind === 'member') {
     const outer = placeIn(reading, value.of, segment);
     return outer && { ...outer, path: [...outer.path, segment(value)] };
@@ -102,6 +106,34 @@ export function placeIn(
   const isOutside =
     value.kind === 'external' || (value.kind === 'call' && !reading.calls.has(value));
   return isOutside ? { root: value, path: [], outside: value } : undefined;
+}
+
+/** `table.get(key)`, as the entry that it reads, where the table is data or code is seen to fill it. */
+export function entryReadBy(
+  reading: Pick<Reading, 'roles' | 'calls' | 'program'>,
+  value: Value,
+): MemberValue | undefined {
+  if (value.kind !== 'call' || methodOf(value) !== 'get' || !reading.calls.has(value))
+    return undefined;
+  const [table, key] = [receiverOf(value), argumentOf(value, 0)];
+  const place = table && key && placeIn(reading, table, roughly);
+  if (!table || !key || !place) return undefined;
+  const { root } = pathOf(table);
+  const isData =
+    root.kind === 'call' &&
+    !root.construct &&
+    classifyCall(root) !== undefined &&
+    classifyCall(value)?.effect === undefined;
+  const isFilled = reading.program.written
+    .of(place.root)
+    .some(
+      (written) =>
+        written.length > place.path.length &&
+        place.path.every(({ shape }, index) => shape === written[index]),
+    );
+  return isData || isFilled
+    ? { ...memberValue(table, key, value.span, true), at: birthOf(value.fields) }
+    : undefined;
 }
 
 /** An object may be stored inside itself. */

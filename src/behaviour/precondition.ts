@@ -47,11 +47,11 @@ export interface Condition {
 }
 
 /** The conditions that all hold wherever the tool runs. */
-export function conditionsBefore({ formulas, actions, given }: Behaviour): Condition[] {
+export function conditionsBefore({ formulas, actions, entry }: Behaviour): Condition[] {
   const certain = actions.filter(({ doubt }) => !doubt);
   const stores = new Map(certain.flatMap((action) => [...action.stores]));
   const ways = certain.map(({ when, stores: own }) =>
-    formulas.project(formulas.and(when, given), (atom) => writtenTest(atom, own) !== undefined),
+    formulas.project(formulas.and(when, entry), (atom) => writtenTest(atom, own) !== undefined),
   );
   const runs = formulas.or(...ways);
   const conditions = factorsOf(formulas, runs).flatMap((factor): Condition[] => {

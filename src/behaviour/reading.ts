@@ -50,8 +50,10 @@ export class Reading {
   readonly records = new Records(this);
   readonly questions = new Questions(this);
   readonly assumes = new Set<string>();
-  /** Holds in every call. */
-  given: Formula = true;
+  /** How the atoms hang together. */
+  axioms: Formula = true;
+  /** For each value, the atoms that compare it with a constant. */
+  readonly equalities = new MultiMap<string, Decision>();
   /** The stage whose steps are being read. */
   stage = 0;
   /** For each call that the stages make, which of them does. */
@@ -83,7 +85,7 @@ export class Reading {
   }
 
   assume(condition: Formula): void {
-    this.given = this.formulas.and(this.given, condition);
+    this.axioms = this.formulas.and(this.axioms, condition);
   }
 
   /** The condition that a test holds of a value, whichever case it is. */

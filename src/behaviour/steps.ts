@@ -3,6 +3,7 @@ import { isPromise, resolved } from '../code/evaluate/promises.js';
 import { partsOf } from '../code/flow.js';
 import { testEach } from '../code/logic.js';
 import { literalValue, nothing } from '../code/make.js';
+import { numberOf } from '../code/read.js';
 import type { CallEvent, ExitEvent, Summary, WriteEvent } from '../code/trace.js';
 import type { CallValue, Value } from '../code/value.js';
 import { classifyCall } from '../libraries/index.js';
@@ -178,9 +179,17 @@ class Walk {
 
   private write(event: WriteEvent, when: Formula): void {
     const { reading } = this;
-    const place = placeOf(reading, event.target);
+    const { target, value, at } = event;
+    const empties = target.kind === 'member' && target.name === 'length' && numberOf(value) === 0;
+    const place = placeOf(reading, empties ? target.of : target);
     if (place && when !== false)
-      reading.state.writes.push({ ...event, place, when, time: [reading.stage, event.at] });
+      reading.state.writes.push({
+        ...event,
+        ...(empties && { empties }),
+        place,
+        when,
+        time: [reading.stage, at],
+      });
   }
 
   private call(

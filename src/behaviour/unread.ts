@@ -11,7 +11,7 @@ import type { Doubt } from '../model/formula.js';
 import type { Gap, Span } from '../model/span.js';
 import { getOrCreate } from '../util/maps.js';
 import { isUnrecognised } from './effects.js';
-import { nameOfPlace, placeOf, type Place } from './places.js';
+import { entryReadBy, nameOfPlace, placeOf, type Place } from './places.js';
 import { Reading } from './reading.js';
 import type { SymbolTerm } from './terms.js';
 
@@ -22,7 +22,8 @@ export function isUnread(reading: Reading, value: Value): boolean {
     reading.calls.has(value) &&
     isUnrecognised(value) &&
     !reading.questions.asks(value) &&
-    !reading.state.isOnCollection(value)
+    !reading.state.isOnCollection(value) &&
+    !entryReadBy(reading, value)
   );
 }
 

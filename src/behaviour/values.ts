@@ -3,7 +3,7 @@ import { isPromise } from '../code/evaluate/promises.js';
 import { argumentPathOf, pathOf } from '../code/flow.js';
 import { languageOf } from '../code/language.js';
 import { spanOfTest } from '../code/logic.js';
-import { slotOf, stringOf } from '../code/read.js';
+import { argumentOf, slotOf, stringOf } from '../code/read.js';
 import type { OperationValue, StringValue, Value } from '../code/value.js';
 import { binary, derived, reference, type Arithmetic } from '../model/expression.js';
 import type { Formula } from '../model/formula.js';
@@ -12,8 +12,8 @@ import { operate } from '../policy/evaluate.js';
 import { getOrCreate } from '../util/maps.js';
 import { MultiMap } from '../util/multi-map.js';
 import { serialOf } from '../util/serials.js';
-import { comparisonIn, holds } from './comparisons.js';
-import { placeOf, segmentOf, type Segment } from './places.js';
+import { comparisonIn, has, holds } from './comparisons.js';
+import { entryReadBy, placeOf, segmentOf, type Segment } from './places.js';
 import { Reading } from './reading.js';
 import { resultOfCall } from './results.js';
 import {
@@ -228,6 +228,15 @@ export class Values {
     }
     const known = reading.questions.answerIn(value) ?? reading.records.readingIn(value);
     if (known) return known;
+    const entry = entryReadBy(reading, value);
+    const fallback = entry && value.kind === 'call' ? argumentOf(value, 1) : undefined;
+    if (entry?.key && fallback)
+      return reading.choose(
+        has(reading, entry.of, entry.key, entry.span, entry.at),
+        this.of(entry),
+        this.of(fallback),
+      );
+    if (entry) return this.of(entry);
     const place = placeOf(reading, value);
     if (place) return reading.state.read(place, reading.state.timeOf(value), value.span, value);
     if (value.kind === 'member') {

@@ -12,7 +12,9 @@ export interface Behaviour {
   readonly formulas: Formulas;
   /** Which of the places that start a run it is for. */
   readonly start?: number;
-  /** Holds in every call: what the code that starts the run has tested, and how the atoms hang together. */
+  /** What the code that starts the run has tested. */
+  readonly entry: Formula;
+  /** Holds in every call: that, and how the atoms hang together. */
   readonly given: Formula;
   readonly actions: readonly Action[];
   /** The call ends without an error, and without a failed check. */

@@ -105,6 +105,7 @@ export function casesOfCall(behaviour: Behaviour, interest: Interest): Case[] {
     isApproved: false,
     updates: [],
   };
+
   const refusals = split(behaviour, refused, updates, interest).filter(
     (region) => region.updates.length > 0,
   );

@@ -138,9 +138,8 @@ export class Valuation {
   }
 
   private matchEarlier(time: number, { name, keys }: BoundFact): void {
-    const earlier = this.established
-      .of(name)
-      .filter((other) => other.time < time && other.value?.key !== 'false')
+    const earlier = this.standing(name, time)
+      .filter((other) => other.value?.key !== 'false')
       .reverse();
     earlier.some((other) => {
       const same = keys.map((key, i) =>
@@ -157,13 +156,23 @@ export class Valuation {
     });
   }
 
+  /** What was established before `time`, and since every key of the fact was last cleared. */
+  private standing(name: string, time: number): Established[] {
+    const earlier = this.established.of(name).filter((other) => other.time < time);
+    const cleared = earlier.findLastIndex(
+      ({ keys, value }) => keys.length === 0 && value?.key === 'false',
+    );
+    const since = earlier.slice(cleared + 1);
+    return since.length > 0 ? since : earlier.slice(-1);
+  }
+
   /** Reads each fact's value from its latest establishment, for the same keys if there is one. The replay checks the guess. */
   private withValues(time: number, condition: Term): Term {
     const timed = this.timeline.at(time, condition);
     if (!factReadIn(timed)) return timed;
     return substitute(timed, (part) => {
       if (part.kind !== 'fact') return undefined;
-      const earlier = this.established.of(part.name).filter((other) => other.time < time);
+      const earlier = this.standing(part.name, time);
       const same = earlier.findLast((other) =>
         other.keys.every(
           (key, i) => this.timeline.at(other.time, key).key === part.operands[i]?.key,

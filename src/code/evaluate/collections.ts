@@ -160,6 +160,16 @@ export function manyLike(sample: Value, source: Value, span: Span, kept?: Value)
   return { value, span, spread: true };
 }
 
+/** The list that another was filtered from, and the test that its elements passed. */
+export function filteringOf(list: Value): Pick<Derivation, 'source' | 'kept'> | undefined {
+  const derivation = derivations.get(list);
+  return derivation?.sample.kind === 'member' &&
+    derivation.sample.of === derivation.source &&
+    !derivation.sample.name
+    ? derivation
+    : undefined;
+}
+
 export function anyElementOf(list: Value): Value {
   return derivations.get(list)?.sample ?? elementOf(list);
 }

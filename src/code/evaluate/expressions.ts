@@ -1,4 +1,5 @@
 import type { Span } from '../../model/span.js';
+import { once } from '../../util/memoize.js';
 import { pathOf } from '../flow.js';
 import { conjunction, isObjectCall, negate, noteTested } from '../logic.js';
 import {
@@ -125,13 +126,19 @@ function evaluateIndex(
 ): Value {
   const [container, key] = [evaluate(run, object, scope), evaluate(run, index, scope)];
   const value = readMember(run, container, byKey(key, span, optional));
-  // Python code may test for a key by catching the error.
-  const isCaught = run.isExact && scope.language === 'python' && run.moment.attempts.length > 0;
+  // Python throws where a key is missing, and code may test for one by catching that.
+  const isKey =
+    key.kind === 'string' ||
+    (container.kind === 'record'
+      ? !container.fallback
+      : run.moment.attempts.length > 0 && key.kind !== 'literal');
+  const hasFallback = container.kind === 'record' && container.fallback !== undefined;
   if (
-    isCaught &&
+    run.isExact &&
+    scope.language === 'python' &&
     pathOf(value).root.kind === 'state' &&
-    !(container.kind === 'record' && container.fallback) &&
-    key.kind !== 'literal'
+    isKey &&
+    !hasFallback
   ) {
     const error: Value = {
       kind: 'external',
@@ -248,14 +255,22 @@ function evaluateAssignment(
     value = given();
   else {
     const before = evaluate(run, target, scope);
-    if (operator === '+' && before.kind === 'list') {
-      invokeMethod(run, before, 'extend', positional(span, given()), {
+    const added = operator === '+' || operator === '|' ? once(given) : undefined;
+    // Python's lists and sets grow in place.
+    if (
+      added &&
+      (before.kind === 'list' ||
+        (scope.language === 'python' &&
+          pathOf(before).root.kind === 'state' &&
+          added().kind === 'list'))
+    ) {
+      invokeMethod(run, before, 'extend', positional(span, added()), {
         span,
         language: scope.language,
       });
       return before;
     }
-    value = combine(run, operator, before, given, { scope, span });
+    value = combine(run, operator, before, added ?? given, { scope, span });
   }
   if (run.alive) bindPattern(run, target, value, { scope, declares: false, span });
 

@@ -2,6 +2,7 @@ import type { Span } from '../../model/span.js';
 import { conditionOf, conjunction, disjunction, isObjectCall, negate, testEach } from '../logic.js';
 import {
   computed,
+  elementOf,
   isSame,
   keyOf,
   listValue,
@@ -15,7 +16,7 @@ import { flatten, HOLE, piecesOf, rewrite, stringFrom } from '../strings.js';
 import type { BinaryOperator } from '../tree.js';
 import type { ClassValue, RecordValue, StringValue, Value } from '../value.js';
 import { tick } from './cells.js';
-import { anyElementOf, quantify } from './collections.js';
+import { anyElementOf, manyLike, quantify } from './collections.js';
 import { isPromise } from './promises.js';
 import type { Run } from './run.js';
 import { cellOf, contentsOf, isChanging, stateValue } from './state.js';
@@ -200,12 +201,21 @@ export function applyOperator(
     // Paths are kept as strings, so this is `pathlib`'s join.
     return stringFrom([...left.pieces, { text: '/', span }, ...piecesOf(right)], span);
   }
+  if (operator === '-' && right.kind === 'list' && run.isExact) {
+    // One set less another.
+    const kept = conjunction(
+      right.items.map(({ value }) => negate(equals(elementOf(left), value, span))),
+      span,
+    );
+    return listValue([manyLike(elementOf(left), left, span, kept)], span);
+  }
   if (operator === '|' && left.kind === 'record' && right.kind === 'record') {
     return {
       ...recordValue(span, [...left.fields, ...right.fields]),
       rest: [...new Set([...left.rest, ...right.rest])],
     };
   }
-  const joins = operator === '+' || (operator === '|' && left.kind === 'list');
+  const joins =
+    operator === '+' || (operator === '|' && (left.kind === 'list' || right.kind === 'list'));
   return (joins ? add(left, right, span) : undefined) ?? operation(operator, [left, right], span);
 }

@@ -80,6 +80,8 @@ export function readShared(
 ): Value {
   if (run.isExact) return readExactly(run, cell, value, span);
   const { holder, key: name } = cell;
+  if (run.mode === 'visit' && (value.kind === 'call' || value.kind === 'member'))
+    noteAlias(value, cell);
   if (!run.mayHaveChanged(holder) || !run.engine.modules.changed[kind].has(name)) return value;
   if (kind === 'fields' && isLabel(run, name, value)) return value;
   const options = optionsOf(value);

@@ -1,4 +1,4 @@
-import { choose } from '../../logic.js';
+import { choose, negate } from '../../logic.js';
 import { computed, listOf, listValue, literalValue, nothing, recordValue } from '../../make.js';
 import { symbolOf } from '../../origin.js';
 import { numberOf, stringOf } from '../../read.js';
@@ -6,7 +6,7 @@ import { cleanDoc, dedent, piecesOf, stringFrom } from '../../strings.js';
 import type { FunctionValue, Value } from '../../value.js';
 import { anyElementOf, iterated, manyLike, occupancyOf } from '../collections.js';
 import { isExact, readMember } from '../members.js';
-import { contains, isConcrete, isInstance } from '../operators.js';
+import { applyOperator, contains, isConcrete, isInstance } from '../operators.js';
 import { copyOf } from '../recall.js';
 import { testOf } from '../short-circuit.js';
 import { currentContents } from '../state.js';
@@ -83,6 +83,12 @@ const enumerate: Builtin = (call) => {
   });
   return listValue(pairs, span);
 };
+
+function throwUnless(test: Value, { run, span }: Invocation): Value {
+  if (run.mode === 'summary')
+    run.fork(negate(test), span, () => void run.exit('throw', computed(span), span));
+  return nothing(span);
+}
 
 export const FUNCTIONS = table<Builtin>({
   'Object.freeze Object.seal util.promisify abc.abstractmethod typing.final typing.override typing_extensions.override':
@@ -199,6 +205,13 @@ export const FUNCTIONS = table<Builtin>({
     const [source, flags = ''] = values.map(stringOf);
     return source === undefined ? undefined : { kind: 'regex', source, flags, span };
   },
+  'assert assert.ok assert/strict assert/strict.ok assert.strict tiny-invariant invariant': (
+    call,
+  ) => call.values[0] && throwUnless(testOf(call.run, call.values[0], call.language), call),
+  'assert.equal assert.strictEqual assert/strict.equal assert/strict.strictEqual': (call) =>
+    call.values[0] &&
+    call.values[1] &&
+    throwUnless(applyOperator(call.run, '==', call.values[0], call.values[1], call.span), call),
   'process.exit sys.exit exit quit': ({ run, span }) => {
     if (run.mode !== 'module') run.exit('throw', nothing(span), span);
     return nothing(span);
