@@ -1,4 +1,8 @@
 import { describe, expect, it } from 'vitest';
+import { Code } from '../../src/code/project.js';
+import { createResolver } from '../../src/code/resolve.js';
+import { queryOf } from '../../src/libraries/queries/index.js';
+import { filesInMemory } from '../../src/source/memory.js';
 import { bodiesAfter } from './support.js';
 
 const { queries, readings } = bodiesAfter(
@@ -88,4 +92,18 @@ describe('Prisma', () => {
   ])('%s', async (body, expected) => {
     expect(await readings(body)).toBe(expected);
   });
+});
+
+it('names a table as the schema maps it', async () => {
+  const files = filesInMemory({
+    'schema.prisma':
+      'model Order {\n  id String @id\n  @@map("shop_orders")\n}\nmodel Note {\n  id String @id\n}',
+    'a.ts':
+      'import { PrismaClient } from "./generated"; const db = new PrismaClient(); db.order.count(); db.note.count();',
+  });
+  const code = new Code(files, createResolver(files), new Set(['a.ts']), {
+    python: [],
+    typescript: [],
+  });
+  expect(code.calls.flatMap((call) => queryOf(call)?.store ?? [])).toEqual(['shop_orders', 'note']);
 });

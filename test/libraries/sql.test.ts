@@ -32,6 +32,7 @@ describe('plain SQL', () => {
       'select t all(id == a, ?, ?)',
     ],
     ['"DELETE FROM t WHERE id IN (SELECT id FROM o WHERE u = ?)", (a,)', 'delete t ?'],
+    [`"DELETE FROM t WHERE id = '%s' AND u = %s", (a, b)`, 'delete t all(?, ?)'],
     ['"DELETE FROM t WHERE s = NULL"', 'delete t ?'],
     ['"DELETE FROM t WHERE id = ?", a', 'delete t any(?, ?)'],
     [
@@ -60,6 +61,8 @@ describe('plain SQL', () => {
       'lite.prepare("DELETE FROM t WHERE id = ? AND u = ?").run(a, b)',
       'delete t all(id == a, u == b)',
     ],
+    ['const OPEN = "open"; sql`DELETE FROM t WHERE s = ${OPEN}`', "delete t s == 'open'"],
+    ['sql`DELETE FROM t WHERE u = ${sql.unsafe(a)}`', 'delete t any(u == <call>, ?)'],
     ['lite.prepare("DELETE FROM t WHERE id = @id").run({ id: a })', 'delete t id == a'],
   ])('%s', async (body, expected) => {
     expect(await script.queries(body)).toBe(expected);

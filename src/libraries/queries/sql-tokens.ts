@@ -25,6 +25,11 @@ export function tokensOf(sql: StringValue, bound: Bindings): Token[] | undefined
     const [hole] = inside;
     if (text === HOLE || text === `'${HOLE}'`) return { kind: 'value', value: hole, hole: true };
     if (hole || text.includes('\\')) return { kind: 'value', hole: true };
+    // Some drivers fill in `%s` even between quotes, and then the positions after it are not known.
+    if (/^'.*%s/s.test(text) && !/%s\w/.test(text)) {
+      position = NaN;
+      return { kind: 'value' };
+    }
     if (/^'./s.test(text))
       return {
         kind: 'value',

@@ -1,7 +1,8 @@
 import { computed, memberValue, stringValue, valuesIn } from '../../code/make.js';
 import { callsOn, methodOf, receiverOf } from '../../code/origin.js';
 import { argumentOf, fieldOf } from '../../code/read.js';
-import type { CallValue, Value } from '../../code/value.js';
+import type { CallValue, Piece, StringValue, Value } from '../../code/value.js';
+import { contains } from '../../model/span.js';
 import { inputsOf, isChosen } from '../arguments.js';
 import { statementsOf } from '../sql.js';
 import { isFrom, type Request } from './dialect.js';
@@ -16,6 +17,17 @@ const RUNS_PREPARED = /^(run|get|all|first|bind|execute|iterate)$/;
 /** Whether the text is that of a tagged template, whose holes the library binds. */
 export function isTagged(call: CallValue): boolean {
   return call.language !== 'python' && call.args[0]?.span.end === call.span.end;
+}
+
+/** Known text that a tagged template is given is bound as a value, though evaluation has joined it to the rest. */
+function withValuesApart(sql: StringValue): StringValue {
+  const pieces = sql.pieces.map((piece): Piece => {
+    const { text, span } = piece;
+    return text === undefined || contains(sql.span, span)
+      ? piece
+      : { hole: stringValue(text, span), span };
+  });
+  return { ...sql, pieces };
 }
 
 /** What is given beside the text: one list or object of values, or the values one by one. */
@@ -148,8 +160,13 @@ function shapeOf(call: CallValue, { row, action }: Statement): Shape | undefined
 export function sqlRequest(call: CallValue): Request | undefined {
   const [sql, ...others] = statementsOf(call);
   if (sql?.kind !== 'string') return undefined;
+  const given = argumentOf(call, 0);
+  const isBound = isTagged(call) || (given?.kind === 'call' && isTagged(given));
   const parse = (text: Value): Statement | undefined => {
-    const tokens = text.kind === 'string' ? tokensOf(text, bindingsOf(call)) : undefined;
+    const tokens =
+      text.kind === 'string'
+        ? tokensOf(isBound ? withValuesApart(text) : text, bindingsOf(call))
+        : undefined;
     return tokens && statementOf(tokens, text.span);
   };
   const statement = parse(sql);
@@ -161,8 +178,6 @@ export function sqlRequest(call: CallValue): Request | undefined {
       .every((other) => other?.store === store && other.action === action);
     return areAlike ? { store, action, filter: unread(...valuesIn(call)) } : undefined;
   }
-  const given = argumentOf(call, 0);
-  const isBound = isTagged(call) || (given?.kind === 'call' && isTagged(given));
   const pasted = sql.pieces.flatMap(({ hole }) => (hole && mayRewrite(hole, isBound) ? hole : []));
   const isWhole = pasted.length === 0 || action === 'insert';
   // What a placeholder that was not matched stands for is among the call's other arguments.
