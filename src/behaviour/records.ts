@@ -83,6 +83,9 @@ export class Records {
   readingIn(value: Value): Cases | undefined {
     const { reading } = this;
     const read = readingOf(value);
+    // An answer that is true or false may be an object too, as a response is.
+    if (!read && value.kind === 'member' && readingOf(value.of)?.kind === 'exists')
+      return only(reading.values.local(value));
     if (!read) return this.presumedIn(value);
     const { query } = read;
     const { root } = pathOf(value);
@@ -115,6 +118,12 @@ export class Records {
         return either(record ? constant(1) : reading.values.local(value), constant(0));
       case 'exists':
         return reading.boolean(this.matched(query));
+      case 'status':
+        return reading.choose(
+          this.matched(query),
+          only(constant(200)),
+          reading.choose(this.isNotFound(query), only(constant(404)), only(constant(500))),
+        );
       case 'error':
         return either(reading.values.local(value), whole());
       case 'envelope':
@@ -210,6 +219,11 @@ export class Records {
         ? only({ kind: 'object', value: recordValue(value.span) })
         : reading.values.of(value);
     return this.satisfies(filter, () => cases, value.span);
+  }
+
+  /** A service that does not give a record may say that there is none, or fail. */
+  private isNotFound({ call }: Query): Formula {
+    return this.reading.atom(`not found ${String(serialOf(call))}`, () => ({ span: call.span }));
   }
 
   private satisfies(filter: Filter, field: (name: string) => Cases, span: Span): Formula {

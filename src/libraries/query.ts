@@ -45,6 +45,8 @@ export type Reading = { readonly query: Query } & (
   | { readonly kind: 'count' }
   /** True exactly when a row matched. */
   | { readonly kind: 'exists' }
+  /** An HTTP status, which is a success exactly when a row matched. */
+  | { readonly kind: 'status' }
   /** Present whenever no row matched, and perhaps otherwise: Supabase's `error` after `single()`. */
   | { readonly kind: 'error' }
   /** An object that is there whatever matched: a cursor, a response, `{ count }`. */

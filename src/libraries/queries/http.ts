@@ -11,6 +11,7 @@ import { all, compare, unread } from './filters.js';
 import { isAlwaysFollowedBy } from './links.js';
 import { envelope, EXISTS, keptBy, WHOLE_ROW, type Shape } from './shapes.js';
 
+const STATUS: Shape = { kind: 'status' };
 const ESCAPES = /^(encodeURIComponent|quote|quote_plus)$/;
 
 function optionOf(call: CallValue, ...names: readonly string[]): Value | undefined {
@@ -36,7 +37,11 @@ function nameOfBase(base: Value): string {
 function shapeOf(call: CallValue, action: Action): Shape {
   // What a change answers with need not be the record.
   const body = action === 'select' ? WHOLE_ROW : undefined;
-  const fields = { 'ok is_success': EXISTS, data: isFrom(call, 'axios') ? body : undefined };
+  const fields = {
+    'ok is_success': EXISTS,
+    'status status_code': STATUS,
+    data: isFrom(call, 'axios') ? body : undefined,
+  };
   const response = keptBy(
     'raise_for_status',
     envelope(isFrom(call, 'ofetch') ? {} : fields, { json: body }),
