@@ -73,7 +73,13 @@ export function changesOf(reading: Reading, write: Write, place: Place, test: Te
   if (depth > place.path.length) {
     // Something is put into the place, or taken out.
     if (!isFilling) return [];
-    return [{ when, keys, value: write.removes ? reading.free(span) : true }];
+    return [
+      {
+        when: formulas.and(when, !write.removes || reading.free(span)),
+        keys,
+        value: !write.removes,
+      },
+    ];
   }
   if (write.empties && depth === place.path.length)
     return isFilling ? [{ when, keys, value: false }] : [];

@@ -14,6 +14,7 @@ import {
 import type { Decision, Formula } from '../model/formula.js';
 import type { Span } from '../model/span.js';
 import { operate } from '../policy/evaluate.js';
+import { firstHolds } from './first-values.js';
 import { placeOf } from './places.js';
 import { holdsOfRefusal } from './questions.js';
 import { Reading } from './reading.js';
@@ -265,6 +266,16 @@ export function has(
   );
 }
 
+/** What comes from outside is taken to be there: if it is not, the call ends as it does when the lookup fails. */
+function isMissing(reading: Reading, term: Term, strict: boolean, span: Span): Formula {
+  if (term.kind === 'symbol' || term.kind === 'refusal') return false;
+  if (strict) return reading.formulas.not(holds(reading, term, { kind: 'present' }, span));
+  const test: Test = { kind: 'equals', value: null, strict: false };
+  // State that starts out filled is not worth a flag.
+  if (term.kind === 'stored' && firstHolds(reading, term.place, test, span) !== true) return false;
+  return holds(reading, term, test, span);
+}
+
 /** What an operation that tests something comes to. Nothing if it is not followed. */
 export function comparisonIn(
   reading: Reading,
@@ -272,6 +283,8 @@ export function comparisonIn(
 ): Formula | undefined {
   const { values } = reading;
   const [left, right] = operands;
+  if (left && operator === 'missing')
+    return reading.each(values.of(left), (term) => isMissing(reading, term, strict === true, span));
   if (!left || !right) return undefined;
   if (operator === 'in') return has(reading, right, left, span, at);
   if (operator === 'some') {

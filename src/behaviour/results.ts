@@ -91,6 +91,8 @@ export function resultOfCall(reading: Reading, call: CallValue): Cases | undefin
     const wanted = expressionFor(part);
     if (term.kind === 'symbol' && operator && wanted)
       return reading.boolean(related(reading, term.expression, operator, wanted, span, [term]));
-    return only(values.local(call));
+    return only(
+      term.kind === 'symbol' ? { ...values.local(call), doubt: term.doubt } : values.local(call),
+    );
   });
 }

@@ -66,6 +66,7 @@ function convertOperation(
     case '??':
     case 'in':
     case 'instanceof':
+    case 'missing':
     case 'some':
     case 'every':
       return undefined;

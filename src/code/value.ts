@@ -207,11 +207,11 @@ export interface Cell {
   readonly key?: string;
 }
 
-/** `some` and `every` have two operands: a list, and a condition on any element of it. */
+/** `some` and `every` have two operands: a list, and a condition on any element of it. `missing` has one, which is about to be read. */
 export interface OperationValue extends Made<'operation'> {
-  readonly operator: BinaryOperator | 'not' | 'some' | 'every';
+  readonly operator: BinaryOperator | 'not' | 'some' | 'every' | 'missing';
   readonly operands: readonly Value[];
-  /** Of `==`: `null` and `undefined` differ. */
+  /** Of `==` and `missing`: `null` and `undefined` differ. */
   readonly strict?: boolean;
   /** Of `in`: when an exact run tested it. */
   readonly at?: number;

@@ -33,8 +33,8 @@ import { callSuper, defineClass } from './classes.js';
 import { forEachItem, iterated, manyLike, setField, spreadInto } from './collections.js';
 import { decorate, defineFunction } from './functions.js';
 import { byKey, readMember } from './members.js';
+import { requireAttribute, requireKey, requireObject } from './missing.js';
 import { lookUp } from './names.js';
-import { contains } from './operators.js';
 import { bindPattern } from './patterns.js';
 import { settle } from './promises.js';
 import type { Run } from './run.js';
@@ -67,8 +67,13 @@ function evaluatePlain(run: Run, expr: Expr, scope: Scope): Value {
       );
     case 'name':
       return lookUp(run, expr, scope);
-    case 'member':
-      return readMember(run, sub(expr.object), { name: expr.name, optional: expr.optional, span });
+    case 'member': {
+      const object = sub(expr.object);
+      requireObject(run, expr, object, scope);
+      const value = readMember(run, object, { name: expr.name, optional: expr.optional, span });
+      requireAttribute(run, object, expr.name, value, scope);
+      return value;
+    }
     case 'index':
       return evaluateIndex(run, expr, scope);
     case 'slice':
@@ -119,40 +124,11 @@ export function evaluateTest(run: Run, expr: Expr, scope: Scope): Value {
   return noteTested(testOf(run, evaluate(run, expr, scope), scope.language), expr.span);
 }
 
-function evaluateIndex(
-  run: Run,
-  { object, index, optional, span }: IndexExpr,
-  scope: Scope,
-): Value {
-  const [container, key] = [evaluate(run, object, scope), evaluate(run, index, scope)];
-  const value = readMember(run, container, byKey(key, span, optional));
-  // Python throws where a key is missing, and code may test for one by catching that.
-  const isKey =
-    key.kind === 'string' ||
-    (container.kind === 'record'
-      ? !container.fallback
-      : run.moment.attempts.length > 0 && key.kind !== 'literal');
-  const hasFallback = container.kind === 'record' && container.fallback !== undefined;
-  if (
-    run.isExact &&
-    scope.language === 'python' &&
-    pathOf(value).root.kind === 'state' &&
-    isKey &&
-    !hasFallback
-  ) {
-    const error: Value = {
-      kind: 'external',
-      module: '',
-      path: ['KeyError'],
-      language: 'python',
-      span,
-    };
-    run.fork(
-      negate(contains(run, container, key, span)),
-      span,
-      () => void run.exit('throw', error, span),
-    );
-  }
+function evaluateIndex(run: Run, expr: IndexExpr, scope: Scope): Value {
+  const [container, key] = [evaluate(run, expr.object, scope), evaluate(run, expr.index, scope)];
+  requireObject(run, expr, container, scope);
+  const value = readMember(run, container, byKey(key, expr.span, expr.optional));
+  requireKey(run, container, key, value, scope);
   return value;
 }
 

@@ -13,9 +13,11 @@ import {
 } from '../make.js';
 import { isNothing, itemsOf, numberOf, optionsOf, slotOf, stringOf } from '../read.js';
 import { flatten, HOLE, piecesOf, rewrite, stringFrom } from '../strings.js';
+import { AFTER_ERROR } from '../trace.js';
 import type { BinaryOperator } from '../tree.js';
 import type { ClassValue, RecordValue, StringValue, Value } from '../value.js';
 import { tick } from './cells.js';
+import { lineageOf } from './classes.js';
 import { anyElementOf, manyLike, quantify } from './collections.js';
 import { isPromise } from './promises.js';
 import type { Run } from './run.js';
@@ -155,6 +157,24 @@ const BUILTIN_TYPES = new Map([
   ['dict', 'record'],
 ]);
 
+const ANY_ERROR = /^((Base)?Exception|Error)$/;
+
+/** Nothing, if that cannot be told. */
+function isError(value: Value): boolean | undefined {
+  if (value.kind === 'unknown') return value.reason === AFTER_ERROR || undefined;
+  const made =
+    value.kind === 'record' ? value.instanceOf : value.kind === 'call' ? value.callee : value;
+  const bases = made?.kind === 'class' ? lineageOf(made).flatMap((one) => one.bases) : [made];
+  // Both languages name their error classes so.
+  if (
+    bases.some(
+      (base) => base?.kind === 'external' && /(Error|Exception)$/.test(base.path.join('.')),
+    )
+  )
+    return true;
+  return isConcrete(value) && value.kind !== 'call' && made?.kind !== 'class' ? false : undefined;
+}
+
 export function isInstance(value: Value, type: Value, span: Span): Value {
   if (type.kind === 'list')
     return disjunction(
@@ -167,6 +187,9 @@ export function isInstance(value: Value, type: Value, span: Span): Value {
     }
     const kind = type.kind === 'external' ? BUILTIN_TYPES.get(type.path.join('.')) : undefined;
     if (kind && isConcrete(option)) return literalValue(option.kind === kind, span);
+    const isOwnError =
+      type.kind === 'external' && ANY_ERROR.test(type.path.join('.')) ? isError(option) : undefined;
+    if (isOwnError !== undefined) return literalValue(isOwnError, span);
     if (option.kind === 'call' && option.construct && isSame(option.callee, type))
       return literalValue(true, span);
     return operation('instanceof', [option, type], span);
