@@ -37,9 +37,12 @@ function descend(
   span: Span,
 ): Cases {
   const { values, program, setting } = reading;
+  const { mutations } = program.code;
   const segment = place.path[depth];
   if (!value) return only(ABSENT);
-  if (!segment) return values.of(value);
+  const isCollection = value.kind === 'record' || value.kind === 'list';
+  const whole = (isCollection ? mutations.firstOf(cellOf(value)) : undefined) ?? value;
+  if (!segment) return values.of(whole);
   if (value.kind === 'union') {
     const options = value.options.map(
       (option) =>
@@ -50,15 +53,14 @@ function descend(
       [],
     );
   }
-  if (value.kind !== 'record' && value.kind !== 'list')
+  if (!isCollection)
     return place.path
       .slice(depth)
       .reduce(
         (cases, next) => reading.expand(cases, (term) => values.member(term, next, span)),
         values.of(value),
       );
-  const { mutations } = program.code;
-  const whole = mutations.firstOf(cellOf(value)) ?? value;
+
   const next = (inner: Value | undefined): Cases => descend(reading, place, inner, depth + 1, span);
   const fallback = value.kind === 'record' ? value.fallback : undefined;
   if (segment.name !== undefined && value.kind === 'record') {
