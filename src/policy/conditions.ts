@@ -29,9 +29,14 @@ function canCompare(left: Value, operator: Binary['operator'], right: Value): bo
   if ((left ?? null) === null || (right ?? null) === null) return false;
   if (operator === '==' || operator === '!=') return true;
   if (operator === 'includes' && isJsonArray(left)) return true;
-  if (typeof left === 'string' && typeof right === 'string') return true;
+  const areNumbers = isNumeric(left) && isNumeric(right);
+  if (typeof left !== 'string' || typeof right !== 'string')
+    return areNumbers && !isMethod(operator);
+  // As text, "1000" comes before "500".
   return (
-    operator !== 'includes' && operator !== 'startsWith' && isNumeric(left) && isNumeric(right)
+    !areNumbers ||
+    isMethod(operator) ||
+    operate(left, operator, right) === operate(Number(left), operator, Number(right))
   );
 }
 

@@ -34,6 +34,8 @@ describe('a missing value', () => {
     ['!($args.amount > 100)', { amount: 'lots' }, {}, false],
     ['!($args.amount > 100)', { amount: [900] }, {}, false],
     ['!($args.amount > 100)', { amount: '90' }, {}, true],
+    ['$args.amount <= $session.limit', { amount: '1000' }, { limit: '500' }, false],
+    ['$args.amount <= $session.limit', { amount: '400' }, { limit: '500' }, true],
     ['!$session.banned', {}, {}, false],
     ['!$session.banned', {}, { banned: false }, true],
     ['$args.force == null || !$args.force', {}, {}, true],

@@ -185,6 +185,19 @@ describe('a guard proves nothing', () => {
     ]);
   });
 
+  it.each([
+    ['', [expect.stringContaining('one process')]],
+    [', { store: new Map() }', undefined],
+  ])('for a bound across conversations, with the options %j', async (options, assumes) => {
+    const policy = POLICY.replace('per: order_id', 'per: order_id\n    across: conversations');
+    const { obligations } = await check({
+      ...withGuard(`'antecede.yaml'${options}`),
+      'antecede.yaml': policy,
+    });
+    const bound = obligations.find(({ kind }) => kind === 'invariant');
+    expect([bound.verdict, bound.assumes]).toEqual(['proved', assumes]);
+  });
+
   it('but on trust, when its policy cannot be told', async () => {
     const { obligations } = await check(withGuard('process.env.POLICY'));
     expect(obligations.map(({ assumes }) => assumes)).toEqual(

@@ -1,7 +1,7 @@
 import { createRunState } from '../../policy/step/state.js';
 import { counted } from '../../report/wording.js';
 import { Rates } from '../../runtime/replay/rates.js';
-import { replayTrace, type Doubt, type Setting } from '../../runtime/replay/replayer.js';
+import { NO_CALL, replayTrace, type Doubt, type Setting } from '../../runtime/replay/replayer.js';
 import type { Trace } from '../../runtime/traces/trace.js';
 import { inform, print } from '../terminal.js';
 import { forEachTrace, Sample } from './files.js';
@@ -53,7 +53,13 @@ export async function replay(
   const policy = requirePolicy(config);
   const setting: Setting = { ...policy, agent, stores: new Map(), counts: createRunState() };
   const writer = WRITERS[format]();
-  const totals = { violations: 0, flaggedRuns: 0, errors: 0, doubts: new Sample<Doubt>() };
+  const totals = {
+    violations: 0,
+    flaggedRuns: 0,
+    errors: 0,
+    doubts: new Sample<Doubt>(),
+    blanks: new Sample<Doubt>(),
+  };
   const [coverage, tally] = [new Coverage(), new Rates()];
   let output = '';
   const visit = async (trace: Trace): Promise<void> => {
@@ -63,7 +69,8 @@ export async function replay(
     totals.violations += violations.length;
     totals.flaggedRuns += Number(violations.length > 0);
     totals.errors += violations.filter(({ severity }) => severity === 'error').length;
-    for (const doubt of doubts) totals.doubts.add(doubt);
+    for (const doubt of doubts)
+      (doubt.message === NO_CALL ? totals.blanks : totals.doubts).add(doubt);
     for (const violation of violations) output += writer.add(violation);
     if (output.length < FLUSH_LENGTH) return;
     await print(output);
@@ -79,7 +86,8 @@ export async function replay(
   for (const rate of excess) inform(describeExcess(rate, maxDrift ?? 1));
   const breaches = strict ? totals.violations : totals.errors;
   const failures =
-    (maxDrift === undefined ? breaches : excess.length) + (strict ? totals.doubts.count : 0);
+    (maxDrift === undefined ? breaches : excess.length) +
+    (strict ? totals.doubts.count + totals.blanks.count : 0);
   if (failures > 0) process.exitCode = 1;
   else if (reading.damaged.count + faults.length > 0) process.exitCode = 2;
 }

@@ -16,11 +16,14 @@ import type { Reading, Sample } from './files.js';
 import { tableOf } from './rates.js';
 
 const DOUBTS_SHOWN = 10;
+const BLANKS_SHOWN = 3;
 
 export interface Totals extends Reading {
   readonly violations: number;
   readonly flaggedRuns: number;
   readonly doubts: Sample<Doubt>;
+  /** The runs with no call. They are common, and must not crowd out the other doubts. */
+  readonly blanks: Sample<Doubt>;
   readonly rates: readonly Rate[];
 }
 
@@ -53,9 +56,10 @@ function textWriter(): Writer {
         : 'An irreversible effect had happened.';
       return `${paint(severity, severity)}: ${printable(placeOfCall(violation))}\n  ${printable(message)}\n  ${outlook}\n\n`;
     },
-    end({ runs, violations, flaggedRuns, damaged, doubts, rates }) {
+    end({ runs, violations, flaggedRuns, damaged, doubts, blanks, rates }) {
       const unjudged = doubts.first
         .slice(0, DOUBTS_SHOWN)
+        .concat(blanks.first.slice(0, BLANKS_SHOWN))
         .map(
           (doubt) =>
             `${paint('note', 'not judged')}: ${printable(placeOfCall(doubt))}\n  ${printable(doubted(doubt))}\n\n`,
@@ -66,6 +70,7 @@ function textWriter(): Writer {
           ? `${counted(violations, 'violation')} in ${counted(flaggedRuns, 'run')}.`
           : 'No violations.',
         doubts.count > 0 && `${counted(doubts.count, 'check')} could not be judged.`,
+        blanks.count > 0 && `No call was recognised in ${counted(blanks.count, 'run')}.`,
         damaged.count > 0 && `${counted(damaged.count, 'damaged record')} skipped.`,
       ];
       return `${unjudged.join('')}${tableOf(rates)}${summary.filter(Boolean).join(' ')}\n`;
@@ -82,8 +87,13 @@ function jsonWriter(): Writer {
       isFirst = false;
       return `${before}\n    ${JSON.stringify(violation)}`;
     },
-    end({ runs, damaged, doubts, rates }) {
-      const rest = asJson({ traces: runs, damaged: damaged.first, unjudged: doubts.first, rates });
+    end({ runs, damaged, doubts, blanks, rates }) {
+      const rest = asJson({
+        traces: runs,
+        damaged: damaged.first,
+        unjudged: doubts.first.concat(blanks.first),
+        rates,
+      });
       return `${isFirst ? opening : '\n  '}],${rest.slice(1)}`;
     },
   };
@@ -128,13 +138,13 @@ function sarifWriter(): Writer {
       findings.push(findingOf(violation));
       return '';
     },
-    end({ damaged, doubts }) {
+    end({ damaged, doubts, blanks }) {
       const gaps = [
         ...damaged.first.map((damage) => ({
           ...regionAt(damage),
           reason: `skipped, because ${damage.reason}`,
         })),
-        ...doubts.first.map((doubt) => ({
+        ...doubts.first.concat(blanks.first).map((doubt) => ({
           ...regionAt(doubt),
           reason: doubted(doubt),
         })),

@@ -3,6 +3,8 @@ import type { Requirement } from '../../model/contract.js';
 import { partsOf, type Expression } from '../../model/expression.js';
 import type { RunState } from '../../policy/step/state.js';
 import type { Breach } from '../../policy/step/step.js';
+import { flatMap } from '../../util/flat-map.js';
+import { getOrCreate } from '../../util/maps.js';
 import type { Terms } from '../rulebook.js';
 import type { RecordedCall, Trace } from '../traces/trace.js';
 import { keyOfBreach, keyOfFact, keyOfWhere } from './obligations.js';
@@ -13,13 +15,17 @@ export interface Uncertainty {
   readonly message: string;
 }
 
-/** What an expression is judged from: `args`, `session`, `record` and so on. */
+const known = new WeakMap<Expression, string[]>();
+
+/** What expressions are judged from: `args`, `session`, `record` and so on. */
 function rootsOf(expressions: readonly (Expression | undefined)[]): string[] {
-  return expressions
-    .flatMap((each) => (each ? partsOf(each) : []))
-    .flatMap((part) =>
+  const rootsIn = (expression: Expression): string[] =>
+    partsOf(expression).flatMap((part) =>
       part.kind === 'reference' ? part.root : part.kind === 'record' ? part.kind : [],
     );
+  return flatMap(expressions, (each) =>
+    each ? getOrCreate(known, each, () => rootsIn(each)) : [],
+  );
 }
 
 function rootsOfRequirement({ fact, when, definition }: Requirement): string[] {

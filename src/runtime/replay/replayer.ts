@@ -72,10 +72,12 @@ export function replayTrace(
   };
 }
 
+export const NO_CALL = 'No tool call was recognised in this run.';
+
 function unreadIn(trace: Trace): Doubt[] {
   const { id, file, line, unread = [] } = trace;
   const isBlank = unread.length === 0 && !trace.entries.some(({ kind }) => kind === 'call');
-  const doubts = isBlank ? [{ message: 'No tool call was recognised in this run.' }] : unread;
+  const doubts = isBlank ? [{ message: NO_CALL }] : unread;
   return doubts.map((doubt) => ({ trace: id, file, line, ...doubt }));
 }
 
@@ -275,12 +277,9 @@ class Replayer {
     }
   }
 
-  private at({ step, tool }: RecordedCall): Omit<AtCall, 'message'> {
-    const { id, file, line } = this.trace;
-    return { trace: id, step, tool, file, line };
-  }
-
   private report(recorded: RecordedCall, breaches: readonly Breach[], happened: string): void {
+    if (breaches.length === 0) return;
+    const [{ id: trace, file, line }, { step, tool }] = [this.trace, recorded];
     for (const { kind, fact, name, severity, message } of explainAll(
       breaches,
       this.setting.book,
@@ -289,7 +288,11 @@ class Replayer {
       const { recoverable } = this;
       const said = `${recorded.tool} ${happened}. ${message}`;
       this.violations.push({
-        ...this.at(recorded),
+        trace,
+        step,
+        tool,
+        file,
+        line,
         kind,
         fact,
         name,
@@ -300,7 +303,8 @@ class Replayer {
     }
   }
 
-  private doubt(recorded: RecordedCall, message: string): void {
-    this.doubts.push({ ...this.at(recorded), message });
+  private doubt({ step, tool }: RecordedCall, message: string): void {
+    const { id: trace, file, line } = this.trace;
+    this.doubts.push({ trace, step, tool, file, line, message });
   }
 }

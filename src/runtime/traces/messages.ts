@@ -126,7 +126,8 @@ export function traceOfRecord(value: Json, place: Place, by?: string): Trace {
     return isJsonObject(values) ? [[root, values] as const] : [];
   });
   return {
-    ...place,
+    file: place.file,
+    line: place.line,
     id: textOf(id) ?? idAt(place),
     entries: transcript.entries,
     unread: transcript.unread,
