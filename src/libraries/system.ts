@@ -114,7 +114,7 @@ export function removesFile(call: CallValue): Meaning {
   return isOneFile || inputsOf(path).some(makesTemporary) ? WRITE : DESTROY;
 }
 
-export function makesTemporary(value: Value): boolean {
+function makesTemporary(value: Value): boolean {
   return (
     value.kind === 'external' &&
     [value.module, ...value.path].some((name) => TEMPORARY_MAKER.test(name))

@@ -4,7 +4,6 @@ import { methodOf, originOf, receiverOf } from '../../code/origin.js';
 import { argumentOf, booleanOf, fieldOf } from '../../code/read.js';
 import { filesAround } from '../../code/surroundings.js';
 import type { CallValue, RecordValue, Value } from '../../code/value.js';
-import type { Files } from '../../source/files.js';
 import { weakly } from '../../util/memoize.js';
 import { wordTable } from '../../util/vocabulary.js';
 import {
@@ -91,7 +90,7 @@ function operationOf(call: CallValue): string {
 }
 
 /** The tables that the project's schema files give their models with `@@map`. */
-const mappedTables = weakly((files: Files) => {
+const mappedTables = weakly((files: NonNullable<ReturnType<typeof filesAround>>) => {
   const schema = files.paths
     .filter((path) => path.endsWith('.prisma'))
     .map((path) => files.read(path).text ?? '');
