@@ -13,6 +13,7 @@ import { keyOfExpression } from '../model/expression-key.js';
 import { partsOf as expressionParts, reference, type Expression } from '../model/expression.js';
 import { atomsOf, type Formula } from '../model/formula.js';
 import type { Gap } from '../model/span.js';
+import type { Binding } from '../model/tool.js';
 import { uniqueBy } from '../util/lists.js';
 import { MultiMap } from '../util/multi-map.js';
 import { conditionsOf } from './demands.js';
@@ -34,7 +35,9 @@ function candidateOf(step: CallStep, doubt?: Gap): Candidate {
 /** The most severe of the effects that are not mild. All high-impact ones count alike. */
 function severest({ stages }: Reading, { calls }: Steps): CallStep[] {
   const effects = new Map(
-    stages.flatMap(({ summary, roles }) => (summary ? [...effectsOf(summary, roles)] : [])),
+    stages.flatMap(({ summary, roles, hook }) =>
+      summary ? [...effectsOf(summary, roles, hook !== undefined)] : [],
+    ),
   );
   const rank = ({ call }: CallStep): number => {
     const { effect = 'read', mild = true } = effects.get(call) ?? {};
@@ -44,6 +47,17 @@ function severest({ stages }: Reading, { calls }: Steps): CallStep[] {
   const top = Math.max(1, ...own.map(rank));
   // What a hook does beside the tool counts only if it is high-impact.
   return calls.filter((step) => rank(step) >= (step.stage.hook ? 2 : top));
+}
+
+/** The first high-impact effect that a hook has of its own. */
+export function hookEffectIn({ stages }: Reading): Binding['hookEffect'] {
+  for (const { summary, roles, hook } of stages) {
+    for (const [call, { effect, mild }] of summary && hook ? effectsOf(summary, roles, true) : []) {
+      if (hook && !mild && isHighImpact(effect))
+        return { effect, reason: `${hook.protocol.title} calls ${classifyCall(call)?.name ?? ''}` };
+    }
+  }
+  return undefined;
 }
 
 /** Unread calls that are given the model's arguments or the caller's data. */

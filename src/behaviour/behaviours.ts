@@ -16,6 +16,7 @@ import type { Binding, Tool } from '../model/tool.js';
 import type { Policy } from '../policy/policy.js';
 import { uniqueBy } from '../util/lists.js';
 import { MultiMap } from '../util/multi-map.js';
+import { hookEffectIn } from './actions.js';
 import { Call } from './call.js';
 import { contractsFor, demandsOf, type Demands } from './demands.js';
 import { stagesOfHook, stagesOfTool, type Setting } from './evaluation.js';
@@ -47,6 +48,7 @@ export class Behaviours {
   private readonly hooks = new MultiMap<Subject, Hook>();
   private readonly starts = new MultiMap<Agent, Start>();
   private readonly contextWrites: ContextWrite[] = [];
+  private readonly lasting: ((path: readonly string[]) => boolean)[] = [];
 
   constructor(
     private readonly code: Code,
@@ -81,6 +83,11 @@ export class Behaviours {
     this.contextWrites.push(write);
   }
 
+  /** Says which paths in the context outlive a conversation. */
+  addLasting(outlives: (path: readonly string[]) => boolean): void {
+    this.lasting.push(outlives);
+  }
+
   /** What a tool's own code comes to by itself, for a loader that must know whether it asks a person. */
   preview(tool: Tool): Call | undefined {
     const setting = { code: this.code, name: tool.name, input: tool.input };
@@ -91,7 +98,9 @@ export class Behaviours {
       setting,
       stages,
     );
-    const asks = [...reading.calls.keys()].some((call) => reading.questions.asks(call));
+    const asks =
+      [...reading.calls.keys()].some((call) => reading.questions.asks(call)) ||
+      stages.some((stage) => reading.questions.askedBefore(stage));
     return asks ? attempted(() => new Call(reading, tool.span, [])) : undefined;
   }
 
@@ -189,11 +198,12 @@ export class Behaviours {
         )
         .map(({ node }) => node),
     );
+    const described = new Set(this.contextWrites.map(({ span }) => spanKey(span)));
     const outside = outsideWritesIn(
       this.code,
       functions,
       new Set([...this.starts.values()].flat().map(({ call }) => call.within)),
-    );
+    ).filter(({ event }) => !described.has(spanKey(event.span)));
     const program = this.programOf(demands, [...stages.values()], outside);
     const calls = new Map<Plan, Call | undefined>();
     for (const [plan, own] of stages) {
@@ -215,7 +225,7 @@ export class Behaviours {
     }
     for (let isBehind = true, seen = 0; isBehind;) {
       isBehind = seen < program.flags.facets.length;
-      seen = addOutsideUpdates(program, outside, this.contextWrites, seen);
+      seen = addOutsideUpdates(program, outside, seen);
       for (const [plan, call] of calls) {
         const grew = attempted(() => call?.updates.catchUp());
         if (grew === undefined) calls.set(plan, undefined);
@@ -235,6 +245,8 @@ export class Behaviours {
       code,
       quote,
       demands,
+      contextWrites: this.contextWrites,
+      lasting: this.lasting,
       flags: new Flags(),
       written: new MultiMap(),
       collections: new MultiMap(),
@@ -277,7 +289,8 @@ export class Behaviours {
         }
       }
     }
-    for (const { path } of this.contextWrites) note(contextPlace(path));
+    for (const { path, isDefault, removes } of this.contextWrites)
+      if (!isDefault && !removes) note(contextPlace(path));
     return program;
   }
 }
@@ -294,8 +307,8 @@ function attempted<T>(work: () => T): T | undefined {
 
 /** Starts in one run of one function, with the same context, differ in nothing that a call can see but their tests. */
 function distinctStarts(starts: readonly Start[]): Start[] {
-  const contextOf = ({ context = {} }: Start): Value[] =>
-    Object.values(context).filter((value) => value !== undefined);
+  const contextOf = ({ context, copied }: Start): Value[] =>
+    Object.values({ ...context, ...copied }).filter((value) => value !== undefined);
   return starts.filter((start, index) =>
     starts
       .slice(0, index)
@@ -365,6 +378,7 @@ function publish(model: Model, calls: ReadonlyMap<Plan, Call | undefined>): Map<
       establishes: [...subject.contract.establishes, ...added],
       gates: [...subject.contract.gates],
     };
+    subject.hookEffect = own.map(({ reading }) => hookEffectIn(reading)).find(Boolean);
     restate(subject, own, behaviours, set);
     byBinding.set(subject, own);
   }
@@ -419,6 +433,7 @@ export function askedIn(call: Call): Gate | undefined {
   const { reading, steps } = call;
   const question = steps.calls.find((step) => reading.questions.asks(step.call))?.call.span;
   const pause = reading.stages.find(({ hook }) => hook?.protocol.pauses)?.span;
-  const span = question ?? pause;
+  const earlier = reading.stages.map((stage) => reading.questions.askedBefore(stage)).find(Boolean);
+  const span = question ?? earlier ?? pause;
   return span && approvalOf(call.behaviour(), span);
 }

@@ -21,8 +21,12 @@ export function isUnrecognised(call: CallValue): boolean {
   return !call.construct && !call.decorates && classifyCall(call) === undefined;
 }
 
-/** Every call with a known effect, reads too, in the order that they are made. */
-export function effectsOf(summary: Summary, roles: Roles): Map<CallValue, CallEffect> {
+/** Every call with a known effect, reads too, in the order that they are made. A hook always has other work to do: the tool's. */
+export function effectsOf(
+  summary: Summary,
+  roles: Roles,
+  isHook = false,
+): Map<CallValue, CallEffect> {
   const calls = callsIn(summary);
   const effects = new Map<CallValue, CallEffect>();
   for (const [index, call] of calls.entries()) {
@@ -39,7 +43,7 @@ export function effectsOf(summary: Summary, roles: Roles): Map<CallValue, CallEf
   const lookups = others.filter((call) => returned.has(call) && isLookup(call, roles));
   for (const [call, { effect }] of unaimed) {
     const work = [...changes, ...lookups.filter(isApartFrom(call, roles))];
-    if (work.some((other) => accompanies(call, other, roles)))
+    if (isHook || work.some((other) => accompanies(call, other, roles)))
       effects.set(call, { effect, mild: true });
   }
   return effects;

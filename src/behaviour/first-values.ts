@@ -5,8 +5,8 @@ import { Scope } from '../code/evaluate/scope.js';
 import { cellOf } from '../code/evaluate/state.js';
 import { surveyOf } from '../code/evaluate/survey.js';
 import { dependsOn, sourcesOf } from '../code/flow.js';
-import { computed, memberValue } from '../code/make.js';
-import { argumentOf, jsonOf, optionsOf, slotOf } from '../code/read.js';
+import { anyOfValues, computed, memberValue } from '../code/make.js';
+import { argumentOf, jsonOf, optionsOf, presentOptionsOf, slotOf } from '../code/read.js';
 import type { Summary } from '../code/trace.js';
 import type { Value } from '../code/value.js';
 import type { Flag } from '../model/behaviour.js';
@@ -109,9 +109,33 @@ function descend(
   );
 }
 
+/** The value that the framework copies a part of the context from, and how far along the path that part lies. */
+function seedOf(
+  { setting, program }: Reading,
+  place: Place,
+): { value: Value; depth: number } | undefined {
+  if (!isContext(place)) return undefined;
+  const [field, key] = place.path;
+  const copied = setting.start?.copied?.[field?.name ?? ''];
+  const lacks = (one: Value): boolean =>
+    one.kind === 'record' && one.rest.length === 0 && !slotOf(one, key?.name ?? '');
+  if (copied && key && !presentOptionsOf(copied).every(lacks)) return { value: copied, depth: 1 };
+  const defaults = program.contextWrites.filter(
+    ({ isDefault, path }) => isDefault && path.every((name, at) => place.path[at]?.name === name),
+  );
+  const [first] = defaults;
+  const values = defaults.map(({ value, span }) => value ?? computed(span));
+  return first && { value: anyOfValues(values, first.span), depth: first.path.length };
+}
+
 /** What a place holds before any call. `value` is how the code reads it. */
 export function firstOf(reading: Reading, place: Place, span: Span, value?: Value): Cases {
   const { first, outside, path } = place;
+  // A part that no call changes is the application's to supply, unless its caller picks it.
+  const seed = seedOf(reading, place);
+  const seeded = seed && descend(reading, place, seed.value, seed.depth, span);
+  const isPicked = seeded?.some(([, term]) => term.kind === 'symbol' && term.origin === 'request');
+  if (seeded && (isPicked || reading.state.isWritten(place))) return seeded;
   if (first) {
     const [head] = path;
     const isVariable = first.owner?.kind !== 'record' && first.owner?.kind !== 'list';
@@ -155,11 +179,12 @@ export function firstHolds(reading: Reading, place: Place, test: Test, span: Spa
         : holds(reading, term, test, span);
     });
   if (!state.isWritten(place)) return of(firstOf(reading, place, span));
-  if (isContext(place)) return of(declaredFirst(reading, place));
+  if (isContext(place) && !seedOf(reading, place)) return of(declaredFirst(reading, place));
   const cases = firstOf(reading, place, span);
   const isPassedIn = (term: Term): boolean =>
     term.kind === 'symbol' && term.origin !== 'record' && term.origin !== 'request';
-  if (place.outside === undefined && !cases.some(([, term]) => isPassedIn(term))) return of(cases);
+  const isInView = place.outside === undefined || isContext(place);
+  if (isInView && !cases.some(([, term]) => isPassedIn(term))) return of(cases);
   if (
     cases.some(
       ([, term]) =>
@@ -227,6 +252,11 @@ export function lifetimeOf(reading: Reading, place: Place): Pick<Flag, 'lifetime
   });
   if (isScoped(place))
     return own(`the key under which ${name} is kept belongs to one conversation`);
+  const names = place.path.map((segment) => segment.name ?? '*');
+  if (isContext(place) && reading.program.lasting.some((outlives) => outlives(names)))
+    return { lifetime: 'process', assumes: [] };
+  if (isContext(place) && seedOf(reading, place))
+    return own(`each conversation has a context of its own`);
   if (isContext(place))
     return own(`each conversation has a context of its own, which starts with ${name} unset`);
   if (place.outside || isOnlyConversation) return own();

@@ -10,7 +10,6 @@ import { derived } from '../model/expression.js';
 import type { Gap } from '../model/span.js';
 import { contextPlace, isContext, placeIn, placeOf, roughly, type Place } from './places.js';
 import { Reading, type Program, type Write } from './reading.js';
-import type { ContextWrite } from './stages.js';
 import { outsideUpdates } from './updates.js';
 
 export interface OutsideWrite {
@@ -51,7 +50,6 @@ export function outsideWritesIn(
 export function addOutsideUpdates(
   program: Program,
   writes: readonly OutsideWrite[],
-  described: readonly ContextWrite[],
   from: number,
 ): number {
   const reading = new Reading(program, { code: program.code, name: '' }, []);
@@ -91,8 +89,9 @@ export function addOutsideUpdates(
         doubt,
       );
     }
-    for (const { path, span, by } of isContext(facet.place) ? described : [])
-      add(contextPlace(path), { value: computed(span), span }, by);
+    for (const { path, value, isDefault, by, ...how } of program.contextWrites)
+      if (isContext(facet.place) && !isDefault)
+        add(contextPlace(path), { ...how, value: value ?? computed(how.span) }, by);
   }
   return count;
 }

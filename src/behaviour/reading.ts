@@ -13,7 +13,7 @@ import type { Place } from './places.js';
 import { Questions } from './questions.js';
 import { Records } from './records.js';
 import { Sessions } from './sessions.js';
-import type { Stage } from './stages.js';
+import type { ContextWrite, Stage } from './stages.js';
 import { State } from './state.js';
 import { constant, only, type Cases, type Term, type Time } from './terms.js';
 import { Values } from './values.js';
@@ -27,6 +27,9 @@ export interface Program {
   readonly written: MultiMap<object, readonly string[]>;
   /** The paths in each object that some code asks whether they have something. */
   readonly collections: MultiMap<object, string>;
+  readonly contextWrites: readonly ContextWrite[];
+  /** Tests of whether a path in the context outlives a conversation. */
+  readonly lasting: readonly ((path: readonly string[]) => boolean)[];
   readonly quote: (span: Span) => string;
 }
 
@@ -39,6 +42,8 @@ export interface Write {
   readonly span: Span;
   readonly removes?: boolean;
   readonly empties?: boolean;
+  /** A wrapper makes it once it has handed the call on, so the later stages do not see it. */
+  readonly isAfterwards?: boolean;
 }
 
 /** The reading of one call: turns the evaluator's values into formulas, and keeps what that finds on the way. */

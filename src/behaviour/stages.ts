@@ -15,6 +15,12 @@ export interface Proposal {
   readonly objectWith: (fields: Readonly<Record<string, Value>>) => Value;
 }
 
+/**
+ * Where a framework runs a call again with a person's answer in its context: what lies at a path from there.
+ * `any`: an object that is there once they have answered. `yes`: true only on a yes. `reply`: whatever they sent.
+ */
+export type Answered = (path: readonly string[]) => 'any' | 'yes' | 'reply' | undefined;
+
 /** How one kind of hook is called, and how it says no. */
 export interface Protocol {
   /** For messages: `the before_tool_callback`. */
@@ -29,6 +35,9 @@ export interface Protocol {
   readonly ignores?: (raised: Value) => boolean;
   /** The framework's own ways to ask a person. */
   readonly asks?: IsAnswer;
+  readonly answered?: Answered;
+  /** For a hook that wraps the call: whether a callee is what it hands the call on to. Its result then has no say. */
+  readonly handsOnTo?: (callee: Value, proposal: Proposal) => boolean;
   /** It runs once the tool has. */
   readonly isAfter?: boolean;
 }
@@ -61,6 +70,7 @@ export interface ToolCode {
   /** In place of running it: one arm of a dispatcher, or a function that gets its arguments in a way of its own. */
   readonly summary?: Summary;
   readonly asks?: IsAnswer;
+  readonly answered?: Answered;
   /** What a result writes to the context, as a framework's state update does: a path from there, and a value. */
   readonly updates?: (
     result: Value,
@@ -74,6 +84,8 @@ export interface Start {
   readonly call: CallValue;
   /** What it gives to the tools, by the field of their context under which it arrives. */
   readonly context?: Readonly<Record<string, Value | undefined>>;
+  /** As `context`, for what the framework copies, so that each conversation has its own. */
+  readonly copied?: Readonly<Record<string, Value | undefined>>;
 }
 
 /** Code outside the tools that may write to the context at any time, such as an agent's `output_key`. */
@@ -81,6 +93,11 @@ export interface ContextWrite {
   readonly path: readonly string[];
   readonly span: Span;
   readonly by: string;
+  /** By default it may be anything. */
+  readonly value?: Value;
+  readonly removes?: boolean;
+  /** It is made only where nothing is there yet, and so gives a first value. */
+  readonly isDefault?: boolean;
 }
 
 /** One function's part in a call, evaluated. */

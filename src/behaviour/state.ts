@@ -118,6 +118,7 @@ export class State {
     reading.records.noteEntry(place, test, now, span);
     for (const write of this.writes) {
       if (write.place.root !== place.root || !isBefore(write.time, time)) continue;
+      if (write.isAfterwards && write.time[0] !== time[0]) continue;
       for (const change of changesOf(reading, write, place, test)) {
         const same = change.keys.map((key, index) =>
           related(reading, key, '==', keys[index] ?? key, span),

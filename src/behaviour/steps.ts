@@ -2,7 +2,7 @@
 import { isPromise, resolved } from '../code/evaluate/promises.js';
 import { partsOf } from '../code/flow.js';
 import { testEach } from '../code/logic.js';
-import { literalValue, nothing } from '../code/make.js';
+import { literalValue, nothing, valuesIn } from '../code/make.js';
 import { numberOf } from '../code/read.js';
 import type { CallEvent, ExitEvent, Summary, WriteEvent } from '../code/trace.js';
 import type { CallValue, Value } from '../code/value.js';
@@ -58,6 +58,8 @@ class Walk {
   private approved: Formula = false;
   /** No error that nothing catches has ended the stage so far. */
   private alive: Formula = true;
+  /** The stage has handed the call on, and has done so with no yes. */
+  private handed: { any: Formula; unasked: Formula } = { any: false, unasked: false };
 
   constructor(private readonly reading: Reading) {}
 
@@ -74,10 +76,12 @@ class Walk {
       const runs = stage.only ? values.condition(stage.only) : true;
       const wrappers = stage.wrappers.map((wrapper) => this.wrapped(wrapper));
       this.alive = formulas.and(entered?.when ?? goesOn, runs, ...wrappers);
+      this.approved = formulas.or(this.approved, reading.questions.yesBefore(stage));
       const passes = this.walk(stage);
       if (!entered) goesOn = formulas.and(goesOn, formulas.choose(runs, passes, true));
     }
     entered ??= { value: nothing(span), span, when: goesOn, approved: this.approved };
+    reading.state.writes.sort((a, b) => Number(a.isAfterwards ?? 0) - Number(b.isAfterwards ?? 0));
     return {
       calls: this.calls,
       returns: this.returns,
@@ -118,6 +122,7 @@ class Walk {
     const hasWrites = reading.stages.some((other) =>
       other.summary?.events.some(({ kind }) => kind === 'write'),
     );
+    const before = this.approved;
     let passes: Formula = false;
     for (const [index, event] of summary.events.entries()) {
       for (const { call, moment, index: at } of summary.wrappers ?? []) {
@@ -128,6 +133,7 @@ class Walk {
           );
       }
       const when = formulas.and(this.alive, values.all(event.moment.guards));
+      if (event.kind === 'call' && this.handsOn(stage, event.call, when)) continue;
       if (event.kind === 'call') this.call(stage, event, when, used.has(event.call), hasWrites);
       else if (event.kind === 'write') this.write(event, when);
       else if (event.kind === 'throw') {
@@ -137,7 +143,30 @@ class Walk {
       } else if (event.kind === 'return')
         passes = formulas.or(passes, this.leave(stage, event, when));
     }
-    return passes;
+    if (!hook?.protocol.handsOnTo) return passes;
+    const { any, unasked } = this.handed;
+    this.handed = { any: false, unasked: false };
+    // A yes that comes after the call has been handed on approves nothing.
+    this.approved = formulas.or(before, formulas.and(any, formulas.not(unasked)));
+    return any;
+  }
+
+  /** Says whether a wrapper hands the call on here, itself or through code that cannot be read. */
+  private handsOn({ hook }: Stage, call: CallValue, reached: Formula): boolean {
+    const { reading, handed } = this;
+    const { formulas } = reading;
+    const isNext = (value: Value): boolean =>
+      hook?.protocol.handsOnTo?.(value, hook.proposal) === true;
+    if (!isNext(call.callee) && !valuesIn(call).some(isNext)) return false;
+    const when = formulas.and(
+      reached,
+      isNext(call.callee) ||
+        !isUnread(reading, call) ||
+        reading.free(call.span, unreadGate(reading, call)),
+    );
+    handed.any = formulas.or(handed.any, when);
+    handed.unasked = formulas.or(handed.unasked, formulas.and(when, formulas.not(this.approved)));
+    return true;
   }
 
   private leave(
@@ -182,14 +211,22 @@ class Walk {
     const { target, value, at } = event;
     const empties = target.kind === 'member' && target.name === 'length' && numberOf(value) === 0;
     const place = placeOf(reading, empties ? target.of : target);
-    if (place && when !== false)
-      reading.state.writes.push({
-        ...event,
-        ...(empties && { empties }),
-        place,
+    const { formulas, state, stage } = reading;
+    for (const isAfterwards of [false, true]) {
+      const own = formulas.and(
         when,
-        time: [reading.stage, at],
-      });
+        isAfterwards ? this.handed.any : formulas.not(this.handed.any),
+      );
+      if (place && own !== false)
+        state.writes.push({
+          ...event,
+          ...(empties && { empties }),
+          place,
+          when: own,
+          time: [stage, at],
+          isAfterwards,
+        });
+    }
   }
 
   private call(

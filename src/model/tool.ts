@@ -75,6 +75,8 @@ export interface Binding {
   precondition?: Expression;
   /** What the code does for a call, once for each place that starts the run. */
   behaviours?: readonly Behaviour[];
+  /** A high-impact effect that a hook may have when it runs for this tool. */
+  hookEffect?: Pick<CatalogueEntry, 'effect' | 'reason'>;
   /** It may not be there at all: this gap could hide it. */
   presumed?: Gap;
   /** The runtime guard wraps it. `claimed` when only the policy says so. */

@@ -16,6 +16,7 @@ export function finish(kit: Kit): void {
   const bindings = holdingsOf(kit.model).map(({ binding }) => binding);
   markGuards(kit, bindings);
   kit.behaviours.settle(kit.model);
+  for (const work of kit.onceSettled) work();
   reportTraps(kit, bindings);
   doubtDrivenAgents(kit);
   doubtOptOuts(kit);

@@ -30,6 +30,8 @@ export class Kit {
   /** Takes all that a framework runs for a call. */
   readonly behaviours: Behaviours;
   readonly implementations = new Map<Tool, Implementation>();
+  /** Work that must know what gates each call, and so waits until behaviours are settled. */
+  readonly onceSettled: (() => void)[] = [];
 
   constructor(
     readonly code: Code,

@@ -18,7 +18,7 @@ import type { Kit } from './kit.js';
 import { docOf, textOf } from './prompts.js';
 import { wrappedTool } from './wrappers.js';
 
-export interface ToolDefinition extends Pick<ToolCode, 'updates' | 'replies'> {
+export interface ToolDefinition extends Pick<ToolCode, 'updates' | 'replies' | 'answered'> {
   readonly name: string;
   readonly span: Span;
   /** In Python it defaults to the function's docstring. */
@@ -169,6 +169,7 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
     asks,
     updates: definition.updates,
     replies: definition.replies,
+    answered: definition.answered,
   };
   if (given.run ?? own) kit.behaviours.implement(tool, code);
   const call = kit.behaviours.preview(tool);
