@@ -10,16 +10,17 @@ import { hasApproval, type Gate } from '../model/contract.js';
 import { keyOfExpression } from '../model/expression-key.js';
 import { allOf } from '../model/expression.js';
 import { TooIntricate } from '../model/formula.js';
-import { holdingsOf, type Model } from '../model/model.js';
+import { bindingsOfNode, holdingsOf, type Model } from '../model/model.js';
 import { contains, gapKey, spanKey, type Span } from '../model/span.js';
 import type { Binding, Tool } from '../model/tool.js';
+import { nodesWithin, type Workflow } from '../model/workflow.js';
 import type { Policy } from '../policy/policy.js';
 import { uniqueBy } from '../util/lists.js';
 import { MultiMap } from '../util/multi-map.js';
 import { hookEffectIn } from './actions.js';
 import { Call } from './call.js';
 import { contractsFor, demandsOf, type Demands } from './demands.js';
-import { stagesOfHook, stagesOfTool, type Setting } from './evaluation.js';
+import { alwaysHides, stagesOfHook, stagesOfTool, type Setting } from './evaluation.js';
 import { Flags } from './flags.js';
 import { testedFacts } from './named-facts.js';
 import { addOutsideUpdates, outsideWritesIn, type OutsideWrite } from './outside.js';
@@ -46,7 +47,7 @@ const MAX_ROUNDS = 3;
 export class Behaviours {
   private readonly tools = new Map<Tool, ToolCode>();
   private readonly hooks = new MultiMap<Subject, Hook>();
-  private readonly starts = new MultiMap<Agent, Start>();
+  private readonly starts = new MultiMap<Agent | Workflow, Start>();
   private readonly contextWrites: ContextWrite[] = [];
   private readonly lasting: ((path: readonly string[]) => boolean)[] = [];
 
@@ -73,8 +74,18 @@ export class Behaviours {
     return this.hooks.of(subject);
   }
 
+  /** Whether a hook keeps the tool from the model in every run. */
+  isHidden(binding: Binding): boolean {
+    const setting = { code: this.code, name: binding.name, input: binding.tool.input };
+    return this.hooks
+      .of(binding)
+      .some(
+        (hook) => hook.protocol.hides === true && stagesOfHook(setting, hook).some(alwaysHides),
+      );
+  }
+
   /** It covers the agents that this one leads to. */
-  addStart(agent: Agent, start: Start): void {
+  addStart(agent: Agent | Workflow, start: Start): void {
     if (!this.starts.of(agent).some(({ call }) => call === start.call))
       this.starts.add(agent, start);
   }
@@ -124,7 +135,12 @@ export class Behaviours {
   private plansFor(model: Model): Plan[] {
     const starts = new MultiMap<Subject, Start>();
     for (const [first, own] of this.starts) {
-      const reached = new Set([first]);
+      const nodes = 'nodes' in first ? nodesWithin(first) : [];
+      const inside = nodes.flatMap(({ action }) => ('agent' in action ? [action.agent] : []));
+      const steps = { tools: nodes.flatMap(bindingsOfNode), handoffs: [], delegates: [] };
+      const reached = new Set<Pick<Agent, 'tools' | 'handoffs' | 'delegates'>>(
+        'nodes' in first ? [steps, ...inside] : [first],
+      );
       for (const { tools, handoffs, delegates } of reached) {
         for (const { agent } of [...handoffs, ...delegates]) if (agent) reached.add(agent);
         for (const subject of [...tools, ...handoffs, ...delegates])

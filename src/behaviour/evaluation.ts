@@ -7,7 +7,7 @@ import { languageOf } from '../code/language.js';
 import { conjunction } from '../code/logic.js';
 import { nothing, recordValue, slotFor, stringValue, valuesIn } from '../code/make.js';
 import { Code } from '../code/project.js';
-import { isNothing } from '../code/read.js';
+import { booleanOf, fieldOf, isNothing, optionsOf } from '../code/read.js';
 import type { Summary } from '../code/trace.js';
 import type {
   CallValue,
@@ -55,6 +55,13 @@ function recordOf(
 function contextFor(start: Start | undefined, symbol: ParameterValue): Value {
   const fields = start?.context ?? {};
   return Object.values(fields).some(Boolean) ? recordOf(symbol.span, fields, symbol) : symbol;
+}
+
+/** A field of the context or of the arguments. */
+export function partOf(whole: Value, name: string): Value {
+  const rest = whole.kind === 'record' ? whole.rest[0]?.value : whole;
+  const { span } = whole;
+  return fieldOf(whole, name) ?? (rest ? { kind: 'member', of: rest, name, span } : nothing(span));
 }
 
 /** A tool's arguments by name, so that a test of one that it lacks is decided. */
@@ -142,6 +149,15 @@ export function stagesOfHook(setting: Setting, hook: Hook): Stage[] {
   });
 }
 
+/** Whether a hook keeps the tool from the model whatever the state is. */
+export function alwaysHides({ summary, hook, only, wrappers }: Stage): boolean {
+  if (!summary || !hook?.protocol.hides || only || wrappers.length > 0) return false;
+  return optionsOf(summary.result).every((result) => {
+    const allows = hook.protocol.allows?.(result, hook.proposal) ?? true;
+    return (typeof allows === 'boolean' ? allows : booleanOf(allows)) === false;
+  });
+}
+
 export function stagesOfTool(setting: Setting, tool: ToolCode, span: Span): Stage[] {
   const { code, start } = setting;
   const { summary, run, signature } = tool;
@@ -165,9 +181,14 @@ export function stagesOfTool(setting: Setting, tool: ToolCode, span: Span): Stag
     const { fn: found, wrappers } = unwrap(code, value);
     const fn = found && closureFor(setting, found);
     if (!fn) return { span, roles: () => undefined, code: tool, wrappers, only };
-    const roles = rolesOf(fn, signature);
+    const own = rolesOf(fn, signature);
+    const whole = standIn(CONTEXT, fn);
+    const roles: Roles = (parameter) => (parameter === whole ? 'context' : own(parameter));
     const given = parameterValues(fn).map((parameter) => {
-      const context = roles(parameter) === 'context' ? contextFor(start, parameter) : parameter;
+      if (own(parameter) !== 'context') return undefined;
+      const path = tool.contextAt?.(parameter);
+      if (path) return path.reduce(partOf, contextFor(start, whole));
+      const context = contextFor(start, parameter);
       return context === parameter ? undefined : context;
     });
     return {

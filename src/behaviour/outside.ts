@@ -89,9 +89,9 @@ export function addOutsideUpdates(
         doubt,
       );
     }
-    for (const { path, value, isDefault, by, ...how } of program.contextWrites)
+    for (const { path, value, isDefault, by, doubt, ...how } of program.contextWrites)
       if (isContext(facet.place) && !isDefault)
-        add(contextPlace(path), { ...how, value: value ?? computed(how.span) }, by);
+        add(contextPlace(path), { ...how, value: value ?? computed(how.span) }, by, doubt);
   }
   return count;
 }

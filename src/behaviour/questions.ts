@@ -116,14 +116,15 @@ export class Questions {
       answer: reading.choose(yes, agreed, others),
     });
     if (known?.answer === 'boolean') return question(only(constant(false)), true);
-    if (known?.answer === 'text') {
+    const stage = reading.calls.get(call);
+    const replies = (stage?.hook?.protocol ?? stage?.code)?.replies?.(call);
+    if (known?.answer === 'text' || replies === 'text') {
       const others = OTHER_ANSWERS.map((text) => only(constant(text))).reduceRight((rest, one) =>
         reading.choose(reading.free(span), one, rest),
       );
       return question(others, formulas.or(...others.slice(0, 2).map(([when]) => when)));
     }
-    const isPlain =
-      reading.calls.get(call)?.code?.replies?.(call) === 'plain' || this.plainRefusal(span);
+    const isPlain = replies === 'plain' || this.plainRefusal(span);
     return question(only({ kind: 'refusal', field: '', isPlain }), isPlain);
   }
 }

@@ -2,7 +2,7 @@
 import type { Role, Roles } from '../code/flow.js';
 import type { Summary } from '../code/trace.js';
 import type { CallValue, FunctionValue, ParameterValue, Slot, Value } from '../code/value.js';
-import type { Span } from '../model/span.js';
+import type { Gap, Span } from '../model/span.js';
 import type { IsAnswer } from './answers.js';
 
 /** The call that a hook is asked about. */
@@ -36,6 +36,9 @@ export interface Protocol {
   /** The framework's own ways to ask a person. */
   readonly asks?: IsAnswer;
   readonly answered?: Answered;
+  readonly replies?: ToolCode['replies'];
+  /** A call that it does not allow is one that the model is not offered. */
+  readonly hides?: boolean;
   /** For a hook that wraps the call: whether a callee is what it hands the call on to. Its result then has no say. */
   readonly handsOnTo?: (callee: Value, proposal: Proposal) => boolean;
   /** It runs once the tool has. */
@@ -71,12 +74,16 @@ export interface ToolCode {
   readonly summary?: Summary;
   readonly asks?: IsAnswer;
   readonly answered?: Answered;
+  /** The path from the context to what a parameter is given, where the framework hands it over in parts. */
+  readonly contextAt?: (parameter: ParameterValue) => readonly string[];
+  /** Whether an assignment at a path in the context is lost, since the tool is given a copy. */
+  readonly loses?: (path: readonly string[]) => boolean;
   /** What a result writes to the context, as a framework's state update does: a path from there, and a value. */
   readonly updates?: (
     result: Value,
   ) => readonly (readonly [path: readonly string[], value: Value])[];
   /** Says whether an answer other than a plain yes or no can come back from a question of the framework's. */
-  readonly replies?: (question: CallValue) => 'plain' | 'any';
+  readonly replies?: (question: CallValue) => 'plain' | 'text' | 'any';
 }
 
 /** A place where the application starts a run. */
@@ -96,6 +103,8 @@ export interface ContextWrite {
   /** By default it may be anything. */
   readonly value?: Value;
   readonly removes?: boolean;
+  /** Why it is not known whether or when it happens. */
+  readonly doubt?: Gap;
   /** It is made only where nothing is there yet, and so gives a first value. */
   readonly isDefault?: boolean;
 }

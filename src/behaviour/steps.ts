@@ -12,7 +12,7 @@ import { validates } from '../libraries/surroundings.js';
 import { isTransparentWrapper } from '../libraries/wrappers.js';
 import type { Doubt, Formula } from '../model/formula.js';
 import type { Span } from '../model/span.js';
-import { contextPlace, placeOf } from './places.js';
+import { contextPlace, isContext, placeOf } from './places.js';
 import { declaredAssumption } from './questions.js';
 import { Reading } from './reading.js';
 import type { Protocol, Stage } from './stages.js';
@@ -135,7 +135,7 @@ class Walk {
       const when = formulas.and(this.alive, values.all(event.moment.guards));
       if (event.kind === 'call' && this.handsOn(stage, event.call, when)) continue;
       if (event.kind === 'call') this.call(stage, event, when, used.has(event.call), hasWrites);
-      else if (event.kind === 'write') this.write(event, when);
+      else if (event.kind === 'write') this.write(stage, event, when);
       else if (event.kind === 'throw') {
         if (!hook) this.threw = formulas.or(this.threw, when);
         else if (event.moment.attempts.length === 0 && hook.protocol.ignores?.(event.value))
@@ -206,11 +206,12 @@ class Walk {
     return formulas.choose(pauses, yes, formulas.and(when, decide(hook.protocol.allows, true)));
   }
 
-  private write(event: WriteEvent, when: Formula): void {
+  private write({ code }: Stage, event: WriteEvent, when: Formula): void {
     const { reading } = this;
     const { target, value, at } = event;
     const empties = target.kind === 'member' && target.name === 'length' && numberOf(value) === 0;
     const place = placeOf(reading, empties ? target.of : target);
+    if (place && isContext(place) && code?.loses?.(place.path.map(({ shape }) => shape))) return;
     const { formulas, state, stage } = reading;
     for (const isAfterwards of [false, true]) {
       const own = formulas.and(

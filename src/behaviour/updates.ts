@@ -65,9 +65,12 @@ export class Updates {
           birthOf(call.fields),
         ]) &&
         reading.formulas.and(when, write.when) !== false;
+      // A result's update is applied only when all the calls of a batch have run.
+      const isLate =
+        steps.calls.some(waits) || (tested !== undefined && write.time[1] === Infinity);
       [reading.stage, state.depth] = [write.time[0], depth];
       for (const change of changesOf(reading, write, place, test))
-        this.add(flag, change, { span: write.span, isLate: steps.calls.some(waits) }, index);
+        this.add(flag, change, { span: write.span, isLate }, index);
     }
     state.depth = 0;
   }

@@ -57,12 +57,18 @@ function isFailedTest(whole: Value, part: Value): boolean {
 /** Gives the tools or bindings that an entry stands for, none if it is something else, or `undefined` if it is unknown. */
 export type ReadTool = (entry: Entry) => Tool | Binding | readonly (Tool | Binding)[] | undefined;
 
-function isSameTool(a: Binding, b: Binding): boolean {
+function isSameTool({ behaviours }: Kit, a: Binding, b: Binding): boolean {
+  const hooksOf = (binding: Binding): string =>
+    behaviours
+      .hooksOf(binding)
+      .map(({ slot }) => spanKey(slot.span))
+      .join();
   const gatesOf = ({ contract, tool }: Binding): string =>
     [...contract.gates, ...tool.contract.gates].map(({ kind }) => kind).join();
   return (
     spanKey(a.tool.span) === spanKey(b.tool.span) &&
     gatesOf(a) === gatesOf(b) &&
+    hooksOf(a) === hooksOf(b) &&
     !a.guard === !b.guard
   );
 }
@@ -129,7 +135,7 @@ export function bindingsOf(
           other.name === binding.name &&
           (entry.key !== undefined || places.get(other)?.span === entry.span),
       );
-      if (rivals.some((other) => isSameTool(other, binding))) continue;
+      if (rivals.some((other) => isSameTool(kit, other, binding))) continue;
       if (rivals[0]) binding.span = rivals[0].span;
       places.set(binding, entry);
       bindings.push(binding);

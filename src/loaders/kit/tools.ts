@@ -18,7 +18,10 @@ import type { Kit } from './kit.js';
 import { docOf, textOf } from './prompts.js';
 import { wrappedTool } from './wrappers.js';
 
-export interface ToolDefinition extends Pick<ToolCode, 'updates' | 'replies' | 'answered'> {
+export interface ToolDefinition extends Pick<
+  ToolCode,
+  'updates' | 'replies' | 'answered' | 'contextAt' | 'loses'
+> {
   readonly name: string;
   readonly span: Span;
   /** In Python it defaults to the function's docstring. */
@@ -170,6 +173,8 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
     updates: definition.updates,
     replies: definition.replies,
     answered: definition.answered,
+    contextAt: definition.contextAt,
+    loses: definition.loses,
   };
   if (given.run ?? own) kit.behaviours.implement(tool, code);
   const call = kit.behaviours.preview(tool);

@@ -1,20 +1,17 @@
+import type { Hook, Protocol } from '../../../behaviour/stages.js';
+import { equals } from '../../../code/evaluate/operators.js';
+import { negate } from '../../../code/logic.js';
+import { computed, literalValue } from '../../../code/make.js';
 import { methodOf } from '../../../code/origin.js';
-import { booleanOf, itemsOf, stringOf } from '../../../code/read.js';
+import { booleanOf, isNothing, itemsOf, stringOf } from '../../../code/read.js';
+import type { ExitEvent } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
 import { spanKey, type Located } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
-import {
-  consult,
-  exitsOf,
-  gatesOfHook,
-  namesTestedBy,
-  reportMisspelt,
-  type Hook,
-  type Protocol,
-} from '../../shared/python/hooks.js';
+import { exitsOf, reportMisspelt } from '../../shared/python/hooks.js';
 import { dialectAt, kindOf, nameSeen } from './dialect.js';
 
 function isAbort(raised: Value): boolean {
@@ -24,15 +21,31 @@ function isAbort(raised: Value): boolean {
 /** Only `False` blocks. `None` and any other exception let the call go on. */
 const BEFORE_TOOL_CALL: Protocol = {
   title: 'the before_tool_call hook',
-  argumentFor: ({ name }, proposal) =>
+  argumentFor: ({ name, span }, proposal) =>
     name === 'self'
       ? undefined
-      : proposal.objectWith({ tool_name: proposal.name, tool_input: proposal.args }),
-  allows: (result) =>
-    ['operation', 'call', 'member'].includes(result.kind) ? result : booleanOf(result) !== false,
+      : proposal.objectWith({
+          tool_name: proposal.name,
+          tool_input: proposal.args,
+          tool_result: computed(span),
+        }),
+  allows: (result) => negate(equals(result, literalValue(false, result.span), result.span, true)),
   ignores: (raised) => !isAbort(raised),
   asks: (value) => value.kind === 'call' && methodOf(value) === 'request_human_input',
+  replies: () => 'text',
 };
+
+const AFTER_TOOL_CALL: Protocol = {
+  ...BEFORE_TOOL_CALL,
+  title: 'the after_tool_call hook',
+  isAfter: true,
+};
+
+/** By the function that registers it, or the point that `on` is given. */
+const PROTOCOLS: readonly (readonly [RegExp, Protocol])[] = [
+  [/^(register_before_tool_call_hook|before_tool_call(_crew)?|PRE_TOOL_CALL)$/, BEFORE_TOOL_CALL],
+  [/^(register_after_tool_call_hook|after_tool_call(_crew)?|POST_TOOL_CALL)$/, AFTER_TOOL_CALL],
+];
 
 /** A hook, and the tools and roles that it is limited to. */
 interface Registered extends Hook {
@@ -52,16 +65,15 @@ function namesIn(
 function registeredBy(kit: Kit, call: CallValue): Registered[] {
   const kind = kindOf(call) ?? '';
   const point = call.callee.kind === 'call' ? kindOf(call.callee.args[0]?.value) : undefined;
-  const isHook =
-    /^(register_before_tool_call_hook|before_tool_call(_crew)?)$/.test(kind) ||
-    (kind === 'on' && point === 'PRE_TOOL_CALL');
+  const [, protocol] =
+    PROTOCOLS.find(([names]) => names.test((kind === 'on' ? point : kind) ?? '')) ?? [];
   const [given] = call.args;
-  if (!isHook || !given) return [];
+  if (!protocol || !given) return [];
   const dialect = dialectAt(kit, call.span);
   const tools = namesIn(option(call, 'tools'), (name) => nameSeen(name, dialect));
   return [
     {
-      protocol: BEFORE_TOOL_CALL,
+      protocol,
       slot: { value: given.value, span: call.span },
       tools,
       roles: namesIn(option(call, 'agents')),
@@ -70,10 +82,11 @@ function registeredBy(kit: Kit, call: CallValue): Registered[] {
 }
 
 function reportFailingOpen(kit: Kit, hook: Hook, agent: Agent, binding: Binding): void {
-  const summary = consult(kit, hook, binding);
-  const raise =
-    summary && exitsOf(summary).find(({ kind, value }) => kind === 'throw' && !isAbort(value));
-  if (!raise) return;
+  const exits = hook.protocol.isAfter ? [] : exitsOf(kit, hook, binding);
+  const raise = exits.find(({ kind, value }) => kind === 'throw' && !isAbort(value));
+  const mayBlock = ({ kind, value }: ExitEvent): boolean =>
+    kind === 'throw' ? isAbort(value) : !isNothing(value) && booleanOf(value) !== true;
+  if (!raise || exits.some(mayBlock)) return;
   kit.model.traps.push({
     kind: 'ineffective',
     span: raise.span,
@@ -99,16 +112,10 @@ export function applyHooks(
       for (const binding of agent.tools.filter(
         ({ name }) => hook.tools?.some(({ value }) => value === name) ?? true,
       )) {
-        const gates = gatesOfHook(kit, hook, binding);
-        binding.contract.gates.push(...gates);
-        if (gates.length === 0) reportFailingOpen(kit, hook, agent, binding);
+        kit.behaviours.addHook(binding, hook.protocol, hook.slot);
+        reportFailingOpen(kit, hook, agent, binding);
       }
     }
-    reportMisspelt(
-      kit,
-      hook.protocol.title,
-      [...(hook.tools ?? []), ...namesTestedBy(kit, hook)],
-      agents,
-    );
+    reportMisspelt(kit, hook, agents, hook.tools);
   }
 }

@@ -54,6 +54,8 @@ class Project {
       if (!agents.has(source)) agents.of(source, { syntax: 'braces' });
     for (const agent of [...agents.roles.keys()])
       linkNestedRuns(kit, agent, (call) => this.agentsRunBy(call));
+    for (const call of code.calls)
+      for (const agent of this.agentsRunBy(call)) kit.behaviours.addStart(agent, { call });
     applyHooks(kit, agents.roles, (agent) => new Set([agent.span.file, ...this.files.of(agent)]));
     for (const [task, agent] of [...this.crews.values()].flatMap(({ assignments }) => assignments))
       reportLateReview(kit, agent, task);

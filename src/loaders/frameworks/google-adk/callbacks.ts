@@ -1,5 +1,7 @@
+import type { Hook, Protocol } from '../../../behaviour/stages.js';
+import { equals } from '../../../code/evaluate/operators.js';
 import { conditionOf, negate } from '../../../code/logic.js';
-import { slotFor } from '../../../code/make.js';
+import { computed, nothing } from '../../../code/make.js';
 import { booleanOf, isNothing, presentOptionsOf, slotOf } from '../../../code/read.js';
 import type { Slot, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
@@ -8,17 +10,12 @@ import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { optionSlot } from '../../kit/options.js';
 import { isOpen } from '../../shared/python/functions.js';
-import {
-  consult,
-  exitsOf,
-  gatesOfHook,
-  type Hook,
-  type Protocol,
-} from '../../shared/python/hooks.js';
+import { exitsOf } from '../../shared/python/hooks.js';
 import { dialectAt } from './dialect.js';
-import { isConfirmation } from './tools.js';
+import { answered } from './tools.js';
 
 const BEFORE_TOOL = 'before_tool_callback';
+const AFTER_TOOL = 'after_tool_callback';
 
 function isEmpty(result: Value): boolean {
   return !isNothing(result) && booleanOf(conditionOf(result, 'python')) === false;
@@ -27,18 +24,21 @@ function isEmpty(result: Value): boolean {
 /** ADK passes a callback's arguments by name. */
 const SKIPS_IF_TRUTHY: Protocol = {
   title: `the ${BEFORE_TOOL}`,
-  argumentFor: ({ name }, { name: tool, args, objectWith }) => {
+  argumentFor: ({ name, span }, { name: tool, args, objectWith }) => {
+    if (name === 'tool_response' || name === 'result') return computed(span);
     if (name === 'tool') return objectWith({ name: tool });
     return name === 'args' || name === 'tool_args' ? args : undefined;
   },
   allows: (result) => negate(conditionOf(result, 'python')),
-  asks: isConfirmation,
+  answered,
 };
 
 const SKIPS_UNLESS_NONE: Protocol = {
   ...SKIPS_IF_TRUTHY,
-  allows: (result) => !isEmpty(result) && SKIPS_IF_TRUTHY.allows(result),
+  allows: (result) => equals(result, nothing(result.span), result.span),
 };
+
+const FOLLOWS: Protocol = { ...SKIPS_IF_TRUTHY, title: `the ${AFTER_TOOL}`, isAfter: true };
 
 /** The functions of a callback option, which takes one or a list. */
 export function callbacksOf(source: Value, name: string): Slot[] {
@@ -50,30 +50,37 @@ export function callbacksOf(source: Value, name: string): Slot[] {
 
 export function hooksOfAgent(kit: Kit, source: Value): Hook[] {
   const { skipsOnFalsy } = dialectAt(kit, source.span);
-  return callbacksOf(source, BEFORE_TOOL).map((slot, index, all) => ({
-    slot,
-    protocol: skipsOnFalsy && index === all.length - 1 ? SKIPS_UNLESS_NONE : SKIPS_IF_TRUTHY,
-  }));
+  return [
+    ...callbacksOf(source, BEFORE_TOOL).map((slot, index, all) => ({
+      slot,
+      protocol: skipsOnFalsy && index === all.length - 1 ? SKIPS_UNLESS_NONE : SKIPS_IF_TRUTHY,
+    })),
+    ...callbacksOf(source, AFTER_TOOL).map((slot) => ({ slot, protocol: FOLLOWS })),
+  ];
 }
 
-/** The plugins of an `App` or a runner watch every agent in it. ADK's own plugins refuse no tool. */
-export function hooksOfPlugins(kit: Kit, host: Value): Hook[] {
+/** The methods of this name that the plugins of an `App` or a runner have. */
+export function callbacksOfPlugins(kit: Kit, host: Value, name: string): Slot[] {
   return entriesOf(kit, optionSlot(host, 'plugins')).entries.flatMap(({ value, span }) =>
-    slotOf(value, BEFORE_TOOL)
-      ? [
-          {
-            slot: { ...slotFor(kit.code.member(value, BEFORE_TOOL)), span },
-            protocol: SKIPS_UNLESS_NONE,
-          },
-        ]
-      : [],
+    slotOf(value, name) ? [{ value: kit.code.member(value, name), span }] : [],
   );
+}
+
+/** Plugins watch every agent of their host. ADK's own refuse no tool. */
+export function hooksOfPlugins(kit: Kit, host: Value): Hook[] {
+  return [
+    ...callbacksOfPlugins(kit, host, BEFORE_TOOL).map((slot) => ({
+      slot,
+      protocol: SKIPS_UNLESS_NONE,
+    })),
+    ...callbacksOfPlugins(kit, host, AFTER_TOOL).map((slot) => ({ slot, protocol: FOLLOWS })),
+  ];
 }
 
 /** `return {}` reads as a refusal, but does not skip the tool where a truthy result is needed. */
 function reportEmptyRefusal(kit: Kit, agent: Agent, hook: Hook, binding: Binding): void {
-  const summary = hook.protocol === SKIPS_IF_TRUTHY ? consult(kit, hook, binding) : undefined;
-  const exits = summary ? exitsOf(summary) : [];
+  const exits =
+    hook.protocol === SKIPS_IF_TRUTHY && isOpen(binding) ? exitsOf(kit, hook, binding) : [];
   const refusal = exits.find(({ kind, value }) => kind === 'return' && isEmpty(value));
   if (!refusal || !exits.some(({ value }) => isNothing(value))) return;
   kit.model.traps.push({
@@ -90,7 +97,7 @@ export function applyHook(kit: Kit, agent: Agent, hook: Hook): void {
   for (const binding of agent.tools.filter(
     ({ tool }) => tool.origin !== 'builtin' || tool.name === 'load_web_page',
   )) {
-    binding.contract.gates.push(...gatesOfHook(kit, hook, binding));
-    if (isOpen(binding)) reportEmptyRefusal(kit, agent, hook, binding);
+    kit.behaviours.addHook(binding, hook.protocol, hook.slot);
+    kit.onceSettled.push(() => reportEmptyRefusal(kit, agent, hook, binding));
   }
 }

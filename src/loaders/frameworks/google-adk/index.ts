@@ -1,18 +1,21 @@
-import { argumentOf, numberOf, presentOptionsOf } from '../../../code/read.js';
+import type { Hook } from '../../../behaviour/stages.js';
 import { sourcesOf } from '../../../code/flow.js';
+import { argumentOf, numberOf, presentOptionsOf } from '../../../code/read.js';
 import type { CallValue } from '../../../code/value.js';
 import type { Limit } from '../../../model/remedies.js';
 import { spanKey } from '../../../model/span.js';
+import { uniqueBy } from '../../../util/lists.js';
 import { MultiMap } from '../../../util/multi-map.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
 import { reportHelperCalls } from '../../shared/python/functions.js';
-import { namesTestedBy, reportMisspelt, type Hook } from '../../shared/python/hooks.js';
+import { reportMisspelt } from '../../shared/python/hooks.js';
 import { addStandIns, readAgent } from './agents.js';
 import { checkConfirmations } from './answers.js';
 import { applyHook, hooksOfAgent, hooksOfPlugins } from './callbacks.js';
 import { adkClassOf } from './dialect.js';
+import { describeSessions } from './sessions.js';
 import { readPrompts, StateKeys } from './state.js';
 import { readCodedTransfers } from './transfers.js';
 import { treeOf, Units, type Unit } from './units.js';
@@ -53,12 +56,16 @@ function applyHooks(kit: Kit, units: Units, hosts: readonly CallValue[]): void {
       hooksOfAgent(kit, unit.source).map((hook) => [hook, unit] as const),
     ),
   ];
-  const byFunction = MultiMap.groupBy(uses, ([hook]) => spanKey(hook.slot.value.span));
-  for (const shared of byFunction.values()) {
-    const hooks = new Map(shared.map(([hook, { agent }]) => [agent, hook]));
-    for (const [agent, hook] of hooks) applyHook(kit, agent, hook);
-    const [hook] = hooks.values();
-    if (hook) reportMisspelt(kit, hook.protocol.title, namesTestedBy(kit, hook), [...hooks.keys()]);
+  const keyOf = ({ slot, protocol }: Hook): string => protocol.title + spanKey(slot.value.span);
+  for (const [{ agent }, own] of MultiMap.groupBy(uses, ([, unit]) => unit))
+    for (const hook of uniqueBy(
+      own.map(([one]) => one),
+      keyOf,
+    ))
+      applyHook(kit, agent, hook);
+  for (const shared of MultiMap.groupBy(uses, ([hook]) => keyOf(hook)).values()) {
+    const agents = new Set(shared.map(([, { agent }]) => agent));
+    for (const [hook] of shared.slice(0, 1)) reportMisspelt(kit, hook, [...agents]);
   }
 }
 
@@ -86,6 +93,7 @@ export const loader: FrameworkLoader = {
     const workflows = new Workflows(kit, units);
     for (const unit of units.all.filter(isOutermostWorkflow)) workflows.of(unit);
     applyHooks(kit, units, hosts);
+    describeSessions(kit, units.all, new Map(hosts.map((host) => [host, hostedBy(units, host)])));
     for (const unit of units.all) readCodedTransfers(kit, unit);
     addStandIns(kit, units);
     const keys = new StateKeys(kit, units.all, workflows.ordered);

@@ -1,19 +1,20 @@
+import type { Answered, Protocol } from '../../../behaviour/stages.js';
+import { pathOf } from '../../../code/flow.js';
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, itemsOf, stringOf } from '../../../code/read.js';
-import { pathOf } from '../../../code/flow.js';
 import type { CallValue, RecordValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
 import type { Span } from '../../../model/span.js';
 import { createBinding, type Binding, type Tool } from '../../../model/tool.js';
-import { approvalGate } from '../../kit/checks.js';
 import { bindingsOf, type Entry } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { addOption, option, optionSlot } from '../../kit/options.js';
 import { savedBindings } from '../../kit/saved-tools.js';
-import { ownServerBindings } from '../mcp/own-server.js';
 import { defineTool, isContextParameter } from '../../kit/tools.js';
 import { langChainTools } from '../../shared/langchain/tools.js';
 import { identityOf } from '../../shared/python/functions.js';
+import { addApproval, argumentsByName, isTruthy } from '../../shared/python/hooks.js';
+import { ownServerBindings } from '../mcp/own-server.js';
 import { adkClassOf, dialectAt } from './dialect.js';
 import { readLibraryTool } from './library.js';
 
@@ -26,13 +27,31 @@ export function isConfirmation(value: Value): boolean {
   return pathOf(value).path.slice(0, -1).includes('tool_confirmation');
 }
 
+/** After `request_confirmation` and an answer, the call runs again. */
+export const answered: Answered = ([holder, field]) => {
+  if (holder !== 'tool_confirmation') return undefined;
+  return field === undefined
+    ? 'any'
+    : field === 'confirmed'
+      ? 'yes'
+      : field === 'payload'
+        ? 'reply'
+        : undefined;
+};
+
+const NEEDS_CONFIRMATION: Protocol = {
+  title: `\`${CONFIRMATION}\``,
+  argumentFor: argumentsByName,
+  pauses: isTruthy,
+};
+
 function readFunctionTool(kit: Kit, run: Value | undefined): Tool | undefined {
   const fn = run?.kind === 'call' && !run.decorates ? undefined : kit.code.functionOf(run);
   if (!fn) return run && readLibraryTool(kit, run);
   return defineTool(kit, {
     ...identityOf(fn),
     run: fn,
-    asks: isConfirmation,
+    answered,
     signature: ({ name, type }) =>
       name === 'input_stream' || isContextParameter(name, type()) ? 'context' : 'argument',
   });
@@ -43,12 +62,9 @@ function readWrapped(kit: Kit, wrapper: CallValue, span: Span): Binding | undefi
   if (!tool) return undefined;
   const binding = createBinding(tool, { span });
   const flag = optionSlot(wrapper, CONFIRMATION);
-  const gate = approvalGate(kit, flag, ({ name }) =>
-    name === 'tool_context' ? 'context' : 'argument',
-  );
-  if (gate) binding.contract.gates.push(gate);
-  else if (adkClassOf(wrapper) === 'LongRunningFunctionTool') return binding;
-  else if (flag)
+  if (addApproval(kit, binding, NEEDS_CONFIRMATION, flag)) return binding;
+  if (adkClassOf(wrapper) === 'LongRunningFunctionTool') return binding;
+  if (flag)
     binding.approvalEdit = {
       span: flag.span,
       text: `${CONFIRMATION}=True`,
@@ -68,7 +84,7 @@ function readCustomTool(kit: Kit, instance: RecordValue): Tool | undefined {
     span: instance.instanceOf?.node.nameSpan ?? instance.span,
     description: option(instance, 'description'),
     run: kit.code.member(instance, 'run_async'),
-    asks: isConfirmation,
+    answered,
     signature: (parameter) => (parameter.name === 'args' ? 'arguments' : 'context'),
     parts: { input: undefined },
   });
@@ -79,7 +95,6 @@ function readToolset(kit: Kit, agent: Agent, toolset: Value, span: Span): Bindin
   const filter = option(toolset, 'tool_filter');
   const items = filter?.kind === 'list' ? itemsOf(filter) : [];
   const prefix = stringOf(option(toolset, 'tool_name_prefix'));
-  const gate = approvalGate(kit, optionSlot(toolset, CONFIRMATION), () => 'argument');
   const own = ownServerBindings(kit, toolset, span);
   if (prefix) for (const binding of own ?? []) binding.name = `${prefix}_${binding.name}`;
   const bindings = items.flatMap((item) => {
@@ -96,7 +111,8 @@ function readToolset(kit: Kit, agent: Agent, toolset: Value, span: Span): Bindin
     agent.gaps.tools.push(gap);
     bindings.push(...savedBindings(kit, agent, [gap]));
   }
-  if (gate) for (const { contract } of bindings) contract.gates.push(gate);
+  for (const binding of bindings)
+    addApproval(kit, binding, NEEDS_CONFIRMATION, optionSlot(toolset, CONFIRMATION));
   return bindings;
 }
 

@@ -10,6 +10,7 @@ import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { Agents } from '../../shared/langchain/agents.js';
 import { limitOf } from '../../shared/langchain/callers.js';
+import { addStarts } from '../../shared/langchain/context.js';
 import { callersJumps } from '../../shared/langchain/detours.js';
 import { DIALECTS } from '../../shared/langchain/dialect.js';
 import { unconfigured } from '../../shared/langchain/models.js';
@@ -54,6 +55,7 @@ export class Graphs implements Project {
   readonly tasks: Project['tasks'];
   /** Holds nothing for a graph while it is being read, so that one which runs itself ends. */
   private readonly known = new Map<CallValue | string, Graph | undefined>();
+  private readonly started = new Set<CallValue>();
   private readonly seeds = new Map<Graph, WorkflowNode[]>();
 
   constructor(readonly kit: Kit) {
@@ -86,7 +88,7 @@ export class Graphs implements Project {
       ...callsOn(builder, 'compile').filter((call) => methodOf(call) !== 'compile'),
       ...(compile ? [compile] : []),
     ];
-    return this.once(
+    const graph = this.once(
       compile ?? builder,
       () => fingerprint(...parts),
       () => {
@@ -97,6 +99,11 @@ export class Graphs implements Project {
         return this.read(name, drawingOf(this.kit, builder), builder, compile);
       },
     );
+    if (graph && compile && !this.started.has(compile)) {
+      this.started.add(compile);
+      addStarts(this.kit, graph.workflow, compile);
+    }
+    return graph;
   }
 
   /** The code around a model call, which runs the tools that the model asks for, as a graph of one node. */

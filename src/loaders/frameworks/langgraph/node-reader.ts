@@ -1,10 +1,15 @@
-import { valuesIn } from '../../../code/make.js';
 import { asksPerson } from '../../../behaviour/answers.js';
 import type { Meanings } from '../../../code/expression.js';
 import { dependsOn, pathOf } from '../../../code/flow.js';
+import { computed, recordValue, valuesIn } from '../../../code/make.js';
 import { isToolCalls } from '../../../code/pending.js';
-import { LOOP_VARIABLE } from '../../../code/trace.js';
-import type { CallEvent, ExitEvent, Helper, WriteEvent } from '../../../code/trace.js';
+import {
+  LOOP_VARIABLE,
+  type CallEvent,
+  type ExitEvent,
+  type Helper,
+  type WriteEvent,
+} from '../../../code/trace.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import { referencesIn } from '../../../model/expression.js';
 import type { Gap, Span } from '../../../model/span.js';
@@ -16,6 +21,7 @@ import { markReruns, PAUSE } from '../../kit/steps/pauses.js';
 import { flatDerived } from '../../kit/steps/simplify.js';
 import { assignState } from '../../kit/steps/updates.js';
 import { Walk, type Reader } from '../../kit/steps/walk.js';
+import { addUpdates } from '../../shared/langchain/context.js';
 import { isInterrupt, swallowerOf } from '../../shared/langchain/interrupts.js';
 import { modelCallOf, runnableOf } from '../../shared/langchain/models.js';
 import { makerOf } from '../../shared/langchain/packages.js';
@@ -124,6 +130,11 @@ export class NodeReader implements Reader {
     const { root, path } = pathOf(target);
     const [field] = path;
     if (!this.isState(root) || field === undefined || isMessageField(field)) return;
+    addUpdates(
+      this.graph.project.kit,
+      recordValue(span, [[field, { value: path.length > 1 ? computed(span) : value, span }]]),
+      `the node ${this.walk.steps.owner.id}`,
+    );
     const old = this.walk.expression(target.kind === 'member' ? target.of : target);
     assignState(this.walk, [[field, { value, span }]], span, (_, assigned) =>
       path.length > 1 ? flatDerived(old, assigned) : assigned,

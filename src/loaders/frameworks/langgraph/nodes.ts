@@ -1,7 +1,9 @@
+import { computed } from '../../../code/make.js';
 import { itemsOf, presentOptionsOf } from '../../../code/read.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Target, WorkflowNode } from '../../../model/workflow.js';
 import { option } from '../../kit/options.js';
+import { addUpdates } from '../../shared/langchain/context.js';
 import { unconfigured } from '../../shared/langchain/models.js';
 import { makerOf } from '../../shared/langchain/packages.js';
 import type { Graph } from './context.js';
@@ -46,6 +48,7 @@ function runUnread(
   const { steps } = reader.walk;
   const gap = graph.project.kit.unread(`the node ${id}`, run, span);
   steps.add({ kind: 'unread', gap }, span);
+  addUpdates(graph.project.kit, computed(span), `the node ${id}`);
   const hasWay = graph.drawing.ways.some(({ from }) => from === id);
   const targets = declared.length > 0 || hasWay ? declared : [...graph.drawing.nodes.keys()];
   steps.choose(

@@ -1,5 +1,6 @@
 // What a node returns: an update of the state, or a `Command` with an update and a place to go.
 import { anyElementOf } from '../../../code/evaluate/collections.js';
+import { pathOf } from '../../../code/flow.js';
 import { originOf } from '../../../code/origin.js';
 import {
   fieldOf,
@@ -9,7 +10,6 @@ import {
   presentOptionsOf,
   stringOf,
 } from '../../../code/read.js';
-import { pathOf } from '../../../code/flow.js';
 import type { Slot, Value } from '../../../code/value.js';
 import { binary, literal, reference } from '../../../model/expression.js';
 import { bindingsOfNode } from '../../../model/model.js';
@@ -17,6 +17,7 @@ import type { Span } from '../../../model/span.js';
 import type { WorkflowNode } from '../../../model/workflow.js';
 import { option } from '../../kit/options.js';
 import { assignState } from '../../kit/steps/updates.js';
+import { addUpdates } from '../../shared/langchain/context.js';
 import { messageOf } from '../../shared/langchain/messages.js';
 import { unconfigured } from '../../shared/langchain/models.js';
 import { makerOf } from '../../shared/langchain/packages.js';
@@ -173,6 +174,9 @@ export class Results {
         part.kind !== 'string' &&
         part.kind !== 'list',
     );
+    const by = `the node ${walk.steps.owner.id}`;
+    if (value.kind === 'record') addUpdates(graph.project.kit, { ...value, rest: [] }, by);
+    for (const part of unknown) addUpdates(graph.project.kit, part, by);
     if (unknown.length > 0)
       addOpenUpdate(
         graph,

@@ -1,3 +1,5 @@
+import type { Hook } from '../../../behaviour/stages.js';
+import { pathOf } from '../../../code/flow.js';
 import { slotFor } from '../../../code/make.js';
 import { constructionOf } from '../../../code/origin.js';
 import {
@@ -13,6 +15,7 @@ import { schemaOf } from '../../../code/schema/index.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Limit } from '../../../model/remedies.js';
+import { spanKey } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import { callerName } from '../../kit/caller-name.js';
 import { entriesOf } from '../../kit/entries.js';
@@ -20,9 +23,9 @@ import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot, unreadOptions } from '../../kit/options.js';
 import { addPrompts } from '../../kit/prompts.js';
 import { providerOf } from '../../kit/provider.js';
-import { namesTestedBy, reportMisspelt, type Hook } from '../../shared/python/hooks.js';
+import { reportMisspelt } from '../../shared/python/hooks.js';
 import { kindOf, remediesAt } from './dialect.js';
-import { BEFORE_EXECUTE, PREPARE_ALL } from './hooks.js';
+import { CAPABILITY_HOOKS, PREPARE_ALL } from './hooks.js';
 import { registrationsOn } from './registrations.js';
 import { readLibraryTool } from './tools.js';
 import { Toolbox } from './toolsets.js';
@@ -95,12 +98,7 @@ function hooksOfCapability(kit: Kit, capability: Value): ScopedHook[] {
   const prepare =
     kindOf(capability) === 'PrepareTools' ? constructionOf(capability)?.args[0] : undefined;
   if (prepare) return [{ slot: prepare, protocol: PREPARE_ALL }];
-  return (
-    [
-      ['before_tool_execute', BEFORE_EXECUTE],
-      ['prepare_tools', PREPARE_ALL],
-    ] as const
-  ).flatMap(([name, protocol]) => {
+  return CAPABILITY_HOOKS.flatMap(([name, protocol]) => {
     const own = optionSlot(capability, name);
     const value =
       own && capability.kind === 'record' ? kit.code.member(capability, name) : own?.value;
@@ -113,7 +111,7 @@ function hooksOfCapability(kit: Kit, capability: Value): ScopedHook[] {
   });
 }
 
-function applyHook(kit: Kit, toolbox: Toolbox, agent: Agent, hook: ScopedHook): void {
+function applyHook(kit: Kit, agent: Agent, hook: ScopedHook): void {
   const listed = itemsOf(hook.tools).map(({ value, span }) => ({
     value: stringOf(value) ?? '',
     span,
@@ -121,9 +119,8 @@ function applyHook(kit: Kit, toolbox: Toolbox, agent: Agent, hook: ScopedHook): 
   const covered = agent.tools.filter(
     ({ name }) => !hook.tools || listed.some(({ value }) => value === name),
   );
-  const kept = new Set(toolbox.narrow(covered, hook));
-  agent.tools = agent.tools.filter((binding) => kept.has(binding) || !covered.includes(binding));
-  reportMisspelt(kit, hook.protocol.title, [...listed, ...namesTestedBy(kit, hook)], [agent]);
+  for (const binding of covered) kit.behaviours.addHook(binding, hook.protocol, hook.slot);
+  reportMisspelt(kit, hook, [agent], listed);
 }
 
 function readTools(kit: Kit, agent: Agent, source: CallValue, runs: readonly CallValue[]): void {
@@ -147,14 +144,21 @@ function readTools(kit: Kit, agent: Agent, source: CallValue, runs: readonly Cal
   ];
   // Runs are alternatives, so a toolset that several of them pass is there once.
   const perRun = runs.flatMap((run) => toolbox.toolsets(optionSlot(run, 'toolsets')));
-  const distinct = new Map(
-    perRun.map((binding) => [`${binding.name} ${String(binding.contract.gates.length)}`, binding]),
-  );
+  const keyOf = (binding: Binding): string =>
+    [
+      binding.name,
+      binding.contract.gates.length,
+      ...kit.behaviours.hooksOf(binding).map(({ slot }) => spanKey(slot.span)),
+    ].join();
+  const distinct = new Map(perRun.map((binding) => [keyOf(binding), binding]));
   agent.tools = [...own, ...distinct.values()];
   const prepare = optionSlot(source, 'prepare_tools');
   const hooks = capabilities.flatMap(({ value }) => hooksOfCapability(kit, value));
   for (const hook of prepare ? [{ slot: prepare, protocol: PREPARE_ALL }, ...hooks] : hooks)
-    applyHook(kit, toolbox, agent, hook);
+    applyHook(kit, agent, hook);
+  kit.onceSettled.push(() => {
+    agent.tools = agent.tools.filter((binding) => !kit.behaviours.isHidden(binding));
+  });
 }
 
 export function readAgent(kit: Kit, source: CallValue, runs: readonly CallValue[]): Agent {
@@ -175,6 +179,13 @@ export function readAgent(kit: Kit, source: CallValue, runs: readonly CallValue[
   }
   readPrompts(kit, agent, source, runs);
   readTools(kit, agent, source, runs);
+  for (const call of runs) {
+    const deps = option(call, 'deps');
+    // A tool that passes its own `deps` on continues the run that called it.
+    const { root, path } = pathOf(deps ?? call);
+    if (root.kind !== 'parameter' || path.join('.') !== 'deps')
+      kit.behaviours.addStart(agent, { call, context: { deps } });
+  }
   kit.model.agents.push(agent);
   return agent;
 }

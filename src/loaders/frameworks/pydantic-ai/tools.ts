@@ -1,8 +1,8 @@
-import { rolesOf, type Signature } from '../../../behaviour/stages.js';
+import type { Signature } from '../../../behaviour/stages.js';
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, stringOf } from '../../../code/read.js';
 import type { Event, Summary } from '../../../code/trace.js';
-import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
+import type { CallValue, Value } from '../../../code/value.js';
 import { classifyCall } from '../../../libraries/index.js';
 import type { Gate } from '../../../model/contract.js';
 import { changesState } from '../../../model/effect.js';
@@ -17,15 +17,13 @@ import {
   WRITES_FILES,
   type LibraryTool,
 } from '../../kit/catalogue.js';
-import { approvalGate, readingOf, refusesAll } from '../../kit/checks.js';
 import type { Kit } from '../../kit/kit.js';
-import { actionsOf, approvalBefore } from '../../kit/old-gates.js';
 import { addOption, option, optionSlot } from '../../kit/options.js';
 import { defineTool, isContextParameter } from '../../kit/tools.js';
 import { identityOf } from '../../shared/python/functions.js';
-import { gatesOfHook } from '../../shared/python/hooks.js';
+import { addApproval } from '../../shared/python/hooks.js';
 import { hasApprovals, kindOf } from './dialect.js';
-import { PREPARE, VALIDATOR } from './hooks.js';
+import { answered, NEEDS_APPROVAL, PREPARE, VALIDATOR } from './hooks.js';
 
 const APPROVAL = 'requires_approval';
 
@@ -53,23 +51,12 @@ export function readLibraryTool(kit: Kit, value: Value, span: Span): Binding | u
   return known && createBinding(libraryTool(kit, known, value.span), { span });
 }
 
-function isApproved(value: Value): boolean {
-  return value.kind === 'member' && value.name === 'tool_call_approved';
-}
-
 function isRaise(event: Event, exception: string): boolean {
   return event.kind === 'throw' && kindOf(event.value) === exception;
 }
 
-/** What raising `ApprovalRequired` or `CallDeferred` in the body comes to. The body runs again after a yes. */
-function deferralIn(kit: Kit, fn: FunctionValue, signature: Signature): Gate | undefined {
-  const summary = kit.code.summarise(fn);
-  const raised = (kind: string): Span | undefined =>
-    summary.events.find((event) => isRaise(event, kind))?.span;
-  const question = raised('ApprovalRequired');
-  const reading = readingOf(kit, rolesOf(fn, signature), isApproved);
-  if (question) return approvalBefore(actionsOf(summary, reading), question, reading);
-  const span = raised('CallDeferred');
+function deferralIn({ events }: Summary): Gate | undefined {
+  const span = events.find((event) => isRaise(event, 'CallDeferred'))?.span;
   return (
     span && {
       kind: 'unread',
@@ -110,11 +97,11 @@ function rerunIn({ events }: Summary): Span | undefined {
 }
 
 function applyOptions(kit: Kit, binding: Binding, { options, owner }: Registration): void {
-  const { gates } = binding.contract;
+  kit.behaviours.addHook(binding, PREPARE, optionSlot(options, 'prepare'), binding.name);
+  kit.behaviours.addHook(binding, VALIDATOR, optionSlot(options, 'args_validator'));
   const own = optionSlot(options, APPROVAL);
-  const gate = approvalGate(kit, own ?? optionSlot(owner, APPROVAL), []);
-  if (gate) gates.push(gate);
-  else if (own)
+  if (addApproval(kit, binding, NEEDS_APPROVAL, own ?? optionSlot(owner, APPROVAL))) return;
+  if (own)
     binding.approvalEdit = {
       span: own.span,
       text: `${APPROVAL}=True`,
@@ -122,16 +109,9 @@ function applyOptions(kit: Kit, binding: Binding, { options, owner }: Registrati
     };
   else if (options && hasApprovals(kit, options.span))
     binding.approvalEdit = addOption(kit, options, `${APPROVAL}=True`);
-  for (const [name, protocol] of [
-    ['prepare', PREPARE],
-    ['args_validator', VALIDATOR],
-  ] as const) {
-    const slot = optionSlot(options, name);
-    if (slot) gates.push(...gatesOfHook(kit, { protocol, slot }, binding));
-  }
 }
 
-/** No binding if `prepare` never offers it, and `undefined` if it cannot be read. */
+/** `undefined` if it cannot be read. */
 export function readFunctionTool(kit: Kit, registration: Registration): Binding[] | undefined {
   const { options, span } = registration;
   const fn = kit.code.functionOf(registration.run);
@@ -148,13 +128,13 @@ export function readFunctionTool(kit: Kit, registration: Registration): Binding[
     input: option(options, 'json_schema'),
     run: fn,
     signature,
-    asks: isApproved,
-    gates: [deferralIn(kit, fn, signature)],
+    answered,
+    gates: [deferralIn(kit.code.summarise(fn))],
     parts: { aliases: name === identity.name ? undefined : [identity.name] },
   });
   const binding = createBinding(tool, { span, rerunBy: rerunIn(kit.code.summarise(fn)) });
   applyOptions(kit, binding, registration);
-  return refusesAll(binding.contract.gates) ? [] : [binding];
+  return [binding];
 }
 
 /** An entry of `tools=`: a function, a `Tool`, or a tool that comes with the framework. */

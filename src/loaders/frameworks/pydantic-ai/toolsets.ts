@@ -1,3 +1,4 @@
+import { literalValue } from '../../../code/make.js';
 import { methodOf, receiverOf } from '../../../code/origin.js';
 import { argumentOf, isNothing, presentOptionsOf, slotOf, stringOf } from '../../../code/read.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
@@ -5,23 +6,15 @@ import type { Agent } from '../../../model/agent.js';
 import type { Gate } from '../../../model/contract.js';
 import type { Span } from '../../../model/span.js';
 import { createBinding, type Binding } from '../../../model/tool.js';
-import { refusesAll } from '../../kit/checks.js';
 import { bindingsOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { savedBindings } from '../../kit/saved-tools.js';
-import { ownServerBindings } from '../mcp/own-server.js';
 import { defineTool } from '../../kit/tools.js';
-import {
-  gatesOfHook,
-  namesTestedBy,
-  reportMisspelt,
-  unreadGate,
-  whenHookHolds,
-  type Hook,
-} from '../../shared/python/hooks.js';
+import { addApproval, reportMisspelt } from '../../shared/python/hooks.js';
+import { ownServerBindings } from '../mcp/own-server.js';
 import { kindOf } from './dialect.js';
-import { FILTER, NEEDS_APPROVAL, PREPARE_ALL } from './hooks.js';
+import { CALL_TOOL, FILTER, NEEDS_APPROVAL, PREPARE_ALL } from './hooks.js';
 import { registrationsOn } from './registrations.js';
 import { readFunctionTool, readTool } from './tools.js';
 
@@ -92,13 +85,6 @@ export class Toolbox {
     });
   }
 
-  /** Keeps the tools that a filter or a `prepare` function may offer. */
-  narrow(bindings: readonly Binding[], hook: Hook): Binding[] {
-    for (const binding of bindings)
-      binding.contract.gates.push(...gatesOfHook(this.kit, hook, binding));
-    return bindings.filter(({ contract }) => !refusesAll(contract.gates));
-  }
-
   listedAtRunTime(server: Value, span: Span): Binding[] {
     const prefix = option(server, 'tool_prefix');
     const isHooked = option(server, 'process_tool_call') !== undefined;
@@ -131,9 +117,9 @@ export class Toolbox {
     else if (kind === 'WrapperToolset') bindings = this.toolset(given('wrapped')?.value, span);
     else bindings = this.wrapped(call, span);
     const own = value.kind === 'record' ? slotOf(value, 'call_tool') : undefined;
-    if (own)
-      for (const { contract } of bindings ?? [])
-        contract.gates.push(unreadGate(this.kit, own.span, '`call_tool`'));
+    const slot = own && { ...own, value: this.kit.code.member(value, 'call_tool') };
+    for (const binding of bindings ?? [])
+      this.kit.behaviours.addHook(binding, CALL_TOOL, slot, binding.name);
     return bindings;
   }
 
@@ -171,27 +157,17 @@ export class Toolbox {
     if (!slot) return bindings;
     if (method === 'prefixed' || method === 'renamed') return renamed(bindings, slot.value);
     if (method !== 'filtered' && method !== 'prepared') return bindings;
-    return this.narrow(bindings, { slot, protocol: method === 'filtered' ? FILTER : PREPARE_ALL });
+    const protocol = method === 'filtered' ? FILTER : PREPARE_ALL;
+    for (const binding of bindings)
+      this.kit.behaviours.addHook(binding, protocol, slot, binding.name);
+    return bindings;
   }
 
-  private approve(bindings: Binding[], slot: Slot | undefined, span: Span): Binding[] {
-    const { kit, agent } = this;
-    const hook = slot && { slot, protocol: NEEDS_APPROVAL };
-    for (const binding of bindings) {
-      const when = hook ? whenHookHolds(kit, hook, binding) : true;
-      if (when)
-        binding.contract.gates.push({
-          kind: 'approval',
-          when: when === true ? undefined : when,
-          span,
-          claimed: false,
-        });
-    }
-    if (hook)
-      reportMisspelt(kit, hook.protocol.title, namesTestedBy(kit, hook), [
-        { ...agent, tools: bindings },
-      ]);
-    return bindings;
+  private approve(tools: Binding[], test: Slot | undefined, span: Span): Binding[] {
+    const slot = { value: test?.value ?? literalValue(true, span), span };
+    for (const binding of tools) addApproval(this.kit, binding, NEEDS_APPROVAL, slot);
+    if (test) reportMisspelt(this.kit, { slot, protocol: NEEDS_APPROVAL }, [{ tools }]);
+    return tools;
   }
 }
 

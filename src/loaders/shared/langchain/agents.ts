@@ -24,6 +24,7 @@ import {
   UNSEEN_RESUME,
   isResumedUnasked,
 } from './callers.js';
+import { addStarts, addUpdates } from './context.js';
 import { readDeepAgent } from './deep-agents.js';
 import { applyDetours } from './detours.js';
 import { DIALECTS } from './dialect.js';
@@ -33,7 +34,7 @@ import { boundModelOf, runnableOf, unconfigured } from './models.js';
 import { nameAt } from './names.js';
 import { makerOf, pathInFramework } from './packages.js';
 import { Teams } from './teams.js';
-import { judgeHookPauses, judgeToolPauses } from './tool-pauses.js';
+import { judgeToolPauses } from './tool-pauses.js';
 import { toolkitTools } from './tools.js';
 
 /** Executors that come with tools of their own. */
@@ -99,6 +100,7 @@ function executorLimit(call: CallValue): Limit {
 /** The prebuilt agents of a project, each read once. */
 export class Agents {
   readonly teams: Teams;
+  private readonly started = new Set<Value>();
   private readonly build = oncePerValue(
     (call: CallValue) => this.create(call),
     (agent, call) => this.fill(agent, call),
@@ -111,7 +113,12 @@ export class Agents {
   /** The agent that a value is. For a swarm, the one that starts. */
   of(value: Value): Agent | undefined {
     const call = agentCallOf(value);
-    return call ? this.build(call) : this.teams.swarm(value);
+    const agent = call ? this.build(call) : this.teams.swarm(value);
+    if (agent && value.kind === 'call' && !this.started.has(value)) {
+      this.started.add(value);
+      addStarts(this.kit, agent, value);
+    }
+    return agent;
   }
 
   private create(call: CallValue): Agent {
@@ -185,15 +192,13 @@ export class Agents {
     if (maker === 'create_deep_agent') readDeepAgent(kit, this, agent, call);
     if (maker === 'create_supervisor')
       this.teams.supervise(agent, entriesOf(kit, given(call, 0, 'agents')));
-    const hooks = applyMiddleware(
-      kit,
-      agent,
-      optionSlot(call, 'middleware'),
-      interruptOverridesOf(call),
-    );
+    applyMiddleware(kit, agent, optionSlot(call, 'middleware'), interruptOverridesOf(call));
     applyReviewHook(kit, agent, kit.code.functionOf(option(call, 'postModelHook')));
     this.readPauses(agent, call);
-    judgeHookPauses(kit, agent, hooks, call);
+    for (const name of ['preModelHook', 'postModelHook']) {
+      const hook = option(call, name);
+      if (hook) addUpdates(kit, kit.code.resultOf(hook), `the ${name}`);
+    }
     applyDetours(kit, agent, call);
   }
 

@@ -4,10 +4,12 @@ import type { Gap, Span } from '../../../model/span.js';
 import { createBinding, type Binding, type Tool } from '../../../model/tool.js';
 import { bindingsOf, entriesOf, type ReadTool } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
+import { option } from '../../kit/options.js';
 import { RERUNS } from './interrupts.js';
 import { servedBindings } from './mcp-clients.js';
 import { makerOf } from './packages.js';
 import { langChainTools, listedTools } from './tools.js';
+import { wrapTools } from './wrapping.js';
 
 export function bind(tool: Tool, span: Span): Binding {
   return createBinding(tool, { span, rerunBy: RERUNS.get(tool) });
@@ -20,7 +22,10 @@ export function readBindings(
   other?: ReadTool,
 ): { bindings: Binding[]; gaps: Gap[] } {
   if (slot?.value.kind === 'call' && makerOf(slot.value) === 'ToolNode') {
-    return readBindings(kit, slot.value.args[0] ?? slot.value.keywords.fields.get('tools'), other);
+    const node = slot.value;
+    const read = readBindings(kit, node.args[0] ?? node.keywords.fields.get('tools'), other);
+    wrapTools(kit, read.bindings, option(node, 'wrap_tool_call', 'awrap_tool_call'));
+    return read;
   }
   const { entries, unread } = entriesOf(kit, slot);
   const served = unread.map(({ value, span }) => servedBindings(kit, value, span));

@@ -11,7 +11,6 @@ import type { Agents } from './agents.js';
 import { bind } from './bindings.js';
 import { PromptReader } from './messages.js';
 import { applyInterruptOn, applyMiddleware } from './middleware.js';
-import { judgeHookPauses } from './tool-pauses.js';
 
 const BUILT_IN: readonly (readonly [string, KnownEffect])[] = [
   ['write_todos', 'read'],
@@ -64,7 +63,7 @@ function readSubagent(
     own ?? option(call, 'interruptOn'),
     (listed) => !own || OTHER_NAMES.includes(listed),
   );
-  judgeHookPauses(kit, agent, applyMiddleware(kit, agent, optionSlot(spec, 'middleware')));
+  applyMiddleware(kit, agent, optionSlot(spec, 'middleware'));
   return agent;
 }
 

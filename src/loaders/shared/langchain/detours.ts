@@ -7,10 +7,8 @@ import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { configsOf, inputOf, runsOf } from './callers.js';
-import { hookOf, unreadGate } from './middleware.js';
+import { stepHooksOf, unreadGate } from './middleware.js';
 import { makerOf } from './packages.js';
-
-const HOOKS = ['beforeAgent', 'beforeModel', 'afterModel', 'afterAgent'];
 
 /** The callers that start it at a node of their choice. */
 export function callersJumps(kit: Kit, runnable: CallValue): Gap[] {
@@ -24,12 +22,7 @@ export function callersJumps(kit: Kit, runnable: CallValue): Gap[] {
 function hooksJumps(kit: Kit, middleware: Value): Gap[] {
   const mayRunTools = ({ value }: Slot): boolean =>
     presentOptionsOf(value).some((to) => !['model', 'end'].includes(stringOf(to) ?? ''));
-  return HOOKS.flatMap(
-    (name) =>
-      kit.code.functionOf(option(option(middleware, name), 'hook')) ??
-      hookOf(kit, middleware, name) ??
-      [],
-  )
+  return stepHooksOf(kit, middleware)
     .flatMap((hook) => presentOptionsOf(kit.code.summarise(hook).result))
     .flatMap((result) => optionSlot(option(result, 'update') ?? result, 'jumpTo') ?? [])
     .filter(mayRunTools)

@@ -1,6 +1,5 @@
 import { undecorated } from '../../../code/evaluate/functions.js';
-import { conditionOf, disjunction } from '../../../code/logic.js';
-import { recordValue, slotFor, stringValue, computed } from '../../../code/make.js';
+import { anyOfValues, computed, nothing } from '../../../code/make.js';
 import {
   argumentOf,
   booleanOf,
@@ -13,25 +12,22 @@ import {
   slotOf,
   stringOf,
 } from '../../../code/read.js';
-import { despiteRefusal } from '../../../behaviour/answers.js';
-import { dependsOn } from '../../../code/flow.js';
 import { callsIn } from '../../../code/trace.js';
 import type { FunctionValue, Slot, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
 import type { Gate } from '../../../model/contract.js';
 import { derived } from '../../../model/expression.js';
 import type { Span } from '../../../model/span.js';
-import type { Binding } from '../../../model/tool.js';
 import { nearestName } from '../../../source/suggest.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
-import { namedHook } from '../../kit/named-approvals.js';
 import { option, optionSlot, snakeCase } from '../../kit/options.js';
 import { readBindings } from './bindings.js';
+import { addUpdates } from './context.js';
 import { isInterrupt } from './interrupts.js';
 import { PromptReader } from './messages.js';
 import { makerOf } from './packages.js';
-import type { HookPause } from './tool-pauses.js';
+import { wrapTools } from './wrapping.js';
 
 /** The framework's middleware, and ways to write one's own, that bring no tools of their own. */
 const ADDS_NO_TOOLS =
@@ -142,47 +138,14 @@ export function hookOf({ code }: Kit, middleware: Value, name: string): Function
   );
 }
 
-/** Runs the hook on a call of this tool, and looks at what stands before it hands the call on. */
-function wrappingGate(
-  kit: Kit,
-  hook: FunctionValue,
-  binding: Binding,
-  pauses: HookPause[],
-): Gate | undefined {
-  const { span } = hook;
-  const open = (fields: Record<string, Value>): Value => {
-    const record = recordValue(
-      span,
-      Object.entries(fields).map(([key, value]) => [key, slotFor(value)] as const),
-    );
-    record.rest.push(slotFor(computed(span)));
-    return record;
-  };
-  const call = open({ name: stringValue(binding.name, span) });
-  const summary = kit.code.summarise(hook, [open({ toolCall: call, tool_call: call, tool: call })]);
-  const calls = callsIn(summary);
-  const handings = calls.filter(({ callee }) => callee.kind === 'parameter');
-  const guards = handings.map(({ moment }) => moment.guards);
-  const refused = disjunction(
-    guards.map((tests) => despiteRefusal(tests, isInterrupt, span)),
-    span,
+/** The hooks that run between the calls, and may return an update of the state or a jump. */
+export function stepHooksOf(kit: Kit, middleware: Value): FunctionValue[] {
+  return ['beforeAgent', 'beforeModel', 'afterModel', 'afterAgent'].flatMap(
+    (name) =>
+      kit.code.functionOf(option(option(middleware, name), 'hook')) ??
+      hookOf(kit, middleware, name) ??
+      [],
   );
-  if (handings.length === 0) return unreadGate(span, 'the middleware does not hand this call on');
-  const asking = (gate: Gate): Gate => {
-    pauses.push({ binding, gate, questions: calls.filter(isInterrupt), handings });
-    return gate;
-  };
-  if (booleanOf(refused) === false) return asking({ kind: 'approval', span, claimed: false });
-  if (booleanOf(conditionOf(refused, hook.language)) === true) return undefined;
-  const isAsked = guards.flat().some((guard) => dependsOn(guard, isInterrupt));
-  if (isAsked) return asking({ kind: 'approval', span, claimed: false, when: derived() });
-  const check: Gate = {
-    kind: 'other',
-    description: 'the call in middleware',
-    span,
-    claimed: false,
-  };
-  return namedHook(kit, summary, [], () => undefined) ?? check;
 }
 
 /** A hook that pauses after the model may take calls out of the batch, which is not followed. */
@@ -196,12 +159,12 @@ export function applyReviewHook(kit: Kit, agent: Agent, hook: FunctionValue | un
   gateAll(agent, unreadGate(span, reason));
 }
 
-function applyCustom(kit: Kit, agent: Agent, middleware: Value, pauses: HookPause[]): void {
+function applyCustom(kit: Kit, agent: Agent, middleware: Value, isPresent: boolean): void {
   const wrapper = hookOf(kit, middleware, 'wrapToolCall');
-  for (const binding of agent.tools) {
-    const gate = wrapper && wrappingGate(kit, wrapper, binding, pauses);
-    if (gate) binding.contract.gates.push(gate);
-  }
+  const sometimes = wrapper && anyOfValues([wrapper, nothing(wrapper.span)], wrapper.span);
+  wrapTools(kit, agent.tools, isPresent ? wrapper : sometimes);
+  for (const hook of stepHooksOf(kit, middleware))
+    addUpdates(kit, kit.code.summarise(hook).result, hook.name ?? 'the middleware');
   applyReviewHook(kit, agent, hookOf(kit, middleware, 'afterModel'));
   const prompt =
     hookOf(kit, middleware, 'dynamicPrompt') ??
@@ -213,8 +176,11 @@ function applyCustom(kit: Kit, agent: Agent, middleware: Value, pauses: HookPaus
 
 function isCertain(middleware: Value, list: Slot | undefined): boolean {
   const items = list?.only ? [] : itemsOf(list?.value);
+  const maker = makerOf(middleware);
   const isHere = ({ value }: Slot): boolean =>
-    optionsOf(value).every((one) => makerOf(one) === makerOf(middleware));
+    optionsOf(value).every(
+      (one) => one === middleware || (/^human/i.test(maker) && makerOf(one) === maker),
+    );
   return items.some((item) => !item.maybe && isHere(item));
 }
 
@@ -228,14 +194,12 @@ function asApplied(table: Value, isPresent: boolean, overrides: readonly Value[]
   return { ...table, fields: new Map(fields) };
 }
 
-/** Gives the pauses of its hooks, which depend on how the agent is resumed. */
 export function applyMiddleware(
   kit: Kit,
   agent: Agent,
   slot: Slot | undefined,
   overrides: readonly Value[] = [],
-): HookPause[] {
-  const pauses: HookPause[] = [];
+): void {
   const { entries, unread } = entriesOf(kit, slot);
   const kindOf = (value: Value): string => snakeCase(makerOf(value)).toLowerCase();
   const isKnown = (value: Value): boolean =>
@@ -266,7 +230,6 @@ export function applyMiddleware(
     else if (kind === 'model_call_limit_middleware')
       agent.limit = { kind: 'set', steps: numberOf(option(value, 'runLimit', 'threadLimit')) };
     else if (kind === 'tool_call_limit_middleware') applyCallLimit(kit, agent, value, span);
-    else applyCustom(kit, agent, value, pauses);
+    else applyCustom(kit, agent, value, isCertain(value, slot));
   }
-  return pauses;
 }

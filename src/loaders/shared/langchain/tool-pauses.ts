@@ -1,19 +1,12 @@
 // An `interrupt()` inside a tool or a hook is answered by whatever runs the graph or the agent.
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue } from '../../../code/value.js';
-import type { Agent } from '../../../model/agent.js';
-import { hasApproval, type Gate } from '../../../model/contract.js';
-import type { Binding, Tool } from '../../../model/tool.js';
+import { hasApproval } from '../../../model/contract.js';
+import type { Tool } from '../../../model/tool.js';
 import { WRITTEN_RESUME } from '../../kit/blind-resume.js';
 import { doubtApproval } from '../../kit/grants.js';
 import type { Kit } from '../../kit/kit.js';
-import {
-  answeredBy,
-  doubtFrom,
-  isPutToUse,
-  laxReplyTo,
-  refusalTrap,
-} from '../../kit/lax-answers.js';
+import { answeredBy, isPutToUse, laxReplyTo } from '../../kit/lax-answers.js';
 import { approvedIn, weakenTool } from '../../kit/lax-approvals.js';
 import { answersTo, isResumedUnasked, rubberStampOf } from './callers.js';
 import { isInterrupt } from './interrupts.js';
@@ -50,48 +43,5 @@ export function judgeToolPauses(
       const isInput = reply.refusal?.isTyped === true && isPutToUse(question);
       weakenTool(kit, tool, question.span, reply, isCertain && !isInput);
     }
-  }
-}
-
-/** The approval that a `wrapToolCall` hook gives one tool. */
-export interface HookPause {
-  readonly binding: Binding;
-  readonly gate: Gate;
-  readonly questions: readonly CallValue[];
-  /** Where it hands the call on. */
-  readonly handings: readonly CallValue[];
-}
-
-/** Weakens the approvals of hooks by the way that `runnable` is resumed. */
-export function judgeHookPauses(
-  kit: Kit,
-  agent: Agent,
-  pauses: readonly HookPause[],
-  runnable?: CallValue,
-): void {
-  const given = runnable && pauses.length > 0 ? answersTo(runnable) : [];
-  const found = pauses.map((pause) => {
-    const replies = pause.questions.map((one) =>
-      laxReplyTo(answeredBy(one), pause.handings, given),
-    );
-    return { ...pause, reply: replies.every(Boolean) ? replies[0] : undefined };
-  });
-  const isOther = (gate: Gate): boolean =>
-    gate.kind === 'approval' && pauses.every((pause) => pause.gate !== gate);
-  const isCertain =
-    found.every(({ reply }) => reply?.refusal) &&
-    !agent.tools.some(
-      ({ tool, contract }) => contract.gates.some(isOther) || pausesIn(kit, tool).length > 0,
-    );
-  for (const { binding, gate, questions, reply } of found) {
-    const { gates } = binding.contract;
-    const [question] = questions;
-    if (!question || !reply || !gates.includes(gate)) continue;
-    gates.splice(gates.indexOf(gate), 1);
-    if (reply.refusal && isCertain) {
-      const subject = { agent: agent.name, tool: binding.name };
-      kit.model.traps.push(refusalTrap(question.span, reply.refusal, subject));
-    } else
-      gates.push({ kind: 'unread', ...kit.gap(question.span, doubtFrom(reply)), claimed: false });
   }
 }

@@ -8,6 +8,7 @@ import { option } from '../../kit/options.js';
 import { docOf } from '../../kit/prompts.js';
 import { defineTool, type ToolDefinition } from '../../kit/tools.js';
 import { LIBRARY_TOOLS, LOOK_UP, TOOLKITS, type LibraryTool } from './catalogue.js';
+import { TOOL_CONTEXT } from './context.js';
 import { checkPausesInTool, isInterrupt } from './interrupts.js';
 import { makerOf, PACKAGES, pathInFramework, spelling } from './packages.js';
 
@@ -173,7 +174,7 @@ function define(kit: Kit, value: Value, { name, ...definition }: Definition): To
     aliases: aliases.length > 0 ? [...new Set(aliases)] : undefined,
   };
   const count = kit.model.tools.length;
-  const tool = defineTool(kit, { ...definition, name, asks: isInterrupt, parts });
+  const tool = defineTool(kit, { ...definition, ...TOOL_CONTEXT, name, asks: isInterrupt, parts });
   if (kit.model.tools.length > count) checkPausesInTool(kit, tool);
   return tool;
 }

@@ -20,6 +20,10 @@ export function isOpen(binding: Binding): boolean {
 
 /** A tool that calls a gated tool's function itself gets round the gate. */
 export function reportHelperCalls(kit: Kit, agent: Agent): void {
+  kit.onceSettled.push(() => reportCallsBy(kit, agent));
+}
+
+function reportCallsBy(kit: Kit, agent: Agent): void {
   const gated = [...reachedFrom([agent])]
     .flatMap(({ tools }) => tools)
     .filter(({ contract }) => hasApproval(contract))

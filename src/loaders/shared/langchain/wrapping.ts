@@ -1,0 +1,27 @@
+import type { Protocol } from '../../../behaviour/stages.js';
+import { slotFor } from '../../../code/make.js';
+import type { Value } from '../../../code/value.js';
+import type { Binding } from '../../../model/tool.js';
+import type { Kit } from '../../kit/kit.js';
+import { addCommands } from './context.js';
+import { isInterrupt, swallowerOf } from './interrupts.js';
+
+/** It is given the request, and the handler that runs the tool. */
+const WRAP_TOOL_CALL: Protocol = {
+  title: 'the middleware',
+  argumentFor: (parameter, { name, args, context, objectWith }) => {
+    if (parameter.index > 0) return parameter;
+    const call = objectWith({ name, args });
+    return objectWith({ toolCall: call, tool_call: call, tool: call, runtime: context });
+  },
+  handsOnTo: (callee) => callee.kind === 'parameter' && callee.index === 1,
+  asks: (value) => value.kind === 'call' && isInterrupt(value) && !swallowerOf(value),
+};
+
+/** Puts a `wrapToolCall` hook around each of the tools. */
+export function wrapTools(kit: Kit, tools: readonly Binding[], hook: Value | undefined): void {
+  if (!hook) return;
+  for (const binding of tools) kit.behaviours.addHook(binding, WRAP_TOOL_CALL, slotFor(hook));
+  const fn = kit.code.functionOf(hook);
+  if (fn) addCommands(kit, fn, WRAP_TOOL_CALL.title);
+}
