@@ -2,7 +2,7 @@
 import type { Role, Roles } from '../code/flow.js';
 import type { Summary } from '../code/trace.js';
 import type { CallValue, FunctionValue, ParameterValue, Slot, Value } from '../code/value.js';
-import type { Span } from '../model/span.js';
+import type { Gap, Span } from '../model/span.js';
 import type { IsAnswer } from './answers.js';
 
 /** The call that a hook is asked about. */
@@ -14,6 +14,12 @@ export interface Proposal {
   /** An object with these fields, whose others are those of the context. */
   readonly objectWith: (fields: Readonly<Record<string, Value>>) => Value;
 }
+
+/**
+ * Where a framework runs a call again with a person's answer in its context: what lies at a path from there.
+ * `any`: an object that is there once they have answered. `yes`: true only on a yes. `reply`: whatever they sent.
+ */
+export type Answered = (path: readonly string[]) => 'any' | 'yes' | 'reply' | undefined;
 
 /** How one kind of hook is called, and how it says no. */
 export interface Protocol {
@@ -29,6 +35,12 @@ export interface Protocol {
   readonly ignores?: (raised: Value) => boolean;
   /** The framework's own ways to ask a person. */
   readonly asks?: IsAnswer;
+  readonly answered?: Answered;
+  readonly replies?: ToolCode['replies'];
+  /** A call that it does not allow is one that the model is not offered. */
+  readonly hides?: boolean;
+  /** For a hook that wraps the call: whether a callee is what it hands the call on to. Its result then has no say. */
+  readonly handsOnTo?: (callee: Value, proposal: Proposal) => boolean;
   /** It runs once the tool has. */
   readonly isAfter?: boolean;
 }
@@ -61,12 +73,17 @@ export interface ToolCode {
   /** In place of running it: one arm of a dispatcher, or a function that gets its arguments in a way of its own. */
   readonly summary?: Summary;
   readonly asks?: IsAnswer;
+  readonly answered?: Answered;
+  /** The path from the context to what a parameter is given, where the framework hands it over in parts. */
+  readonly contextAt?: (parameter: ParameterValue) => readonly string[];
+  /** Whether an assignment at a path in the context is lost, since the tool is given a copy. */
+  readonly loses?: (path: readonly string[]) => boolean;
   /** What a result writes to the context, as a framework's state update does: a path from there, and a value. */
   readonly updates?: (
     result: Value,
   ) => readonly (readonly [path: readonly string[], value: Value])[];
   /** Says whether an answer other than a plain yes or no can come back from a question of the framework's. */
-  readonly replies?: (question: CallValue) => 'plain' | 'any';
+  readonly replies?: (question: CallValue) => 'plain' | 'text' | 'any';
 }
 
 /** A place where the application starts a run. */
@@ -74,6 +91,8 @@ export interface Start {
   readonly call: CallValue;
   /** What it gives to the tools, by the field of their context under which it arrives. */
   readonly context?: Readonly<Record<string, Value | undefined>>;
+  /** As `context`, for what the framework copies, so that each conversation has its own. */
+  readonly copied?: Readonly<Record<string, Value | undefined>>;
 }
 
 /** Code outside the tools that may write to the context at any time, such as an agent's `output_key`. */
@@ -81,6 +100,13 @@ export interface ContextWrite {
   readonly path: readonly string[];
   readonly span: Span;
   readonly by: string;
+  /** By default it may be anything. */
+  readonly value?: Value;
+  readonly removes?: boolean;
+  /** Why it is not known whether or when it happens. */
+  readonly doubt?: Gap;
+  /** It is made only where nothing is there yet, and so gives a first value. */
+  readonly isDefault?: boolean;
 }
 
 /** One function's part in a call, evaluated. */
