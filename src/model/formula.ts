@@ -189,3 +189,13 @@ function negated(test: Expression): Expression {
     return not(test);
   return { ...test, operator: test.operator === '==' ? '!=' : '==' };
 }
+
+/** Nothing, if the conditions grow past their budget. */
+export function attempted<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof TooIntricate || error instanceof RangeError) return undefined;
+    throw error;
+  }
+}

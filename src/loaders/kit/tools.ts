@@ -1,5 +1,5 @@
 import type { IsAnswer } from '../../behaviour/answers.js';
-import { askedIn } from '../../behaviour/behaviours.js';
+import { askedIn } from '../../behaviour/publish.js';
 import { bodyOf, storesOf } from '../../behaviour/body.js';
 import { unwrap } from '../../behaviour/evaluation.js';
 import { rolesOf, type Signature, type ToolCode } from '../../behaviour/stages.js';

@@ -1,0 +1,122 @@
+// Puts what the calls come to into the model.
+import type { Behaviour } from '../model/behaviour.js';
+import { hasApproval, type Gate } from '../model/contract.js';
+import { keyOfExpression } from '../model/expression-key.js';
+import { allOf } from '../model/expression.js';
+import { attempted } from '../model/formula.js';
+import type { Model } from '../model/model.js';
+import { gapKey, spanKey } from '../model/span.js';
+import type { Binding } from '../model/tool.js';
+import { uniqueBy } from '../util/lists.js';
+import { MultiMap } from '../util/multi-map.js';
+import { hookEffectIn } from './actions.js';
+import { Call } from './call.js';
+import { testedFacts } from './named-facts.js';
+import type { Plan } from './plans.js';
+import { approvalOf, conditionsBefore, doubtsOf, gateFor } from './precondition.js';
+
+export function publish(
+  model: Model,
+  calls: ReadonlyMap<Plan, Call | undefined>,
+): Map<Binding, Call[]> {
+  const read = [...calls.values()].filter((call) => call !== undefined);
+  // Where one tool checks before it sets a variable, another that just sets it establishes nothing.
+  const checked = new Set(
+    read.flatMap(({ setters }) =>
+      setters.filter(({ isCheck }) => isCheck).map(({ fact }) => fact.name),
+    ),
+  );
+  const set = new Set(read.flatMap(({ setters }) => setters.map(({ fact }) => fact.name)));
+  const byBinding = new Map<Binding, Call[]>();
+  for (const [subject, entries] of MultiMap.groupBy(calls, ([plan]) => plan.subject)) {
+    const own = entries.flatMap(([, call]) => call ?? []);
+    if (own.length < entries.length) {
+      const gap = {
+        span: entries[0]?.[0].span ?? subject.span,
+        reason: `the conditions in ${subject.name} are too intricate to follow`,
+      };
+      if ('tool' in subject)
+        subject.contract.gates.push({ kind: 'unread', ...gap, claimed: false });
+      model.gaps.push(gap);
+      continue;
+    }
+    const added = own.flatMap(({ setters, establishes }) =>
+      setters
+        .filter(({ fact, isCheck }) => isCheck || !checked.has(fact.name))
+        .map(({ fact, established }) => {
+          const establishment = { fact };
+          establishes.set(establishment, established);
+          return establishment;
+        }),
+    );
+    for (const call of own)
+      for (const one of added)
+        if (!call.establishes.has(one))
+          call.establishes.set(one, { when: false, keys: one.fact.keys });
+    const behaviours = entries.flatMap(([{ start }, call]) => call?.behaviour(start) ?? []);
+    subject.behaviours = behaviours;
+    if (!('tool' in subject)) continue;
+    subject.contract = {
+      ...subject.contract,
+      establishes: [...subject.contract.establishes, ...added],
+      gates: [...subject.contract.gates],
+    };
+    subject.hookEffect = own.map(({ reading }) => hookEffectIn(reading)).find(Boolean);
+    restate(subject, own, behaviours, set);
+    byBinding.set(subject, own);
+  }
+  return byBinding;
+}
+
+/** Adds the precondition, and the gates that sum it up. */
+function restate(
+  binding: Binding,
+  calls: readonly Call[],
+  behaviours: readonly Behaviour[],
+  setByTools: ReadonlySet<string>,
+): void {
+  const { contract, tool } = binding;
+  const inAll = <T>(lists: readonly (readonly T[])[], keyOf: (item: T) => string): T[] =>
+    (lists[0] ?? []).filter((item) =>
+      lists.every((list) => list.some((other) => keyOf(other) === keyOf(item))),
+    );
+  const conditions = inAll(
+    behaviours.map((one) => attempted(() => conditionsBefore(one)) ?? []),
+    ({ expression }) => keyOfExpression(expression),
+  );
+  const tested = inAll(
+    calls.map((call) =>
+      testedFacts(call.reading, call.reading.formulas.and(call.runs, call.entry), call.contracts),
+    ),
+    (gate) => spanKey(gate.span),
+  );
+  const [approval] = inAll(
+    calls.map((call) => [askedIn(call) ?? []].flat()),
+    (gate) => JSON.stringify(gate),
+  );
+  const doubts = uniqueBy(behaviours.flatMap(doubtsOf), gapKey).slice(0, 1);
+  if (conditions.length > 0)
+    binding.precondition = allOf(conditions.map(({ expression }) => expression));
+  contract.gates.push(
+    ...(approval && !hasApproval(tool.contract) ? [approval] : []),
+    ...conditions.map(gateFor),
+    ...tested.filter((gate) => gate.kind === 'check' && !setByTools.has(gate.fact.name)),
+    ...doubts.map(({ span, reason }): Gate => ({
+      kind: 'unread',
+      span,
+      reason,
+      claimed: false,
+      restated: true,
+    })),
+  );
+}
+
+/** The approval that a call's own code amounts to. */
+export function askedIn(call: Call): Gate | undefined {
+  const { reading, steps } = call;
+  const question = steps.calls.find((step) => reading.questions.asks(step.call))?.call.span;
+  const pause = reading.stages.find(({ hook }) => hook?.protocol.pauses)?.span;
+  const earlier = reading.stages.map((stage) => reading.questions.askedBefore(stage)).find(Boolean);
+  const span = question ?? earlier ?? pause;
+  return span && approvalOf(call.behaviour(), span);
+}
