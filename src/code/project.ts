@@ -20,6 +20,7 @@ import { isCallOf } from './origin.js';
 import { presentOptionsOf, slotOf } from './read.js';
 import { isTrigger, type Triggers } from './relevance.js';
 import type { Summary } from './trace.js';
+import { unfinishedRuns } from './unfinished.js';
 import type { CallValue, ClassValue, FunctionValue, RecordValue, Value } from './value.js';
 
 /** A project's code, evaluated once for all the framework loaders. */
@@ -32,7 +33,9 @@ export class Code {
   /** What each module, and each function that nobody is seen to call, does. */
   readonly runs: readonly Summary[];
   private readonly engine: Engine;
-  private readonly cutShort: readonly Gap[];
+  private readonly cutShort: () => Gap[];
+  /** The functions that a loader has asked about. It reports what it misses in them. */
+  private readonly asked = new Set<object>();
   private readonly summaries = new WeakMap<FunctionValue, Summary>();
 
   constructor(
@@ -79,15 +82,12 @@ export class Code {
     this.instances = instances;
     this.runs = [...modules.runs, ...runs];
     this.classes = observer.classes;
-    this.cutShort = [
-      ...observer.gaps,
-      ...runs.flatMap(({ gaps, span }) => gaps.filter((gap) => gap.span === span)),
-    ];
+    this.cutShort = () => [...observer.gaps, ...unfinishedRuns(runs, relevant, this.asked)];
   }
 
   /** Syntax errors, and code that could not be evaluated. */
   get gaps(): Gap[] {
-    return [...this.engine.modules.gaps, ...this.cutShort];
+    return [...this.engine.modules.gaps, ...this.cutShort()];
   }
 
   /** The calls of the named symbols, if they are imported from one of the packages. */
@@ -103,6 +103,7 @@ export class Code {
 
   /** Runs a function on unknown arguments, or on those given, and leaves everything as it was. */
   summarise(fn: FunctionValue, given: readonly (Value | undefined)[] = []): Summary {
+    this.asked.add(fn.node);
     const known = given.length === 0 ? this.summaries.get(fn) : undefined;
     if (known) return known;
     const run = new Run(this.engine, 'summary', fn.span, fn);

@@ -1,4 +1,5 @@
 import { withImported } from '../code/imported.js';
+import { languageOf } from '../code/language.js';
 import type { Diagnostic } from '../model/finding.js';
 import type { Model } from '../model/model.js';
 import type { Files } from '../source/files.js';
@@ -44,10 +45,9 @@ export function setAside(
         ...prompts.flatMap(({ text }) => text.pieces),
         ...tools.map(({ tool }) => tool),
       ]);
-    return withImported(files, [
-      ...files.paths.filter(isOwn),
-      ...parts.map(({ span }) => span.file),
-    ]);
+    // Code may come from an example that calls the product, so there only an import counts.
+    const data = parts.map(({ span }) => span.file).filter((file) => !languageOf(file));
+    return withImported(files, [...files.paths.filter(isOwn), ...data]);
   });
   return (found) => {
     const { severity, span, message } = found;

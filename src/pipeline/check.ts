@@ -12,6 +12,7 @@ import { setAside } from './asides.js';
 import { applyIgnores } from './ignores/apply.js';
 import { Levels } from './levels.js';
 import type { Project } from './project.js';
+import { slowPatterns } from './slow-patterns.js';
 
 export interface CheckOptions {
   readonly pedantic?: boolean;
@@ -48,6 +49,7 @@ export function runRules(model: Model, project: Project, options: CheckOptions =
     );
   });
   const { findings, ignored } = applyIgnores(uniqueBy(raised, keyOf), { model, project, levels });
+  model.gaps.push(...slowPatterns(model));
   const { obligations } = analysis;
   const results = { model, obligations, findings: findings.sort(byPlace) };
   return { ...results, report: buildReport({ ...results, ignored }, project.files) };

@@ -5,6 +5,7 @@ import { Entries } from './entries.js';
 import { MAX_ALIASED_VALUES, MAX_NESTING } from './limits.js';
 
 export const TOO_DEEP = `values are nested more than ${String(MAX_NESTING)} deep`;
+export const TOO_MANY_ALIASES = `aliases expand to more than ${String(MAX_ALIASED_VALUES)} values`;
 
 /** Ends the reading of a file. */
 class Unreadable extends Error {
@@ -125,7 +126,7 @@ export class DataBuilder {
     this.values += anchored.size;
     this.aliasedValues += anchored.size;
     if (this.aliasedValues > MAX_ALIASED_VALUES) {
-      this.fail(`aliases expand to more than ${String(MAX_ALIASED_VALUES)} values`, start, end);
+      this.fail(TOO_MANY_ALIASES, start, end);
     }
     this.add(anchored.value, anchored.height, end);
   }

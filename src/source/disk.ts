@@ -135,6 +135,10 @@ export class Disk implements Storage {
   private linked(path: string): FolderEntry[] {
     const name = posix.basename(path);
     if (this.has(path)) return [{ name, isFolder: false }];
+    const absolute = join(this.root, path);
+    const target = statOf(absolute);
+    if (target && !this.mayRead(absolute))
+      return [{ name, isFolder: target.isDirectory(), leadsOut: true }];
     return this.mayEnter(path) ? [{ name, isFolder: true }] : [];
   }
 

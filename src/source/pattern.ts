@@ -52,6 +52,11 @@ export function matchInTime<Result>(
   return result;
 }
 
+/** The sources of the expressions that `matchInTime` has given up on. */
+export function provedTooSlow(): Set<string> {
+  return new Set([...scanned].filter(([, { isTooSlow }]) => isTooSlow).map(([source]) => source));
+}
+
 /** An upper bound on backtracking: each repeat may stop anywhere, and each option doubles the ways. */
 function worstCaseOf(source: string): (length: number) => number {
   const operators = source.replace(/\\./gs, 'x');

@@ -1,4 +1,5 @@
-import { startOfFile } from '../model/span.js';
+import { startOfFile, type Gap } from '../model/span.js';
+import { TOO_DEEP, TOO_MANY_ALIASES } from './data-builder.js';
 import type { Data, DataFile } from './data.js';
 import type { FileContent, Files } from './files.js';
 import { parseJson } from './json.js';
@@ -36,6 +37,11 @@ export function readData(files: Files, path: string): DataFile {
   let data = parsed.get(content);
   if (!data) parsed.set(content, (data = parseData(path, content.text)));
   return data;
+}
+
+/** The file may be sound, and was refused only for its size. */
+export function isPastLimit({ reason }: Gap): boolean {
+  return reason === TOO_DEEP || reason === TOO_MANY_ALIASES;
 }
 
 /**

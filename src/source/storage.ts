@@ -14,6 +14,8 @@ export interface Storage {
 export interface FolderEntry {
   readonly name: string;
   readonly isFolder: boolean;
+  /** A link that leads out of the repository, and is not followed. */
+  readonly leadsOut?: boolean;
 }
 
 export const NO_SUCH_FILE: FileContent = { problem: 'there is no such file' };

@@ -91,7 +91,7 @@ export class TestFinder {
   }
 
   #list(folder: string): readonly FolderEntry[] {
-    return this.storage.list(folder) ?? [];
+    return this.storage.list(folder)?.filter(({ leadsOut }) => !leadsOut) ?? [];
   }
 
   #textOf(path: string): string {

@@ -24,6 +24,7 @@ function pathsNamedBy({ include = [], folder = '.' }: Selection, root: string): 
   return named;
 }
 
+const READABLE = /\.(?:py|[cm]?[jt]sx?|jsonc?|ya?ml|md)$/i;
 const DEPLOYMENT = 'langgraph.json';
 const DEPLOYED_FILE = /"([^"\n:]{1,300}\.(?:py|[cm]?[jt]s)):\w+"/g;
 
@@ -75,19 +76,23 @@ export function walk(storage: Storage, selection: Selection): Listing {
     if (folder !== '' && holds('pyvenv.cfg')) continue;
     if (holds(DEPLOYMENT)) for (const path of deployedFrom(storage, folder)) deployed.add(path);
     const rules = holds('.gitignore') ? withRulesOf(storage, folder, outer, gaps) : outer;
-    for (const { name, isFolder } of entries) {
+    for (const { name, isFolder, leadsOut } of entries) {
       const path = folder === '' ? name : `${folder}/${name}`;
       if (isExcluded(path) && !(isFolder && entersExcluded)) continue;
       if (!named.has(path)) {
         if (leftOut.isGenerated(path, isFolder)) continue;
         const isIgnoredHere = isIgnored(rules, name, isFolder);
-        if (isIgnoredHere || leftOut.isTest(path, isFolder)) {
+        if (isIgnoredHere || (!leadsOut && leftOut.isTest(path, isFolder))) {
           passedOver.set(path, isIgnoredHere ? 'ignored' : 'test');
           passedOverNames.add(name.replace(/\..*/s, ''));
           continue;
         }
       }
-      if (isFolder) queue.push({ folder: path, outer: rulesInside(rules, name) });
+      if (leadsOut) {
+        const reason = 'this link leads out of the repository, and is not followed';
+        if ((isFolder || READABLE.test(name)) && isIncluded(path))
+          gaps.push({ span: startOfFile(path), reason });
+      } else if (isFolder) queue.push({ folder: path, outer: rulesInside(rules, name) });
       else if (isIncluded(path)) paths.push(path);
     }
   }

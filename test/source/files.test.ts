@@ -109,6 +109,9 @@ describe('on disk', () => {
     symlinkSync('self', join(app, 'self'));
     const files = filesOnDisk(app);
     expect(files.paths).toEqual(['a.md']);
+    expect(files.gaps).toMatchObject([
+      { span: { file: 'link.md' }, reason: expect.stringContaining('leads out') },
+    ]);
     expect(files.read('../up.md').text).toBe('');
     for (const path of ['link.md', '../../outside.md', '../../none.md', join(root, 'outside.md')]) {
       expect(files.has(path)).toBe(false);

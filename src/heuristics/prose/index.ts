@@ -74,6 +74,7 @@ function toolsOfWorkflow({ nodes }: Workflow): Binding[] {
 function readText(model: Model, text: Text, reader: Reader, describes?: Binding): void {
   const sentences = sentencesOf(text.value);
   const gateClaimed = sentences.some(tellsOfGate);
+  reportRunOn(model, text, sentences, describes ? [describes] : reader.agent.tools);
   for (const [index, sentence] of sentences.entries()) {
     const later = sentences.slice(index + 1, index + 1 + MAX_LIST_ITEMS);
     const around = {
@@ -90,6 +91,20 @@ function readText(model: Model, text: Text, reader: Reader, describes?: Binding)
     );
     model.directives.push(directiveOf(sentence, text, around, items));
   }
+}
+
+/** A condition that spans a cut is missed. It could matter only to a tool that acts. */
+function reportRunOn(
+  model: Model,
+  text: Text,
+  sentences: readonly Sentence[],
+  tools: readonly Binding[],
+): void {
+  const cut = sentences.find(({ runsOn }) => runsOn);
+  if (!cut || !tools.some(acts)) return;
+  const reason =
+    'this sentence is too long to be read whole, so a condition that it states may be missed';
+  model.gaps.push({ span: spanInText(text, cut.offset, cut.offset + cut.raw.length), reason });
 }
 
 function nextStep({ block }: Sentence, next: Sentence | undefined): Sentence | undefined {

@@ -8,6 +8,8 @@ export interface Sentence {
   /** For the first sentence of a list item: the words that introduce the list. */
   readonly leadIn?: string;
   readonly block: Block;
+  /** It was cut at the limit, and goes on in the next. */
+  readonly runsOn: boolean;
 }
 
 /** Longer runs are cut, which bounds the cost of every pattern that reads a sentence. */
@@ -27,7 +29,7 @@ export function sentencesOf(text: string): Sentence[] {
 function sentencesIn(content: string, block: Block): Sentence[] {
   const sentences: Sentence[] = [];
   let scope = block.scope;
-  for (const [start, end] of rangesOf(content)) {
+  for (const [start, end, runsOn] of rangesOf(content)) {
     const raw = content.slice(start, end).trim();
     const label = labelOf(raw);
     if (label !== undefined) {
@@ -37,7 +39,7 @@ function sentencesIn(content: string, block: Block): Sentence[] {
     if (!/\p{L}/u.test(raw) || ILLUSTRATION.test(raw)) continue;
     const offset = block.start + content.indexOf(raw, start);
     const leadIn = start === 0 && block.leadIn ? plain(block.leadIn) : undefined;
-    sentences.push({ offset, raw, wording: plain(raw), scope, leadIn, block });
+    sentences.push({ offset, raw, wording: plain(raw), scope, leadIn, block, runsOn });
   }
   return sentences;
 }
@@ -47,15 +49,15 @@ function labelOf(sentence: string): string | undefined {
   return label !== undefined && label.split(' ').length <= 4 ? label : undefined;
 }
 
-function rangesOf(content: string): [number, number][] {
+function rangesOf(content: string): [start: number, end: number, runsOn: boolean][] {
   const ends = [...content.matchAll(BOUNDARY)]
     .filter(({ index }) => !ABBREVIATION.test(content.slice(Math.max(0, index - 8), index)))
     .map((match) => match.index + match[0].length);
-  const ranges: [number, number][] = [];
+  const ranges: [number, number, boolean][] = [];
   let start = 0;
   for (const end of [...ends, content.length]) {
     for (; start < end; start = Math.min(end, start + MAX_LENGTH))
-      ranges.push([start, Math.min(end, start + MAX_LENGTH)]);
+      ranges.push([start, Math.min(end, start + MAX_LENGTH), end > start + MAX_LENGTH]);
   }
   return ranges;
 }

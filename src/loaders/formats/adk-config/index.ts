@@ -1,3 +1,4 @@
+import type { Gap } from '../../../model/span.js';
 import { findDocuments } from '../../../source/read-data.js';
 import type { FormatLoader } from '../../loader.js';
 
@@ -7,7 +8,10 @@ const OWN_KEY = /^(agent_class|sub_agents|instruction)\s{0,9}:/m;
 export const loader: FormatLoader = {
   name: 'ADK agent configs',
   load(files, model) {
-    for (const document of findDocuments(files, (text) => OWN_KEY.test(text))) {
+    const onProblem = (problem: Gap): void => {
+      if (/^name\s{0,9}:/m.test(files.read(problem.span.file).text ?? '')) model.gaps.push(problem);
+    };
+    for (const document of findDocuments(files, (text) => OWN_KEY.test(text), onProblem)) {
       const has = (key: string): boolean => document.get(key) !== undefined;
       const name = document.get('name');
       const isAgent =

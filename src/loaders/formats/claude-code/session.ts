@@ -9,6 +9,7 @@ import { siftDefences } from '../../shared/claude-permissions/ignored-rules.js';
 import type { Offer } from '../../shared/claude-permissions/offers.js';
 import type { Permissions } from '../../shared/claude-permissions/permissions.js';
 import type { Settings } from '../../shared/claude-permissions/settings.js';
+import { promptBehind } from './approving-hooks.js';
 import { rulesOf, type Definition } from './definition.js';
 
 /** A project's main conversation, from which its sub-agents and skills inherit. */
@@ -46,6 +47,7 @@ export function permissionsIn(
   model.traps.push(...deny.traps);
   return {
     ...permissions,
+    prompt: promptBehind([hooks], permissions.prompt, { files, folder, gaps: model.gaps }),
     deny: extended(permissions.deny, deny.rules),
     hooks: extended(permissions.hooks, own.hooks),
   };

@@ -21,6 +21,7 @@ import { messageOf } from '../../../util/errors.js';
 import { FRAMEWORK_LOADERS } from '../../frameworks.generated.js';
 import { finish } from '../../kit/finish.js';
 import { Kit } from '../../kit/kit.js';
+import { brokenImports, mayHideImport } from './broken-imports.js';
 import { reportChosenActions } from './chosen-actions.js';
 import { mergeCopies } from './copies.js';
 import { mayHoldStray, reportStrays } from './strays.js';
@@ -48,6 +49,7 @@ export async function prepare(files?: Files): Promise<void> {
   const seeds = scanSources(files, resolver).filter(
     (source) =>
       mayHoldStray(source) ||
+      mayHideImport(source, TRIGGERS) ||
       source.text.includes(IGNORE_KEYWORD) ||
       triggersIn(source, TRIGGERS, resolver).length > 0,
   );
@@ -70,6 +72,7 @@ function loadFrameworks(
   const resolver = resolverFor(files);
   const sources = scanSources(files, resolver);
   model.gaps.push(...unsupportedFrameworks(sources, resolver), ...handWrittenServers(sources));
+  model.gaps.push(...brokenImports(sources, TRIGGERS));
   const { relevant, gaps } = relevantFiles(sources, TRIGGERS, resolver);
   if (relevant.size === 0) {
     reportStrays(sources, { resolver, triggers: TRIGGERS, model });

@@ -1,6 +1,7 @@
 import { reference, type Expression } from '../../../model/expression.js';
 import { wordSet } from '../../../util/vocabulary.js';
 import type { Behaviour, Step } from '../../shared/graph/step.js';
+import { noteActingCode } from '../embedded-code.js';
 import type { Reading } from './context.js';
 import { BODY, ONWARDS, type DifyNode } from './graph.js';
 import { humanInputBehaviour } from './human-input.js';
@@ -37,7 +38,7 @@ const BEHAVIOURS = new Map<string, (reading: Reading) => Behaviour>([
   ['tool', toolBehaviour],
   ['http-request', requestBehaviour],
   ['knowledge-retrieval', retrievalBehaviour],
-  ['code', fromVariables],
+  ['code', code],
   ['template-transform', fromVariables],
   ['variable-aggregator', aggregator],
   ['variable-assigner', aggregator],
@@ -79,6 +80,12 @@ function failureOf({ data }: DifyNode): Pick<Step, 'retry' | 'errorOutput'> {
     errorOutput:
       strategy === 'default-value' ? ONWARDS : strategy === 'fail-branch' ? strategy : undefined,
   };
+}
+
+function code(reading: Reading): Behaviour {
+  const { title: name, span, data } = reading.node;
+  noteActingCode(reading.model, { name, span }, data.get('code')?.string);
+  return fromVariables(reading);
 }
 
 function pluginTrigger({ node }: Reading): Behaviour {

@@ -3,10 +3,11 @@ import type { Located } from '../../../model/span.js';
 import type { Arguments } from '../../../model/workflow.js';
 import type { Behaviour, Step, Way } from '../../shared/graph/step.js';
 import { setEntry, stepCall } from '../../shared/low-code/actions.js';
+import { noteActingCode } from '../embedded-code.js';
 import { Agents } from './agents.js';
 import { asksPerson, pauseOf } from './approvals.js';
 import { catalogueOf } from './catalogue.js';
-import { codeAction } from './code.js';
+import { codeAction, codeOf } from './code.js';
 import type { Reading } from './context.js';
 import { option, parameter, type N8nNode } from './export.js';
 import {
@@ -79,6 +80,7 @@ function behaviourOf(node: N8nNode, reading: Reading, agents: Agents): Behaviour
   if (PASSING.has(type) || type === 'chat')
     return { ...passes, way: routingOf(node, scope, wired) ?? ONWARDS };
   if (!RESHAPING.has(type)) return appBehaviour(node, scope, reading);
+  noteActingCode(reading.model, node, codeOf(node));
   const action = codeAction(node, scope) ?? {
     kind: 'compute',
     from: [scope.input(), scope.value(node.parameters)],

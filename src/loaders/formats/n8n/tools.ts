@@ -4,7 +4,9 @@ import type { Located } from '../../../model/span.js';
 import { createBinding, createTool, type CatalogueEntry, type Tool } from '../../../model/tool.js';
 import { wordTable } from '../../../util/vocabulary.js';
 import { addGap, setEntry } from '../../shared/low-code/actions.js';
+import { noteActingCode } from '../embedded-code.js';
 import { catalogueOf, isRequest, methodOf } from './catalogue.js';
+import { codeOf } from './code.js';
 import type { Reading } from './context.js';
 import { option, parameter, type N8nNode } from './export.js';
 import { inputSchemaOf } from './inputs.js';
@@ -104,6 +106,7 @@ function nodeTool(node: N8nNode, scope: Scope, reading: Reading, origin: Tool['o
     catalogue: builtInEntry(node),
     ...storeUse(node, reading.source),
   });
+  noteActingCode(reading.model, node, codeOf(node));
   if (tool.catalogue || node.type === 'toolCode') return tool;
   if (node.type === 'toolWorkflow') {
     reading.calls.push((origins) => describeCall(tool, node, scope, reading, origins));

@@ -1,5 +1,5 @@
 import type { Gap } from '../../../model/span.js';
-import { findDocuments } from '../../../source/read-data.js';
+import { findDocuments, isPastLimit } from '../../../source/read-data.js';
 import type { FormatLoader } from '../../loader.js';
 import { readToolList } from './list.js';
 
@@ -7,6 +7,7 @@ const SCHEMA_KEY = /\b(input_?schema|parameters(_?json_?schema)?|function_?decla
 const LIST_KEY = /\b(tools|functions|function_?declarations)["']?\s*:/i;
 const OWN_KEY = /\b(input_?schema|function_?declarations)["']?\s*:/i;
 const FUNCTION_TYPE = /\btype["']?\s*:\s*["']?function\b/;
+const TEMPLATE = /\{\{|\{%|<%/;
 const STARTS_AS_LIST = /^(?:\s|(?:#|\/\/)[^\n]*\n|---\s)*(?:\[|-\s)/;
 
 /** Recorded conversations mention functions too, but define none, and can be very large. */
@@ -25,7 +26,9 @@ export const loader: FormatLoader = {
   load(files, model) {
     // Templates and other broken files pass the sniff too, so only a likely list is worth a gap.
     const onProblem = (problem: Gap): void => {
-      if (isLikelyList(files.read(problem.span.file).text ?? '')) model.gaps.push(problem);
+      const { text = '' } = files.read(problem.span.file);
+      const hasSchemas = /\bproperties["']?\s*:/.test(text) && !TEMPLATE.test(text);
+      if (isPastLimit(problem) || isLikelyList(text) || hasSchemas) model.gaps.push(problem);
     };
     for (const document of findDocuments(files, mayHoldTools, onProblem)) {
       const list = readToolList(document, 'found');

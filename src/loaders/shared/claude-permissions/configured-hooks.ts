@@ -39,7 +39,7 @@ function gateOf(handler: Data, files: Files, project: string): Gate {
     : { kind: 'other', description: 'each call in a PreToolUse hook', ...place };
 }
 
-function scriptsOf(command: string, files: Files, project: string): string[] {
+export function scriptsOf(command: string, files: Files, project: string): string[] {
   return command
     .replace(/["']/g, '')
     .split(/\s+/)
