@@ -11,20 +11,23 @@ const ASIDES: readonly (readonly [path: RegExp, what: string])[] = [
   [/^(?:docs?\/)?(?:examples?|samples?|demos?|cookbooks?|tutorials?)\//i, 'an example'],
   [/^(?:archived?|deprecated)\//i, 'an archive'],
   [/^(?:scripts\/)?(?:[^/]*[_-])?(?:evals|evaluations)(?:\/|\.\w+$)/i, 'a test'],
-  [/^(?:tests?|e2e|fixtures|testdata)\/|^test\.(?:py|[jt]s)$/i, 'a test'],
+  [/^(?:tests?|__tests__|e2e|fixtures|testdata)\/|^test\.(?:py|[jt]s)$/i, 'a test'],
 ];
 const LOCAL_SETTINGS = /(?:^|\/)\.claude\/settings\.local\.json$/;
 
-/** Deeper in a package, a folder's name is that of a route or a feature. */
+/** Whether a file has such a path from the root of a package. Deeper in one, a folder's name is that of a route or a feature. */
+function isAt(path: RegExp, file: string, files: Files): boolean {
+  const names = file.split('/');
+  return names.some(
+    (_, depth) =>
+      path.test(names.slice(depth).join('/')) &&
+      isPackageRoot(files, names.slice(0, depth).join('/')),
+  );
+}
+
 function asideOf(file: string, files: Files): string | undefined {
   if (LOCAL_SETTINGS.test(file)) return "one developer's own settings";
-  const names = file.split('/');
-  for (let depth = 0; depth < names.length; depth++) {
-    const within = names.slice(depth).join('/');
-    const what = ASIDES.find(([path]) => path.test(within))?.[1];
-    if (what && isPackageRoot(files, names.slice(0, depth).join('/'))) return what;
-  }
-  return undefined;
+  return ASIDES.find(([path]) => isAt(path, file, files))?.[1];
 }
 
 /**
@@ -47,7 +50,8 @@ export function setAside(
       ]);
     // Code may come from an example that calls the product, so there only an import counts.
     const data = parts.map(({ span }) => span.file).filter((file) => !languageOf(file));
-    return withImported(files, [...files.paths.filter(isOwn), ...data]);
+    const product = files.paths.filter((file) => isOwn(file) && !isAt(/^scripts\//, file, files));
+    return withImported(files, [...product, ...data]);
   });
   return (found) => {
     const { severity, span, message } = found;

@@ -142,3 +142,27 @@ test("a tool's name is kept, though it is also the value of a key", async () => 
   });
   expect(findings.map(({ subject }) => subject.tool)).toContain('run_v2');
 });
+
+test.each(['text', 'json', 'sarif'])('replay masks credentials and keeps ids, as %s', (format) => {
+  const id = '64f1a2b3c4d5e6f708192a3b';
+  const args = { id, password: 'swordfish', pin: 4821, url: 'https://a.example/?k=marlin' };
+  const call = { id: '1', function: { name: 'pay', arguments: JSON.stringify(args) } };
+  const messages = [
+    { role: 'assistant', tool_calls: [call] },
+    { role: 'tool', tool_call_id: '1', content: 'ok' },
+  ];
+  const folder = folderWith({
+    'antecede.yaml': "tools: { pay: { requires: ['known(id, password, pin, url)'] } }",
+    'runs.jsonl': JSON.stringify({ id: 'run', api_key: 'sturgeon', messages }),
+  });
+  const { status, stdout } = antecede(folder, [
+    'replay',
+    'runs.jsonl',
+    '--by',
+    'api_key',
+    '-f',
+    format,
+  ]);
+  expect([status, stdout]).toEqual([1, expect.stringContaining(id)]);
+  expect(stdout).not.toMatch(/swordfish|4821|marlin|sturgeon/);
+});

@@ -9,6 +9,7 @@ import { isDamage, type Damage, type Trace } from '../../runtime/traces/trace.js
 import { encodingOf } from '../../source/decode.js';
 import { fileError } from '../../source/named-file.js';
 import { inform, withProgress } from '../terminal.js';
+import { masked } from './secrets.js';
 
 const STANDARD_INPUT = '-';
 const TRACE_FILE = /\.(jsonl?|ndjson)$/i;
@@ -82,7 +83,7 @@ export async function forEachTrace(
   let [runs, shownAt] = [0, 0];
   await withProgress(async (onProgress) => {
     for await (const read of readTraces(files, by)) {
-      if (isDamage(read)) damaged.add(read);
+      if (isDamage(read)) damaged.add(masked(read));
       else await visit(read);
       runs += Number(!isDamage(read));
       if (Date.now() - shownAt < PROGRESS_MILLISECONDS) continue;

@@ -6,6 +6,7 @@ import { Rulebook } from '../../runtime/rulebook.js';
 import { print } from '../terminal.js';
 import { forEachTrace } from './files.js';
 import { openPolicy } from './policy.js';
+import { masked } from './secrets.js';
 
 export interface MineOptions {
   readonly config?: string;
@@ -21,6 +22,6 @@ export async function mine(
   const observations = new Observations(book, descriptions);
   const { damaged } = await forEachTrace(paths, (trace) => observations.add(trace));
   const proposals = propose(observations, { support: minSupport, confidence: minConfidence });
-  await print(renderProposals(proposals, observations));
+  await print(renderProposals(masked(proposals), observations));
   if (damaged.count > 0) process.exitCode = 2;
 }

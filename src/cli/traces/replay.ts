@@ -7,6 +7,7 @@ import { inform, print } from '../terminal.js';
 import { forEachTrace, Sample } from './files.js';
 import { likelySlips, missedTools, requirePolicy } from './policy.js';
 import { describeExcess } from './rates.js';
+import { masked } from './secrets.js';
 import { WRITERS } from './writers.js';
 
 /** Output waits until there is this much, so that a short report does not cut into the line of progress. */
@@ -69,15 +70,16 @@ export async function replay(
     totals.violations += violations.length;
     totals.flaggedRuns += Number(violations.length > 0);
     totals.errors += violations.filter(({ severity }) => severity === 'error').length;
-    for (const doubt of doubts)
+    for (const doubt of masked(doubts, trace))
       (doubt.message === NO_CALL ? totals.blanks : totals.doubts).add(doubt);
-    for (const violation of violations) output += writer.add(violation);
+    for (const violation of masked(violations, trace)) output += writer.add(violation);
     if (output.length < FLUSH_LENGTH) return;
     await print(output);
     output = '';
   };
   const reading = await forEachTrace(paths, visit, by);
-  const rates = tally.list();
+  const listed = tally.list();
+  const rates = masked(listed, { [by ?? '']: listed.map(({ group }) => group) });
   const faults = [...coverage.faults(by), ...missedTools(policy, coverage.called)];
   const excess = rates.filter(({ driftRate }) => driftRate > (maxDrift ?? 1));
   for (const slip of likelySlips(policy, coverage.called)) inform(slip);

@@ -37,9 +37,14 @@ export function secretsByShape(content: string): Secret[] {
   const found = reported;
   for (const { 0: token, index: start } of content.matchAll(OTHER_FORMATS))
     found.push({ start, end: start + token.length, spreads: true });
-  for (const { 0: word, index } of content.matchAll(LONG_WORD))
-    if (looksRandom(word)) found.push(tokenAround(content, index, index + word.length));
   return found;
+}
+
+/** Keys of no known format. */
+export function randomTokens(text: string): Secret[] {
+  return [...text.matchAll(LONG_WORD)]
+    .filter(([word]) => looksRandom(word))
+    .map(({ 0: word, index }) => tokenAround(text, index, index + word.length));
 }
 
 /** Letters and digits that spell no words, unlike `convertBase64ToUtf8`. */

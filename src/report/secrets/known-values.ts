@@ -3,6 +3,8 @@ import type { Secret } from './secret.js';
 
 /** Anything shorter would match ordinary text by chance. */
 const MIN_LENGTH = 6;
+/** For a value that is surely a secret. */
+export const SHORTEST_PIN = 4;
 const ELLIPSIS = /^(?:…|\.\.\.)/;
 
 /** Secrets that were seen in one place, to be found again in text that was built from them. */
@@ -14,11 +16,11 @@ export class KnownValues {
     return this.#all.size;
   }
 
-  add(written: string): void {
+  add(written: string, shortest = MIN_LENGTH): void {
     const value = folded(written);
-    if (value.length < MIN_LENGTH || this.#all.has(value)) return;
+    if (value.length < shortest || this.#all.has(value)) return;
     this.#all.add(value);
-    this.#byOpening.add(value.slice(0, MIN_LENGTH), value);
+    this.#byOpening.add(value.slice(0, SHORTEST_PIN), value);
   }
 
   /** Each value, or as much of one as stands before an ellipsis. */
@@ -26,9 +28,9 @@ export class KnownValues {
     if (this.size === 0) return [];
     const text = folded(written);
     const found: Secret[] = [];
-    for (let start = 0; start + MIN_LENGTH <= text.length; start++) {
-      for (const value of this.#byOpening.of(text.slice(start, start + MIN_LENGTH))) {
-        let end = start + MIN_LENGTH;
+    for (let start = 0; start + SHORTEST_PIN <= text.length; start++) {
+      for (const value of this.#byOpening.of(text.slice(start, start + SHORTEST_PIN))) {
+        let end = start + SHORTEST_PIN;
         while (end - start < value.length && text[end] === value[end - start]) end++;
         const isThere = end - start === value.length || ELLIPSIS.test(text.slice(end, end + 3));
         if (isThere && !isPartOfWord(text, start, end)) found.push({ start, end, spreads: false });
@@ -46,5 +48,6 @@ function folded(text: string): string {
 /** The password `postgres` is not given away by `postgresql`. */
 function isPartOfWord(text: string, start: number, end: number): boolean {
   const neighbours = text.charAt(start - 1) + text.charAt(end);
+  if (end - start < MIN_LENGTH) return /[a-z\d]/.test(neighbours);
   return /[a-z]/.test(neighbours) && /^[a-z]+$/.test(text.slice(start, end));
 }

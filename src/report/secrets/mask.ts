@@ -2,8 +2,8 @@ import type { Model } from '../../model/model.js';
 import type { Files } from '../../source/files.js';
 import { getOrCreate } from '../../util/maps.js';
 import { secretsByPlace, spreads } from './by-place.js';
-import { secretsByShape } from './by-shape.js';
-import { KnownValues } from './known-values.js';
+import { randomTokens, secretsByShape } from './by-shape.js';
+import { KnownValues, SHORTEST_PIN } from './known-values.js';
 import { isWordy, secrecyOf } from './names.js';
 import { blankOut, type Secret } from './secret.js';
 import { forEachString, withStrings } from './strings.js';
@@ -21,7 +21,11 @@ export class Masker {
   readonly #names = new Set<string>();
   readonly #masked = new Map<string, string>();
 
-  constructor(private readonly files?: Readable) {}
+  /** With `sparesIds`, text is not masked only for looking random. */
+  constructor(
+    private readonly files?: Readable,
+    private readonly options: { readonly sparesIds?: boolean } = {},
+  ) {}
 
   /** A name that the model goes by is no secret, even if it looks random or is also some key's value. */
   spareNamesOf({ tools, agents, workflows }: Model): void {
@@ -39,11 +43,13 @@ export class Masker {
 
   /** Notes the secrets in data such as a call's arguments, where a field's name tells what its value is. */
   learnFields(data: unknown): void {
-    forEachString(data, (text, field) => {
+    const learn = (text: string, field: string): void => {
       const secrecy = secrecyOf(field);
-      if (secrecy && secrecy !== 'related' && spreads(text, secrecy)) this.#remember(text);
+      if (secrecy === 'sure') this.#remember(text, SHORTEST_PIN);
+      else if (secrecy === 'key' && spreads(text, secrecy)) this.#remember(text);
       else this.#learn(text, this.#find(text, false));
-    });
+    };
+    forEachString(data, learn, { withNumbers: true });
   }
 
   /** A file's text, with every line and column where it was. */
@@ -74,7 +80,11 @@ export class Masker {
 
   #find(text: string, isCode: boolean): Secret[] {
     const isUnnamed = ({ start, end }: Secret): boolean => !this.#names.has(text.slice(start, end));
-    return [...secretsByShape(text).filter(isUnnamed), ...secretsByPlace(text, isCode)];
+    const tokens = this.options.sparesIds ? [] : randomTokens(text);
+    return [
+      ...[...secretsByShape(text), ...tokens].filter(isUnnamed),
+      ...secretsByPlace(text, isCode),
+    ];
   }
 
   #learn(text: string, secrets: Secret[]): Secret[] {
@@ -83,10 +93,10 @@ export class Masker {
     return secrets;
   }
 
-  #remember(value: string): void {
+  #remember(value: string, shortest?: number): void {
     const isInName = (name: string): boolean => name.toLowerCase().includes(value.toLowerCase());
     if (this.#names.has(value) || (isWordy(value) && [...this.#names].some(isInName))) return;
-    this.#known.add(value);
+    this.#known.add(value, shortest);
     this.#masked.clear();
   }
 }

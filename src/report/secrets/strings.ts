@@ -10,10 +10,15 @@ function isContainer(value: unknown): value is Container {
 }
 
 /** `field` is the name that the string, or the list that holds it, stands under. */
-export function forEachString(data: unknown, visit: (text: string, field: string) => void): void {
+export function forEachString(
+  data: unknown,
+  visit: (text: string, field: string) => void,
+  { withNumbers = false } = {},
+): void {
   const fields = new Map<Container, string>();
   const meet = (value: unknown, field: string): void => {
-    if (typeof value === 'string') visit(value, field);
+    if (typeof value === 'string' || (withNumbers && typeof value === 'number'))
+      visit(String(value), field);
     else if (isContainer(value) && !fields.has(value)) fields.set(value, field);
   };
   meet(data, '');
