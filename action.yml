@@ -19,7 +19,7 @@ inputs:
     description: The mildest finding that fails the step. One of error, warning, note or never.
     default: error
   baseline:
-    description: A file of accepted findings, written by --write-baseline.
+    description: A file of accepted findings and gaps, written by --write-baseline.
   strict:
     description: Whether gaps and unknown verdicts fail the step too.
     default: 'false'
