@@ -1,6 +1,6 @@
 // Each conversation starts afresh. So if one can make a call that nothing counts, enough of them break any shared bound.
 import type { Invariant } from '../model/invariant.js';
-import type { WitnessStep } from '../model/obligation.js';
+import { bothProofs, proofOn, type WitnessStep } from '../model/obligation.js';
 import { valueAt } from '../policy/evaluate.js';
 import { concerns } from '../policy/step/automata.js';
 import type { Answer } from './decide.js';
@@ -47,12 +47,12 @@ export function uncountedCalls(system: System, bound: SharedBound): Goal[] {
 export function acrossConversations(answer: Answer, system: System, bound: SharedBound): Answer {
   if (answer.verdict === 'unknown') return answer;
   if (answer.verdict === 'violated') return { ...answer, witness: repeated(answer.witness, bound) };
-  const assumed = [...system.calls.keys()].flatMap((call) => {
+  const proofs = [...system.calls.keys()].flatMap((call) => {
     const guard = guardOf(call, bound);
-    if (!guard) return [];
-    return [guard.claim ?? [], call.site.binding.guard?.hasStore ? [] : ONE_PROCESS].flat();
+    const isLocal = !call.site.binding.guard?.hasStore;
+    return guard ? proofOn(guard.claim ? [guard.claim] : [], isLocal ? [ONE_PROCESS] : []) : [];
   });
-  return { verdict: 'proved', assumes: [...new Set([...answer.assumes, ...assumed])] };
+  return proofs.reduce(bothProofs, answer);
 }
 
 function repeated(witness: readonly WitnessStep[], bound: SharedBound): readonly WitnessStep[] {

@@ -1,5 +1,6 @@
 // Decides goals by refinement: search with little followed, replay what is found, and follow whatever made it impossible.
 import type { Flag } from '../model/behaviour.js';
+import { proofOn, type Proof } from '../model/obligation.js';
 import type { Span } from '../model/span.js';
 import { MultiMap } from '../util/multi-map.js';
 import type { Variable } from './logic/terms.js';
@@ -15,7 +16,7 @@ import { replay, type Confirmed } from './witness/replay.js';
 
 /** `proved`: no run meets the goal. `violated`: this one does. */
 export type Answer =
-  | { readonly verdict: 'proved'; readonly assumes: readonly string[] }
+  | Proof
   | ({ readonly verdict: 'violated' } & Confirmed)
   | {
       readonly verdict: 'unknown';
@@ -61,7 +62,7 @@ export function decide(system: System, goals: readonly Goal[], budget: Budget): 
       plain.has(goal) ||
       goal.excusedBy?.length === 0 ||
       (goal.checks.size === 0 && !goal.invariant && !system.truncated);
-    if (settled) answers.set(goal, { verdict: 'proved', assumes: [] });
+    if (settled) answers.set(goal, proofOn([]));
     return !settled;
   });
   for (const group of MultiMap.groupBy(open, (goal) => goal.group).values()) {
@@ -129,8 +130,7 @@ class Refinement {
     for (const goal of [...byLength.slice(-1), ...byLength.slice(0, -1)]) {
       const hits = hitsOf(goal);
       if (hits.length === 0 && first.complete) this.prove(goal, slice, batch.barriers);
-      else if (goal.excusedBy)
-        this.answers.set(goal, { verdict: 'proved', assumes: goal.excusedBy });
+      else if (goal.excusedBy) this.answers.set(goal, proofOn(goal.excusedBy));
       else if (hits.length === 0) unsearched.push(goal);
       else if (this.variables.size + this.values.size > followed) this.retry(goal, batch, []);
       else this.examine(goal, hits, batch, slice);
@@ -140,14 +140,12 @@ class Refinement {
 
   private prove(goal: Goal, { blindSpot, values }: Slice, barriers: readonly Barrier[]): void {
     const flags = [...values].flatMap((name) => this.system.flags.get(name) ?? []);
-    const assumes = [
-      ...new Set([
-        ...barriers.flatMap(({ claim }) => claim ?? []),
-        ...flags.flatMap((flag) => assumedOf(flag, goal)),
-      ]),
-    ];
-    if (blindSpot === undefined) this.answers.set(goal, { verdict: 'proved', assumes });
-    else if (goal.excusedBy) this.answers.set(goal, { verdict: 'proved', assumes: goal.excusedBy });
+    const proof = proofOn(
+      barriers.flatMap(({ claim }) => claim ?? []),
+      flags.flatMap((flag) => assumedOf(flag, goal)),
+    );
+    if (blindSpot === undefined) this.answers.set(goal, proof);
+    else if (goal.excusedBy) this.answers.set(goal, proofOn(goal.excusedBy));
     else
       this.answers.set(goal, {
         verdict: 'unknown',

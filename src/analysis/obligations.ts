@@ -4,7 +4,14 @@ import { changesState, isHighImpact } from '../model/effect.js';
 import { referencesIn } from '../model/expression.js';
 import type { Subject } from '../model/finding.js';
 import { selectorsOf, type Invariant } from '../model/invariant.js';
-import type { Demand, Obligation, Site, Verdict } from '../model/obligation.js';
+import {
+  bothProofs,
+  proofOn,
+  type Demand,
+  type Obligation,
+  type Site,
+  type Verdict,
+} from '../model/obligation.js';
 import type { Gap } from '../model/span.js';
 import { visibleId, type Workflow } from '../model/workflow.js';
 import { isGlob } from '../policy/selectors.js';
@@ -188,10 +195,9 @@ function verdictOf(demand: Demand, answer: Answer, run: Run): Verdict {
       : doubtAt(demand, answer, behaviours);
   if (gap) return { verdict: 'unknown', reason: gap.reason, cause: gap.span, help: gap.help };
   if (answer.verdict !== 'proved') return answer;
-  return {
-    ...answer,
-    assumes: [...new Set([...answer.assumes, ...behaviours.flatMap(({ assumes }) => assumes)])],
-  };
+  return behaviours
+    .map(({ claims, assumes }) => proofOn(claims, assumes))
+    .reduce(bothProofs, answer);
 }
 
 /** What could overturn the answer about one site. */
@@ -239,9 +245,7 @@ function gapHiding(invariant: Invariant, { agents, workflows }: Run): Gap | unde
 }
 
 function worse(one: Verdict, other: Verdict): Verdict {
-  if (one.verdict === 'proved' && other.verdict === 'proved') {
-    return { verdict: 'proved', assumes: [...new Set([...one.assumes, ...other.assumes])] };
-  }
+  if (one.verdict === 'proved' && other.verdict === 'proved') return bothProofs(one, other);
   if (one.verdict === 'violated' && other.verdict === 'violated')
     return other.witness.length < one.witness.length ? other : one;
   return one.verdict === 'proved' || other.verdict === 'violated' ? other : one;

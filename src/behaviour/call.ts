@@ -54,7 +54,7 @@ export class Call {
   }
 
   behaviour(start?: number): Behaviour {
-    const { formulas, axioms, state, assumes, sessions } = this.reading;
+    const { formulas, axioms, state, assumes, claims, sessions } = this.reading;
     return {
       formulas,
       start,
@@ -66,6 +66,7 @@ export class Call {
       establishes: this.establishes,
       flags: state.flags,
       assumes: [...assumes],
+      claims: [...claims],
       ambiguous: sessions.ambiguous,
       entryGate: entryGateOf(this.reading),
     };

@@ -106,7 +106,7 @@ export class Questions {
     const { formulas } = reading;
     const { span } = call;
     const known = classifyCall(call);
-    if (known?.declaredBy !== undefined) reading.assumes.add(declaredAssumption(known.declaredBy));
+    if (known?.declaredBy !== undefined) reading.claims.add(declaredAssumption(known.declaredBy));
     const yes = reading.free(span);
     const agreed = only(known?.answer === 'boolean' ? constant(true) : reading.values.local(call));
     const question = (others: Cases, isPlain: Formula): Question => ({

@@ -55,6 +55,7 @@ export class Reading {
   readonly records = new Records(this);
   readonly questions = new Questions(this);
   readonly assumes = new Set<string>();
+  readonly claims = new Set<string>();
   /** How the atoms hang together. */
   axioms: Formula = true;
   /** For each value, the atoms that compare it with a constant. */

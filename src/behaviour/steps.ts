@@ -94,7 +94,7 @@ class Walk {
   private wrapped(wrapper: CallValue): Formula {
     const { reading } = this;
     const known = classifyCall(wrapper);
-    if (known?.declaredBy !== undefined) reading.assumes.add(declaredAssumption(known.declaredBy));
+    if (known?.declaredBy !== undefined) reading.claims.add(declaredAssumption(known.declaredBy));
     return (
       known !== undefined ||
       reading.free(wrapper.span, {
@@ -240,7 +240,7 @@ class Walk {
     const { reading } = this;
     const { formulas, records, questions } = reading;
     const known = classifyCall(call);
-    if (known?.declaredBy !== undefined) reading.assumes.add(declaredAssumption(known.declaredBy));
+    if (known?.declaredBy !== undefined) reading.claims.add(declaredAssumption(known.declaredBy));
     this.calls.push({
       call,
       stage,

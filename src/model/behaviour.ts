@@ -27,6 +27,8 @@ export interface Behaviour {
   readonly flags: ReadonlyMap<string, Flag>;
   /** What a proof about this call takes for granted. */
   readonly assumes: readonly string[];
+  /** What it takes on the policy's word. */
+  readonly claims: readonly string[];
   /** Why a condition on the session can be neither proved nor refuted, by the path that the policy gives. */
   readonly ambiguous: ReadonlyMap<string, Gap>;
   /** Unread code before the run, which may turn a caller away. */

@@ -34,8 +34,27 @@ export interface Lapse {
   readonly at?: Note;
 }
 
+export interface Proof {
+  readonly verdict: 'proved';
+  readonly assumes: readonly string[];
+  /** Some of those are the policy's word. */
+  readonly isClaimed: boolean;
+}
+
+export function proofOn(claims: readonly string[], others: readonly string[] = []): Proof {
+  return {
+    verdict: 'proved',
+    assumes: [...new Set([...claims, ...others])],
+    isClaimed: claims.length > 0,
+  };
+}
+
+export function bothProofs(one: Proof, other: Proof): Proof {
+  return { ...proofOn(one.assumes, other.assumes), isClaimed: one.isClaimed || other.isClaimed };
+}
+
 export type Verdict =
-  | { readonly verdict: 'proved'; readonly assumes: readonly string[] }
+  | Proof
   | {
       readonly verdict: 'violated';
       readonly witness: Witness;

@@ -138,7 +138,11 @@ function reportObligation(
   };
   switch (obligation.verdict) {
     case 'proved':
-      return obligation.assumes.length > 0 ? { ...head, assumes: obligation.assumes } : head;
+      return {
+        ...head,
+        ...(obligation.assumes.length > 0 && { assumes: obligation.assumes }),
+        ...(obligation.isClaimed && { claimed: true }),
+      };
     case 'violated':
       return { ...head, witness: reportWitness(obligation.witness) };
     case 'unknown':

@@ -61,8 +61,10 @@ export interface ReportedObligation extends Subject {
   readonly reason?: string;
   /** The verdict is unknown, and a baseline accepts that. */
   readonly baselined?: true;
-  /** The policy's claims that a proof rests on. Absent when there are none. */
+  /** What a proof takes for granted. Absent when there is nothing. */
   readonly assumes?: readonly string[];
+  /** Some of that is the policy's word. */
+  readonly claimed?: true;
   readonly witness?: readonly ReportedStep[];
 }
 

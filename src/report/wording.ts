@@ -20,7 +20,7 @@ export function inventory(counts: { agents: number; tools: number; workflows: nu
 /** Proofs that rest on a claim are counted apart from those that code or graph gives. */
 export function verdictCounts(obligations: readonly ReportedObligation[]): string {
   if (obligations.length === 0) return 'No obligations.';
-  const claimed = obligations.filter(({ assumes }) => assumes !== undefined).length;
+  const claimed = obligations.filter((obligation) => obligation.claimed).length;
   const parts = (['proved', 'violated', 'unknown'] as const).flatMap((verdict) => {
     const count = obligations.filter((obligation) => obligation.verdict === verdict).length;
     const aside =

@@ -1,4 +1,7 @@
-import type { Gate } from '../../model/contract.js';
+import { partsOf } from '../../code/flow.js';
+import type { Fact, Gate } from '../../model/contract.js';
+import { referencesIn, type Expression } from '../../model/expression.js';
+import { atomsOf, type Atom } from '../../model/formula.js';
 import type { Span } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
 import type { Context } from './context.js';
@@ -17,21 +20,62 @@ function isFullyRead({ binding, agent, workflows }: Place, policyFile: string): 
   return workflows.length === 0 && agent.gaps.tools.length === 0;
 }
 
-/** The code has the very gate that is claimed, so nothing needs to be assumed. */
+/** The framework has the very gate that is claimed, so nothing needs to be assumed. */
 function shows(seen: Gate, claim: Gate): boolean {
   if (seen.claimed) return false;
   if (seen.kind === 'approval') return claim.kind === 'approval' && !seen.when;
-  if (seen.kind !== 'fact' || claim.kind !== 'fact') return false;
+  if (seen.kind !== 'fact' || claim.kind !== 'fact' || seen.restated) return false;
   return seen.fact.name === claim.fact.name && seen.fact.keys.length + claim.fact.keys.length === 0;
 }
 
-/** Whether the code has any gate that the claim could be about. */
-function isPlausible(claim: Gate, { contract }: Binding): boolean {
-  return contract.gates.some(({ claimed, kind }) => {
+/** The tests that decide whether the tool runs. */
+function testsBefore({ behaviours = [] }: Binding): Atom[] {
+  return behaviours
+    .flatMap(({ formulas, actions }) => atomsOf(formulas.or(...actions.map(({ when }) => when))))
+    .filter(({ test, doubt }) => test ?? doubt);
+}
+
+/** A value that the call works out may come from any argument. */
+function mayConcern({ test }: Atom, { keys }: Fact): boolean {
+  const wanted = keys.flatMap(referencesIn).map(({ root, path }) => `${root}.${path[0] ?? ''}`);
+  const concerns = (part: Expression): boolean =>
+    part.kind === 'derived' ||
+    (part.kind === 'reference' && wanted.includes(`${part.root}.${part.path[0] ?? ''}`));
+  return !test || keys.length === 0 || partsOf(test).some(concerns);
+}
+
+/** Whether there is any gate that the claim could be about. */
+function isPlausible(claim: Gate, binding: Binding): boolean {
+  const isDeclared = binding.contract.gates.some(({ claimed, restated, kind }) => {
     if (claimed) return false;
     if (kind === 'other' || kind === 'unread') return true;
-    return (kind === 'approval') === (claim.kind === 'approval');
+    return claim.kind === 'approval' ? kind === 'approval' : kind !== 'approval' && !restated;
   });
+  if (isDeclared) return true;
+  return testsBefore(binding).some((atom) =>
+    'fact' in claim ? mayConcern(atom, claim.fact) : atom.doubt,
+  );
+}
+
+/** The gate is there, and all that it turns on is in view. What it is worth is then for the search to say. */
+function isFollowed(claim: Gate, binding: Binding): boolean {
+  const { contract, behaviours = [] } = binding;
+  const tests = testsBefore(binding);
+  if (contract.gates.some((gate) => gate.kind === 'unread' || gate.kind === 'other')) return false;
+  if (tests.some(({ doubt }) => doubt)) return false;
+  if (claim.kind === 'approval')
+    return contract.gates.some(({ kind, restated }) => kind === 'approval' && restated);
+  const flags = behaviours.flatMap((behaviour) => [...behaviour.flags.values()]);
+  const isOwn = (part: Expression): boolean =>
+    part.kind !== 'derived' &&
+    part.kind !== 'record' &&
+    (part.kind !== 'reference' || part.root === 'args');
+  return (
+    claim.kind === 'fact' &&
+    flags.length > 0 &&
+    flags.every(({ outside }) => outside.length === 0) &&
+    tests.every(({ test }) => test && partsOf(test).every(isOwn))
+  );
 }
 
 function wordingOf(claim: Gate, tool: string): Wording {
@@ -74,7 +118,8 @@ export function weighClaims(places: readonly Place[], { policy, files, model }: 
     binding.contract.gates = gates.filter((gate) => {
       if (!gate.claimed) return true;
       if (gates.some((seen) => shows(seen, gate))) return false;
-      if (isPlausible(gate, binding) || !isRefutable(place)) return true;
+      if (!isRefutable(place)) return true;
+      if (isPlausible(gate, binding)) return !isFollowed(gate, binding);
       refute(place, gate.span, wordingOf(gate, binding.name), binding.name);
       return false;
     });

@@ -71,13 +71,13 @@ function withCode(text: string): Markup[] {
 }
 
 function listObligation(obligation: ReportedObligation, context: Context): Markup {
-  const { verdict, reason, assumes, witness = [] } = obligation;
+  const { verdict, reason, assumes, claimed, witness = [] } = obligation;
   const { run, lit } = followRun(obligation, witness, context);
   const grounds = assumes
     ? markup`<h3>Assumes</h3><ul>${assumes.map((claim) => markup`<li>${claim}</li>`)}</ul>`
     : verdict === 'proved' && markup`<p>No run breaks it.</p>`;
   return item(
-    markup`<span class="badge ${verdict}">${verdict}${assumes && " on the policy's word"}</span> ${statementOf(obligation)}<span class="place">${siteOf(obligation)}</span>`,
+    markup`<span class="badge ${verdict}">${verdict}${claimed && " on the policy's word"}</span> ${statementOf(obligation)}<span class="place">${siteOf(obligation)}</span>`,
     markup`${reason && markup`<p>${sentence(reason)}</p>`}${grounds}${run}`,
     lit,
   );
