@@ -1,6 +1,5 @@
-import { partsOf } from '../../code/flow.js';
 import type { Fact, Gate } from '../../model/contract.js';
-import { referencesIn, type Expression } from '../../model/expression.js';
+import { partsOf, referencesIn, type Expression } from '../../model/expression.js';
 import { atomsOf, type Atom } from '../../model/formula.js';
 import type { Span } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
