@@ -60,7 +60,7 @@ export type Gate = {
   /** A check that was read and is none of the above. It proves nothing, but softens a finding, which names it. */
   | { readonly kind: 'other'; readonly description: string }
   /** A gate that cannot be read, such as a pause whose resuming code is out of view. Verdicts behind it are unknown. */
-  | { readonly kind: 'unread'; readonly reason: string }
+  | { readonly kind: 'unread'; readonly reason: string; readonly help?: string }
 );
 
 /** An `effect:` key: the tools that have this effect or, with `except`, any other. */

@@ -16,6 +16,8 @@ export interface Note {
 export interface Gap {
   readonly span: Span;
   readonly reason: string;
+  /** What would settle it. */
+  readonly help?: string;
 }
 
 /** A value, and where the user wrote it. */

@@ -110,7 +110,7 @@ test.each([
   ['PreToolUse', 'Bash', '{"permissionDecision": "allow"}', 'unknown'],
   ['PermissionRequest', '', '{"decision": {"behavior": "allow"}}', 'unknown'],
   ['PreToolUse', 'Edit', '{"permissionDecision": "allow"}', 'proved'],
-  ['PreToolUse', 'Bash', '{"permissionDecision": "deny"}', 'proved'],
+  ['PreToolUse', 'Bash', '{"permissionDecision": "deny"}', 'unknown'],
 ])(
   "under a %s hook on %j that answers %s, the shell's prompt is %s",
   async (event, matcher, answer, verdict) => {

@@ -167,8 +167,7 @@ describe('hooks and the sandbox', () => {
   });
 
   test.each([
-    ['a hook that can block', 'warning', hook({})],
-    ['a hook with a regular expression', 'warning', hook({}, '^Ba.*')],
+    ['a hook on a prompt that never comes', 'error', hook({}, 'Bash', 'PermissionRequest')],
     ['a sandbox with a way out', 'warning', { sandbox: { enabled: true } }],
     ['a hook on another tool', 'error', hook({}, 'Edit|Write')],
     ['a hook on some commands', 'error', hook({ if: 'Bash(git *)' })],
@@ -184,11 +183,31 @@ describe('hooks and the sandbox', () => {
     expect(await findingsOf(settings({ ...open, deny: ['Read(.env)'] }, { sandbox }))).toEqual([]);
   });
 
-  test('a hook that may ask leaves the verdict unknown', async () => {
-    const script = { 'check.sh': `echo '{"permissionDecision": "ask"}'` };
-    const { findings, obligations } = await check({ ...settings(open, hook({})), ...script });
+  const asked = { ask: ['Bash'] };
+  const answering = hook({}, 'Bash', 'PermissionRequest');
+
+  test.each([
+    ['may refuse an open shell', open, hook({}), 'unknown'],
+    ['matches by a regular expression', open, hook({}, '^Ba.*'), 'unknown'],
+    ['may skip the prompt', {}, hook({}), 'unknown'],
+    ['may skip it for some commands', {}, hook({ if: 'Bash(git *)' }), 'unknown'],
+    ['may get past dontAsk', { defaultMode: 'dontAsk' }, hook({}), 'unknown'],
+    ['may answer the prompt', {}, answering, 'unknown'],
+    ['may answer an ask rule', asked, answering, 'unknown'],
+    ['cannot skip an ask rule', asked, hook({}), 'proved'],
+    ['is never asked under dontAsk', { defaultMode: 'dontAsk' }, answering, 'proved'],
+    ['matches another tool', {}, hook({}, 'Edit'), 'proved'],
+  ])('a hook that %s', async (_, permissions, hooks, verdict) => {
+    const { findings, gaps, obligations } = await check(settings(permissions, hooks));
     expect(findings).toEqual([]);
-    expect(obligations.map(({ verdict }) => verdict)).toEqual(['unknown']);
+    expect(gaps).toMatchObject([{ reason: expect.stringContaining('hook is not read') }]);
+    expect(obligations.map((one) => one.verdict)).toEqual([verdict]);
+  });
+
+  test('the policy settles what a hook leaves unknown', async () => {
+    const policy = { 'antecede.yaml': 'tools: { Bash: { needsApproval: true } }' };
+    const { obligations } = await check({ ...settings({}, answering), ...policy });
+    expect(obligations).toMatchObject([{ verdict: 'proved', assumes: ['Bash needsApproval'] }]);
   });
 });
 

@@ -17,7 +17,6 @@ import {
 } from '../../shared/claude-permissions/rule.js';
 import { readSettings, type Settings } from '../../shared/claude-permissions/settings.js';
 import { bindTools } from '../../shared/claude-permissions/toolbox.js';
-import { promptBehind } from './approving-hooks.js';
 import { promptOf, readDefinition, type Definition } from './definition.js';
 import { findProjects, type Project } from './projects.js';
 import { REMEDIES, serverGaps, type Session } from './session.js';
@@ -72,11 +71,7 @@ function openSession(project: Project, files: Files, model: Model): Session {
     ...project.skills,
   ];
   const span = startOfFile(file);
-  const hooks = (settings.disablesHooks ? [] : project.settings).map((path) =>
-    readData(files, path).documents[0]?.get('hooks'),
-  );
-  const prompt = promptBehind(hooks, () => [approval(span)], { files, folder, gaps: model.gaps });
-  const permissions: Permissions = { ...settings, prompt };
+  const permissions: Permissions = { ...settings, prompt: () => [approval(span)] };
   const offers = defaultOffers(span, [...settings.allow, ...settings.ask]);
   const servers = readServers(project, settings, files, model);
   const main = createAgent({

@@ -9,7 +9,6 @@ import { siftDefences } from '../../shared/claude-permissions/ignored-rules.js';
 import type { Offer } from '../../shared/claude-permissions/offers.js';
 import type { Permissions } from '../../shared/claude-permissions/permissions.js';
 import type { Settings } from '../../shared/claude-permissions/settings.js';
-import { promptBehind } from './approving-hooks.js';
 import { rulesOf, type Definition } from './definition.js';
 
 /** A project's main conversation, from which its sub-agents and skills inherit. */
@@ -39,15 +38,14 @@ export function permissionsIn(
   denyKey: string,
   session: Session,
 ): Permissions {
-  const { files, folder, model, permissions, settings } = session;
+  const { model, permissions, settings } = session;
   const hooks = settings.disablesHooks ? undefined : definition.field('hooks')?.data;
-  const own = readHooks(hooks, files, folder);
+  const own = readHooks(hooks);
   const deny = siftDefences(rulesOf(definition, denyKey) ?? [], 'deny');
   model.gaps.push(...own.gaps);
   model.traps.push(...deny.traps);
   return {
     ...permissions,
-    prompt: promptBehind([hooks], permissions.prompt, { files, folder, gaps: model.gaps }),
     deny: extended(permissions.deny, deny.rules),
     hooks: extended(permissions.hooks, own.hooks),
   };

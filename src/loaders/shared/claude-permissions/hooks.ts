@@ -1,7 +1,7 @@
 import type { Gate } from '../../../model/contract.js';
 import type { Span } from '../../../model/span.js';
 import { matchInTime } from '../../../source/pattern.js';
-import type { Hook } from './permissions.js';
+import type { Hook, HookEvent } from './permissions.js';
 import { commandPattern, concerns, matchesCommand, type Rule } from './rule.js';
 
 const PLAIN_NAMES = /^[\w|, -]+$/;
@@ -23,6 +23,15 @@ export function hookApproval(hooks: readonly Hook[], tool: string): Span | undef
   return hooks.flatMap(
     (hook) => (matchesTool(hook.matcher, tool) !== false && hook.approves?.(tool)) || [],
   )[0];
+}
+
+/** The gates of the unread hooks that may allow some call of a tool at this event. */
+export function allowingHooks(hooks: readonly Hook[], tool: string, event: HookEvent): Gate[] {
+  return hooks.flatMap(({ matcher, only, mayAllow }) =>
+    mayAllow?.event === event && (!only || concerns(only, tool)) && matchesTool(matcher, tool) !== false
+      ? [mayAllow.gate]
+      : [],
+  );
 }
 
 /** The gates of the hooks that see every call of a tool, or every call that one of its rules allows. */

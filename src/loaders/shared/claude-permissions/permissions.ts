@@ -22,6 +22,8 @@ export interface Permissions {
   readonly promptSpan?: Span;
 }
 
+export type HookEvent = 'PreToolUse' | 'PermissionRequest';
+
 /** Code that sees a call before the rules do, and may stop it. */
 export interface Hook {
   readonly matcher: string;
@@ -30,6 +32,8 @@ export interface Hook {
   readonly gates: (tool: string) => readonly Gate[];
   /** Where it approves the calls of this tool that it does not stop, if it does. */
   readonly approves?: (tool: string) => Span | undefined;
+  /** It is not read, so this gate takes the place of any prompt that it could answer. */
+  readonly mayAllow?: { readonly event: HookEvent; readonly gate: Gate };
 }
 
 export function modeNamed(name: string): Mode | undefined {

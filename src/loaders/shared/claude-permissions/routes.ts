@@ -5,7 +5,7 @@ import { builtinNamed, isShell } from './builtins.js';
 import type { Opening } from './bypass.js';
 import { ANY_ARGUMENTS, commandEntry, riskOf } from './command-effect.js';
 import { WRAPPERS } from '../../../libraries/commands.js';
-import { hookApproval, hookGates } from './hooks.js';
+import { allowingHooks, hookApproval, hookGates } from './hooks.js';
 import { approval, refusal, sometimes, type Permissions } from './permissions.js';
 import { commandPattern, concerns, coversWholly, matchesCommand, type Rule } from './rule.js';
 
@@ -37,7 +37,7 @@ export function routesOf(tool: string, permissions: Permissions): Route[] {
   return [
     {
       span: permissions.promptSpan,
-      gates: [...hooks, ...remainderGates(tool, grants, permissions)],
+      gates: [...new Set([...hooks, ...remainderGates(tool, grants, permissions)])],
     },
     ...grants.flatMap((rule) => (rule.tool === tool && inheritedRoute(rule, permissions)) || []),
   ];
@@ -55,13 +55,18 @@ function wholeOpening(tool: string, { allow, mode, hooks }: Permissions): Openin
   return mode?.value === 'acceptEdits' && kind === 'edit' ? byMode : undefined;
 }
 
-function promptFor(tool: string, { mode, prompt }: Permissions): readonly Gate[] {
-  return mode?.value === 'dontAsk' ? [refusal(mode.span)] : prompt(tool);
+function promptFor(tool: string, { mode, prompt, hooks }: Permissions): readonly Gate[] {
+  if (mode?.value === 'dontAsk') return [refusal(mode.span)];
+  const answering = allowingHooks(hooks, tool, 'PermissionRequest');
+  return answering.length > 0 ? answering : prompt(tool);
 }
 
 /** What stands before the calls that no allow rule matches. */
 function remainderGates(tool: string, grants: Rule[], permissions: Permissions): readonly Gate[] {
-  const { mode, sandbox } = permissions;
+  const { mode, sandbox, hooks } = permissions;
+  // A PreToolUse hook's yes skips the mode and its prompt, though no ask rule.
+  const allowing = allowingHooks(hooks, tool, 'PreToolUse');
+  if (allowing.length > 0) return allowing;
   if (mode?.value === 'auto') {
     const description = 'each call with the classifier of auto mode';
     return [{ kind: 'other', description, span: mode.span, claimed: false }];

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { Gap, Located } from '../../../model/span.js';
 import type { Trap } from '../../../model/trap.js';
 import type { Data } from '../../../source/data.js';
@@ -36,9 +35,8 @@ export function readSettings(files: Files, paths: readonly string[]): Settings {
   const deny = siftDefences(listed('deny'), 'deny');
   const forbidsBypass = single('permissions', 'disableBypassPermissionsMode')?.string === 'disable';
   const disablesHooks = single('disableAllHooks')?.boolean === true;
-  const project = posix.join(posix.dirname(paths[0] ?? '.'), '..');
   const hooks = documents.map((data) =>
-    readHooks(disablesHooks ? undefined : data.get('hooks'), files, project),
+    readHooks(disablesHooks ? undefined : data.get('hooks')),
   );
   const mode = readMode(single('permissions', 'defaultMode'), forbidsBypass);
   return {

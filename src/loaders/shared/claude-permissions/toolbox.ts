@@ -65,7 +65,7 @@ class Toolbox {
       catalogue = { ...catalogue, contained: 'it runs in a sandbox' };
     }
     // Every agent has the web tools, so they count as a way in only where no person picks what they read.
-    if (catalogue && gates.some(({ kind }) => kind !== 'other'))
+    if (catalogue && gates.some(({ kind }) => kind !== 'other' && kind !== 'unread'))
       catalogue = { ...catalogue, returns: [] };
     const name = part?.name ?? offer.value;
     const place = part && span ? span : offer.span;
