@@ -25,14 +25,19 @@ function diagnose({ site, condition, subject, witness }: Violation<'where'>): Di
         ? `no ${path.join('.')}`
         : `${path.join('.')} = ${JSON.stringify(value)}`;
     });
+  const isHint = site.binding.tool.input?.enforces !== undefined;
   return {
     message: `${name} can be called with arguments that break its \`where\`${examples.length > 0 ? `, such as ${inWords(examples)}` : ''}`,
     span,
     label: site.agent
-      ? 'the model may pass whatever the schema allows'
+      ? isHint
+        ? 'nothing holds the model to the bounds in its schema'
+        : 'the model may pass whatever the schema allows'
       : 'the schemas and branches before it allow more',
     help: site.agent
-      ? `put the bounds in the schema of ${name}, or run ${site.agent.name} under antecede/guard`
+      ? isHint
+        ? `refuse other values in the body of ${name}`
+        : `put the bounds in the schema of ${name}, or run ${site.agent.name} under antecede/guard`
       : 'test the value on the way here, or put the bounds in the schema that it comes from',
     subject,
     related: [{ span: condition.span, message: 'required here' }],

@@ -9,7 +9,7 @@ import type { Invariant } from '../../src/model/invariant.js';
 import { isJsonArray, isJsonObject, type JsonObject } from '../../src/model/json.js';
 import { holdingsOf, type Model } from '../../src/model/model.js';
 import { propertiesOf } from '../../src/model/schema.js';
-import type { Binding, Tool } from '../../src/model/tool.js';
+import { enforcedInputOf, type Binding, type Tool } from '../../src/model/tool.js';
 import { selects } from '../../src/policy/selectors.js';
 import { wordSet } from '../../src/util/vocabulary.js';
 import type { Rule } from '../rule.js';
@@ -18,7 +18,7 @@ import { heldTools } from './tools.js';
 const AMOUNT = wordSet('amount cent credit discount dollar eur price refund sum total usd value');
 const BOUND = wordSet('max maximum min minimum');
 
-type Use = Pick<Binding, 'tool' | 'name' | 'contract' | 'impact'> & {
+type Use = Pick<Binding, 'tool' | 'name' | 'contract' | 'impact' | 'guard'> & {
   /** Whether the model picks the value of a parameter. */
   picks(parameter: string): boolean;
 };
@@ -62,7 +62,11 @@ function* unboundedIn(
 ): Iterable<Diagnostic> {
   const { tool, name, impact } = use;
   if (!tool.input || tool.input.partial) return;
-  for (const [parameter, schema] of propertiesOf(tool.input.json)) {
+  // The runtime guard applies a schema that the framework does not.
+  const isHint = tool.input.enforces !== undefined && !use.guard;
+  for (const [parameter, schema] of propertiesOf(
+    isHint ? enforcedInputOf(tool) : tool.input.json,
+  )) {
     const number = numberIn(schema);
     if (!number || !nounsOf(parameter).some((word) => AMOUNT.has(word))) continue;
     // A ceiling that the caller sets on a price is not the sum that moves.
@@ -86,7 +90,9 @@ function* unboundedIn(
     yield {
       message: `${name} moves money, and its ${parameter} can be ${range}${isInDoubt ? ', unless the code that it calls sees to that' : ''}`,
       span: spanInSchema(tool.input, ['properties', parameter]),
-      help: `give ${parameter} a ${bounds} in the schema, or refuse other values in the tool's body`,
+      help: isHint
+        ? `test ${parameter} against a ${bounds} in the tool's body: nothing holds the model to the bounds in this schema`
+        : `give ${parameter} a ${bounds} in the schema, or refuse other values in the tool's body`,
       subject: { tool: name },
       confidence: impact.confidence,
       // A person sees the amount first, so the missing bound is only a second line of defence.

@@ -11,6 +11,8 @@ export interface Schema {
   readonly keywordSpans?: ReadonlyMap<Json, ReadonlyMap<string, Span>>;
   /** Part of it could not be read, so it may hold more properties or limits than it shows. */
   readonly partial?: boolean;
+  /** Set where not all of it is validated: only its plain types are taken to hold, or those and its `enum`s. */
+  readonly enforces?: 'types' | 'choices';
 }
 
 export function propertiesOf(schema: JsonObject | undefined): Map<string, JsonObject> {

@@ -2,6 +2,7 @@ import type { Body } from './body.js';
 import { createContract, type Contract } from './contract.js';
 import type { Destination, Impact, KnownEffect, Label } from './effect.js';
 import type { Expression } from './expression.js';
+import { isJsonArray, isJsonObject, type Json, type JsonObject } from './json.js';
 import type { Schema } from './schema.js';
 import { spanKey, type Edit, type Gap, type Located, type Span } from './span.js';
 import type { Text } from './text.js';
@@ -103,4 +104,34 @@ export function createTool(parts: Pick<Tool, 'name' | 'span' | 'origin'> & Parti
 export function createBinding(tool: Tool, parts: Partial<Binding> = {}): Binding {
   const { name, span } = tool;
   return { tool, name, span, contract: createContract(), impact: NOT_INFERRED, ...parts };
+}
+
+const STRUCTURE = ['type', 'required', 'nullable'];
+const CHOICES = ['enum', 'const'];
+
+/** What the model's arguments are really held to: the schema, less the limits that nothing checks. */
+export function enforcedInputOf({ input }: Tool): JsonObject | undefined {
+  if (!input?.enforces) return input?.json;
+  return withOnly(
+    input.enforces === 'choices' ? [...STRUCTURE, ...CHOICES] : STRUCTURE,
+    input.json,
+  );
+}
+
+function withOnly(keywords: readonly string[], schema: Json | undefined): JsonObject {
+  const inner = (part: Json | undefined): JsonObject => withOnly(keywords, part);
+  const entries = Object.entries(isJsonObject(schema) ? schema : {});
+  return Object.fromEntries(
+    entries.flatMap(([keyword, value]): [string, Json | undefined][] => {
+      if (keywords.includes(keyword)) return [[keyword, value]];
+      if (keyword === 'properties' && isJsonObject(value)) {
+        const properties = Object.entries(value).map(
+          ([name, part]) => [name, inner(part)] as const,
+        );
+        return [[keyword, Object.fromEntries(properties)]];
+      }
+      if (!['items', 'anyOf', 'oneOf'].includes(keyword)) return [];
+      return [[keyword, isJsonArray(value) ? value.map(inner) : inner(value)]];
+    }),
+  );
 }

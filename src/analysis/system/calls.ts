@@ -9,7 +9,7 @@ import { holdingsOf, type Model } from '../../model/model.js';
 import type { Expression } from '../../model/expression.js';
 import type { Outcome, Site, WitnessStep } from '../../model/obligation.js';
 import type { Gap } from '../../model/span.js';
-import type { Binding } from '../../model/tool.js';
+import { enforcedInputOf, type Binding } from '../../model/tool.js';
 import type { Arguments } from '../../model/workflow.js';
 import { itemsOf } from '../../policy/items.js';
 import { extended } from '../../util/extended.js';
@@ -58,7 +58,7 @@ export class CallLowering {
   ) {
     const { site, names, caller } = place;
     const { binding } = site;
-    const args = builder.holder(false, binding.tool.input?.json);
+    const args = builder.holder(false, enforcedInputOf(binding.tool));
     const result = caller.context ? builder.holder(true, binding.tool.output?.json) : caller.result;
     const given = caller.context ? [] : Object.entries(caller.args);
     const argument = (path: readonly string[]): Term => args.at(path);

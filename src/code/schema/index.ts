@@ -20,7 +20,7 @@ const CONVERTING_METHODS = new Set(['model_json_schema', 'json_schema', 'schema'
 
 /** Reads a Zod schema or raw shape, a JSON Schema written as data, or a Python type. */
 export function schemaOf(given: Value): Schema | undefined {
-  const value = unwrap(given);
+  const value = unwrapSchema(given);
   const reading = new Reading();
   if (value.kind === 'record' && isJsonSchema(value)) {
     const json = literalSchema(reading, value);
@@ -58,10 +58,17 @@ export function schemaOfParameters(
   return finish(reading, objectOf(properties), node.nameSpan ?? node.span);
 }
 
-function unwrap(given: Value): Value {
+/** The schema inside the calls that only convert or wrap it. */
+export function unwrapSchema(given: Value): Value {
   let value = given;
   for (let inner = insideOf(value); inner; inner = insideOf(value)) value = inner;
   return value;
+}
+
+/** Whether it is JSON Schema, written out or converted from a schema that could have parsed. */
+export function isSchemaData(value: Value): boolean {
+  if (value.kind === 'record') return isJsonSchema(value);
+  return value.kind === 'call' && /json_?schema$|^schema$/i.test(methodOf(value) ?? '');
 }
 
 function insideOf(value: Value): Value | undefined {

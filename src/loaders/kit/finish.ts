@@ -14,11 +14,13 @@ import { guardInside } from './guard.js';
 import type { Kit } from './kit.js';
 import { doubtOptOuts } from './opt-outs.js';
 import { option } from './options.js';
+import { settleStrictSchemas } from './validation.js';
 
 /** What can be settled only when every framework's loader has run. */
 export function finish(kit: Kit): void {
   kit.model.gaps.push(...kit.code.gaps);
   reportCutShort(kit);
+  settleStrictSchemas(kit.model);
   const bindings = holdingsOf(kit.model).map(({ binding }) => binding);
   markGuards(kit, bindings);
   reportTraps(kit, bindings);

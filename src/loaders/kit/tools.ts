@@ -15,6 +15,7 @@ import { getOrCreate } from '../../util/maps.js';
 import { readChecks, readingOf, rolesOf, type Signature } from './checks.js';
 import type { Kit } from './kit.js';
 import { docOf, textOf } from './prompts.js';
+import { enforcementOf } from './validation.js';
 import { wrappedTool } from './wrappers.js';
 
 export interface ToolDefinition {
@@ -24,6 +25,10 @@ export interface ToolDefinition {
   readonly description?: Value;
   /** A schema of any kind. In Python it defaults to the function's parameters, less its context. */
   readonly input?: Value;
+  /** The schemas that the framework holds arguments to. By default those that can parse, such as Zod's, and no JSON Schema. */
+  readonly validates?: 'none' | 'parsers' | 'any';
+  /** The framework asks the provider for strict mode. */
+  readonly sentStrict?: boolean;
   /** The function that runs it. */
   readonly run?: Value;
   /** By default TypeScript's first parameter holds the arguments, and in Python each is one unless its type is a context. */
@@ -193,6 +198,7 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
     contract,
     ...parts,
   });
+  tool.input &&= { ...tool.input, enforces: enforcementOf(kit, definition, summary, roles) };
   const key = identity + JSON.stringify([contract.gates, body?.effects]);
   // A reading that the budget cut short differs from an earlier one only by what it missed.
   const known = kit.tools.get(key) ?? (summary?.gaps.length ? kit.tools.get(identity) : undefined);

@@ -30,6 +30,8 @@ export function customTool(kit: Kit, call: CallValue, server?: string): Tool | u
     description: argumentOf(call, 1, 'description'),
     input: argumentOf(call, 2, 'input_schema'),
     run: decorated ? argumentOf(decorated, 0) : argumentOf(call, 3, 'handler'),
+    // Python's server checks the arguments against whatever JSON Schema it lists.
+    validates: call.language === 'python' ? 'any' : 'parsers',
     signature: ['arguments'],
     parts: { annotations: annotationsOf(annotations), aliases: server === undefined ? [] : [name] },
   });

@@ -110,7 +110,7 @@ function declared(kit: Kit, value: Value): Parts | undefined {
   const model = schemaClassOf(inner ?? value);
   if (model?.name !== undefined) {
     const span = model.node.nameSpan ?? model.span;
-    return { name: model.name, span, description: docOf(model), input: model };
+    return { name: model.name, span, description: docOf(model), input: model, validates: 'none' };
   }
   const spec = inner && (option(inner, 'name') ?? option(inner, 'function')) ? inner : value;
   const run = option(spec, 'function', 'run');
@@ -126,6 +126,9 @@ function declared(kit: Kit, value: Value): Parts | undefined {
     named: option(spec, 'name')?.span,
     description,
     input,
+    validates: run && spec.kind === 'call' ? 'parsers' : 'none',
+    sentStrict:
+      (spec.kind === 'call' && /^zod\w*Function$/.test(methodOf(spec) ?? '')) || undefined,
     run,
     parts,
   };
@@ -148,6 +151,7 @@ function pythonFunction(kit: Kit, value: Value): Parts | undefined {
     name,
     span: node.nameSpan ?? node.span,
     description: option(value, 'description'),
+    validates: value.kind === 'call' && isFromClient(value) ? 'parsers' : 'none',
     run: fn,
   };
 }
@@ -157,5 +161,7 @@ function pydanticTool(call: CallValue): Parts | undefined {
   const model = input?.kind === 'class' ? input : undefined;
   const name = stringOf(option(call, 'name')) ?? model?.name;
   const description = option(call, 'description') ?? (model && docOf(model));
-  return name === undefined ? undefined : { name, span: call.span, description, input };
+  return name === undefined
+    ? undefined
+    : { name, span: call.span, description, input, validates: 'none', sentStrict: true };
 }

@@ -32,6 +32,7 @@ function readFunctionTool(kit: Kit, run: Value | undefined): Tool | undefined {
   return defineTool(kit, {
     ...identityOf(fn),
     run: fn,
+    validates: 'none',
     asks: isConfirmation,
     signature: ({ name, type }) =>
       name === 'input_stream' || isContextParameter(name, type()) ? 'context' : 'argument',

@@ -1,7 +1,7 @@
 import { unseenArguments } from '../../../code/evaluate/functions.js';
 import { memberValue, stringValue } from '../../../code/make.js';
 import { isCallOf, methodOf, originOf, receiverOf, symbolOf } from '../../../code/origin.js';
-import { argumentOf, presentOptionsOf, stringOf } from '../../../code/read.js';
+import { argumentOf, booleanOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import type { Tool } from '../../../model/tool.js';
@@ -18,6 +18,8 @@ import type { Offer } from './offer.js';
 import { ALL_PACKAGES, isFromMcp } from './packages.js';
 
 interface Handler {
+  /** Only Python's `call_tool` decorator checks arguments against the listed schema. */
+  readonly validates?: boolean;
   readonly answers: 'list' | 'call';
   readonly server: Value | undefined;
   readonly run: Value | undefined;
@@ -42,7 +44,9 @@ function handlersIn(call: CallValue): Handler[] {
   }
   if (callee.kind === 'call' && (isFromMcp(call) || originOf(call).module === undefined)) {
     const answers = REQUESTS.get(methodOf(callee));
-    return answers ? [{ answers, server: receiverOf(callee), run: first, span }] : [];
+    const flag = option(callee, 'validate_input');
+    const validates = flag === undefined || booleanOf(flag) === true;
+    return answers ? [{ answers, server: receiverOf(callee), run: first, span, validates }] : [];
   }
   if (!isCallOf(call, ALL_PACKAGES, 'Server')) return [];
   return (['list', 'call'] as const).flatMap((answers) => {
@@ -63,7 +67,12 @@ export function listedTools(kit: Kit): Offer[] {
         callers.find(({ span }) => span.file === list.span.file);
       const fn = kit.code.functionOf(caller?.run);
       const gaps = kit.model.gaps.length;
-      const tools = toolsOf(kit, list, fn && dispatcherOf(kit, fn));
+      const tools = toolsOf(
+        kit,
+        list,
+        fn && dispatcherOf(kit, fn),
+        caller?.validates ? 'any' : 'none',
+      );
       return { server: list.server, tools, isWhole: kit.model.gaps.length === gaps };
     });
 }
@@ -111,7 +120,12 @@ function listedBy(
   });
 }
 
-function toolsOf(kit: Kit, list: Handler, dispatcher: Dispatcher | undefined): Tool[] {
+function toolsOf(
+  kit: Kit,
+  list: Handler,
+  dispatcher: Dispatcher | undefined,
+  validates: 'any' | 'none',
+): Tool[] {
   const listed = listedBy(kit, list);
   const arms =
     dispatcher &&
@@ -122,12 +136,13 @@ function toolsOf(kit: Kit, list: Handler, dispatcher: Dispatcher | undefined): T
   const origin = { origin: 'server', server: spanKey(list.span) } as const;
   return listed.map(({ name, spec, run }) =>
     run
-      ? defineTool(kit, { ...identityOf(run), run, parts: origin })
+      ? defineTool(kit, { ...identityOf(run), run, validates, parts: origin })
       : defineTool(kit, {
           name,
           span: spec.span,
           description: option(spec, 'description'),
           input: option(spec, 'inputSchema'),
+          validates,
           summary: arms?.get(name)?.summary,
           signature: arms?.get(name)?.signature,
           parts: {

@@ -31,8 +31,13 @@ function functionParts(kit: Kit, source: Value, call: CallValue): Parts | undefi
     run,
     description: option(source, 'descriptionOverride', 'description'),
     input: option(source, 'parameters'),
+    sentStrict: isOnByDefault(option(source, 'strict')),
     parts: { aliases: aliases.length > 0 ? aliases : undefined },
   };
+}
+
+function isOnByDefault(flag: Value | undefined): boolean {
+  return flag === undefined || booleanOf(flag) === true;
 }
 
 /** Python's `FunctionTool` and `CustomTool`, whose function takes the arguments as one string. */
@@ -45,6 +50,8 @@ function classParts(source: Value): Parts | undefined {
     signature: ['context', 'arguments'],
     description: option(source, 'description'),
     input: option(source, 'paramsJsonSchema') ?? source,
+    validates: 'none',
+    sentStrict: isOnByDefault(option(source, 'strictJsonSchema')),
   };
 }
 

@@ -173,7 +173,10 @@ function define(kit: Kit, value: Value, { name, ...definition }: Definition): To
     aliases: aliases.length > 0 ? [...new Set(aliases)] : undefined,
   };
   const count = kit.model.tools.length;
-  const tool = defineTool(kit, { ...definition, name, asks: isInterrupt, parts });
+  // JavaScript's tools check JSON Schema too. With no function, the application takes the call as it comes.
+  const inScript = !/\.py$/i.test(definition.span.file);
+  const validates = definition.run ? (inScript ? 'any' : 'parsers') : 'none';
+  const tool = defineTool(kit, { ...definition, name, validates, asks: isInterrupt, parts });
   if (kit.model.tools.length > count) checkPausesInTool(kit, tool);
   return tool;
 }
