@@ -1,6 +1,13 @@
 // Where the code uses the runtime guard, finds the calls that it will not see or will misjudge.
 import type { Agent } from '../model/agent.js';
 import { isApproval, type Contract, type Requirement } from '../model/contract.js';
+import {
+  breaks,
+  needsOfInvariant,
+  needsOfRequirement,
+  type Miswiring,
+  type Need,
+} from '../model/guard.js';
 import { holdingsOf, type Holding, type Model } from '../model/model.js';
 import type { Binding } from '../model/tool.js';
 import type { Trap } from '../model/trap.js';
@@ -20,17 +27,19 @@ interface Reliance {
 
 export function findGuardHoles(model: Model): void {
   const holdings = holdingsOf(model);
-  if (!holdings.some(({ binding }) => binding.guard?.value === 'seen')) return;
+  if (!holdings.some(({ binding }) => binding.guard)) return;
   const teams = teamsOf(model.agents);
   const runs = MultiMap.groupBy(holdings, ({ agent, workflow }) =>
     agent ? teams.get(agent) : workflow,
   );
   const reported = new Set<Binding['span']>();
   for (const run of runs.values()) {
+    markSplitState(run);
+    for (const holding of run) reportMiswirings(holding, model);
     const reliance = relianceOf(run);
     if (!reliance) continue;
     for (const { binding, agent } of run) {
-      if (binding.presumed) continue;
+      if (binding.presumed ?? binding.outsideGuard) continue;
       const fault = binding.guard
         ? misjudged(binding, reliance, model)
         : leftOutside(binding, reliance, model);
@@ -46,6 +55,48 @@ export function findGuardHoles(model: Model): void {
         related,
       });
     }
+  }
+}
+
+/** Tools that two guards keep, or one guard under two keys, know nothing of each other's calls. */
+function markSplitState(run: readonly Holding[]): void {
+  const guarded = run.map(({ binding }) => binding).filter(({ guard }) => guard?.state);
+  const differs = (part: 'guard' | 'key'): boolean =>
+    new Set(guarded.flatMap(({ guard }) => guard?.state?.[part] ?? [])).size > 1;
+  const span = guarded.at(-1)?.guard?.span;
+  if (!span || !(differs('guard') || differs('key'))) return;
+  const split: Miswiring = {
+    loses: ['facts', 'history'],
+    span,
+    cause:
+      'The tools of one run are wrapped by different guards or under different keys, so neither sees the calls of the other',
+    remedy: 'wrap them all with one guard and one key',
+  };
+  for (const binding of guarded)
+    binding.guard &&= {
+      ...binding.guard,
+      miswirings: [...(binding.guard.miswirings ?? []), split],
+    };
+}
+
+/** A miswiring is a fault only where the policy asks for something that it breaks. */
+function reportMiswirings({ binding, agent }: Holding, model: Model): void {
+  const { name, contract, impact, guard } = binding;
+  const call = { tool: name, effect: impact.effect };
+  const demands: Need[][] = [
+    ...contract.requires.filter(({ origin }) => origin === 'policy').map(needsOfRequirement),
+    ...contract.forbids.map((): Need[] => ['history']),
+    ...model.invariants
+      .filter((invariant) => isEnforceable(invariant) && concerns(invariant, call))
+      .map(needsOfInvariant),
+    ...(stakeIn({ ...call, contract }, model.invariants) ? [[]] : []),
+  ];
+  for (const miswiring of guard?.miswirings ?? []) {
+    if (!demands.some((needs) => breaks(miswiring, needs))) continue;
+    const { loses, span, cause, remedy } = miswiring;
+    binding.outsideGuard = true;
+    const kind = loses.includes('approval') ? 'self-approved' : 'ineffective';
+    model.traps.push({ kind, span, cause, remedy, subject: { agent: agent?.name, tool: name } });
   }
 }
 

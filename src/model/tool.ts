@@ -2,6 +2,7 @@ import type { Body } from './body.js';
 import { createContract, type Contract } from './contract.js';
 import type { Destination, Impact, KnownEffect, Label } from './effect.js';
 import type { Expression } from './expression.js';
+import type { Guard } from './guard.js';
 import { isJsonArray, isJsonObject, type Json, type JsonObject } from './json.js';
 import type { Schema } from './schema.js';
 import { spanKey, type Edit, type Gap, type Located, type Span } from './span.js';
@@ -75,9 +76,8 @@ export interface Binding {
   precondition?: Expression;
   /** It may not be there at all: this gap could hide it. */
   presumed?: Gap;
-  /** The runtime guard wraps it. `claimed` when only the policy says so. */
-  guard?: Located<'claimed' | 'seen'> & { readonly hasStore?: boolean };
-  /** The guard wraps others in its run and not this. A trap reports that, and stands for what it can then break. */
+  guard?: Guard;
+  /** The guard wraps others in its run and not this, or is miswired. A trap reports that, and stands for what it can then break. */
   outsideGuard?: boolean;
   /** The harness repeats a failed call this many more times. */
   retry?: Located<number>;

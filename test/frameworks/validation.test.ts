@@ -19,6 +19,7 @@ def refund(amount: Annotated[float, Field(ge=1, le=100)], kind: Literal["card"])
   """Refund an order."""
   stripe.Refund.create(amount=amount)
 `;
+const HOLDER = '\nagents: { desk: { tools: [refund] } }';
 const CONDITIONS = ['$args.amount <= 100', "$args.kind == 'card'"];
 
 const script = (code: string) => ({ 'agent.ts': SCRIPT + code });
@@ -40,6 +41,18 @@ def chat(messages):
     if block.name == "refund":
       ${test}
       stripe.Refund.create(amount=block.input["amount"])`);
+
+const lowLevel = (options: string) =>
+  python(`from mcp.server import Server
+from mcp.types import Tool
+server = Server("shop")
+@server.list_tools()
+async def tools():
+  return [Tool(name="refund", description="Refund.", inputSchema=DATA)]
+@server.call_tool(${options})
+async def call(name, arguments):
+  if name == "refund":
+    stripe.Refund.create(amount=arguments["amount"])`);
 
 const [BOTH, CHOICES, NEITHER] = [
   ['proved', 'proved'],
@@ -89,6 +102,9 @@ describe('a bound and a choice in a schema', () => {
       anthropic('"input_schema": Args.model_json_schema()', 'Args.model_validate(block.input)'),
       BOTH,
     ],
+    ['the model built from them', anthropic('"input_schema": Args.model_json_schema()', 'Args(**block.input)'), BOTH],
+    ['a low-level MCP server', lowLevel(''), BOTH],
+    ['the same, not validating', lowLevel('validate_input=False'), NEITHER],
     [
       'annotations in Pydantic AI',
       python('from pydantic_ai import Agent\nagent = Agent("openai:gpt-5", tools=[refund])'),
@@ -102,7 +118,8 @@ describe('a bound and a choice in a schema', () => {
   ])('%s', async (_, files, verdicts) => {
     const found = [];
     for (const where of CONDITIONS) {
-      const policy = `tools: { refund: { unattended: small, where: "${where}" } }`;
+      const policy = `tools: { refund: { unattended: small, where: "${where}" } }${
+ 'agent.py' in files && files['agent.py'].includes('Server(') ? HOLDER : ''}`;
       const { obligations } = await check({ ...files, 'antecede.yaml': policy });
       found.push(obligations.find(({ kind }) => kind === 'where')?.verdict);
     }

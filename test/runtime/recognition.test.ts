@@ -23,9 +23,7 @@ const rulesOf = ({ findings }) => findings.map(({ rule }) => rule);
 async function expectProved(files) {
   const { findings, gaps, obligations } = await check(files);
   expect([findings, gaps]).toEqual([[], []]);
-  expect(obligations.map(({ verdict, assumes }) => [verdict, assumes])).toEqual(
-    Array(4).fill(['proved', undefined]),
-  );
+  expect(obligations.map(({ verdict }) => verdict)).toEqual(Array(4).fill('proved'));
 }
 
 describe('the guide', () => {
@@ -61,6 +59,19 @@ describe('the guide', () => {
 });
 
 describe('wrapped tools are proved', () => {
+  it('with what the code cannot show as assumptions', async () => {
+    const { obligations } = await check(project);
+    const session = [expect.stringContaining('each conversation has one session')];
+    expect(
+      Object.fromEntries(obligations.map(({ fact, kind, assumes }) => [fact ?? kind, assumes])),
+    ).toEqual({
+      approved: [expect.stringContaining('only when a person says yes')],
+      return_received: session,
+      invariant: session,
+      where: undefined,
+    });
+  });
+
   it.each([
     'guard.wrap({ verify_return, issue_refund }, { session: () => conversationId })',
     `{ ...${WRAP}({ verify_return }), issue_refund: ${WRAP}({ issue_refund }).issue_refund }`,

@@ -1,5 +1,6 @@
 import { isApproval, type Contract, type Fact, type Gate } from '../../model/contract.js';
 import type { Expression } from '../../model/expression.js';
+import { breaks, needsOfInvariant, needsOfRequirement, type Need } from '../../model/guard.js';
 import type { Model } from '../../model/model.js';
 import type { Site } from '../../model/obligation.js';
 import { spanKey } from '../../model/span.js';
@@ -9,6 +10,7 @@ import { negation, operation, TRUE, type Term } from '../logic/terms.js';
 import { approvalOf, type Barrier, type BoundFact } from './graph.js';
 import { bindItems } from './items.js';
 
+type Basis = Pick<Barrier, 'key' | 'claim' | 'origin'>;
 type Bind = (expression: Expression) => Term;
 
 export function bindFact(fact: Fact, tool: string, bind: Bind): BoundFact {
@@ -63,11 +65,16 @@ export function guardBarriers(site: Site, model: Model, bind: Bind): Barrier[] {
   const { guard, contract, name: tool, impact } = site.binding;
   if (guard === undefined) return [];
   const claim = guard.value === 'claimed' ? `${site.agent?.name ?? tool} is guarded` : undefined;
-  const barrier = (what: string, origin: object): Pick<Barrier, 'key' | 'claim' | 'origin'> => ({
-    key: `guard ${spanKey(guard.span)} ${what}`,
-    claim,
-    origin,
-  });
+  const barrier = (what: string, origin: object, needs: readonly Need[]): Basis[] =>
+    guard.miswirings?.some((miswiring) => breaks(miswiring, needs))
+      ? []
+      : [
+          {
+            key: `guard ${spanKey(guard.span)} ${what}`,
+            claim: claim ?? assumptionOf(needs),
+            origin,
+          },
+        ];
   const checked = new Set(
     contract.gates.flatMap((gate) => (gate.kind === 'check' ? [gate.fact.name] : [])),
   );
@@ -76,35 +83,57 @@ export function guardBarriers(site: Site, model: Model, bind: Bind): Barrier[] {
   );
   return [
     ...required.flatMap((requirement) =>
-      bindItems(model, requirement.fact, bind).map((item): Barrier => {
+      bindItems(model, requirement.fact, bind).flatMap((item) => {
         const { fact, definition } = requirement;
-        const base = barrier(`${tool} ${fact.name}`, requirement);
         const when = item.when(requirement.when);
-        if (isApproval(fact)) return { ...base, kind: 'approval', when };
-        if (!definition)
-          return { ...base, kind: 'fact', fact: bindFact(fact, tool, item.bind), when };
-        const condition = operation(negation(when), '||', item.bind(withoutRecords(definition)));
-        return { ...base, kind: 'condition', condition };
+        return barrier(`${tool} ${fact.name}`, requirement, needsOfRequirement(requirement)).map(
+          (base): Barrier => {
+            if (isApproval(fact)) return { ...base, kind: 'approval', when };
+            if (!definition)
+              return { ...base, kind: 'fact', fact: bindFact(fact, tool, item.bind), when };
+            const condition = operation(
+              negation(when),
+              '||',
+              item.bind(withoutRecords(definition)),
+            );
+            return { ...base, kind: 'condition', condition };
+          },
+        );
       }),
     ),
-    ...contract.where.map((where): Barrier => ({
-      ...barrier(`${tool} where`, where),
-      kind: 'condition',
-      condition: bind(withoutRecords(where.value)),
-    })),
-    ...contract.forbids.map((label): Barrier => ({
-      ...barrier(`${tool} forbids`, label),
-      kind: 'opaque',
-    })),
+    ...contract.where.flatMap((where) =>
+      barrier(`${tool} where`, where, []).map((base): Barrier => ({
+        ...base,
+        kind: 'condition',
+        condition: bind(withoutRecords(where.value)),
+      })),
+    ),
+    ...contract.forbids.flatMap((label) =>
+      barrier(`${tool} forbids`, label, ['history']).map((base): Barrier => ({
+        ...base,
+        kind: 'opaque',
+      })),
+    ),
     ...model.invariants
       .filter(
         (invariant) =>
           isEnforceable(invariant) && concerns(invariant, { tool, effect: impact.effect }),
       )
-      .map((invariant): Barrier => ({
-        ...barrier(invariant.name, invariant),
-        kind: 'invariant',
-        invariant,
-      })),
+      .flatMap((invariant) =>
+        barrier(invariant.name, invariant, needsOfInvariant(invariant)).map((base): Barrier => ({
+          ...base,
+          kind: 'invariant',
+          invariant,
+        })),
+      ),
   ];
+}
+
+/** What the code cannot show of the way that the guard is wired. */
+function assumptionOf(needs: readonly Need[]): string | undefined {
+  if (needs.includes('approval'))
+    return "the guard's `approve` answers true only when a person says yes";
+  return needs.length > 0
+    ? "each conversation has one session of the guard's, and shares it with no other"
+    : undefined;
 }

@@ -116,7 +116,7 @@ export function concreteCall(
     read: (input) => valueOf(invocation.bind(input)),
     approved:
       approved || barriers.some((barrier) => barrier.kind === 'approval' && valueOf(barrier.when)),
-    guarded: site.binding.guard !== undefined && barriers.length > 0,
+    guarded: site.binding.guard !== undefined && !site.binding.outsideGuard && barriers.length > 0,
     time: 0,
   };
 }

@@ -122,7 +122,7 @@ export function bindingsOf(
         ),
       );
     for (const binding of found ?? []) {
-      binding.guard ??= guardOf(entry.value);
+      binding.guard ??= guardOf(kit, entry.value, entry.key && binding.name);
       // Values for one place are alternatives. Sharing a span says that they are never there together.
       const rivals = bindings.filter(
         (other) =>

@@ -70,10 +70,10 @@ function dropOpenFlags({ code, model }: Kit): void {
     );
 }
 
-function markGuards({ implementations }: Kit, bindings: readonly Binding[]): void {
+function markGuards(kit: Kit, bindings: readonly Binding[]): void {
   for (const binding of bindings) {
-    const summary = implementations.get(binding.tool)?.summary;
-    binding.guard ??= summary && guardInside(summary, binding.name);
+    const summary = kit.implementations.get(binding.tool)?.summary;
+    binding.guard ??= summary && guardInside(kit, summary, binding.name);
   }
 }
 

@@ -1,52 +1,36 @@
-import { wrappingOf } from '../../code/evaluate/builtins/guard.js';
-import { isCallOf } from '../../code/origin.js';
-import { argumentOf, fieldOf, stringOf } from '../../code/read.js';
+import { wiringOf, type Wiring } from '../../behaviour/guard.js';
+import { wrappingOf, type Wrapping } from '../../code/evaluate/builtins/guard.js';
 import type { Event, Summary } from '../../code/trace.js';
 import type { Value } from '../../code/value.js';
-import type { Located } from '../../model/span.js';
 import type { Binding } from '../../model/tool.js';
+import { getOrCreate } from '../../util/maps.js';
+import type { Kit } from './kit.js';
 
-/** The guard as the code sets it up. */
-export interface GuardInCode extends Located<'seen'> {
-  /** The file that its policy comes from, if that can be told. */
-  readonly policyFile?: string;
-  readonly hasStore?: boolean;
-  /** The facts that the application's predicates vouch for. */
-  readonly predicates: readonly string[];
-}
+const wirings = new WeakMap<Wrapping, Wiring>();
 
-export function isGuardInCode(guard: Binding['guard']): guard is GuardInCode {
+export function isGuardInCode(guard: Binding['guard']): guard is Wiring {
   return guard !== undefined && 'predicates' in guard;
 }
 
-/** The guard around a tool's value, if it came out of `wrap`. */
-export function guardOf(tool: Value): GuardInCode | undefined {
-  const { span, creation } = wrappingOf(tool) ?? {};
-  if (!span) return undefined;
-  const predicates = creation && fieldOf(argumentOf(creation, 1), 'predicates');
-  return {
-    value: 'seen',
-    span,
-    hasStore: creation !== undefined && fieldOf(argumentOf(creation, 1), 'store') !== undefined,
-    policyFile: creation && policyFileOf(argumentOf(creation, 0)),
-    predicates: predicates?.kind === 'record' ? [...predicates.fields.keys()] : [],
-  };
+/** The guard around a tool's value, if it came out of `wrap`. `key` is the tool's name, where its key gives it one. */
+export function guardOf(kit: Kit, tool: Value, key?: string): Wiring | undefined {
+  const { wrapping, key: wrappedAs } = wrappingOf(tool) ?? {};
+  if (!wrapping) return undefined;
+  const wiring = getOrCreate(wirings, wrapping, () => wiringOf(wrapping, kit.code));
+  if (key === undefined || wrappedAs === undefined || wrappedAs === key) return wiring;
+  const renamed = {
+    loses: ['call'],
+    span: wiring.span,
+    cause: `The guard knows ${key} as ${wrappedAs}, so it applies none of the terms for ${key}`,
+    remedy: `wrap the tool under the key ${key}, which is the name that the model sees`,
+  } as const;
+  return { ...wiring, miswirings: [renamed] };
 }
 
 /** The guard on a tool that a hand-written loop runs: its code lies inside a function wrapped under its name. */
-export function guardInside({ events }: Summary, name: string): GuardInCode | undefined {
+export function guardInside(kit: Kit, { events }: Summary, name: string): Wiring | undefined {
   const wrapperOf = ({ moment }: Event): Value | undefined =>
     moment.helpers.map(({ callee }) => callee).find((callee) => wrappingOf(callee)?.key === name);
   const wrapper = events.map(wrapperOf).find(Boolean);
-  return wrapper && guardOf(wrapper);
-}
-
-/** A path names the file. Text or data comes from the file that it is written in. */
-function policyFileOf(policy: Value | undefined): string | undefined {
-  if (policy?.kind === 'record') return policy.span.file;
-  if (isCallOf(policy, ['', 'url'], 'URL')) return stringOf(argumentOf(policy, 0));
-  if (policy?.kind !== 'string') return undefined;
-  const last = policy.pieces.at(-1);
-  if (last?.text === undefined) return undefined;
-  return /\n|:\s|\{/.test(last.text) ? last.span.file : (stringOf(policy) ?? last.text);
+  return wrapper && guardOf(kit, wrapper);
 }

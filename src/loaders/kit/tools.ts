@@ -4,7 +4,7 @@ import { schemaOf, schemaOfParameters } from '../../code/schema/index.js';
 import type { IsAnswer } from '../../behaviour/answers.js';
 import { bodyOf, storesOf } from '../../behaviour/body.js';
 import { sourcesOf } from '../../code/flow.js';
-import type { Summary } from '../../code/trace.js';
+import type { Event, Summary } from '../../code/trace.js';
 import type { FunctionValue, Value } from '../../code/value.js';
 import { createContract, type Gate } from '../../model/contract.js';
 import { propertiesOf, type Schema } from '../../model/schema.js';
@@ -37,6 +37,8 @@ export interface ToolDefinition {
   readonly asks?: IsAnswer;
   /** In place of summarising `run`, such as one arm of a dispatcher. */
   readonly summary?: Summary;
+  /** For each event of such an arm, the dispatcher's own. */
+  readonly origins?: ReadonlyMap<Event, Event>;
   /** How to summarise a function, where the framework passes it the arguments in a way of its own. */
   readonly summarise?: (fn: FunctionValue) => Summary | undefined;
   /** Gates that the framework applies wherever the tool is used. */

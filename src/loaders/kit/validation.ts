@@ -6,10 +6,11 @@ import { valuesIn } from '../../code/make.js';
 import { methodOf, originOf, receiverOf } from '../../code/origin.js';
 import { argumentOf, booleanOf, fieldOf, optionsOf, presentOptionsOf } from '../../code/read.js';
 import { isSchemaData, unwrapSchema } from '../../code/schema/index.js';
-import { callsIn, type Step, type Summary } from '../../code/trace.js';
+import type { Step, Summary } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';
 import { holdingsOf, type Model } from '../../model/model.js';
 import type { Schema } from '../../model/schema.js';
+import { spanKey } from '../../model/span.js';
 import { MultiMap } from '../../util/multi-map.js';
 import type { Kit } from './kit.js';
 import type { ToolDefinition } from './tools.js';
@@ -20,13 +21,17 @@ const ANSWERS = /^safeParse(?:Async)?$/;
 /** How much of a tool's schema is enforced, as far as its definition and its own code show. */
 export function enforcementOf(
   kit: Kit,
-  { input, validates = 'parsers', sentStrict, parts }: ToolDefinition,
+  { input, validates = 'parsers', sentStrict, parts, origins }: ToolDefinition,
   summary: Summary | undefined,
   roles: Roles,
 ): Schema['enforces'] {
   if (validates === 'any') return undefined;
   if (validates === 'parsers' && (!input || isParser(kit, input))) return undefined;
-  if (input && summary && validatesItself(summary, unwrapSchema(input), roles)) return undefined;
+  if (input && summary) {
+    const schema = unwrapSchema(input);
+    const isTest = (call: CallValue): boolean => testsAgainst(kit, call, schema);
+    if (validatesItself(summary, roles, isTest, origins)) return undefined;
+  }
   return (sentStrict ?? parts?.strict) ? 'choices' : 'types';
 }
 
@@ -64,30 +69,45 @@ function acceptsAll(kit: Kit, validate: Value): boolean {
 }
 
 /** Whether nothing is done unless the arguments have passed a test against this very schema. */
-function validatesItself(summary: Summary, schema: Value, roles: Roles): boolean {
-  const calls = callsIn(summary);
+function validatesItself(
+  summary: Summary,
+  roles: Roles,
+  isTest: (call: CallValue) => boolean,
+  origins: ToolDefinition['origins'],
+): boolean {
   const effects = effectsOf(summary, roles);
-  const tests = calls.filter((call) => usesArguments(call, roles) && testsAgainst(call, schema));
-  const isDeed = (call: CallValue): boolean =>
-    isUnrecognised(call)
-      ? !tests.includes(call) && usesArguments(call, roles)
-      : (effects.get(call)?.effect ?? 'read') !== 'read' && !effects.get(call)?.mild;
-  return tests.some((test) => {
-    const index = calls.indexOf(test);
+  // An arm of a dispatcher has the arguments in place of the call that decoded them.
+  const steps = summary.events.flatMap((event) => {
+    const written = origins?.get(event) ?? event;
+    const read = event.kind === 'call' ? event.call : event.value;
+    return written.kind === 'call' ? [{ call: written.call, read }] : [];
+  });
+  const isDeed = ({ call, read }: (typeof steps)[number]): boolean => {
+    if (read.kind !== 'call' || isTest(call)) return false;
+    const { effect = 'read', mild = false } = effects.get(read) ?? {};
+    return isUnrecognised(read) ? usesArguments(read, roles) : effect !== 'read' && !mild;
+  };
+  return steps.some(({ call: test, read }, index) => {
+    if (!isTest(test) || !usesArguments(read, roles)) return false;
     const inputs = new Set(sourcesOf(test));
-    return calls.every(
-      (call, at) => !isDeed(call) || (at < index ? inputs.has(call) : stops(test, call)),
+    return steps.every(
+      (step, at) => !isDeed(step) || (at < index ? inputs.has(step.call) : stops(test, step.call)),
     );
   });
 }
 
-function testsAgainst(call: CallValue, schema: Value): boolean {
+function testsAgainst({ code }: Kit, call: CallValue, schema: Value): boolean {
   const method = methodOf(call) ?? '';
   if (THROWS.test(method) || ANSWERS.test(method)) return receiverOf(call) === schema;
+  const { module } = originOf(call.callee);
+  if (module === 'jsonschema') return method === 'validate' && valuesIn(call).includes(schema);
+  // `Model(**arguments)` shows as a call of Pydantic's base class.
   return (
-    originOf(call.callee).module === 'jsonschema' &&
-    method === 'validate' &&
-    valuesIn(call).includes(schema)
+    module === 'pydantic' &&
+    call.keywords.rest.length > 0 &&
+    code.instances.some(
+      ({ instanceOf, span }) => instanceOf === schema && spanKey(span) === spanKey(call.span),
+    )
   );
 }
 

@@ -1,25 +1,30 @@
 // Antecede's own runtime guard. Its `wrap` gives the same tools back, and these copies remember that they are wrapped.
 import type { Span } from '../../../model/span.js';
 import { listValue, recordValue } from '../../make.js';
-import { chainOf, isCallOf, originOf } from '../../origin.js';
-import type { CallValue, Slot, Value } from '../../value.js';
+import { originOf } from '../../origin.js';
+import type { Slot, Value } from '../../value.js';
 import { currentContents } from '../state.js';
 import type { Invocation } from './builtin.js';
 
 export const GUARD_PACKAGE = 'antecede/guard';
 
-interface Wrapping {
-  /** The call of `wrap`. */
+/** One call of `wrap`. */
+export interface Wrapping {
   readonly span: Span;
-  /** The call of `createGuard`, if it is in view. */
-  readonly creation?: CallValue;
+  /** The guard, or one of its sessions. */
+  readonly receiver: Value;
+  readonly options?: Value;
+}
+
+interface Wrapped {
+  readonly wrapping: Wrapping;
   /** The tool's key, in a record. */
   readonly key?: string;
 }
 
-const wrappings = new WeakMap<Value, Wrapping>();
+const wrappings = new WeakMap<Value, Wrapped>();
 
-export function wrappingOf(value: Value): Wrapping | undefined {
+export function wrappingOf(value: Value): Wrapped | undefined {
   return wrappings.get(value);
 }
 
@@ -28,11 +33,9 @@ export function callGuardMethod(
   name: string,
   call: Invocation,
 ): Value | undefined {
-  const [tools] = call.values;
+  const [tools, options] = call.values;
   if (name !== 'wrap' || !tools || originOf(receiver).module !== GUARD_PACKAGE) return undefined;
-  const [first] = receiver.kind === 'call' ? chainOf(receiver) : [];
-  const creation = isCallOf(first, [GUARD_PACKAGE], 'createGuard') ? first : undefined;
-  return wrapAll(currentContents(call.run, tools), { span: call.span, creation });
+  return wrapAll(currentContents(call.run, tools), { span: call.span, receiver, options });
 }
 
 function forEachOption(value: Value, change: (option: Value) => Value): Value {
@@ -43,10 +46,10 @@ function forEachOption(value: Value, change: (option: Value) => Value): Value {
   };
 }
 
-function wrapSlot<Held extends Slot>(slot: Held, wrapping: Wrapping): Held {
+function wrapSlot<Held extends Slot>(slot: Held, wrapped: Wrapped): Held {
   const value = forEachOption(slot.value, (tool) => {
     const copy = { ...tool };
-    wrappings.set(copy, wrapping);
+    wrappings.set(copy, wrapped);
     return copy;
   });
   return { ...slot, value };
@@ -56,12 +59,12 @@ function wrapAll(tools: Value, wrapping: Wrapping): Value {
   return forEachOption(tools, (whole) => {
     if (whole.kind === 'list')
       return listValue(
-        whole.items.map((item) => wrapSlot(item, wrapping)),
+        whole.items.map((item) => wrapSlot(item, { wrapping })),
         whole.span,
       );
     if (whole.kind !== 'record') return whole;
     const fields = [...whole.fields].map(
-      ([key, slot]) => [key, wrapSlot(slot, { ...wrapping, key })] as const,
+      ([key, slot]) => [key, wrapSlot(slot, { wrapping, key })] as const,
     );
     return { ...recordValue(whole.span, fields), rest: [...whole.rest] };
   });

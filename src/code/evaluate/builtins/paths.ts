@@ -35,8 +35,13 @@ export function ownLocation(name: string, file: string, span: Span): Value | und
 
 /** The file that a path names. One that depends on the working folder is looked for from the reader's folder upwards. */
 export function fileAt(files: Files, path: Value | undefined, reader: string): string | undefined {
+  return placesOfPath(files, path, reader).find((candidate) => files.has(candidate));
+}
+
+/** Where a path may lead, nearest first, whether or not a file is there. */
+export function placesOfPath(files: Files, path: Value | undefined, reader: string): string[] {
   const written = stringOf(path)?.replaceAll(sep, '/');
-  if (written === undefined) return undefined;
+  if (written === undefined) return [];
   const folders = [];
   for (
     let folder = posix.dirname(reader);
@@ -45,12 +50,11 @@ export function fileAt(files: Files, path: Value | undefined, reader: string): s
   ) {
     folders.push(folder);
   }
-  const candidates = posix.isAbsolute(written)
+  return posix.isAbsolute(written)
     ? written.startsWith('/⟨')
       ? [posix.relative(ROOT, written)]
       : []
     : [...folders, '.'].map((folder) => pathWithin(files.root, posix.join(folder, written)));
-  return candidates.find((candidate) => files.has(candidate));
 }
 
 /** `pathlib`'s properties, and the `.value` of an enum's member. */

@@ -162,7 +162,7 @@ function toolOf(
     return defineTool(kit, { ...declaration, run: namesake, gates });
   }
   if (calls.length > 0 || isTested) {
-    return defineTool(kit, { ...declaration, summary, signature });
+    return defineTool(kit, { ...declaration, summary, signature, origins: arm.origins });
   }
   const choice = option(call, 'toolChoice');
   if (stringOf(option(option(choice, 'function') ?? choice, 'name')) === name) {

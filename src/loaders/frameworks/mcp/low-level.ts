@@ -144,6 +144,7 @@ function toolsOf(
           input: option(spec, 'inputSchema'),
           validates,
           summary: arms?.get(name)?.summary,
+          origins: arms?.get(name)?.origins,
           signature: arms?.get(name)?.signature,
           parts: {
             ...origin,

@@ -6,7 +6,8 @@ import { parseRule } from './rule.js';
 
 const REASONS: Record<HookEvent, string> = {
   PreToolUse: 'this PreToolUse hook is not read, and it may allow, refuse or ask about a call',
-  PermissionRequest: 'this PermissionRequest hook is not read, and it may answer in place of a person',
+  PermissionRequest:
+    'this PermissionRequest hook is not read, and it may answer in place of a person',
 };
 
 const HELP =

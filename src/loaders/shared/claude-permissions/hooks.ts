@@ -28,7 +28,9 @@ export function hookApproval(hooks: readonly Hook[], tool: string): Span | undef
 /** The gates of the unread hooks that may allow some call of a tool at this event. */
 export function allowingHooks(hooks: readonly Hook[], tool: string, event: HookEvent): Gate[] {
   return hooks.flatMap(({ matcher, only, mayAllow }) =>
-    mayAllow?.event === event && (!only || concerns(only, tool)) && matchesTool(matcher, tool) !== false
+    mayAllow?.event === event &&
+    (!only || concerns(only, tool)) &&
+    matchesTool(matcher, tool) !== false
       ? [mayAllow.gate]
       : [],
   );

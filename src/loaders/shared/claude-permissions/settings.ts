@@ -35,9 +35,7 @@ export function readSettings(files: Files, paths: readonly string[]): Settings {
   const deny = siftDefences(listed('deny'), 'deny');
   const forbidsBypass = single('permissions', 'disableBypassPermissionsMode')?.string === 'disable';
   const disablesHooks = single('disableAllHooks')?.boolean === true;
-  const hooks = documents.map((data) =>
-    readHooks(disablesHooks ? undefined : data.get('hooks')),
-  );
+  const hooks = documents.map((data) => readHooks(disablesHooks ? undefined : data.get('hooks')));
   const mode = readMode(single('permissions', 'defaultMode'), forbidsBypass);
   return {
     allow: allow.rules,
