@@ -24,7 +24,7 @@ export function verdictCounts(obligations: readonly ReportedObligation[]): strin
   const parts = (['proved', 'violated', 'unknown'] as const).flatMap((verdict) => {
     const count = obligations.filter((obligation) => obligation.verdict === verdict).length;
     const aside =
-      verdict === 'proved' && claimed > 0 ? ` (${String(claimed)} on the policy's word)` : '';
+      verdict === 'proved' && claimed > 0 ? ` (${String(claimed)} with assumptions)` : '';
     return count > 0 ? [`${String(count)} ${verdict}${aside}`] : [];
   });
   return `${counted(obligations.length, 'obligation')}: ${parts.join(', ')}.`;

@@ -102,7 +102,11 @@ describe('a bound and a choice in a schema', () => {
       anthropic('"input_schema": Args.model_json_schema()', 'Args.model_validate(block.input)'),
       BOTH,
     ],
-    ['the model built from them', anthropic('"input_schema": Args.model_json_schema()', 'Args(**block.input)'), BOTH],
+    [
+      'the model built from them',
+      anthropic('"input_schema": Args.model_json_schema()', 'Args(**block.input)'),
+      BOTH,
+    ],
     ['a low-level MCP server', lowLevel(''), BOTH],
     ['the same, not validating', lowLevel('validate_input=False'), NEITHER],
     [
@@ -119,7 +123,8 @@ describe('a bound and a choice in a schema', () => {
     const found = [];
     for (const where of CONDITIONS) {
       const policy = `tools: { refund: { unattended: small, where: "${where}" } }${
- 'agent.py' in files && files['agent.py'].includes('Server(') ? HOLDER : ''}`;
+        'agent.py' in files && files['agent.py'].includes('Server(') ? HOLDER : ''
+      }`;
       const { obligations } = await check({ ...files, 'antecede.yaml': policy });
       found.push(obligations.find(({ kind }) => kind === 'where')?.verdict);
     }

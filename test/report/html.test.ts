@@ -70,9 +70,7 @@ describe.skipIf(!executablePath && !process.env.CI)(
       expect(await page.locator(':focus').innerText()).toContain(
         'issue_refund requires return_received',
       );
-      expect(await page.locator('#obligations').innerText()).toContain(
-        "proved on the policy's word",
-      );
+      expect(await page.locator('#obligations').innerText()).toContain('proved with assumptions');
     });
 
     test('marks high-impact tools and gates', async () => {

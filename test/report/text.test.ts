@@ -82,7 +82,7 @@ test('shows labelled spans, the run, the remedy and the counts', () => {
    = run: triage starts -> calls issue_refund
    = help: mend it
 
-3 agents, 14 tools, 1 workflow. 3 obligations: 2 proved (1 on the policy's word), 1 violated.
+3 agents, 14 tools, 1 workflow. 3 obligations: 2 proved (1 with assumptions), 1 violated.
 1 error. 1 gap: mcp.ts:8 tools are listed at run time.
 `);
 });

@@ -77,7 +77,7 @@ function listObligation(obligation: ReportedObligation, context: Context): Marku
     ? markup`<h3>Assumes</h3><ul>${assumes.map((claim) => markup`<li>${claim}</li>`)}</ul>`
     : verdict === 'proved' && markup`<p>No run breaks it.</p>`;
   return item(
-    markup`<span class="badge ${verdict}">${verdict}${assumes && " on the policy's word"}</span> ${statementOf(obligation)}<span class="place">${siteOf(obligation)}</span>`,
+    markup`<span class="badge ${verdict}">${verdict}${assumes && ' with assumptions'}</span> ${statementOf(obligation)}<span class="place">${siteOf(obligation)}</span>`,
     markup`${reason && markup`<p>${sentence(reason)}</p>`}${grounds}${run}`,
     lit,
   );
