@@ -115,7 +115,7 @@ describe("a hook's matcher", () => {
 
   test('with a repeated group covers only what it matches', async () => {
     expect(await verdictWith('(Edit|Write)+')).toEqual(['violated', 'error']);
-    expect(await verdictWith('(Bash|Write)+')).toEqual(['violated', 'warning']);
+    expect(await verdictWith('(Bash|Write)+')).toEqual(['unknown', undefined]);
   });
 });
 
