@@ -8,11 +8,13 @@ import { doubtDrivenAgents } from './drivers.js';
 import { guardInside } from './guard.js';
 import type { Kit } from './kit.js';
 import { doubtOptOuts } from './opt-outs.js';
+import { settleStrictSchemas } from './validation.js';
 
 /** What can be settled only when every framework's loader has run. */
 export function finish(kit: Kit): void {
   kit.model.gaps.push(...kit.code.gaps);
   reportCutShort(kit);
+  settleStrictSchemas(kit.model);
   const bindings = holdingsOf(kit.model).map(({ binding }) => binding);
   markGuards(kit, bindings);
   kit.behaviours.settle(kit.model);
@@ -36,10 +38,10 @@ function distrustBrokenFiles({ code, model }: Kit): void {
   }
 }
 
-function markGuards({ implementations }: Kit, bindings: readonly Binding[]): void {
+function markGuards(kit: Kit, bindings: readonly Binding[]): void {
   for (const binding of bindings) {
-    const summary = implementations.get(binding.tool)?.summary;
-    binding.guard ??= summary && guardInside(summary, binding.name);
+    const summary = kit.implementations.get(binding.tool)?.summary;
+    binding.guard ??= summary && guardInside(kit, summary, binding.name);
   }
 }
 

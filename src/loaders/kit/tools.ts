@@ -1,13 +1,13 @@
 import type { IsAnswer } from '../../behaviour/answers.js';
-import { askedIn } from '../../behaviour/publish.js';
 import { bodyOf, storesOf } from '../../behaviour/body.js';
 import { unwrap } from '../../behaviour/evaluation.js';
+import { askedIn } from '../../behaviour/publish.js';
 import { rolesOf, type Signature, type ToolCode } from '../../behaviour/stages.js';
 import { sourcesOf } from '../../code/flow.js';
 import { originOf } from '../../code/origin.js';
 import { presentOptionsOf } from '../../code/read.js';
 import { schemaOf, schemaOfParameters } from '../../code/schema/index.js';
-import type { Summary } from '../../code/trace.js';
+import type { Event, Summary } from '../../code/trace.js';
 import type { FunctionValue, Value } from '../../code/value.js';
 import { createContract, type Gate } from '../../model/contract.js';
 import { propertiesOf, type Schema } from '../../model/schema.js';
@@ -16,6 +16,7 @@ import { createTool, type Tool } from '../../model/tool.js';
 import { getOrCreate } from '../../util/maps.js';
 import type { Kit } from './kit.js';
 import { docOf, textOf } from './prompts.js';
+import { enforcementOf } from './validation.js';
 import { wrappedTool } from './wrappers.js';
 
 export interface ToolDefinition extends Pick<
@@ -28,6 +29,10 @@ export interface ToolDefinition extends Pick<
   readonly description?: Value;
   /** A schema of any kind. In Python it defaults to the function's parameters, less its context. */
   readonly input?: Value;
+  /** The schemas that the framework holds arguments to. By default those that can parse, such as Zod's, and no JSON Schema. */
+  readonly validates?: 'none' | 'parsers' | 'any';
+  /** The framework asks the provider for strict mode. */
+  readonly sentStrict?: boolean;
   /** The function that runs it. */
   readonly run?: Value;
   /** By default TypeScript's first parameter holds the arguments, and in Python each is one unless its type is a context. */
@@ -36,6 +41,8 @@ export interface ToolDefinition extends Pick<
   readonly asks?: IsAnswer;
   /** In place of summarising `run`, such as one arm of a dispatcher. */
   readonly summary?: Summary;
+  /** For each event of such an arm, the dispatcher's own. */
+  readonly origins?: ReadonlyMap<Event, Event>;
   /** How to summarise a function, where the framework passes it the arguments in a way of its own. */
   readonly summarise?: (fn: FunctionValue) => Summary | undefined;
   /** Gates that the framework applies wherever the tool is used. */
@@ -181,6 +188,7 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
   const approval = call && askedIn(call);
   if (approval) contract.gates.push(approval);
 
+  tool.input &&= { ...tool.input, enforces: enforcementOf(kit, definition, summary, roles) };
   const key = identity + JSON.stringify([contract.gates, body?.effects]);
   // A reading that the budget cut short differs from an earlier one only by what it missed.
   const known = kit.tools.get(key) ?? (summary?.gaps.length ? kit.tools.get(identity) : undefined);

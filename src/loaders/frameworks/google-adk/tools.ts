@@ -52,6 +52,7 @@ function readFunctionTool(kit: Kit, run: Value | undefined): Tool | undefined {
     ...identityOf(fn),
     run: fn,
     answered,
+    validates: 'none',
     signature: ({ name, type }) =>
       name === 'input_stream' || isContextParameter(name, type()) ? 'context' : 'argument',
   });
@@ -85,6 +86,7 @@ function readCustomTool(kit: Kit, instance: RecordValue): Tool | undefined {
     description: option(instance, 'description'),
     run: kit.code.member(instance, 'run_async'),
     answered,
+    validates: 'none',
     signature: (parameter) => (parameter.name === 'args' ? 'arguments' : 'context'),
     parts: { input: undefined },
   });

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import type { Gap, Located } from '../../../model/span.js';
 import type { Trap } from '../../../model/trap.js';
 import type { Data } from '../../../source/data.js';
@@ -36,10 +35,7 @@ export function readSettings(files: Files, paths: readonly string[]): Settings {
   const deny = siftDefences(listed('deny'), 'deny');
   const forbidsBypass = single('permissions', 'disableBypassPermissionsMode')?.string === 'disable';
   const disablesHooks = single('disableAllHooks')?.boolean === true;
-  const project = posix.join(posix.dirname(paths[0] ?? '.'), '..');
-  const hooks = documents.map((data) =>
-    readHooks(disablesHooks ? undefined : data.get('hooks'), files, project),
-  );
+  const hooks = documents.map((data) => readHooks(disablesHooks ? undefined : data.get('hooks')));
   const mode = readMode(single('permissions', 'defaultMode'), forbidsBypass);
   return {
     allow: allow.rules,
