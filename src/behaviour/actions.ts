@@ -1,20 +1,20 @@
 // Where a tool counts as having run.
-import { argumentPathOf, dependsOn, sourcesOf, usesArguments } from '../code/flow.js';
+import { dependsOn, sourcesOf, usesArguments } from '../code/flow.js';
 import { conjunctsOf, negatedIn } from '../code/logic.js';
 import { valuesIn } from '../code/make.js';
+import { jsonOf } from '../code/read.js';
 import type { CallValue, Value } from '../code/value.js';
 import { classifyCall } from '../libraries/index.js';
-import { queryOf, readingOf, targetsOf } from '../libraries/queries/index.js';
+import { queryOf, readingOf } from '../libraries/queries/index.js';
 import type { Query } from '../libraries/query.js';
 import type { Action } from '../model/behaviour.js';
 import type { Contract } from '../model/contract.js';
 import { isHighImpact } from '../model/effect.js';
 import { keyOfExpression } from '../model/expression-key.js';
-import { partsOf as expressionParts, reference, type Expression } from '../model/expression.js';
+import { partsOf as expressionParts } from '../model/expression.js';
 import { atomsOf, type Formula } from '../model/formula.js';
 import type { Gap } from '../model/span.js';
 import type { Binding } from '../model/tool.js';
-import { uniqueBy } from '../util/lists.js';
 import { MultiMap } from '../util/multi-map.js';
 import { conditionsOf } from './demands.js';
 import { effectsOf } from './effects.js';
@@ -22,6 +22,7 @@ import { isPlainFailure } from './outcomes.js';
 import { Reading } from './reading.js';
 import { conjunctsIn, type Selected } from './records.js';
 import type { CallStep, ExitStep, Steps } from './steps.js';
+import { openTargetsOf } from './targets.js';
 import { isUnread, nameOfCall, unreadGap } from './unread.js';
 
 interface Candidate extends Pick<Action, 'span' | 'when' | 'approved' | 'doubt'> {
@@ -77,6 +78,11 @@ function possibleActions(reading: Reading, { calls }: Steps): CallStep[] {
   });
 }
 
+/** Two results that are written the same tell the model the same. */
+function isAlike(one: Value, other: Value): boolean {
+  return jsonOf(one) !== undefined && JSON.stringify(jsonOf(one)) === JSON.stringify(jsonOf(other));
+}
+
 function isTested({ calls }: Reading, call: CallValue): boolean {
   const { tests = [], result } = calls.get(call)?.summary ?? {};
   return [...tests, ...(result ? [result] : [])].some((test) =>
@@ -85,21 +91,45 @@ function isTested({ calls }: Reading, call: CallValue): boolean {
 }
 
 /** With no effect and no unread call: its first lookup, its last change to state, or its final return. */
-function inertAction(reading: Reading, steps: Steps, asksOfRecord: boolean): Candidate {
+function inertAction(reading: Reading, steps: Steps, contracts: readonly Contract[]): Candidate {
+  const asksOfRecord = contracts
+    .flatMap(conditionsOf)
+    .flatMap(expressionParts)
+    .some(({ kind }) => kind === 'record');
   const { formulas, state } = reading;
   const lookup = steps.calls.find(
     ({ call, stage }) => !stage.hook && classifyCall(call)?.effect === 'read',
   );
-  const write = state.writes.findLast(({ time: [stage] }) => !reading.stages[stage]?.hook);
+  const write = state.writes.findLast(
+    ({ time: [stage], isLent }) => !isLent && !reading.stages[stage]?.hook,
+  );
+  // A fact is lost whether or not the code notes that it is.
+  const onlyLoses =
+    contracts.some(({ invalidates }) => invalidates.length > 0) &&
+    contracts.every(({ requires, where }) => requires.length + where.length === 0);
   // A test of a record can only follow its lookup.
   if (lookup && !asksOfRecord && !write) return candidateOf(lookup);
-  if (write) return { ...write, approved: steps.approved };
+  if (write && !onlyLoses) return { ...write, approved: steps.approved };
   const returns = steps.returns
     .map((step) => ({
       ...step,
       when: formulas.and(step.when, formulas.not(isPlainFailure(reading, step.value))),
     }))
     .filter(({ when }) => when !== false);
+  if (write) {
+    const alike = returns.filter(({ value, when }) =>
+      returns.some(
+        (other) =>
+          formulas.and(other.when, write.when) !== false &&
+          (other.when === when || isAlike(other.value, value)),
+      ),
+    );
+    return {
+      ...write,
+      when: formulas.or(write.when, ...alike.map(({ when }) => when)),
+      approved: steps.approved,
+    };
+  }
   // `if (allowed) return done` puts the refusal last.
   const needsGate = ({ when, approved }: ExitStep): boolean =>
     formulas.implies(when, approved) ||
@@ -126,13 +156,9 @@ export function actionsOf(
   const last = known.some(({ step }) => !step?.stage.hook)
     ? undefined
     : unknown.findLast(({ stage }) => !stage.hook);
-  const asksOfRecord = contracts
-    .flatMap(conditionsOf)
-    .flatMap(expressionParts)
-    .some(({ kind }) => kind === 'record');
   const own = known.some(({ step }) => !step?.stage.hook)
     ? []
-    : [last ? candidateOf(last) : inertAction(reading, steps, asksOfRecord)];
+    : [last ? candidateOf(last) : inertAction(reading, steps, contracts)];
   const doubtful = unknown
     .filter((step) => step !== last)
     .map((step) => candidateOf(step, unreadGap(reading, step.call, 'may be the action itself')));
@@ -250,44 +276,4 @@ function isPinnedBy(reading: Reading, { filter }: Query, store: string): boolean
             term.expression.path.join('\n') === `${store}\n${part.field}`,
         ),
   );
-}
-
-function openTargetsOf(reading: Reading, call: CallValue, when: Formula): Expression[] {
-  const { formulas, roles } = reading;
-  const isArgument = (value: Value): boolean => argumentPathOf(value, roles) !== undefined;
-  const paths = targetsOf(call)
-    .flatMap((target) => sourcesOf(target, isArgument))
-    .flatMap((value) => [argumentPathOf(value, roles) ?? []]);
-  const targets = uniqueBy(
-    paths
-      .filter((path) => path.length > 0 && !path.includes('*'))
-      .map((path) => reference('args', ...path)),
-    keyOfExpression,
-  );
-  const ties = atomsOf(when).filter(
-    (atom) =>
-      atom.test?.kind === 'binary' &&
-      atom.test.operator === '==' &&
-      formulas.implies(when, formulas.of(atom)),
-  );
-  const tied = ties.flatMap(({ test }) =>
-    test?.kind === 'binary' && test.left.kind === 'record'
-      ? [[keyOfExpression(test.right), test.left.key] as const]
-      : [],
-  );
-  const alike = ties.flatMap(({ test }) =>
-    test?.kind === 'binary'
-      ? [
-          [keyOfExpression(test.right), test.left] as const,
-          [keyOfExpression(test.left), test.right] as const,
-        ]
-      : [],
-  );
-  // An id that is found equal to a field of a record is that record's.
-  return targets.flatMap((target) => [
-    target,
-    ...[...tied, ...alike]
-      .filter(([key]) => key === keyOfExpression(target))
-      .map(([, owner]) => owner),
-  ]);
 }

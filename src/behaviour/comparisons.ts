@@ -12,6 +12,8 @@ import {
   type Expression,
 } from '../model/expression.js';
 import type { Decision, Formula } from '../model/formula.js';
+import { isJsonObject } from '../model/json.js';
+import { propertiesOf, requiredOf } from '../model/schema.js';
 import type { Span } from '../model/span.js';
 import { operate } from '../policy/evaluate.js';
 import { firstHolds } from './first-values.js';
@@ -213,8 +215,9 @@ function compareTerms(
     );
   if (right.kind === 'constant' || right.kind === 'absent') {
     const value = right.kind === 'constant' ? right.value : undefined;
-    // A field of a row that is not there matches nothing that the call is given.
-    if (right.kind === 'absent' && left.kind === 'symbol') return false;
+    // What is not there matches nothing that the call is given, but for an argument that is left out.
+    if (right.kind === 'absent' && left.kind === 'symbol')
+      return operator === '==' && bothMissing(reading, right, left, span, strict);
     if (operator === '==') return holds(reading, left, { kind: 'equals', value, strict }, span);
     if (typeof value === 'number')
       return holds(reading, left, { kind: 'compare', operator, bound: value }, span);
@@ -223,10 +226,41 @@ function compareTerms(
   if (right.kind === 'symbol' && left.kind === 'symbol')
     return related(reading, left.expression, operator, right.expression, span, [left, right]);
   if (left.kind === 'stored' && right.kind === 'symbol' && operator === '==' && !left.offset)
-    return holds(reading, left, { kind: 'is', other: right.expression }, span);
+    return reading.formulas.or(
+      holds(reading, left, { kind: 'is', other: right.expression }, span),
+      bothMissing(reading, left, right, span, strict),
+    );
   if (left.kind === 'object' && right.kind === 'symbol' && left.value.kind === 'string')
     return compareTerms(reading, reading.values.local(left.value), operator, right, span, strict);
   return reading.free(span, left.kind === 'stored' ? unfollowedState(left.place, span) : undefined);
+}
+
+/** The condition that the model gives nothing for an argument, and that this equals what it is compared with. */
+function bothMissing(
+  reading: Reading,
+  term: Term,
+  { expression, origin }: SymbolTerm,
+  span: Span,
+  strict: boolean,
+): Formula {
+  const schema = reading.setting.input?.json;
+  const [name = '', ...deeper] =
+    origin === 'argument' && expression.kind === 'reference' ? expression.path : [];
+  const property = deeper.length === 0 ? propertiesOf(schema).get(name) : undefined;
+  if (!property) return false;
+  const isOptional = !requiredOf(schema).includes(name) && (property.default ?? null) === null;
+  const isNullable = [property, ...(Array.isArray(property.anyOf) ? property.anyOf : [])].some(
+    (option) => isJsonObject(option) && [option.type].flat().includes('null'),
+  );
+  const given = [...(isOptional ? [undefined] : []), ...(isNullable ? [null] : [])];
+  if (given.length === 0) return false;
+  const { formulas } = reading;
+  return formulas.and(
+    related(reading, expression, '==', literal(null), span),
+    formulas.or(
+      ...given.map((value) => holds(reading, term, { kind: 'equals', value, strict }, span)),
+    ),
+  );
 }
 
 /** The condition that a collection, an object or a text has something in it. */

@@ -53,7 +53,9 @@ export class Flags {
     return getOrCreate(this.byKey, JSON.stringify([store, field, signature]), () => {
       const flag = this.create(field, {
         lifetime: 'store',
-        assumes: [`nothing but the agent's tools sets ${field} back`],
+        assumes: [
+          `nothing but the agent's tools sets ${field} back, and the update is not rolled back`,
+        ],
       });
       this.spent.push({ flag, store, field, filter });
       return flag;

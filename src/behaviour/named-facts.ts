@@ -38,7 +38,7 @@ export function settersIn(
   return reading.program.demands.unexplained.flatMap((fact) => {
     const writes = required.has(fact.name)
       ? []
-      : state.writes.filter((write) => !write.removes && !write.empties);
+      : state.writes.filter((write) => !write.removes && !write.empties && !write.isLent);
     return writes.flatMap(({ place, value, when, span }): Setter[] => {
       const field =
         value.kind === 'record'

@@ -42,6 +42,8 @@ export interface Write {
   readonly span: Span;
   readonly removes?: boolean;
   readonly empties?: boolean;
+  /** Code that is not read may make it. */
+  readonly isLent?: boolean;
   /** A wrapper makes it once it has handed the call on, so the later stages do not see it. */
   readonly isAfterwards?: boolean;
 }

@@ -1,18 +1,22 @@
 // Walks the stages of a call in order, and gives each thing that happens its path condition.
+import { birthOf } from '../code/evaluate/cells.js';
 import { isPromise, resolved } from '../code/evaluate/promises.js';
+import { contentsOf } from '../code/evaluate/state.js';
 import { partsOf } from '../code/flow.js';
 import { testEach } from '../code/logic.js';
-import { literalValue, nothing, valuesIn } from '../code/make.js';
-import { numberOf } from '../code/read.js';
+import { computed, literalValue, nothing, valuesIn } from '../code/make.js';
+import { numberOf, optionsOf } from '../code/read.js';
 import type { CallEvent, ExitEvent, Summary, WriteEvent } from '../code/trace.js';
 import type { CallValue, Value } from '../code/value.js';
 import { classifyCall } from '../libraries/index.js';
 import { queryOf } from '../libraries/queries/index.js';
 import { validates } from '../libraries/surroundings.js';
 import { isTransparentWrapper } from '../libraries/wrappers.js';
+import { derived } from '../model/expression.js';
 import type { Doubt, Formula } from '../model/formula.js';
 import type { Span } from '../model/span.js';
-import { contextPlace, isContext, placeOf } from './places.js';
+import { uniqueBy } from '../util/lists.js';
+import { contextPlace, isContext, named, placeIn, placeOf, roughly } from './places.js';
 import { declaredAssumption } from './questions.js';
 import { Reading } from './reading.js';
 import type { Protocol, Stage } from './stages.js';
@@ -230,6 +234,43 @@ class Walk {
     }
   }
 
+  /** Code that is not read may change any state that it is handed. */
+  private lend(call: CallValue, reached: Formula): void {
+    const { reading } = this;
+    const { span } = call;
+    if (reading.program.code.isFramework(call)) return;
+    for (const given of valuesIn(call).flatMap(optionsOf)) {
+      const whole =
+        given.kind === 'record' || given.kind === 'list' ? contentsOf(given, span) : given;
+      const place = placeIn(reading, whole, roughly);
+      const paths = place ? reading.program.written.of(place.root) : [];
+      const fields = paths.filter(
+        (path) =>
+          place &&
+          path.length > place.path.length &&
+          place.path.every(({ shape }, index) => shape === path[index]),
+      );
+      const own = fields.length > 0 ? placeOf(reading, whole) : undefined;
+      if (!own) continue;
+      const doubt = unreadGap(reading, call, 'may change the state that it is given');
+      const when = reading.formulas.and(reached, reading.free(span, { kind: 'unseen', ...doubt }));
+      for (const path of uniqueBy(fields, (one) => one.join('.'))) {
+        const inner = path
+          .slice(own.path.length)
+          .map((name) => (name === '*' ? { shape: name, keys: [derived()] } : named(name)));
+        const place = { ...own, path: [...own.path, ...inner] };
+        reading.state.writes.push({
+          place,
+          value: computed(span),
+          when,
+          time: [reading.stage, birthOf(call.fields)],
+          span,
+          isLent: true,
+        });
+      }
+    }
+  }
+
   private call(
     stage: Stage,
     { call, moment: { guards } }: CallEvent,
@@ -250,6 +291,7 @@ class Walk {
       writes: reading.state.writes.length,
     });
     const [asks, unread, query] = [questions.asks(call), isUnread(reading, call), queryOf(call)];
+    if (unread) this.lend(call, when);
     const mayFail =
       asks ||
       unread ||

@@ -117,10 +117,15 @@ export class Values {
 
   private fieldOf(object: Value, { name, key }: Segment, span: Span): Cases {
     const slot = name === undefined ? undefined : slotOf(object, name);
-    if (slot)
-      return slot.only
-        ? this.reading.choose(this.condition(slot.only), this.of(slot.value), only(ABSENT))
-        : this.of(slot.value);
+    if (slot) {
+      const held = this.of(slot.exact ?? slot.value);
+      return slot.only ? this.reading.choose(this.condition(slot.only), held, only(ABSENT)) : held;
+    }
+    const [copied, ...others] = object.kind === 'record' ? object.rest : [];
+    if (copied && !copied.key && others.length === 0) {
+      const at = copied.value.kind === 'state' ? copied.value.at : undefined;
+      return this.of({ kind: 'member', of: copied.value, name, key, span, at });
+    }
     const [item, ...more] =
       object.kind === 'list' && name === undefined && !key ? object.items : [];
     if (item && more.length === 0)

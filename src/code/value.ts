@@ -53,6 +53,8 @@ export interface Slot {
   readonly span: Span;
   /** It is there only when this holds. */
   readonly only?: Value;
+  /** What it holds once data that is not read, and may replace it, is allowed for. Loaders go by `value`. */
+  readonly exact?: Value;
 }
 
 export interface Item extends Slot {

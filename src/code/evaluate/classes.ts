@@ -4,6 +4,7 @@ import { argumentOf, booleanOf, isNothing, slotOf, stringOf } from '../read.js';
 import type { ClassExpr, ClassMember } from '../tree.js';
 import type { Arguments, ClassValue, FunctionValue, RecordValue, Value } from '../value.js';
 import { Cells } from './cells.js';
+import { overlaid } from './collections.js';
 import type { Site } from './engine.js';
 import { callFunction, decorate, defineFunction, evaluatorIn, undecorated } from './functions.js';
 import { copyOf } from './recall.js';
@@ -192,12 +193,19 @@ function construct(
     constructBase(run, type, instance, init ? positional(site.span) : args, site);
 }
 
-/** In `Model(**data)`, a field with no default comes from `data`. */
+/** In `Model(**data)`, a field comes from `data`, or else from its default. */
 function fillFromSpread(instance: RecordValue, name: string, args: Arguments): void {
   const [spread, ...others] = args.keywords.rest;
-  if (!spread || spread.key || others.length > 0 || instance.fields.has(name)) return;
-  const declared = slotOf(instance, name)?.value;
-  if (declared && !isCallOf(declared, ['dataclasses', 'pydantic'], 'field', 'Field')) return;
+  if (!spread || instance.fields.has(name)) return;
+  const declared = slotOf(instance, name);
+  const isPlain =
+    declared && !isCallOf(declared.value, ['dataclasses', 'pydantic'], 'field', 'Field');
+  if (isPlain)
+    instance.fields.set(
+      name,
+      args.keywords.rest.reduce((slot, data) => overlaid(slot, name, data), declared),
+    );
+  if (isPlain || spread.key || others.length > 0) return;
   const { value, span } = spread;
   instance.fields.set(name, { value: { kind: 'member', of: value, name, span }, span });
 }

@@ -8,12 +8,14 @@ import {
   literalValue,
   operation,
   stringValue,
+  union,
 } from '../make.js';
 import { isNothing, itemsOf, optionsOf } from '../read.js';
 import type { Loop, Step } from '../trace.js';
 import type { Item, RecordValue, Slot, Value } from '../value.js';
+import { readMember } from './members.js';
 import type { Run } from './run.js';
-import { currentContents } from './state.js';
+import { currentContents, isCode } from './state.js';
 
 export const MAX_UNROLLED = 500;
 
@@ -56,8 +58,39 @@ export function iterated(run: Run, value: Value, span = value.span): Item[] {
 
 export function setField(record: RecordValue, key: Value, slot: Slot): void {
   const name = keyOf(key);
-  if (name === undefined) record.rest.push({ ...slot, key });
-  else record.fields.set(name, slot);
+  if (name !== undefined) return void record.fields.set(name, slot);
+  overlay(record, { ...slot, key });
+  record.rest.push({ ...slot, key });
+}
+
+/** The slot, where data that is laid over its record may have a field of the same name. */
+export function overlaid(
+  slot: Slot,
+  name: string,
+  { value, key, span }: RecordValue['rest'][number],
+): Slot {
+  const field = stringValue(name, span);
+  const at = value.kind === 'state' ? value.at : undefined;
+  const test = key
+    ? operation('==', [key, field], span)
+    : { ...operation('in', [field, value], span), at };
+  const given: Value = key ? value : { kind: 'member', of: value, name, span, at };
+  const own = slot.exact ?? slot.value;
+  return {
+    ...slot,
+    exact: union(
+      [
+        { value: given, when: [test] },
+        { value: own, when: [negate(test)] },
+      ],
+      slot.span,
+    ),
+  };
+}
+
+export function overlay({ fields }: RecordValue, data: RecordValue['rest'][number]): void {
+  for (const [name, slot] of fields)
+    if (!isCode(slot.value)) fields.set(name, overlaid(slot, name, data));
 }
 
 /** Spreads a value into a record that is being made. */
@@ -67,11 +100,20 @@ export function spreadInto(run: Run, record: RecordValue, source: Value, span: S
   for (const { value, when } of options) {
     const fields = fieldsOf(run, value);
     if (!fields && value.kind !== 'literal' && !when.some((test) => isDenialOf(test, value))) {
+      overlay(record, { value, span });
       record.rest.push({ value, span });
     }
-    if (value.kind === 'record') record.rest = [...new Set([...record.rest, ...value.rest])];
+    if (value.kind === 'record') {
+      for (const data of value.rest) overlay(record, data);
+      record.rest = [...new Set([...record.rest, ...value.rest])];
+    }
     run.steps += (fields?.size ?? 0) >>> 3;
-    for (const [name, slot] of fields ?? []) {
+    for (const [name, first] of fields ?? []) {
+      // A copy of shared state has what that holds by now.
+      const isShared = run.isExact && value.kind === 'record' && run.isShared(value.fields);
+      const slot = isShared
+        ? { span: first.span, value: readMember(run, value, { name, span }) }
+        : first;
       const count = (counts.get(name) ?? 0) + 1;
       counts.set(name, count);
       const tests = slot.only ? [...when, slot.only] : when;

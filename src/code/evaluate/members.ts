@@ -170,7 +170,8 @@ function recordMember(
     return isMethod ? bind(run, slot.value, record, span) : slot.value;
   }
   if (slot) {
-    const value = slot.only ? choose(slot.only, slot.value, nothing(span)) : slot.value;
+    const held = (run.isExact ? slot.exact : undefined) ?? slot.value;
+    const value = slot.only ? choose(slot.only, held, nothing(span)) : held;
 
     return readShared(run, cell, 'fields', value, span);
   }

@@ -53,7 +53,8 @@ export class Mutations {
     const inherited = owner?.kind === 'record' ? slotOf(owner.instanceOf, key) : undefined;
     const spread = owner?.kind === 'record' ? owner.rest.findLast((slot) => !slot.key) : undefined;
     const slot = fields.get(key) ?? inherited;
-    if (slot) return slot.only ? choose(slot.only, slot.value, nothing(slot.span)) : slot.value;
+    const held = slot?.exact ?? slot?.value;
+    if (slot && held) return slot.only ? choose(slot.only, held, nothing(slot.span)) : held;
     return spread && { kind: 'member', of: spread.value, name: key, span: spread.span };
   }
 }

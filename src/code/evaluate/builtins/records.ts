@@ -11,7 +11,7 @@ import {
 } from '../../make.js';
 import { booleanOf, isNothing, optionsOf, stringOf } from '../../read.js';
 import type { RecordValue, Value } from '../../value.js';
-import { iterated, setField, spreadInto, viewOf, type View } from '../collections.js';
+import { iterated, overlay, setField, spreadInto, viewOf, type View } from '../collections.js';
 import { byKey, readMember } from '../members.js';
 import { contains } from '../operators.js';
 import { cellOf, contentsOf, noteWrite, outlives } from '../state.js';
@@ -51,6 +51,8 @@ export function assignFields(
 ): Value {
   const merged = recordValue(span);
   for (const source of sources) spreadInto(run, merged, source, span);
+  if (target.kind === 'record' && !run.isShared(target.fields))
+    for (const data of merged.rest) overlay(target, data);
   for (const [name, slot] of merged.fields) writeMember(run, target, { name, span }, slot);
   for (const slot of target.kind === 'record' ? merged.rest : []) {
     const written = targetOf(run, target, { key: slot.key ?? computed(span, slot.value), span });
