@@ -1,11 +1,13 @@
-import { getOrCreate } from '../util/maps.js';
-import { classifyCall } from '../libraries/index.js';
+import { dependsOn } from '../code/flow.js';
 import { conjunction, substitute } from '../code/logic.js';
-import { literalValue } from '../code/make.js';
+import { literalValue, valuesIn } from '../code/make.js';
 import { methodOf, originOf, receiverOf } from '../code/origin.js';
 import { booleanOf, isNothing, stringOf } from '../code/read.js';
-import type { Value } from '../code/value.js';
-import { dependsOn } from '../code/flow.js';
+import { callsIn } from '../code/trace.js';
+import type { CallValue, Value } from '../code/value.js';
+import { classifyCall } from '../libraries/index.js';
+import { getOrCreate } from '../util/maps.js';
+import { isUnrecognised } from './effects.js';
 
 export type IsAnswer = (value: Value) => boolean;
 
@@ -16,6 +18,8 @@ export function asksPerson(value: Value): boolean {
 
 const REFUSAL =
   /^(n|no|false|(den(y|ied)|reject(ed)?|declined?|cancell?(ed)?|abort(ed)?|ignored?|skip(ped)?|refused?))$/i;
+const ASSENT =
+  /^(y|yes|true|ok(ay)?|approved?|accept(ed)?|allow(ed)?|confirm(ed)?|grant(ed)?|edit|continue|proceed)$/i;
 const FREE_TEXT = /^(input|question|prompt|readline)$/;
 
 const TIDIES = /^(trim|r?strip|lower|upper|casefold|to(Lower|Upper)Case)$/;
@@ -36,6 +40,11 @@ export function isTypedText(value: Value): boolean {
 /** Whether a word is a way to say no. */
 export function isRefusal(word: string): boolean {
   return REFUSAL.test(word);
+}
+
+/** Whether a word is a way to say yes. */
+export function isAssent(word: string): boolean {
+  return ASSENT.test(word);
 }
 
 /** What a test of the answer comes to when the person says no. */
@@ -76,4 +85,13 @@ export function despiteRefusal(
   };
   const done = getOrCreate(refused, isAnswer, () => new WeakMap<Value, Value>());
   return substitute(conjunction(guards, at), replace, done);
+}
+
+/** An answer that is put to use, such as an address, is input: a test for truth asks only whether there is any. */
+export function isPutToUse(question: CallValue): boolean {
+  return callsIn(question.within).some(
+    (call) =>
+      (classifyCall(call)?.effect !== undefined || isUnrecognised(call)) &&
+      valuesIn(call).some((value) => dependsOn(value, (source) => source === question)),
+  );
 }

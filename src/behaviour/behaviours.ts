@@ -10,6 +10,7 @@ import type { Binding, Tool } from '../model/tool.js';
 import type { Workflow } from '../model/workflow.js';
 import type { Policy } from '../policy/policy.js';
 import { MultiMap } from '../util/multi-map.js';
+import { Approvals } from './approvals.js';
 import { Call } from './call.js';
 import { contractsFor, demandsOf, type Demands } from './demands.js';
 import { alwaysHides, stagesOfHook, stagesOfTool } from './evaluation.js';
@@ -24,6 +25,7 @@ const MAX_ROUNDS = 3;
 
 /** Collects what the loaders say runs for each call, and then works out what all of it does. */
 export class Behaviours {
+  readonly approvals = new Approvals(() => programOf(this.surroundings, demandsOf(undefined), []));
   private readonly tools = new Map<Tool, ToolCode>();
   private readonly hooks = new MultiMap<Subject, Hook>();
   private readonly starts = new MultiMap<Agent | Workflow, Start>();
@@ -97,24 +99,30 @@ export class Behaviours {
   /** Gives each binding and link its behaviour. To be called once, when all have been loaded. */
   settle(model: Model): Map<Binding, Call[]> {
     const demands = demandsOf(this.policy);
+    const { approvals, policy } = this;
+    approvals.decide(model);
     const plans = plansFor(
       this.code,
       model,
       this.starts,
-      (subject) => this.hooks.has(subject) || ('tool' in subject && this.tools.has(subject.tool)),
-    );
+      (subject) =>
+        this.hooks.has(subject) ||
+        ('tool' in subject &&
+          (this.tools.has(subject.tool) || approvals.restsOnAssumption(subject))),
+    ).map((plan) => approvals.answering(plan));
     let calls = this.readAll(plans, demands);
-    const { policy } = this;
-    for (let round = 0; round < MAX_ROUNDS && policy; round++) {
+    const bearsOnProof = (call: Call): boolean =>
+      call.contracts.length + (policy?.invariants.length ?? 0) > 0 || call.steps.approved !== false;
+    for (let round = 0; round < MAX_ROUNDS; round++) {
       const files = [...calls.values()].flatMap((call) =>
-        call && call.contracts.length + policy.invariants.length > 0
-          ? [...call.reading.state.unchanged]
-          : [],
+        call && bearsOnProof(call) ? [...call.reading.state.unchanged] : [],
       );
       if (!this.code.exploreAround([...new Set(files)])) break;
       calls = this.readAll(plans, demands);
     }
-    return publish(model, calls);
+    const published = publish(model, calls);
+    approvals.report(model, published);
+    return published;
   }
 
   private get surroundings(): Parameters<typeof programOf>[0] {

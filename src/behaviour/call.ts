@@ -65,7 +65,7 @@ export class Call {
       updates: this.updates.all,
       establishes: this.establishes,
       flags: state.flags,
-      assumes: [...assumes],
+      assumes: [...assumes, ...(this.reading.setting.assumes ?? [])],
       claims: [...claims],
       ambiguous: sessions.ambiguous,
       entryGate: entryGateOf(this.reading),

@@ -1,7 +1,7 @@
 // What the tests of the two languages come to.
 import { conditionOf } from '../code/logic.js';
 import { memberValue } from '../code/make.js';
-import { booleanOf } from '../code/read.js';
+import { booleanOf, slotOf } from '../code/read.js';
 import type { OperationValue, Value } from '../code/value.js';
 import { keyOfExpression } from '../model/expression-key.js';
 import {
@@ -15,9 +15,9 @@ import type { Decision, Formula } from '../model/formula.js';
 import type { Span } from '../model/span.js';
 import { operate } from '../policy/evaluate.js';
 import { firstHolds } from './first-values.js';
-import { placeOf } from './places.js';
-import { holdsOfRefusal } from './questions.js';
+import { named, placeOf } from './places.js';
 import { Reading } from './reading.js';
+import { holdsOfRefusal } from './refusals.js';
 import {
   constant,
   expressionFor,
@@ -247,6 +247,15 @@ export function has(
       if (whole.kind === 'absent') return false;
       if (whole.kind === 'constant' && part.kind === 'constant')
         return String(whole.value).includes(String(part.value));
+      if (part.kind === 'constant' && whole.kind === 'refusal')
+        return reading.each(values.member(whole, named(String(part.value)), span), (field) =>
+          holds(reading, field, { kind: 'present' }, span),
+        );
+      const record = whole.kind === 'object' && whole.value.kind === 'record' && whole.value;
+      if (part.kind === 'constant' && record && record.rest.length === 0) {
+        const slot = slotOf(record, String(part.value));
+        return slot !== undefined && (!slot.only || values.condition(slot.only));
+      }
       if (whole.kind === 'refusal') return whole.isPlain;
       const [list, item] = [expressionFor(whole), expressionFor(part)];
       // Python asks a mapping for its keys, and a list for its items.

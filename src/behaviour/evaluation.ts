@@ -20,6 +20,7 @@ import type {
 import { isTransparentWrapper } from '../libraries/wrappers.js';
 import { propertiesOf, type Schema } from '../model/schema.js';
 import type { Span } from '../model/span.js';
+import type { Decision, Replies } from './resumers.js';
 import {
   rolesOf,
   type Hook,
@@ -112,6 +113,11 @@ export interface Setting {
   readonly isOnlyConversation?: boolean;
   readonly name: string;
   readonly input?: Schema;
+  /** Who decides the framework's requests for approval, where code in view answers them. */
+  readonly decision?: Decision;
+  readonly replies?: Replies;
+  /** What its declared approval takes for granted. */
+  readonly assumes?: readonly string[];
 }
 
 /** A handler that several callers reach makes its closures once for each. */

@@ -10,10 +10,11 @@ import type { Binding } from '../model/tool.js';
 import { uniqueBy } from '../util/lists.js';
 import { MultiMap } from '../util/multi-map.js';
 import { hookEffectIn } from './actions.js';
+import { askedIn } from './asking.js';
 import { Call } from './call.js';
 import { testedFacts } from './named-facts.js';
 import type { Plan } from './plans.js';
-import { approvalOf, conditionsBefore, doubtsOf, gateFor } from './precondition.js';
+import { conditionsBefore, doubtsOf, gateFor } from './precondition.js';
 
 export function publish(
   model: Model,
@@ -28,6 +29,10 @@ export function publish(
   );
   const set = new Set(read.flatMap(({ setters }) => setters.map(({ fact }) => fact.name)));
   const byBinding = new Map<Binding, Call[]>();
+  // What a tool's own questions come to depends on who answers them, so each binding then says it for itself.
+  for (const { subject, setting } of calls.keys())
+    if ('tool' in subject && (setting.decision ?? setting.replies))
+      subject.tool.contract.gates = subject.tool.contract.gates.filter(({ restated }) => !restated);
   for (const [subject, entries] of MultiMap.groupBy(calls, ([plan]) => plan.subject)) {
     const own = entries.flatMap(([, call]) => call ?? []);
     if (own.length < entries.length) {
@@ -91,8 +96,8 @@ function restate(
     (gate) => spanKey(gate.span),
   );
   const [approval] = inAll(
-    calls.map((call) => [askedIn(call) ?? []].flat()),
-    (gate) => JSON.stringify(gate),
+    calls.map((call) => [attempted(() => askedIn(call)) ?? []].flat()),
+    (gate) => JSON.stringify('when' in gate && gate.when?.kind === 'derived' ? gate.span : gate),
   );
   const doubts = uniqueBy(behaviours.flatMap(doubtsOf), gapKey).slice(0, 1);
   if (conditions.length > 0)
@@ -109,14 +114,4 @@ function restate(
       restated: true,
     })),
   );
-}
-
-/** The approval that a call's own code amounts to. */
-export function askedIn(call: Call): Gate | undefined {
-  const { reading, steps } = call;
-  const question = steps.calls.find((step) => reading.questions.asks(step.call))?.call.span;
-  const pause = reading.stages.find(({ hook }) => hook?.protocol.pauses)?.span;
-  const earlier = reading.stages.map((stage) => reading.questions.askedBefore(stage)).find(Boolean);
-  const span = question ?? earlier ?? pause;
-  return span && approvalOf(call.behaviour(), span);
 }

@@ -1,37 +1,45 @@
-import { pathOf, sourcesOf } from '../code/flow.js';
-import { recordValue } from '../code/make.js';
+import { partsOf, pathOf, sourcesOf } from '../code/flow.js';
+import { computed, recordValue } from '../code/make.js';
 import type { CallValue, Value } from '../code/value.js';
 import { classifyCall } from '../libraries/index.js';
 import type { Formula } from '../model/formula.js';
 import type { Span } from '../model/span.js';
 import { getOrCreate } from '../util/maps.js';
 import { asksPerson, isRefusal } from './answers.js';
-import { Reading } from './reading.js';
+import { wordsIn } from './grounds.js';
+import { segmentOf } from './places.js';
+import type { Reading } from './reading.js';
+import { anyOf, plainRefusal } from './refusals.js';
+import { repliesFrom } from './replies.js';
 import type { Answered, Stage } from './stages.js';
-import { constant, only, type Cases, type Term, type Test } from './terms.js';
+import { constant, only, type Cases } from './terms.js';
 
 /** Typed answers that are no yes. An approval must stop every one of them. */
-const OTHER_ANSWERS = ['n', 'no', 'N', '', 'no way', 'later'];
+const NOES = ['n', 'no'];
+const OTHER_ANSWERS = ['N', '', 'no way', 'later'];
 
 export interface Question {
-  readonly call: CallValue;
+  readonly span: Span;
   readonly yes: Formula;
   /** The answer is a plain no. */
   readonly no: Formula;
   readonly answer: Cases;
+  /** The answer, where it is no yes. */
+  readonly otherwise: Cases;
 }
 
 /** An answer that was given before the call ran. */
-interface Earlier {
+interface Earlier extends Question {
   readonly isGiven: Formula;
-  readonly yes: Formula;
+  /** It reads as a yes, whoever gave it. */
+  readonly agrees: Formula;
 }
 
 /** A person's answers, as cases: a yes, and each kind of answer that is not. */
 export class Questions {
   private readonly asked = new Map<CallValue, Question>();
   private earlier?: Earlier;
-  private isPlainBefore?: Formula;
+  private unasked?: Formula;
 
   constructor(private readonly reading: Reading) {}
 
@@ -63,10 +71,28 @@ export class Questions {
     return stage.summary?.tests?.flatMap((test) => sourcesOf(test, isAnswer)).find(isAnswer)?.span;
   }
 
+  /** The question whose answer a stage finds in its context. */
+  before(stage: Stage): Earlier | undefined {
+    const span = this.askedBefore(stage);
+    return span && this.earlierAt(span);
+  }
+
   /** The condition that a person has said yes before the stage runs. */
   yesBefore(stage: Stage): Formula {
-    const span = this.askedBefore(stage);
-    return span !== undefined && this.earlierAt(span).yes;
+    return this.before(stage)?.yes ?? false;
+  }
+
+  /** The framework asks: the condition that a person says yes, and that the request is granted with or without that. */
+  request(span: Span): { yes: Formula; isGranted: Formula } {
+    const { reading } = this;
+    const { decision } = reading.setting;
+    if (decision && 'cause' in decision) return { yes: false, isGranted: true };
+    const yes = reading.free(span);
+    if (decision?.kind === 'person') for (const one of decision.assumes) reading.assumes.add(one);
+    if (!decision || decision.kind === 'person') return { yes, isGranted: yes };
+    const kind = decision.kind === 'unread' ? 'unseen' : 'setting';
+    this.unasked ??= reading.free(decision.span, { ...decision, kind });
+    return { yes, isGranted: reading.formulas.or(yes, this.unasked) };
   }
 
   private partOfAnswer({ hook, code }: Stage, value: Value): ReturnType<Answered> {
@@ -77,73 +103,128 @@ export class Questions {
 
   private earlierAt(span: Span): Earlier {
     const { reading } = this;
+    const { formulas } = reading;
     if (this.earlier) return this.earlier;
     const isGiven = reading.free(span);
-    return (this.earlier = { isGiven, yes: reading.formulas.and(isGiven, reading.free(span)) });
+    const type = reading.setting.replies?.schema?.type ?? 'object';
+    const reply = this.relayed(computed(span), type === 'object');
+    return (this.earlier = {
+      ...reply,
+      isGiven,
+      yes: formulas.and(isGiven, reply.yes),
+      no: formulas.and(isGiven, reply.no),
+      agrees: formulas.and(isGiven, reply.isGranted),
+    });
   }
 
-  private answerInContext(value: Value): Cases | undefined {
+  private answerInContext(value: Value & { kind: 'member' }): Cases | undefined {
     const { reading } = this;
-    const part = reading.stages.map((stage) => this.partOfAnswer(stage, value)).find(Boolean);
+    const partAt = (at: Value): ReturnType<Answered> =>
+      reading.stages.map((stage) => this.partOfAnswer(stage, at)).find(Boolean);
+    const isInReply = (at: Value): boolean =>
+      at.kind === 'member' && (partAt(at) === 'reply' || isInReply(at.of));
+    if (isInReply(value.of)) {
+      const segment = segmentOf(reading, value);
+      return reading.expand(reading.values.of(value.of), (term) =>
+        reading.values.member(term, segment, value.span),
+      );
+    }
+    const part = partAt(value);
     if (!part) return undefined;
-    const { isGiven, yes } = this.earlierAt(value.span);
-    if (part === 'yes') return reading.boolean(yes);
-    const given = only(reading.values.local(value));
-    if (part === 'any') return reading.choose(isGiven, only(constant(true)), only(constant(null)));
-    const isPlain = (this.isPlainBefore ??= this.plainRefusal(value.span));
-    return reading.choose(yes, given, only({ kind: 'refusal', field: '', isPlain }));
-  }
-
-  /** The condition that an answer which is no yes is a plain no. */
-  private plainRefusal(span: Span): Formula {
-    const reason =
-      'this goes ahead unless the answer is one particular no, so a missing or unexpected answer counts as a yes';
-    return this.reading.formulas.not(this.reading.free(span, { kind: 'unseen', span, reason }));
+    const { isGiven, agrees, answer } = this.earlierAt(value.span);
+    if (part === 'yes') return reading.boolean(agrees);
+    return reading.choose(
+      isGiven,
+      part === 'any' ? only(constant(true)) : answer,
+      only(constant(undefined)),
+    );
   }
 
   private ask(call: CallValue): Question {
     const { reading } = this;
-    const { formulas } = reading;
+    const { formulas, values } = reading;
     const { span } = call;
     const known = classifyCall(call);
     if (known?.declaredBy !== undefined) reading.claims.add(declaredAssumption(known.declaredBy));
-    const yes = reading.free(span);
-    const agreed = only(known?.answer === 'boolean' ? constant(true) : reading.values.local(call));
-    const question = (others: Cases, isPlain: Formula): Question => ({
-      call,
-      yes,
-      no: formulas.and(formulas.not(yes), isPlain),
-      answer: reading.choose(yes, agreed, others),
-    });
-    if (known?.answer === 'boolean') return question(only(constant(false)), true);
     const stage = reading.calls.get(call);
-    const replies = (stage?.hook?.protocol ?? stage?.code)?.replies?.(call);
-    if (known?.answer === 'text' || replies === 'text') {
-      const others = OTHER_ANSWERS.map((text) => only(constant(text))).reduceRight((rest, one) =>
-        reading.choose(reading.free(span), one, rest),
-      );
-      return question(others, formulas.or(...others.slice(0, 2).map(([when]) => when)));
-    }
-    const isPlain = replies === 'plain' || this.plainRefusal(span);
-    return question(only({ kind: 'refusal', field: '', isPlain }), isPlain);
+    const isText =
+      known?.answer === 'text' ||
+      (stage?.hook?.protocol ?? stage?.code)?.replies?.(call) === 'text';
+    const choices = wordsIn(call.keywords.fields.get('choices')?.value)?.filter(isRefusal) ?? [];
+    const words = isText
+      ? [...NOES, ...OTHER_ANSWERS]
+      : known?.answer === 'boolean'
+        ? [false]
+        : choices;
+    if (words.length === 0) return this.relayed(call, hasFields(call));
+    const yes = reading.free(span);
+    const otherwise = anyOf(
+      reading,
+      words.map((word) => only(constant(word))),
+      span,
+    );
+    const isNo = formulas.or(...otherwise.slice(0, NOES.length).map(([when]) => when));
+    return {
+      span,
+      yes,
+      no: formulas.and(formulas.not(yes), isNo),
+      answer: reading.choose(
+        yes,
+        only(known?.answer === 'boolean' ? constant(true) : values.local(call)),
+        otherwise,
+      ),
+      otherwise,
+    };
   }
+
+  /** An answer that other code makes out of what the person says. */
+  private relayed(source: Value, isObject: boolean): Question & { isGranted: Formula } {
+    const { reading } = this;
+    const { formulas } = reading;
+    const { span } = source;
+    const isOwn = asksPerson(source);
+    const replies =
+      source.kind !== 'call' || reading.calls.has(source) ? reading.setting.replies : undefined;
+    const said = isOwn ? reading.free(span) : undefined;
+    const { yes, isGranted } = said ? { yes: said, isGranted: said } : this.request(span);
+    const isPlain = plainRefusal(reading, span);
+    const unseen = only({ kind: 'refusal', field: '', isPlain, isObject, schema: replies?.schema });
+    const { cases, arrives } = replies
+      ? repliesFrom(reading, replies, unseen, isPlain, span)
+      : { cases: unseen, arrives: true };
+    reading.assume(formulas.or(isGranted, arrives));
+    return {
+      span,
+      yes,
+      isGranted,
+      no: formulas.and(formulas.not(isGranted), isPlain),
+      answer: reading.choose(isGranted, only(reading.values.local(source)), cases),
+      otherwise: cases,
+    };
+  }
+}
+
+/** Whether the code reads fields of an answer, which is then an object whatever it says. */
+function hasFields(answer: CallValue): boolean {
+  const read = sourcesOf(computed(answer.span, ...(answer.within.tests ?? [])));
+  const methods = new Set(read.flatMap((value) => (value.kind === 'call' ? value.callee : [])));
+  return read.some(
+    (value) =>
+      value.kind === 'member' &&
+      !methods.has(value) &&
+      !/^(\d+|length)$/.test(value.name ?? '') &&
+      partsOf(value)[0] === answer,
+  );
 }
 
 export function declaredAssumption(key: string): string {
   return `${key} does what \`calls\` says`;
 }
 
-/** A plain no is false, or a word for no. Any other answer lacks the field that is tested. */
-export function holdsOfRefusal(
-  { formulas }: Reading,
-  { field, isPlain }: Term & { kind: 'refusal' },
-  test: Test,
-): Formula {
-  const truth = isRefusal(field);
-  if (test.kind === 'truthy') return truth && isPlain;
-  if (test.kind === 'present') return isPlain;
-  if (test.kind !== 'equals') return false;
-  const { value } = test;
-  if (value === undefined || value === null) return formulas.not(isPlain);
-  return (typeof value === 'boolean' ? value === truth : isRefusal(String(value))) && isPlain;
+/** How something happens without a yes, wherever `leak` holds, as the end of a sentence. */
+export function wayPast({ formulas }: Reading, { no, otherwise }: Question, leak: Formula): string {
+  if (formulas.and(leak, no) === false) return 'an empty or unexpected answer counts as a yes';
+  return otherwise.every(([when]) => formulas.and(leak, when) !== false)
+    ? 'it goes ahead whatever they answer'
+    : 'their no counts as a yes';
 }

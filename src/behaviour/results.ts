@@ -5,6 +5,7 @@ import { isCallOf, methodOf, receiverOf } from '../code/origin.js';
 import { argumentOf, numberOf, stringOf } from '../code/read.js';
 import type { CallValue, Value } from '../code/value.js';
 import { classifyCall } from '../libraries/index.js';
+import { isRefusal } from './answers.js';
 import { compare, related } from './comparisons.js';
 import { Reading } from './reading.js';
 import {
@@ -77,6 +78,10 @@ export function resultOfCall(reading: Reading, call: CallValue): Cases | undefin
     value ? (stringOf(value) ?? numberOf(value)?.toString()) : '',
   );
   return reading.expand(values.of(receiver), (term) => {
+    if (term.kind === 'refusal' && (match ?? first)) {
+      const isNo = match?.pattern.test('no') ?? texts.some((text) => isRefusal(text ?? ''));
+      return reading.boolean(isNo && term.isPlain);
+    }
     if (term.kind === 'absent' || term.kind === 'refusal') return only(term);
     if (term.kind === 'constant') {
       const text = term.value;

@@ -82,8 +82,8 @@ export interface ToolCode {
   readonly updates?: (
     result: Value,
   ) => readonly (readonly [path: readonly string[], value: Value])[];
-  /** Says whether an answer other than a plain yes or no can come back from a question of the framework's. */
-  readonly replies?: (question: CallValue) => 'plain' | 'text' | 'any';
+  /** Says which of the framework's questions give whatever the person typed. */
+  readonly replies?: (question: CallValue) => 'text' | undefined;
 }
 
 /** A place where the application starts a run. */

@@ -44,6 +44,8 @@ export interface Steps {
   readonly entered: ExitStep;
   /** An error was thrown in the tool's own code, whether or not it was caught. */
   readonly threw: Formula;
+  /** A hook has made the framework ask for approval. */
+  readonly paused: Formula;
   readonly approved: Formula;
 }
 
@@ -55,6 +57,7 @@ class Walk {
   private readonly calls: CallStep[] = [];
   private readonly returns: ExitStep[] = [];
   private threw: Formula = false;
+  private paused: Formula = false;
   private approved: Formula = false;
   /** No error that nothing catches has ended the stage so far. */
   private alive: Formula = true;
@@ -87,6 +90,7 @@ class Walk {
       returns: this.returns,
       entered,
       threw: this.threw,
+      paused: this.paused,
       approved: this.approved,
     };
   }
@@ -201,9 +205,12 @@ class Walk {
       return values.condition(testEach(value, each));
     };
     const pauses = formulas.and(when, decide(hook.protocol.pauses, false));
-    const yes = pauses !== false && reading.free(span);
+    const allowed = formulas.and(when, decide(hook.protocol.allows, true));
+    if (pauses === false) return allowed;
+    const { yes, isGranted } = reading.questions.request(span);
+    this.paused = formulas.or(this.paused, pauses);
     this.approved = formulas.or(this.approved, formulas.and(pauses, yes));
-    return formulas.choose(pauses, yes, formulas.and(when, decide(hook.protocol.allows, true)));
+    return formulas.choose(pauses, isGranted, allowed);
   }
 
   private write({ code }: Stage, event: WriteEvent, when: Formula): void {

@@ -1,6 +1,7 @@
 import type { Value } from '../code/value.js';
 import { literal, type Expression } from '../model/expression.js';
 import type { Doubt, Formula } from '../model/formula.js';
+import type { JsonObject } from '../model/json.js';
 import type { Span } from '../model/span.js';
 import type { Place } from './places.js';
 
@@ -20,7 +21,14 @@ export type Term =
       readonly offset?: number;
     }
   /** A part of an answer, other than a yes, that is neither text nor a boolean. */
-  | { readonly kind: 'refusal'; readonly field: string; readonly isPlain: Formula };
+  | {
+      readonly kind: 'refusal';
+      readonly field: string;
+      readonly isPlain: Formula;
+      readonly schema?: JsonObject;
+      /** It is there, and is a true value, whatever it says. */
+      readonly isObject?: boolean;
+    };
 
 export type Constant = string | number | boolean | null | undefined;
 

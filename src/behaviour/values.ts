@@ -15,6 +15,7 @@ import { serialOf } from '../util/serials.js';
 import { comparisonIn, has, holds } from './comparisons.js';
 import { entryReadBy, placeOf, segmentOf, type Segment } from './places.js';
 import { Reading } from './reading.js';
+import { fieldOfRefusal } from './refusals.js';
 import { resultOfCall } from './results.js';
 import {
   ABSENT,
@@ -60,6 +61,11 @@ export class Values {
     this.conditions.set(value, condition);
   }
 
+  /** As `define`, for a value that is no condition. */
+  give(value: Value, cases: Cases): void {
+    this.cases.set(value, cases);
+  }
+
   /** A value that the call works out in a way that is not followed. */
   local(value: Value, name = ''): SymbolTerm {
     const { root, path } = pathOf(value);
@@ -87,7 +93,7 @@ export class Values {
       case 'absent':
         return only(ABSENT);
       case 'refusal':
-        return only({ ...term, field: name ?? '' });
+        return fieldOfRefusal(this.reading, term, name ?? '', span);
       case 'stored':
         return this.reading.state.read(
           { ...term.place, path: [...term.place.path, segment] },

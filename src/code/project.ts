@@ -1,5 +1,6 @@
 import { startOfFile, type Gap, type Span } from '../model/span.js';
 import type { Files } from '../source/files.js';
+import { getOrCreate } from '../util/maps.js';
 import { memoize } from '../util/memoize.js';
 import { DeclaredCalls } from './declared-calls.js';
 import { Budget } from './evaluate/budget.js';
@@ -15,9 +16,11 @@ import { Modules } from './evaluate/modules.js';
 import { Mutations } from './evaluate/mutations.js';
 import { Recall } from './evaluate/recall.js';
 import { Run } from './evaluate/run.js';
+import { Scope } from './evaluate/scope.js';
 import { execute } from './evaluate/statements.js';
 import { surveyOf } from './evaluate/survey.js';
 import type { Resolver } from './frontend.js';
+import { nothing } from './make.js';
 import { isCallOf, originOf } from './origin.js';
 import { presentOptionsOf, slotOf } from './read.js';
 import { isTrigger, type Triggers } from './relevance.js';
@@ -42,6 +45,7 @@ export class Code {
   private readonly cutShort: () => Gap[];
   /** The functions that a loader has asked about. It reports what it misses in them. */
   private readonly asked = new Set<object>();
+  private readonly exactModules = new Map<Run, Run>();
   private readonly summaries = new WeakMap<FunctionValue, Summary>();
 
   constructor(
@@ -131,6 +135,19 @@ export class Code {
     }
     if (isPlain) this.exact.set(fn, run);
     return run;
+  }
+
+  /** One of `runs` over again, as `interpret` would run it. */
+  reinterpret(run: Summary): Summary {
+    if (run.of) return this.interpret(run.of);
+    const isModule = run instanceof Run && run.mode === 'module';
+    const tree = isModule ? this.engine.modules.load(run.span.file)?.tree : undefined;
+    if (!isModule || !tree) return run;
+    return getOrCreate(this.exactModules, run, () => {
+      const again = new Run(this.engine, 'summary', run.span, undefined, true);
+      const scope = new Scope(tree.file, tree.language);
+      return again.perform(() => (execute(again, tree.body, scope), nothing(run.span)));
+    });
   }
 
   /** Whether something that an exact run took for a constant is now known to change. */

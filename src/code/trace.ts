@@ -1,5 +1,5 @@
 import type { Gap, Span } from '../model/span.js';
-import type { CallValue, FunctionValue, Value } from './value.js';
+import type { CallValue, FunctionValue, RecordValue, Slot, Value } from './value.js';
 
 /** What a function or module does when it runs, through its helpers. */
 export interface Summary {
@@ -16,14 +16,19 @@ export interface Summary {
   /** Of an exact run: each comparison that it makes and each value that it tests, whether or not anything hangs on it. */
   readonly tests?: readonly Value[];
   readonly wrappers?: readonly Wrapping[];
+  /** Of an exact run: when each record was written out, and each entry under a computed key. */
+  readonly made?: ReadonlyMap<RecordValue | Slot, Occasion>;
 }
 
-/** A function was called through a decorator or wrapper that is not followed. */
-export interface Wrapping {
-  readonly call: CallValue;
+export interface Occasion {
   readonly moment: Moment;
   /** How many events came before it. */
   readonly index: number;
+}
+
+/** A function was called through a decorator or wrapper that is not followed. */
+export interface Wrapping extends Occasion {
+  readonly call: CallValue;
 }
 
 /** A run goes down the list, until a step exits. */

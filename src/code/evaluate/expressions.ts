@@ -83,7 +83,7 @@ function evaluatePlain(run: Run, expr: Expr, scope: Scope): Value {
     case 'list':
       return listValue(evaluateItems(run, expr.items, scope), span);
     case 'record':
-      return evaluateEntries(run, expr.entries, scope, span);
+      return run.noteMade(evaluateEntries(run, expr.entries, scope, span));
     case 'function':
       return decorate(run, defineFunction(run, expr, scope), expr.decorators, scope);
     case 'class':
@@ -267,6 +267,8 @@ function evaluateComprehension(run: Run, expr: ComprehensionExpr, outer: Scope):
         only: source.maybe ? computed(span) : undefined,
       });
     else items.push(item);
+    const entry = record.rest.at(-1);
+    if (entry?.value === value) run.noteMade(entry);
   };
   const expand = (index: number, around: Scope, source: Item, kept?: Value): void => {
     const clause = expr.clauses[index];

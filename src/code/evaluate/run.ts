@@ -8,6 +8,7 @@ import {
   type Event,
   type ExitEvent,
   type Moment,
+  type Occasion,
   type Step,
   type Summary,
   type Trace,
@@ -69,6 +70,7 @@ export class Run implements Summary {
   /** Every comparison and test of an exact run. */
   readonly tests: Value[] = [];
   readonly wrappers: Wrapping[] = [];
+  readonly made = new Map<RecordValue | Slot, Occasion>();
   /** The shared cells that an exact run took for constants. */
   readonly assumed = new Map<Cell['holder'], Set<string | undefined>>();
   /** When the innermost function, and the innermost construct that catches errors, were entered. */
@@ -189,7 +191,12 @@ export class Run implements Summary {
   addRest(record: RecordValue, slot: RecordValue['rest'][number]): void {
     const before = record.rest;
     if (this.isShared(record.fields)) this.undo.push(() => (record.rest = before));
-    record.rest = [...before, slot];
+    record.rest = [...before, this.noteMade(slot)];
+  }
+
+  noteMade<T extends RecordValue | Slot>(part: T): T {
+    if (this.isExact) this.made.set(part, { moment: this.moment, index: this.events.length });
+    return part;
   }
 
   emit(event: Event): void {

@@ -9,15 +9,10 @@ import type { Slot, Value } from '../../code/value.js';
 import { createContract, type Contract, type Gate } from '../../model/contract.js';
 import { derived, literal } from '../../model/expression.js';
 import type { Span } from '../../model/span.js';
-import type { Trap } from '../../model/trap.js';
 import { getOrCreate } from '../../util/maps.js';
-import { falseApprovals } from './false-approvals.js';
 import type { Kit } from './kit.js';
 import { approvalFrom } from './lax-answers.js';
-import { namedApproval } from './named-approvals.js';
 import { actionsOf, gatesFrom, sharedGuards, type Reading } from './old-gates.js';
-import { rubberStampIn } from './rubber-stamp.js';
-import { settingGates } from './setting-gates.js';
 import { isUnseenAnswer, unseenApproval } from './unseen-answers.js';
 
 /** What depends on an answer is remembered for each test, so tools that share values must share the test too. */
@@ -38,29 +33,18 @@ export function readingOf(kit: Kit, roles: Roles, asks?: IsAnswer): Reading {
 /** The gates before a tool's effect, the facts that it sets and clears, and what only looks like a gate. */
 export function readChecks(
   kit: Kit,
-  tool: string,
+  _tool: string,
   summary: Summary,
   reading: Reading,
-): { contract: Contract; traps: Trap[] } {
+): { contract: Contract } {
   const actions = actionsOf(summary, reading);
   const guards = sharedGuards(actions);
   const question = callsIn(summary).find(reading.isAnswer);
   const approval = approvalFrom(question, actions, reading, kit);
   const asked = approval ?? unseenApproval(kit, summary, actions);
   const tests = approval ? guards : guards.filter((guard) => !dependsOn(guard, isUnseenAnswer));
-  const gates = [
-    ...(asked ? [asked] : []),
-    ...gatesFrom(tests, reading),
-    ...settingGates(kit, tool, guards),
-  ];
-  const traps = approval
-    ? []
-    : [...falseApprovals(tool, summary, actions, reading), ...rubberStampIn(tool, summary)];
-  const isExplained =
-    question !== undefined || traps.length > 0 || gates.some((gate) => gate.kind === 'unread');
-  const named = isExplained ? undefined : namedApproval(kit, summary, actions);
-  if (named) gates.unshift(named);
-  return { contract: createContract({ gates }), traps };
+  const gates = [...(asked ? [asked] : []), ...gatesFrom(tests, reading)];
+  return { contract: createContract({ gates }) };
 }
 
 /** What a flag or a predicate comes to, as a condition, with the roles to read it by. */

@@ -1,36 +1,33 @@
 // The code that runs an agent sees each call before the tool does, and can stop it by raising.
+import { asksPerson } from '../../behaviour/answers.js';
+import { isUnrecognised } from '../../behaviour/effects.js';
+import type { Protocol } from '../../behaviour/stages.js';
+import { dependsOn, pathOf } from '../../code/flow.js';
 import { conjunction, substitute } from '../../code/logic.js';
-import { literalValue, valuesIn } from '../../code/make.js';
+import { computed, literalValue, slotFor, valuesIn } from '../../code/make.js';
 import { methodOf, originOf } from '../../code/origin.js';
 import { booleanOf, itemsOf, presentOptionsOf, stringOf } from '../../code/read.js';
-import { asksPerson } from '../../behaviour/answers.js';
-import { dependsOn, pathOf } from '../../code/flow.js';
-import { stepsOf, type Event, type Loop, type Step, type Summary } from '../../code/trace.js';
+import { stepsOf, type Loop, type Summary } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';
 import type { Agent } from '../../model/agent.js';
 import { spanKey, type Span } from '../../model/span.js';
 import { getOrCreate } from '../../util/maps.js';
 import { MultiMap } from '../../util/multi-map.js';
-import { approvalNameOf, gateNameOf, namesGate } from './approval-names.js';
 import { asksApproval } from './direct-calls.js';
 import type { Kit } from './kit.js';
-import { possibleApproval } from './named-approvals.js';
 import { option } from './options.js';
 
-/** Code that may ask a person about the calls for which its guards hold. */
+/** Code that may hold back the calls for which its guards hold. */
 interface Watcher {
-  readonly name: string;
   readonly span: Span;
   readonly guards: readonly Value[];
 }
 
+const DRIVER: Protocol = { title: 'the code that drives the run' };
 const BEFORE_TOOL = ['on_tool_start', 'handleToolStart'];
+const ASKING_LISTENER = /^(Async)?HumanApprovalCallbackHandler$/;
 /** Code that answers the framework's own pauses covers only the tools that pause. */
 const PAUSES = /interrupt|approvals|approval_?requests?|deferred/i;
-
-function eventsIn(steps: readonly Step[]): Event[] {
-  return stepsOf(steps).filter((step) => 'moment' in step);
-}
 
 const loops = new WeakMap<Summary, Loop[]>();
 
@@ -48,58 +45,52 @@ function isOfPause(value: Value): boolean {
   return value.kind === 'member' && PAUSES.test(value.name ?? '');
 }
 
-/** A callback for tool calls that the loop is handed by a caller out of view. */
-function toolCallbackIn(step: Step): string | undefined {
-  const callee = step.kind === 'call' ? step.call.callee : undefined;
-  const name = callee?.kind === 'parameter' ? callee.name : undefined;
-  return /tool/i.test(name ?? '') ? name : undefined;
+function isUnread({ code }: Kit, call: CallValue): boolean {
+  return isUnrecognised(call) && !code.isFramework(call);
 }
 
-/** What is asked in a loop over a run's steps. */
-function inLoops(source: CallValue, runs: readonly CallValue[]): Watcher[] {
+/** In a loop over a run's steps: a question or, where the run waits for the loop, an unread call that is given a step. */
+function inLoops(kit: Kit, source: CallValue, runs: readonly CallValue[]): Watcher[] {
   const isRun = (value: Value): boolean => runs.some((run) => run === value);
   const summaries = new Set([source, ...runs].map(({ within }) => within));
-  return [...summaries].flatMap(loopsIn).flatMap((loop) => {
-    if (!loop.over || dependsOn(loop.over, isOfPause)) return [];
+  return [...summaries].flatMap(loopsIn).flatMap(({ over, body }) => {
+    if (!over || dependsOn(over, isOfPause)) return [];
     // An agent that is kept in a cache is not seen to be the one that is stepped through.
-    const isHeld = source.language === 'python' && dependsOn(loop.over, isStepped);
-    if (!isHeld && !dependsOn(loop.over, isRun)) return [];
-    return stepsOf(loop.body).flatMap((step) => {
-      const asks = step.kind === 'call' && asksPerson(step.call);
-      const stepped = asks ? methodOf(step.call) : toolCallbackIn(step);
-      const name = approvalNameOf(step) ?? (isHeld ? stepped : undefined);
-      const [first] = name === undefined ? [] : eventsIn([step]);
-      if (name === undefined || !first) return [];
-      const { guards } = first.moment;
-      return guards.some((guard) => dependsOn(guard, isOfPause))
-        ? []
-        : [{ name, span: step.span, guards }];
+    const isHeld = source.language === 'python' && dependsOn(over, isStepped);
+    if (!isHeld && !dependsOn(over, isRun)) return [];
+    return stepsOf(body).flatMap((step) => {
+      if (step.kind !== 'call' || step.moment.guards.some((one) => dependsOn(one, isOfPause)))
+        return [];
+      const { call, span, moment } = step;
+      const isGivenStep = valuesIn(call).some((value) => dependsOn(value, isStepped));
+      const mayStop = asksPerson(call) || (isHeld && isGivenStep && isUnread(kit, call));
+      return mayStop ? { span, guards: moment.guards } : [];
     });
   });
 }
 
-/** A listener for the start of a tool, from a package or the project's own. */
+/** A listener for the start of a tool that raises on a question or an unread call, or LangChain's own one that asks. */
 function inListener(kit: Kit, listener: Value): Watcher[] {
   if (listener.kind === 'call') {
-    const name = originOf(listener.callee).path.at(-1) ?? '';
-    return namesGate(name) ? [{ name, span: listener.span, guards: [] }] : [];
+    const asks = ASKING_LISTENER.test(originOf(listener.callee).path.at(-1) ?? '');
+    return asks && kit.code.isFramework(listener) ? [{ span: listener.span, guards: [] }] : [];
   }
+  const decides = (value: Value): boolean =>
+    asksPerson(value) || (value.kind === 'call' && isUnread(kit, value));
   return (listener.kind === 'record' ? BEFORE_TOOL : []).flatMap((method) => {
     const fn = kit.code.functionOf(kit.code.member(listener, method));
-    if (!fn) return [];
-    const { trace, events } = kit.code.summarise(fn);
-    const asks = events.some((event) => event.kind === 'call' && asksPerson(event.call));
-    const name =
-      gateNameOf(fn) ?? stepsOf(trace).map(approvalNameOf).find(Boolean) ?? (asks && method);
-    return events.flatMap(({ kind, moment: { guards } }) =>
-      name && kind === 'throw' ? [{ name, span: fn.span, guards }] : [],
+    return (fn ? kit.code.summarise(fn).events : []).flatMap(
+      ({ kind, span, moment: { guards } }) =>
+        kind === 'throw' && guards.some((guard) => dependsOn(guard, decides))
+          ? { span, guards }
+          : [],
     );
   });
 }
 
 function listenersOf(call: CallValue): Value[] {
   return [call, ...valuesIn(call).filter(({ kind }) => kind === 'record')]
-    .flatMap((holder) => presentOptionsOf(option(holder, 'hooks', 'callbacks')))
+    .flatMap((holder) => presentOptionsOf(option(holder, 'callbacks')))
     .flatMap((given) => (given.kind === 'list' ? itemsOf(given).map(({ value }) => value) : given));
 }
 
@@ -120,15 +111,16 @@ function covers({ guards, span }: Watcher, tool: string): boolean {
   return booleanOf(decided) !== false;
 }
 
-function gateAgent(kit: Kit, agent: Agent, watchers: readonly Watcher[]): void {
+/** Whether it stops the call in time depends on the framework, so it is described as a hook that is not read. */
+function watch(kit: Kit, agent: Agent, watchers: readonly Watcher[]): void {
   for (const binding of agent.tools.filter((one) => !asksApproval(one))) {
-    const watcher = watchers.find((one) => covers(one, binding.name));
-    if (watcher) binding.contract.gates.push(possibleApproval(kit, watcher.name, watcher.span));
+    const span = watchers.find((one) => covers(one, binding.name))?.span;
+    if (span) kit.behaviours.addHook(binding, DRIVER, slotFor(computed(span)));
   }
 }
 
-/** Puts a gate in doubt before the tools that an agent's listeners, or a loop over its run, may ask about. */
-export function doubtDrivenAgents(kit: Kit): void {
+/** Adds the listeners of each agent, and the loops over its runs, that may hold a call back. */
+export function addDrivers(kit: Kit): void {
   const agents = kit.model.agents.filter(({ tools }) => tools.length > 0);
   if (agents.length === 0) return;
   const places = new Set(agents.map(({ span }) => spanKey(span)));
@@ -145,9 +137,9 @@ export function doubtDrivenAgents(kit: Kit): void {
       const runs = [...source.uses, ...given, ...given.flatMap(({ uses }) => uses)];
       const listeners = new Set([source, ...runs].flatMap(listenersOf));
       // Where the framework pauses for some tools, a question in the loop is the answer to that.
-      const looped = agent.tools.some(asksApproval) ? [] : inLoops(source, runs);
+      const looped = agent.tools.some(asksApproval) ? [] : inLoops(kit, source, runs);
       return [...looped, ...[...listeners].flatMap((listener) => inListener(kit, listener))];
     });
-    gateAgent(kit, agent, watchers);
+    watch(kit, agent, watchers);
   }
 }

@@ -1,13 +1,16 @@
+import { Call } from '../../behaviour/call.js';
 import { SYNTAX_ERROR } from '../../code/lowering.js';
 import { hasApproval } from '../../model/contract.js';
+import { attempted } from '../../model/formula.js';
 import { holdingsOf } from '../../model/model.js';
 import type { Binding } from '../../model/tool.js';
-import { doubtApprovedState } from './approved-state.js';
+import { MultiMap } from '../../util/multi-map.js';
 import { reportCutShort } from './cut-short.js';
-import { doubtDrivenAgents } from './drivers.js';
+import { addDrivers } from './drivers.js';
+import { falseApprovalIn } from './false-approvals.js';
 import { guardInside } from './guard.js';
 import type { Kit } from './kit.js';
-import { doubtOptOuts } from './opt-outs.js';
+import { rubberStampIn } from './rubber-stamp.js';
 import { settleStrictSchemas } from './validation.js';
 
 /** What can be settled only when every framework's loader has run. */
@@ -17,12 +20,10 @@ export function finish(kit: Kit): void {
   settleStrictSchemas(kit.model);
   const bindings = holdingsOf(kit.model).map(({ binding }) => binding);
   markGuards(kit, bindings);
-  kit.behaviours.settle(kit.model);
+  addDrivers(kit);
+  const calls = kit.behaviours.settle(kit.model);
   for (const work of kit.onceSettled) work();
-  reportTraps(kit, bindings);
-  doubtDrivenAgents(kit);
-  doubtOptOuts(kit);
-  doubtApprovedState(kit, bindings);
+  reportTraps(kit, bindings, calls);
   distrustBrokenFiles(kit);
 }
 
@@ -45,10 +46,32 @@ function markGuards(kit: Kit, bindings: readonly Binding[]): void {
   }
 }
 
-function reportTraps({ implementations, model }: Kit, bindings: readonly Binding[]): void {
+/** A tool with no real approval is reported once for whatever looks like one. */
+function reportTraps(
+  { implementations, model }: Kit,
+  bindings: readonly Binding[],
+  calls: ReadonlyMap<Binding, readonly Call[]>,
+): void {
   const open = bindings.filter(
     ({ tool, contract }) => ![contract, tool.contract].some(hasApproval),
   );
-  for (const tool of new Set(open.map((binding) => binding.tool)))
-    model.traps.push(...(implementations.get(tool)?.traps ?? []));
+  const explained = new Set(
+    model.traps.filter(({ kind }) => kind !== 'bypassed').map(({ subject }) => subject.tool),
+  );
+  for (const [tool, own] of MultiMap.groupBy(open, (binding) => binding.tool)) {
+    const { traps = [], summary } = implementations.get(tool) ?? {};
+    const isReported = explained.has(tool.name);
+    const [found] = (isReported ? [] : own)
+      .flatMap((binding) => calls.get(binding) ?? [])
+      .flatMap((call) => attempted(() => falseApprovalIn(tool.name, call)) ?? []);
+    model.traps.push(
+      ...(traps.length > 0
+        ? traps
+        : found
+          ? [found]
+          : summary
+            ? rubberStampIn(tool.name, summary)
+            : []),
+    );
+  }
 }

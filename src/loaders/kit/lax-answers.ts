@@ -1,13 +1,9 @@
 // A test of a person's answer that stops one way of saying no, and lets through others.
-import { classifyCall } from '../../libraries/index.js';
-import { conjunction, conjunctsOf, disjunction } from '../../code/logic.js';
-import { valuesIn } from '../../code/make.js';
 import { isTypedText } from '../../behaviour/answers.js';
-import { isUnrecognised } from '../../behaviour/effects.js';
 import { toExpression } from '../../code/expression.js';
 import { dependsOn, sourcesOf } from '../../code/flow.js';
-import { approvalBefore, type Reading } from './old-gates.js';
-import { callsIn, type Event } from '../../code/trace.js';
+import { conjunction, conjunctsOf, disjunction } from '../../code/logic.js';
+import type { Event } from '../../code/trace.js';
 import type { CallValue, Value } from '../../code/value.js';
 import type { Gate } from '../../model/contract.js';
 import type { Subject } from '../../model/finding.js';
@@ -16,6 +12,7 @@ import type { Span } from '../../model/span.js';
 import type { Trap } from '../../model/trap.js';
 import { END, type WorkflowNode } from '../../model/workflow.js';
 import type { Kit } from './kit.js';
+import { approvalBefore, type Reading } from './old-gates.js';
 import { repliesTo, type Given, type Reply } from './replies.js';
 import { testsOfAnswer } from './steps/answers.js';
 import { PAUSE } from './steps/pauses.js';
@@ -70,15 +67,6 @@ export function laxReplyTo(
   if (onNo === true) return undefined;
   return repliesTo(tests, pause.id, given, schema).find(
     ({ known }) => truthOf(simplify(when, known)) === true,
-  );
-}
-
-/** Text that is put to use, such as an address, is input: a test for truth asks only whether there is any. */
-export function isPutToUse(question: CallValue): boolean {
-  return callsIn(question.within).some(
-    (call) =>
-      (classifyCall(call)?.effect !== undefined || isUnrecognised(call)) &&
-      valuesIn(call).some((value) => dependsOn(value, (source) => source === question)),
   );
 }
 

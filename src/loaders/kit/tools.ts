@@ -1,7 +1,7 @@
 import type { IsAnswer } from '../../behaviour/answers.js';
+import { askedIn } from '../../behaviour/asking.js';
 import { bodyOf, storesOf } from '../../behaviour/body.js';
 import { unwrap } from '../../behaviour/evaluation.js';
-import { askedIn } from '../../behaviour/publish.js';
 import { rolesOf, type Signature, type ToolCode } from '../../behaviour/stages.js';
 import { sourcesOf } from '../../code/flow.js';
 import { originOf } from '../../code/origin.js';
@@ -186,7 +186,7 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
   if (given.run ?? own) kit.behaviours.implement(tool, code);
   const call = kit.behaviours.preview(tool);
   const approval = call && askedIn(call);
-  if (approval) contract.gates.push(approval);
+  if (approval?.kind === 'approval') contract.gates.push(approval);
 
   tool.input &&= { ...tool.input, enforces: enforcementOf(kit, definition, summary, roles) };
   const key = identity + JSON.stringify([contract.gates, body?.effects]);

@@ -94,7 +94,7 @@ export const FUNCTIONS = table<Builtin>({
   'Object.freeze Object.seal util.promisify abc.abstractmethod typing.final typing.override typing_extensions.override':
     firstArgument,
   'dataclasses.dataclass': ({ values, span }) => values[0] ?? identityDecorator(span),
-  'string.Template String.raw': firstArgument,
+  'string.Template String.raw react.useCallback': firstArgument,
   'structuredClone copy.copy copy.deepcopy': ({ values: [value] }) => value && copyOf(value),
   'typing.cast': ({ values }) => values[1],
   'collections.defaultdict collections.Counter': (call) => {

@@ -18,7 +18,6 @@ import { applyActiveTools } from './active-tools.js';
 import { applyApproval, checkPolicyNames } from './approval.js';
 import { dialectAt, PACKAGES, remediesFor } from './dialect.js';
 import { checkMaxSteps, limitOf } from './limit.js';
-import { checkResumption } from './resume.js';
 import type { Setting } from './setting.js';
 import { definitionOf, readTool } from './tools.js';
 
@@ -94,7 +93,6 @@ export function readAgent(kit: Kit, call: CallValue, used: Set<string>): Agent {
   }
   readPrompts(setting);
   readTools(setting, used);
-  checkResumption(setting);
   checkMaxSteps(setting);
   return keepOnce(kit, agent);
 }

@@ -9,6 +9,7 @@ import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
 import { readAgent } from './agents.js';
 import { DURABLE_AGENTS, PACKAGES } from './dialect.js';
+import { describeResumers, UI_PACKAGES } from './resume.js';
 import { readTool, TOOL_FACTORIES } from './tools.js';
 
 const MODEL_CALLS = ['generateText', 'streamText', 'generateObject', 'streamObject', 'streamUI'];
@@ -35,7 +36,7 @@ function linkDelegates(kit: Kit, agents: ReadonlyMap<CallValue, Agent>): void {
 
 export const loader: FrameworkLoader = {
   name: 'the AI SDK',
-  packages: { typescript: PACKAGES },
+  packages: { typescript: [...PACKAGES, ...UI_PACKAGES] },
   load(kit) {
     const used = new Set<string>();
     const agentFor = oncePerValue((call: CallValue) => readAgent(kit, call, used));
@@ -51,7 +52,9 @@ export const loader: FrameworkLoader = {
         });
       }
     }
-    linkDelegates(kit, new Map(calls.map((call) => [call, agentFor(call)])));
+    const agents = new Map(calls.map((call) => [call, agentFor(call)]));
+    linkDelegates(kit, agents);
+    describeResumers(kit, agents);
     for (const call of kit.code.callsOf(PACKAGES, ...TOOL_FACTORIES)) {
       const name = call.name ?? call.moment.helpers.at(-1)?.callee.name ?? call.within.of?.name;
       if (name !== undefined && !used.has(spanKey(call.span))) readTool(kit, call, name);

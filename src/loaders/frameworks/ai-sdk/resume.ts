@@ -1,108 +1,138 @@
-import { conditionOf, substitute } from '../../../code/logic.js';
-import { computed } from '../../../code/make.js';
-import { callsOn, chainOf, isCallOf, methodOf } from '../../../code/origin.js';
-import { booleanOf, fieldOf, stringOf } from '../../../code/read.js';
+// A call that needs approval ends the run, and the answer comes in the next one's messages: from the server's own code, or from a browser.
+import { asksPerson } from '../../../behaviour/answers.js';
+import type { Grant, Resumer } from '../../../behaviour/resumers.js';
+import { sourcesOf } from '../../../code/flow.js';
+import { valuesIn } from '../../../code/make.js';
+import { callsOn, chainOf, isCallOf, methodOf, originOf } from '../../../code/origin.js';
+import { fieldOf, stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import { asksPerson, despiteRefusal } from '../../../behaviour/answers.js';
-import { dependsOn, sourcesOf } from '../../../code/flow.js';
-import { callsIn, stepsOf } from '../../../code/trace.js';
-import type { CallValue, Value } from '../../../code/value.js';
-import { hasApproval } from '../../../model/contract.js';
-import type { Tool } from '../../../model/tool.js';
-import { applyGrant, isAnswerLost, type Decider, type Grant } from '../../kit/grants.js';
+import { callsIn, type Summary } from '../../../code/trace.js';
+import type { CallValue, FunctionValue, MemberValue, Value } from '../../../code/value.js';
+import type { Agent } from '../../../model/agent.js';
+import type { Binding } from '../../../model/tool.js';
 import type { Kit } from '../../kit/kit.js';
-import { answeredBy, laxReplyTo } from '../../kit/lax-answers.js';
-import { approvedIn, weakenGrant, weakenTool } from '../../kit/lax-approvals.js';
 import { option } from '../../kit/options.js';
-import type { Setting } from './setting.js';
+import { atPlacesOf, callEventsIn, makersOf, repliesIn } from '../../kit/resumers.js';
 
-/** The responses to approval requests that the function of a run writes. */
-function responsesTo(run: CallValue): Value[] {
-  return callsIn(run.within)
-    .flatMap((other) =>
-      other.moment.loops.length > 0 || other !== run ? (option(other, 'messages') ?? []) : [],
-    )
-    .flatMap((value) => sourcesOf(value))
-    .filter((value) => stringOf(fieldOf(value, 'type')) === 'tool-approval-response');
+export const UI_PACKAGES = ['@ai-sdk/react', '@ai-sdk/vue', '@ai-sdk/svelte', '@ai-sdk/angular'];
+
+const RESPONSE = 'tool-approval-response';
+const RESPOND = 'addToolApprovalResponse';
+const REMEDY = "set `approved` from a person's answer";
+
+function responsesIn({ made }: Summary): Grant[] {
+  return [...(made?.keys() ?? [])].flatMap((part) => {
+    if (!('kind' in part) || stringOf(fieldOf(part, 'type')) !== RESPONSE) return [];
+    const answer = fieldOf(part, 'approved') ?? part.rest[0]?.value;
+    return answer ? { span: part.span, part, answer, request: fieldOf(part, 'approvalId') } : [];
+  });
 }
 
-/** What is asked before the run is the user's message, and no approval. */
-function deciderOf(run: CallValue, answers: readonly Value[]): Decider {
-  const calls = callsIn(run.within);
-  const asking = calls.slice(calls.indexOf(run)).filter(asksPerson);
-  const questions = new Set<Value>(asking);
-  const isAnswer = (value: Value): boolean => questions.has(value);
-  // The run's result depends on every earlier answer, through its messages.
-  const readsAnswer = (value: Value): boolean =>
-    sourcesOf(value, (source) => source === run).some(isAnswer);
-  const mayBeUnasked = (answer: Value): boolean => {
-    const test = substitute(conditionOf(answer, 'typescript'), (atom) =>
-      readsAnswer(atom) ? undefined : computed(atom.span),
-    );
-    return readsAnswer(test) && booleanOf(despiteRefusal([test], isAnswer, run.span)) !== false;
-  };
-  if (answers.some((answer) => booleanOf(answer) !== true))
-    return answers.some(mayBeUnasked) ? 'sometimes' : 'person';
-  if (questions.size === 0) return 'nobody';
-  const isTested = stepsOf(run.within.trace).some(
-    (step) => step.kind === 'branch' && readsAnswer(step.test),
+/** The server's own code: a function that runs an agent, or any other that writes a response. */
+function describeResponses(kit: Kit, runs: ReadonlyMap<CallValue, Agent>): void {
+  const { code } = kit;
+  const writers = code.runs.filter(({ span }) =>
+    code.files.read(span.file).text?.includes(RESPONSE),
   );
-  if (isTested) return 'person';
-  return asking.some((question) => isAnswerLost(question, run)) ? 'unfollowed' : 'unheeded';
-}
-
-function grantOf(run: CallValue): Grant[] {
-  const responses = responsesTo(run).filter((value) =>
-    dependsOn(value, (source) => source === run),
-  );
-  const answers = responses.map((response) => fieldOf(response, 'approved') ?? response);
-  return responses[0] ? [{ decider: deciderOf(run, answers), span: responses[0].span }] : [];
-}
-
-/** A tool that waits on a workflow's hook may go ahead on more than a yes. */
-function checkHook(kit: Kit, tool: Tool): void {
-  const summary = kit.implementations.get(tool)?.summary;
-  const [question, other] = summary ? callsIn(summary).filter(asksPerson) : [];
-  const [hook] = question && !other ? chainOf(question) : [];
-  if (!question || !hook || !isCallOf(hook, ['workflow'], 'defineHook', 'createHook')) return;
-  const schema = option(hook, 'schema');
-  const given = callsOn(hook)
-    .filter((use) => methodOf(use) === 'resume')
-    .flatMap(({ args, moment }) =>
-      args.slice(1, 2).map(({ value }) => ({ answer: value, moment })),
+  if (writers.length === 0) return;
+  const isRun = atPlacesOf([...runs.keys()]);
+  const all = new Set(runs.values());
+  for (const within of new Set([
+    ...makersOf([...runs.keys()]),
+    ...writers.filter(({ of }) => of),
+  ])) {
+    const own = [...runs].flatMap(([call, agent]) => (call.within === within ? agent : []));
+    kit.behaviours.approvals.addResumer(
+      [...(own.length > 0 ? new Set(own) : all)].flatMap(({ tools }) => tools),
+      {
+        evaluate: () => code.reinterpret(within),
+        grantsIn: responsesIn,
+        isRun,
+        isPresumed: own.length === 0 && all.size > 1,
+        remedy: REMEDY,
+      },
     );
-  const asked = answeredBy(question, schema && schemaOf(schema)?.json);
-  const reply = laxReplyTo(asked, approvedIn(kit, tool, asksPerson), given);
-  if (reply) weakenTool(kit, tool, question.span, reply, true);
-}
-
-/** A response may say yes on more than a person's yes. */
-function checkAnswers({ kit, agent }: Setting, run: CallValue): void {
-  for (const response of responsesTo(run)) {
-    const approved = fieldOf(response, 'approved');
-    if (!approved) continue;
-    // One loop goes through the requests. Any within it asks again until the answer is a known one.
-    const question = sourcesOf(approved, (source) => source === run).find(asksPerson);
-    const { loops } = (question?.kind === 'call' ? question : run).moment;
-    const moment = {
-      ...run.moment,
-      loops: loops.slice(0, run.moment.loops.length + 1),
-      guards: [conditionOf(approved, 'typescript')],
-    };
-    for (const binding of agent.tools)
-      weakenGrant(kit, agent, binding, { span: response.span, moment }, run);
   }
 }
 
-/** A request for approval is a gate only if what answers it is a person. */
-export function checkResumption(setting: Setting): void {
-  const { kit, agent, call } = setting;
-  for (const { tool } of agent.tools) checkHook(kit, tool);
-  const gated = agent.tools.filter(({ contract }) => hasApproval(contract));
-  if (gated.length === 0) return;
-  const runs = call.construct ? call.uses : [call];
-  for (const grant of runs.flatMap(grantOf))
-    for (const binding of gated)
-      applyGrant(kit, agent, binding, grant, "set `approved` from a person's answer");
-  for (const run of runs) checkAnswers(setting, run);
+function responds({ callee }: CallValue): boolean {
+  return originOf(callee).path.at(-1) === RESPOND;
+}
+
+function isChat(value: Value): boolean {
+  return isCallOf(value, UI_PACKAGES, 'useChat', 'Chat');
+}
+
+/** A function in the markup handles a person's click. One that an effect or the chat is given runs by itself. */
+function callerOf({ code }: Kit, fn: FunctionValue | undefined): Resumer['caller'] {
+  const isIt = (value: Value): boolean => value.kind === 'function' && value.node === fn?.node;
+  const isAutomatic = code.calls.some(
+    (call) =>
+      (isChat(call) && (call.within.of?.node === fn?.node || sourcesOf(call).some(isIt))) ||
+      (isCallOf(call, ['react'], 'useEffect', 'useLayoutEffect') && valuesIn(call).some(isIt)),
+  );
+  if (isAutomatic) return 'framework';
+  const isInMarkup = code.runs
+    .flatMap(({ result }) => sourcesOf(result))
+    .some(
+      (value) => value.kind === 'unknown' && value.reason === 'it is JSX' && value.from.some(isIt),
+    );
+  return isInMarkup ? 'person' : undefined;
+}
+
+/** A message's part for a tool has a type that names it. */
+function typeOfPart({ name }: MemberValue, tool: string): string | undefined {
+  return name === 'type' ? `tool-${tool}` : undefined;
+}
+
+function describeBrowser(kit: Kit, agents: ReadonlySet<Agent>): void {
+  for (const within of makersOf(kit.code.calls.filter(responds))) {
+    kit.behaviours.approvals.addResumer(
+      [...agents].flatMap(({ tools }) => tools),
+      {
+        evaluate: () => kit.code.reinterpret(within),
+        grantsIn: (summary) =>
+          callEventsIn(summary, responds).map((event) => ({
+            span: event.span,
+            event,
+            request: option(event.call, 'id'),
+            answer: option(event.call, 'approved') ?? event.call.args[0]?.value,
+          })),
+        isFramework: isChat,
+        textOf: typeOfPart,
+        caller: callerOf(kit, within.of),
+        isPresumed: agents.size > 1,
+        remedy: "call `addToolApprovalResponse` only from the handler of a person's click",
+      },
+    );
+  }
+}
+
+/** A tool may wait on a workflow's hook, which has a schema and is resumed by other code. */
+function describeHook(kit: Kit, binding: Binding): void {
+  const summary = kit.implementations.get(binding.tool)?.summary;
+  const [question, other] = summary ? callsIn(summary).filter(asksPerson) : [];
+  const [hook] = question && !other ? chainOf(question) : [];
+  if (!hook || !isCallOf(hook, ['workflow'], 'defineHook', 'createHook')) return;
+  const schema = option(hook, 'schema');
+  const calls = callsOn(hook).filter((use) => methodOf(use) === 'resume');
+  const resumes = makersOf(calls)
+    .flatMap((within) => callEventsIn(kit.code.reinterpret(within), atPlacesOf(calls)))
+    .flatMap((event) => event.call.args.slice(1, 2).map(({ value }) => ({ event, answer: value })));
+  kit.behaviours.approvals.addReplies(binding, {
+    given: repliesIn(resumes),
+    schema: schema && schemaOf(schema)?.json,
+    isCertain: true,
+  });
+}
+
+/** `agents` has each model call and each construction of an agent. */
+export function describeResumers(kit: Kit, agents: ReadonlyMap<CallValue, Agent>): void {
+  const all = new Set(agents.values());
+  const runs = [...agents].flatMap(([call, agent]) =>
+    (call.construct ? call.uses : [call]).map((run) => [run, agent] as const),
+  );
+  for (const binding of [...all].flatMap(({ tools }) => tools)) describeHook(kit, binding);
+  describeResponses(kit, new Map(runs));
+  describeBrowser(kit, all);
 }

@@ -1,28 +1,36 @@
 // A client answers a confirmation or a `RequestInput` with a `FunctionResponse` of a fixed name.
-import { methodOf } from '../../../code/origin.js';
-import { booleanOf, fieldOf, stringOf } from '../../../code/read.js';
+import type { Grant } from '../../../behaviour/resumers.js';
+import { dependsOn } from '../../../code/flow.js';
+import { conjunction, testEach } from '../../../code/logic.js';
+import { recordValue } from '../../../code/make.js';
+import { methodOf, receiverOf } from '../../../code/origin.js';
+import { fieldOf, stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import { despiteRefusal } from '../../../behaviour/answers.js';
-import { callsIn } from '../../../code/trace.js';
-import type { Value } from '../../../code/value.js';
+import { callsIn, type Summary } from '../../../code/trace.js';
+import type { CallValue, Value } from '../../../code/value.js';
 import { hasApproval } from '../../../model/contract.js';
 import { spanKey } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import type { Kit } from '../../kit/kit.js';
-import { laxReplyTo } from '../../kit/lax-answers.js';
-import { approvedIn, weakenTool, type Answers } from '../../kit/lax-approvals.js';
+import type { Answers } from '../../kit/lax-approvals.js';
 import { option } from '../../kit/options.js';
 import type { Given } from '../../kit/replies.js';
+import { callEventsIn, makersOf, repliesIn, verdictOf, type Resume } from '../../kit/resumers.js';
 import type { Pause } from '../../kit/steps/pauses.js';
 import { adkClassOf } from './dialect.js';
-import { isConfirmation } from './tools.js';
+import { requestsConfirmation } from './tools.js';
 
-/** `field` holds the answer, in a response that has it. */
-function responsesTo({ code }: Kit, request: string, field: string): Given[] {
+function isResponseTo(request: string, call: CallValue): boolean {
+  return (
+    /^(FunctionResponse|from_function_response)$/.test(methodOf(call) ?? '') &&
+    stringOf(option(call, 'name')) === request
+  );
+}
+
+function inputsGiven({ code }: Kit): Given[] {
   return code.calls.flatMap((call) => {
-    if (!/^(FunctionResponse|from_function_response)$/.test(methodOf(call) ?? '')) return [];
-    const response = stringOf(option(call, 'name')) === request && option(call, 'response');
-    return response ? { answer: fieldOf(response, field) ?? response, moment: call.moment } : [];
+    const response = isResponseTo('adk_request_input', call) && option(call, 'response');
+    return response ? { answer: fieldOf(response, 'result') ?? response, moment: call.moment } : [];
   });
 }
 
@@ -32,32 +40,75 @@ export function answersTo(kit: Kit, { span }: Pause): Answers {
   const own = requests.find((call) => places.size === 1 || spanKey(call.span) === spanKey(span));
   const schema = option(own, 'response_schema');
   return {
-    given: responsesTo(kit, 'adk_request_input', 'result'),
+    given: inputsGiven(kit),
     schema: schema && schemaOf(schema)?.json,
     isCertain: places.size === 1,
   };
 }
 
-function isPart(name: string): (value: Value) => boolean {
-  return (value) => value.kind === 'member' && value.name === name && isConfirmation(value);
+const CONFIRMATION = 'adk_request_confirmation';
+
+function confirmationsIn(summary: Summary): Resume[] {
+  return callEventsIn(summary, (call) => isResponseTo(CONFIRMATION, call)).flatMap((event) => {
+    const answer = option(event.call, 'response');
+    return answer ? { event, answer } : [];
+  });
 }
 
-/** `confirmed` is always there and is a boolean. A tool that goes by the `payload` may go ahead on more than a yes. */
-export function checkConfirmations(kit: Kit, bindings: readonly Binding[]): void {
-  const given = responsesTo(kit, 'adk_request_confirmation', 'payload');
-  const [isConfirmed, isAnswer] = [isPart('confirmed'), isPart('payload')];
-  const found = [...new Set(bindings.map(({ tool }) => tool))].flatMap((tool) => {
+/** A response may hold the fields of a `ToolConfirmation`, or one that is dumped. */
+function partOf(response: Value, field: string): Value | undefined {
+  const dumped = response.kind === 'call' && /^model_dump$/.test(methodOf(response) ?? '');
+  return option(dumped ? receiverOf(response) : response, field);
+}
+
+function readsPayload({ implementations }: Kit, { tool }: Binding): boolean {
+  return (implementations.get(tool)?.summary?.tests ?? []).some((test) =>
+    dependsOn(test, (value) => value.kind === 'member' && value.name === 'payload'),
+  );
+}
+
+/** For a tool that goes by the `payload`, a yes has to be there too. */
+function grantsIn(summary: Summary, byPayload: boolean): Grant[] {
+  return confirmationsIn(summary).map(({ event, answer }) => ({
+    span: event.span,
+    event,
+    request: option(event.call, 'id'),
+    answer: testEach(answer, (one) => {
+      const payload = byPayload && partOf(one, 'payload');
+      const verdict = payload && payload.kind !== 'string' ? verdictOf(payload) : undefined;
+      const parts = verdict && verdict.kind !== 'literal' ? [verdict] : [];
+      return conjunction([partOf(one, 'confirmed') ?? one, ...parts], one.span);
+    }),
+  }));
+}
+
+export function describeConfirmations(kit: Kit, bindings: readonly Binding[]): void {
+  const { code, behaviours } = kit;
+  const makers = makersOf(code.calls.filter((call) => isResponseTo(CONFIRMATION, call)));
+  for (const within of makers) {
+    for (const binding of bindings)
+      behaviours.approvals.addResumer([binding], {
+        evaluate: () => code.reinterpret(within),
+        grantsIn: (summary) => grantsIn(summary, readsPayload(kit, binding)),
+        isRun: (call) =>
+          /^run(_async|_live|_debug)?$/.test(methodOf(call) ?? '') && code.isFramework(call),
+        textOf: ({ name }) => (name === 'name' ? CONFIRMATION : undefined),
+        remedy: "set `confirmed` from a person's answer",
+      });
+  }
+  const payloads = makers
+    .flatMap((within) => confirmationsIn(code.reinterpret(within)))
+    .map(({ event, answer }) => ({
+      event,
+      answer: partOf(answer, 'payload') ?? recordValue(answer.span),
+    }));
+  const asking = bindings.filter(({ tool }) => {
     const summary = kit.implementations.get(tool)?.summary;
-    const span = summary && callsIn(summary).find(isConfirmation)?.span;
-    if (!span) return [];
-    const actions = approvedIn(kit, tool, isConfirmation).filter(
-      ({ moment }) => booleanOf(despiteRefusal(moment.guards, isConfirmed, span)) !== false,
-    );
-    return { tool, span, reply: laxReplyTo({ span, isAnswer }, actions, given) };
+    return summary && callsIn(summary).some(requestsConfirmation);
   });
   const isCertain =
-    found.every(({ reply }) => reply?.refusal) &&
+    new Set(asking.map(({ tool }) => tool)).size === 1 &&
     !bindings.some(({ contract }) => hasApproval(contract));
-  for (const { tool, span, reply } of found)
-    if (reply) weakenTool(kit, tool, span, reply, isCertain);
+  for (const binding of asking)
+    behaviours.approvals.addReplies(binding, { given: repliesIn(payloads), isCertain });
 }

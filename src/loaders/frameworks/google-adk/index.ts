@@ -12,7 +12,7 @@ import { option } from '../../kit/options.js';
 import { reportHelperCalls } from '../../shared/python/functions.js';
 import { reportMisspelt } from '../../shared/python/hooks.js';
 import { addStandIns, readAgent } from './agents.js';
-import { checkConfirmations } from './answers.js';
+import { describeConfirmations } from './answers.js';
 import { applyHook, hooksOfAgent, hooksOfPlugins } from './callbacks.js';
 import { adkClassOf } from './dialect.js';
 import { describeSessions } from './sessions.js';
@@ -81,7 +81,7 @@ export const loader: FrameworkLoader = {
   load(kit) {
     const units = new Units(kit);
     for (const unit of units.all) if (unit.kind === 'llm') readAgent(kit, units, unit);
-    checkConfirmations(
+    describeConfirmations(
       kit,
       units.all.flatMap(({ agent }) => agent.tools),
     );

@@ -1,5 +1,4 @@
 import type { Answered, Protocol } from '../../../behaviour/stages.js';
-import { pathOf } from '../../../code/flow.js';
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, itemsOf, stringOf } from '../../../code/read.js';
 import type { CallValue, RecordValue, Value } from '../../../code/value.js';
@@ -21,10 +20,8 @@ import { readLibraryTool } from './library.js';
 const FUNCTION_WRAPPERS = ['FunctionTool', 'LongRunningFunctionTool', 'AuthenticatedFunctionTool'];
 const CONFIRMATION = 'require_confirmation';
 
-/** The request for a confirmation, or the person's answer. That there is an answer does not make it a yes. */
-export function isConfirmation(value: Value): boolean {
-  if (value.kind === 'call') return methodOf(value) === 'request_confirmation';
-  return pathOf(value).path.slice(0, -1).includes('tool_confirmation');
+export function requestsConfirmation(value: Value): boolean {
+  return value.kind === 'call' && methodOf(value) === 'request_confirmation';
 }
 
 /** After `request_confirmation` and an answer, the call runs again. */
@@ -53,6 +50,7 @@ function readFunctionTool(kit: Kit, run: Value | undefined): Tool | undefined {
     run: fn,
     answered,
     validates: 'none',
+    asks: requestsConfirmation,
     signature: ({ name, type }) =>
       name === 'input_stream' || isContextParameter(name, type()) ? 'context' : 'argument',
   });
@@ -87,6 +85,7 @@ function readCustomTool(kit: Kit, instance: RecordValue): Tool | undefined {
     run: kit.code.member(instance, 'run_async'),
     answered,
     validates: 'none',
+    asks: requestsConfirmation,
     signature: (parameter) => (parameter.name === 'args' ? 'arguments' : 'context'),
     parts: { input: undefined },
   });

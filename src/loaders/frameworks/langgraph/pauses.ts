@@ -1,8 +1,8 @@
+import { isPutToUse, isTypedText } from '../../../behaviour/answers.js';
+import { dependsOn } from '../../../code/flow.js';
 import { valuesIn } from '../../../code/make.js';
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, itemsOf, optionsOf, stringOf } from '../../../code/read.js';
-import { isTypedText } from '../../../behaviour/answers.js';
-import { dependsOn } from '../../../code/flow.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import { changesState } from '../../../model/effect.js';
@@ -13,8 +13,8 @@ import { requiredOf } from '../../../model/schema.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import { nearestName } from '../../../source/suggest.js';
-import { WRITTEN_RESUME } from '../../kit/blind-resume.js';
-import { doubtFrom, isPutToUse, refusalTrap } from '../../kit/lax-answers.js';
+import { doubtFrom, refusalTrap } from '../../kit/lax-answers.js';
+import { overrulePause } from '../../kit/lax-approvals.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { repliesTo, type Reply } from '../../kit/replies.js';
 import { testsOfAnswer } from '../../kit/steps/answers.js';
@@ -32,9 +32,8 @@ import { flatDerived } from '../../kit/steps/simplify.js';
 import { bind } from '../../shared/langchain/bindings.js';
 import {
   answersTo,
-  isResumedUnasked,
+  resumersOf,
   resumptionOf,
-  rubberStampOf,
   runsOf,
   unaskedTrap,
   UNSEEN_RESUME,
@@ -43,7 +42,7 @@ import { isInterrupt, swallowedTrap } from '../../shared/langchain/interrupts.js
 import { unreadGate } from '../../shared/langchain/middleware.js';
 import { runnableOf } from '../../shared/langchain/models.js';
 import { makerOf, spelling } from '../../shared/langchain/packages.js';
-import { judgeToolPauses, pausesIn } from '../../shared/langchain/tool-pauses.js';
+import { describeResumers, pausesIn } from '../../shared/langchain/tool-pauses.js';
 import type { Graph, GraphPause } from './context.js';
 import { endAt } from './leaving.js';
 import { isTestedInPart } from './nested-answers.js';
@@ -102,7 +101,7 @@ export function addStaticPause(graph: Graph, steps: StepBuilder, side: Side): vo
   const { span } = listed;
   const isSure = stringOf(listed.value) !== undefined && !listed.maybe;
   const resumption = isSure
-    ? resumptionOf(runnable)
+    ? resumptionOf(graph.project.kit, runnable)
     : { kind: 'unseen' as const, reason: 'which nodes the graph stops at cannot be read' };
   const unseen =
     resumption.kind === 'unseen' ? { span, reason: resumption.reason ?? UNSEEN_RESUME } : undefined;
@@ -114,7 +113,7 @@ export function addStaticPause(graph: Graph, steps: StepBuilder, side: Side): vo
     node,
     span,
     isInput: false,
-    unasked: resumption.kind === 'automatic' ? resumption.span : undefined,
+    unasked: resumption.kind === 'nobody' ? resumption.span : undefined,
   });
   const edits = runnable.uses
     .filter((use) => /^a?update_state$/.test(spelling(methodOf(use))))
@@ -192,13 +191,12 @@ function subjectOf({ workflow }: Graph, exposes: readonly Binding[]): Subject {
 function trap(graph: Graph, { swallowed, unasked }: GraphPause, exposes: readonly Binding[]): void {
   const { traps } = graph.project.kit.model;
   const subject = subjectOf(graph, exposes);
-  const stamp = unasked ?? (graph.runnable && rubberStampOf(graph.runnable));
   if (swallowed)
     traps.push({
       ...swallowedTrap(swallowed.call, swallowed.handler, subject),
       exposes: exposes.length > 0 ? exposes : undefined,
     });
-  else if (stamp && exposes.length > 0) traps.push({ ...unaskedTrap(stamp, subject), exposes });
+  else if (unasked && exposes.length > 0) traps.push({ ...unaskedTrap(unasked, subject), exposes });
 }
 
 /** The reply, other than a yes, that gets past the tests of a pause's answer. */
@@ -224,15 +222,11 @@ function judgeAnswers(
   exposes: readonly Binding[],
   isAlone: boolean,
 ): void {
-  const {
-    runnable,
-    project: { kit },
-  } = graph;
+  const { kit } = graph.project;
   const { node, span, question } = pause;
   const { action } = node;
   if (action.kind !== 'approval') return;
-  const isWritten = runnable !== undefined && isResumedUnasked(runnable);
-  const reply = isWritten ? undefined : laxReplyTo(graph, pause);
+  const reply = laxReplyTo(graph, pause);
   const isInput =
     reply?.refusal?.isTyped && (pause.isInput === true || (question && isPutToUse(question)));
   if (reply?.refusal && !isInput && (isAlone || (question && isTypedText(question)))) {
@@ -241,8 +235,7 @@ function judgeAnswers(
       exposes,
     });
     node.action = { ...action, tools: [], rejected: undefined };
-  } else if (isWritten || reply)
-    node.action = inDoubt(action, kit.gap(span, reply ? doubtFrom(reply) : WRITTEN_RESUME));
+  } else if (reply) node.action = inDoubt(action, kit.gap(span, doubtFrom(reply)));
   else if (question && isInterrupt(question))
     node.action = withoutMissing(action, testsOfAnswer(node, graph.workflow.nodes));
 }
@@ -251,11 +244,15 @@ export function settlePauses(graph: Graph): void {
   const { workflow, project, runnable } = graph;
   const { kit } = project;
   checkNames(graph);
-  const tools = workflow.nodes.flatMap(bindingsOfNode).map(({ tool }) => tool);
-  judgeToolPauses(kit, runnable, tools, graph.pauses.length > 0);
+  const bindings = workflow.nodes.flatMap(bindingsOfNode);
+  describeResumers(kit, runnable, bindings, graph.pauses.length > 0);
+  const decision =
+    runnable && graph.pauses.length > 0
+      ? kit.behaviours.approvals.decisionBy(resumersOf(kit, runnable))
+      : undefined;
   const isAlone =
     new Set(graph.pauses.map(({ span }) => spanKey(span))).size === 1 &&
-    tools.every((tool) => pausesIn(kit, tool).length === 0);
+    bindings.every(({ tool }) => pausesIn(kit, tool).length === 0);
   for (const pause of graph.pauses) {
     const isTestedUnseen = pause.question && isTestedInPart(pause.question, workflow);
     let covered = settlePause(kit, workflow, { ...pause, isTestedUnseen });
@@ -267,7 +264,11 @@ export function settlePauses(graph: Graph): void {
     const { action } = pause.node;
     if (action.kind !== 'approval') continue;
     if (action.unseen && covered.length > 0) kit.model.gaps.push(action.unseen);
-    const asksNobody = pause.swallowed ?? pause.unasked ?? (runnable && rubberStampOf(runnable));
+    const asksNobody = pause.swallowed ?? pause.unasked;
+    const parts = { subject: subjectOf(graph, covered), exposes: covered };
+    const isAnswered =
+      !asksNobody && covered.length > 0 && pause.question && isInterrupt(pause.question);
+    if (isAnswered && overrulePause(kit, pause, decision, parts)) continue;
     if (asksNobody) pause.node.action = { ...action, tools: [], rejected: undefined };
     else if (isTestedUnseen && action.unseen) {
       // Storing the verdict would pass for rewriting the rest of its field, and so for a stale approval.

@@ -18,7 +18,8 @@ import { approvalById, approvalOf, historyGate, hookGates, activeGates } from '.
 import { PACKAGES } from './packages.js';
 import { limitOf, perRun, type Setting } from './settings.js';
 import { isOwnTool, readTool, sanitise } from './tools.js';
-import { checkAnswers, checkAutoResume, checkProcessors } from './traps.js';
+import { describeSuspensions } from './resume.js';
+import { checkProcessors } from './traps.js';
 
 const APPROVAL = 'requireApproval: true';
 
@@ -148,8 +149,7 @@ export function fillAgent(setting: Setting): void {
     perRun(setting, 'structuredOutput').map((slot) => option(slot?.value, 'schema')),
   );
   if (output && others.length === 0) agent.output = schemaOf(output);
-  checkAutoResume(setting);
-  checkAnswers(setting, definitions);
+  describeSuspensions(setting, definitions);
   checkProcessors(setting);
   const unread = unreadOptions(call);
   if (!unread) return;

@@ -1,10 +1,11 @@
-import { classifyCall } from '../../../libraries/index.js';
+import type { Answered } from '../../../behaviour/stages.js';
+import { pathOf } from '../../../code/flow.js';
 import { methodOf } from '../../../code/origin.js';
 import { optionsOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import { pathOf } from '../../../code/flow.js';
 import type { Summary } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
+import { classifyCall } from '../../../libraries/index.js';
 import { changesState } from '../../../model/effect.js';
 import type { JsonObject } from '../../../model/json.js';
 import { propertiesOf } from '../../../model/schema.js';
@@ -33,6 +34,9 @@ export function isResumeData(value: Value): boolean {
 export function isAnswer(value: Value): boolean {
   return value.kind === 'member' && optionsOf(value.of).some(isResumeData);
 }
+
+export const inResumeData: Answered = (path) =>
+  path.at(-1) === 'resumeData' ? 'reply' : undefined;
 
 export function resumeSchemaOf(definition: Value | undefined): JsonObject | undefined {
   const schema = option(definition, 'resumeSchema');

@@ -19,7 +19,7 @@ import { PACKAGES } from './packages.js';
 import { Registry } from './registry.js';
 import { isRun, type Setting } from './settings.js';
 import { isOwnTool, readTool, sanitise } from './tools.js';
-import { checkResumption } from './traps.js';
+import { describeApprovals } from './resume.js';
 import { bindWorkflow, declareWorkflow, fillWorkflow, workflowIn } from './workflows.js';
 
 /** The project's agents and workflows, which refer to each other. Each is read when it is first asked for. */
@@ -105,8 +105,7 @@ export class Project implements ChainWorld {
       );
       reportDirectCalls(kit, agent, gated);
     }
-    for (const { agent, runs } of this.settings)
-      for (const run of runs) checkResumption(kit, agent, run);
+    describeApprovals(kit, this.settings, (value) => this.agentOf(value));
   }
 
   private link(setting: Setting): void {

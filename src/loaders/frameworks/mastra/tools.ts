@@ -14,7 +14,7 @@ import { option, unreadOptions } from '../../kit/options.js';
 import { defineTool } from '../../kit/tools.js';
 import { definitionOf, readTool as readForeignTool } from '../ai-sdk/tools.js';
 import { PACKAGES } from './packages.js';
-import { awaitsVerdict, isAnswer, isSuspension } from './pauses.js';
+import { awaitsVerdict, inResumeData, isSuspension } from './pauses.js';
 
 const MAX_NAME = 63;
 const SUPPLIED = ['mastra', 'runtimeContext', 'requestContext', 'suspend', 'resumeData', 'writer'];
@@ -97,7 +97,7 @@ export function readTool(kit: Kit, value: Value, name: string): Tool | undefined
     input,
     run,
     summarise: hasOwnContext ? undefined : (fn) => legacySummary(kit, fn),
-    asks: awaitsVerdict(value) ? (part) => isSuspension(part) || isAnswer(part) : undefined,
+    ...(awaitsVerdict(value) && { asks: isSuspension, answered: inResumeData }),
     gates: [unreadGate(value)],
     parts: {
       aliases: aliases.length > 0 ? aliases : undefined,

@@ -1,3 +1,4 @@
+import type { Decision } from '../../../behaviour/resumers.js';
 import { callsOn, chainOf, isCallOf, methodOf } from '../../../code/origin.js';
 import { stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
@@ -10,14 +11,16 @@ import { propertiesOf } from '../../../model/schema.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import { createBinding, createTool, type Binding } from '../../../model/tool.js';
 import { createWorkflow, nodesWithin, type Workflow } from '../../../model/workflow.js';
-import { resumesBlindly, resumesUnasked, WRITTEN_RESUME } from '../../kit/blind-resume.js';
 import type { Kit } from '../../kit/kit.js';
-import { weakenPause, type Answers } from '../../kit/lax-approvals.js';
+import { overrulePause, weakenPause, type Answers } from '../../kit/lax-approvals.js';
 import { option } from '../../kit/options.js';
-import { inDoubt, settlePause } from '../../kit/steps/pauses.js';
+import { settlePause } from '../../kit/steps/pauses.js';
 import { Chain, type ChainWorld } from './chain.js';
 import { PACKAGES } from './packages.js';
 import { resumeSchemaOf } from './pauses.js';
+import { resumersOf } from './resume.js';
+
+const RESUME = /^resume(Stream|Async)?(VNext)?$/;
 
 const REMEDIES: Remedies = {
   approval:
@@ -50,14 +53,11 @@ export function declareWorkflow(kit: Kit, call: CallValue): Workflow {
 export function fillWorkflow(world: ChainWorld, workflow: Workflow, call: CallValue): void {
   const chain = new Chain(world, workflow, call);
   chain.follow(callsOn(call, 'createRun', 'createRunAsync'));
-  const stamp = blindResumeOf(call);
-  const isInDoubt = !stamp && isResumedUnasked(call);
+  const decision = chain.pauses.length > 0 ? decisionOn(world.kit, call) : undefined;
   for (const pause of chain.pauses) {
     const exposes = settlePause(world.kit, workflow, pause);
-    const { action } = pause.node;
-    if (exposes.length === 0 || action.kind !== 'approval') continue;
-    if (isInDoubt) pause.node.action = inDoubt(action, world.kit.gap(pause.span, WRITTEN_RESUME));
-    else if (!stamp)
+    const subject = { workflow: workflow.name, tool: exposes[0]?.name };
+    if (exposes.length > 0 && !overrulePause(world.kit, pause, decision, { subject, exposes }))
       weakenPause(
         world.kit,
         workflow,
@@ -65,16 +65,6 @@ export function fillWorkflow(world: ChainWorld, workflow: Workflow, call: CallVa
         exposes,
         answersTo(call, pause.step, chain.pauses.length),
       );
-    if (!stamp) continue;
-    pause.node.action = { ...action, tools: [] };
-    world.kit.model.traps.push({
-      kind: 'self-approved',
-      span: stamp.span,
-      cause: `${workflow.name} is suspended for approval, and this resumes it without asking anyone`,
-      remedy: "fill `resumeData` from a person's answer",
-      subject: { workflow: workflow.name, tool: exposes[0]?.name },
-      exposes,
-    });
   }
 }
 
@@ -83,7 +73,7 @@ function answersTo(workflow: CallValue, step: Value | undefined, pauses: number)
   const idOf = (value: Value | undefined): string | undefined =>
     stringOf(option(value, 'id') ?? value);
   const given = callsOn(workflow)
-    .filter((run) => /^resume(Stream|Async)?(VNext)?$/.test(methodOf(run) ?? ''))
+    .filter((run) => RESUME.test(methodOf(run) ?? ''))
     .flatMap((run) => {
       const [answer, id] = [option(run, 'resumeData'), idOf(option(run, 'step'))];
       return answer && [undefined, idOf(step)].includes(id)
@@ -94,21 +84,13 @@ function answersTo(workflow: CallValue, step: Value | undefined, pauses: number)
   return { given, schema: resumeSchemaOf(step), isCertain };
 }
 
-function isResumedUnasked(workflow: CallValue): boolean {
-  const resumes = callsOn(workflow).filter((run) => methodOf(run) === 'resume');
-  return (
-    resumes.length > 0 && resumes.every((run) => resumesUnasked(run, option(run, 'resumeData')))
-  );
-}
-
-/** The first call that resumes a run, if all of them say yes without asking. */
-function blindResumeOf(workflow: CallValue): CallValue | undefined {
+function decisionOn(kit: Kit, workflow: CallValue): Decision | undefined {
   const runs = callsOn(workflow);
-  const resumes = runs.filter((run) => methodOf(run) === 'resume');
-  const starts = runs.filter((run) => methodOf(run) === 'start');
-  const isBlind = (run: CallValue): boolean =>
-    resumesBlindly(run, option(run, 'resumeData'), starts);
-  return resumes.every(isBlind) ? resumes[0] : undefined;
+  const resumes = runs.filter((run) => RESUME.test(methodOf(run) ?? ''));
+  const starts = runs.filter((run) => /^(start|stream)/.test(methodOf(run) ?? ''));
+  return kit.behaviours.approvals.decisionBy(
+    resumersOf(kit, resumes, starts, (call) => option(call, 'resumeData')),
+  );
 }
 
 /** To an agent, a workflow is one tool that does whatever its steps do. */

@@ -1,111 +1,101 @@
 // A call that needs approval ends the run with `DeferredToolRequests`, and the application answers in the next one.
-import { conditionOf, testEach } from '../../../code/logic.js';
-import { literalValue } from '../../../code/make.js';
-import { methodOf } from '../../../code/origin.js';
-import { argumentOf, booleanOf, itemsOf, optionsOf } from '../../../code/read.js';
+import type { Grant } from '../../../behaviour/resumers.js';
 import { dependsOn, pathOf } from '../../../code/flow.js';
-import type { Event } from '../../../code/trace.js';
-import type { CallValue, Value } from '../../../code/value.js';
+import { testEach } from '../../../code/logic.js';
+import { literalValue } from '../../../code/make.js';
+import { methodOf, originOf } from '../../../code/origin.js';
+import { argumentOf, itemsOf } from '../../../code/read.js';
+import { callsIn, type Event, type Summary } from '../../../code/trace.js';
+import type { CallValue, FunctionValue, RecordValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
 import { approvalIn, hasApproval } from '../../../model/contract.js';
-import { applyGrant, deciderOf } from '../../kit/grants.js';
 import type { Kit } from '../../kit/kit.js';
-import { weakenGrant } from '../../kit/lax-approvals.js';
 import { option, unreadOptions } from '../../kit/options.js';
-import { kindOf } from './dialect.js';
+import { atPlacesOf, makersOf } from '../../kit/resumers.js';
+import { kindOf, RUN_METHOD } from './dialect.js';
 
 const REMEDY = "set each approval from a person's answer";
-
-function isYes(value: Value): boolean {
-  return optionsOf(value).every((one) => booleanOf(one) === true || kindOf(one) === 'ToolApproved');
-}
-
-/** What the answers are for, if an event approves requests with a plain yes. */
-function approvedBy(event: Event): Value | undefined {
-  if (event.kind === 'write')
-    return pathOf(event.target).path.at(-2) === 'approvals' && isYes(event.value)
-      ? event.target
-      : undefined;
-  if (event.kind !== 'call') return undefined;
-  const { call } = event;
-  if (methodOf(call) === 'build_results' && booleanOf(option(call, 'approve_all'))) return call;
-  const approvals = option(call, 'approvals');
-  const answers =
-    approvals?.kind === 'record' ? [...approvals.fields.values(), ...approvals.rest] : [];
-  if (answers.length === 0 || !answers.every(({ value }) => isYes(value))) return undefined;
-  return (
-    (approvals?.kind === 'record' ? approvals.rest[0]?.key : undefined) ??
-    literalValue(true, call.span)
-  );
-}
-
-/** Code that approves the requests of its own run decides in the person's place. */
-function checkGrants(kit: Kit, agent: Agent, run: CallValue): void {
-  for (const event of run.within.events) {
-    const requests = approvedBy(event);
-    if (!requests || !dependsOn(requests, (source) => source === run)) continue;
-    const { span, moment } = event;
-    const grant = event.kind === 'call' ? event.call : { ...run, span, moment };
-    for (const binding of agent.tools) {
-      const decider = deciderOf(grant, run, binding.name);
-      applyGrant(kit, agent, binding, { decider, span }, REMEDY);
-    }
-  }
-}
-
-/** The answers that an event gives to requests. */
-function answersIn(event: Event): Value[] {
-  if (event.kind === 'write')
-    return pathOf(event.target).path.at(-2) === 'approvals' ? [event.value] : [];
-  if (event.kind !== 'call') return [];
-  const [all, each] = ['approve_all', 'approvals'].map((name) => option(event.call, name));
-  const slots = each?.kind === 'record' ? [...each.fields.values(), ...each.rest] : [];
-  return all ? [all] : slots.map(({ value }) => value);
-}
 
 function isGranted(answer: Value): Value {
   return testEach(answer, (one) =>
     kindOf(one) === 'ToolApproved' || kindOf(one) === 'ToolDenied'
-      ? literalValue(isYes(one), one.span)
-      : conditionOf(one, 'python'),
+      ? literalValue(kindOf(one) === 'ToolApproved', one.span)
+      : one,
   );
 }
 
-/** The function that runs the agent may approve on more than a yes. */
-function checkAnswers(kit: Kit, agent: Agent, run: CallValue): void {
-  const { events } = run.within;
-  const start = events.findIndex((event) => event.kind === 'call' && event.call === run);
-  for (const [index, event] of events.entries()) {
-    for (const answer of answersIn(event)) {
-      const moment = { ...event.moment, guards: [...event.moment.guards, isGranted(answer)] };
-      for (const binding of agent.tools)
-        weakenGrant(
-          kit,
-          agent,
-          binding,
-          { span: event.span, moment },
-          start < index ? run : undefined,
-        );
-    }
-  }
+function makesResults(call: CallValue): boolean {
+  return kindOf(call) === 'DeferredToolResults' || methodOf(call) === 'build_results';
 }
 
-/** A handler that answers with `approve_all=True`, whatever it is asked, asks nobody. */
-function checkHandlers(kit: Kit, agent: Agent, source: Value): void {
-  for (const { value } of itemsOf(option(source, 'capabilities'))) {
-    const handler =
-      value.kind === 'call' && kindOf(value) === 'HandleDeferredToolCalls'
-        ? argumentOf(value, 0, 'handler')
-        : undefined;
-    const answer = handler && kit.code.resultOf(handler);
+/** The grants in a table of answers by the id of each call. */
+function entriesOf(event: Event, table: Value): Grant[] {
+  const { span } = event;
+  if (table.kind !== 'record') return [{ span, event, answer: table }];
+  const slots: RecordValue['rest'] = [...table.fields.values(), ...table.rest];
+  return slots.map((part) => ({
+    span,
+    event,
+    part,
+    request: part.key,
+    answer: isGranted(part.value),
+  }));
+}
+
+function grantsBy(event: Event): Grant[] {
+  const { span } = event;
+  if (event.kind === 'write') {
+    const { target, value } = event;
+    const { path } = pathOf(target);
+    if (path.at(-1) === 'approvals') return entriesOf(event, value);
+    return target.kind === 'member' && path.at(-2) === 'approvals'
+      ? [{ span, event, request: target.key, answer: isGranted(value) }]
+      : [];
+  }
+  if (event.kind !== 'call' || !makesResults(event.call)) return [];
+  const [all, each] = ['approve_all', 'approvals'].map((name) => option(event.call, name));
+  return [...(all ? [{ span, event, answer: all }] : []), ...(each ? entriesOf(event, each) : [])];
+}
+
+const ANSWERING = {
+  grantsIn: ({ events }: Summary) => events.flatMap(grantsBy),
+  isFramework: (value: Value) => originOf(value).path.includes('DeferredToolRequests'),
+  remedy: REMEDY,
+};
+
+function handlerOf(kit: Kit, value: Value): FunctionValue | undefined {
+  return value.kind === 'call' && kindOf(value) === 'HandleDeferredToolCalls'
+    ? kit.code.functionOf(argumentOf(value, 0, 'handler'))
+    : undefined;
+}
+
+function describeResumers(kit: Kit, agent: Agent, source: Value, runs: readonly CallValue[]): void {
+  const { code, behaviours } = kit;
+  const handlers = code.calls.flatMap((call) => handlerOf(kit, call)?.node ?? []);
+  const isAnyRun = (call: CallValue): boolean =>
+    RUN_METHOD.test(methodOf(call) ?? '') && code.isFramework(call);
+  for (const within of makersOf(code.calls.filter(makesResults))) {
+    const isOwn = runs.some((run) => run.within === within);
     if (
-      answer?.kind !== 'call' ||
-      !booleanOf(option(answer, 'approve_all')) ||
-      answer.moment.guards.length > 0
+      !isOwn &&
+      (callsIn(within).some(isAnyRun) || handlers.some((node) => node === within.of?.node))
     )
       continue;
-    for (const binding of agent.tools)
-      applyGrant(kit, agent, binding, { decider: 'nobody', span: answer.span }, REMEDY);
+    behaviours.approvals.addResumer(agent.tools, {
+      ...ANSWERING,
+      evaluate: () => code.reinterpret(within),
+      isRun: atPlacesOf(runs),
+      isPresumed: !isOwn,
+    });
+  }
+  for (const { value } of itemsOf(option(source, 'capabilities'))) {
+    const handler = handlerOf(kit, value);
+    if (handler)
+      behaviours.approvals.addResumer(agent.tools, {
+        ...ANSWERING,
+        evaluate: () => code.interpret(handler),
+        caller: 'framework',
+      });
   }
 }
 
@@ -127,10 +117,7 @@ export function checkResumption(
   source: Value,
   runs: readonly CallValue[],
 ): void {
-  for (const run of runs) checkGrants(kit, agent, run);
-  for (const run of runs)
-    if (runs.find(({ within }) => within === run.within) === run) checkAnswers(kit, agent, run);
-  checkHandlers(kit, agent, source);
+  describeResumers(kit, agent, source, runs);
   const defers = agent.tools.find(({ contract }) => hasApproval(contract));
   const gate = defers && approvalIn(defers.contract);
   if (!defers || !gate || runs.length === 0 || [source, ...runs].some(mayTakeRequests)) return;

@@ -15,7 +15,7 @@ import {
   type WorkflowNode,
 } from '../../../model/workflow.js';
 import type { Kit } from '../kit.js';
-import { approvalSettingIn } from '../setting-gates.js';
+import { settingIn } from './settings.js';
 import { testsOfAnswer, type AnswerTests } from './answers.js';
 import { batchOf, indexOf, reach } from './reach.js';
 import type { Known } from './simplify.js';
@@ -138,7 +138,7 @@ function doubtIfSwitched(
     (call) => call.span.start === span.start && spanKey(call.span) === key,
   );
   const settings = conjunctsOf(pause?.moment.guards ?? []).flatMap(
-    (test) => approvalSettingIn(kit, test) ?? [],
+    (test) => settingIn(kit, test) ?? [],
   );
   const [setting] = settings;
   if (!setting || !settings.every(({ holds }) => holds)) return;

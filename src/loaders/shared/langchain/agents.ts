@@ -1,3 +1,4 @@
+import { trapFor } from '../../../behaviour/decisions.js';
 import { methodOf, receiverOf } from '../../../code/origin.js';
 import { argumentOf, itemsOf, numberOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
@@ -6,24 +7,15 @@ import type { CallValue, Slot, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import { hasApproval } from '../../../model/contract.js';
 import type { Limit } from '../../../model/remedies.js';
+import { reachedFrom } from '../../kit/delegation.js';
 import { entriesOf } from '../../kit/entries.js';
 import { oncePerValue } from '../../kit/fingerprint.js';
-import { WRITTEN_RESUME } from '../../kit/blind-resume.js';
-import { doubtApproval } from '../../kit/grants.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot, unreadOptions } from '../../kit/options.js';
 import { providerOf } from '../../kit/provider.js';
 import { savedBindings } from '../../kit/saved-tools.js';
 import { bind, readBindings } from './bindings.js';
-import {
-  interruptOverridesOf,
-  limitOf,
-  resumptionOf,
-  rubberStampOf,
-  unaskedTrap,
-  UNSEEN_RESUME,
-  isResumedUnasked,
-} from './callers.js';
+import { interruptOverridesOf, limitOf, resumptionOf, UNSEEN_RESUME } from './callers.js';
 import { addStarts, addUpdates } from './context.js';
 import { readDeepAgent } from './deep-agents.js';
 import { applyDetours } from './detours.js';
@@ -34,7 +26,7 @@ import { boundModelOf, runnableOf, unconfigured } from './models.js';
 import { nameAt } from './names.js';
 import { makerOf, pathInFramework } from './packages.js';
 import { Teams } from './teams.js';
-import { judgeToolPauses } from './tool-pauses.js';
+import { describeResumers } from './tool-pauses.js';
 import { toolkitTools } from './tools.js';
 
 /** Executors that come with tools of their own. */
@@ -244,7 +236,7 @@ export class Agents {
     const pauses = itemsOf(before?.value).some(({ value }) =>
       ['tools', '*', undefined].includes(stringOf(value)),
     );
-    const resumption = before && pauses ? resumptionOf(call) : undefined;
+    const resumption = before && pauses ? resumptionOf(kit, call) : undefined;
     if (before && resumption?.kind === 'unseen')
       gateAll(
         agent,
@@ -252,21 +244,12 @@ export class Agents {
       );
     else if (before && resumption)
       gateAll(agent, { kind: 'approval', span: before.span, claimed: false });
-    const stamp = resumption && 'span' in resumption ? resumption.span : rubberStampOf(call);
-    for (const { name, contract } of stamp ? agent.tools : []) {
-      if (!stamp || !hasApproval(contract)) continue;
+    for (const { name, contract } of agent.tools) {
+      if (!resumption || !('cause' in resumption) || !hasApproval(contract)) continue;
       contract.gates = contract.gates.filter(({ kind }) => kind !== 'approval');
-      kit.model.traps.push(unaskedTrap(stamp, { agent: agent.name, tool: name }));
+      kit.model.traps.push(trapFor(resumption, { subject: { agent: agent.name, tool: name } }));
     }
-    const asksOutsideTools = agent.tools.some(({ contract }) => hasApproval(contract));
-    judgeToolPauses(
-      kit,
-      call,
-      agent.tools.map(({ tool }) => tool),
-      asksOutsideTools,
-    );
-    if (isResumedUnasked(call))
-      for (const { contract } of agent.tools)
-        doubtApproval(kit, contract, call.span, WRITTEN_RESUME);
+    const held = [...reachedFrom([agent])].flatMap(({ tools }) => tools);
+    describeResumers(kit, call, held, false);
   }
 }

@@ -1,20 +1,24 @@
 // The code that runs a graph or an agent decides its limit, and whether its pauses are approvals.
+import type { Decision, Replies, Resumer } from '../../../behaviour/resumers.js';
 import { callsOn, methodOf } from '../../../code/origin.js';
-import { argumentOf, booleanOf, isNothing, numberOf, optionsOf } from '../../../code/read.js';
-import { asksPerson, despiteRefusal } from '../../../behaviour/answers.js';
-import { dependsOn } from '../../../code/flow.js';
-import { callsIn } from '../../../code/trace.js';
+import { argumentOf, isNothing, numberOf, optionsOf } from '../../../code/read.js';
+import { callsIn, type Summary } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Subject } from '../../../model/finding.js';
 import type { Limit } from '../../../model/remedies.js';
 import type { Span } from '../../../model/span.js';
 import type { Trap } from '../../../model/trap.js';
-import { resumesBlindly, resumesUnasked } from '../../kit/blind-resume.js';
 import type { Kit } from '../../kit/kit.js';
-import { doubtFrom } from '../../kit/lax-answers.js';
-import { laxGrantOf } from '../../kit/lax-approvals.js';
 import { option } from '../../kit/options.js';
 import type { Given } from '../../kit/replies.js';
+import {
+  atPlacesOf,
+  callEventsIn,
+  grantsOf,
+  makersOf,
+  repliesIn,
+  type Resume,
+} from '../../kit/resumers.js';
 import { defaultLimit } from './dialect.js';
 import { runnableOf, unconfigured } from './models.js';
 import { makerOf, spelling } from './packages.js';
@@ -47,60 +51,79 @@ export function limitOf(kit: Kit, runnable: CallValue): Limit {
     : defaultLimit(kit, runnable);
 }
 
-/** `heeds`: it goes on only after a person's yes. `ignores`: a person is asked in vain. `automatic`: nobody is asked. */
+/** `heeds`: it goes on only after a person's yes. */
 export type Resumption =
   | { readonly kind: 'heeds' }
   | { readonly kind: 'unseen'; readonly reason?: string }
-  | { readonly kind: 'ignores' | 'automatic'; readonly span: Span };
+  | (Decision & { readonly kind: 'nobody' | 'unheeded' });
 
-function judge(resume: CallValue, runs: readonly CallValue[]): Resumption {
-  const { moment, within, span } = resume;
-  const start = runs.find((run) => run !== resume && run.within === within);
-  if (booleanOf(despiteRefusal(moment.guards, asksPerson, span)) === false) {
-    const reply = laxGrantOf(resume, start);
-    return reply ? { kind: 'unseen', reason: doubtFrom(reply) } : { kind: 'heeds' };
-  }
-  if (!start) return { kind: 'unseen' };
-  const calls = callsIn(within);
-  const between = calls.slice(calls.indexOf(start) + 1, calls.indexOf(resume));
-  const own = moment.guards.filter((guard) => !start.moment.guards.includes(guard));
-  // A test of the graph's own state only finds out whether it has paused.
-  const isDecided = own.some(
-    (guard) =>
-      !dependsOn(guard, asksPerson) &&
-      !dependsOn(
-        guard,
-        (source) =>
-          source.kind === 'call' && /^a?get_state$|invoke$/.test(spelling(methodOf(source))),
-      ),
-  );
-  const isEdited = between.some((call) => /^a?update_state$/.test(spelling(methodOf(call))));
-  if (isDecided || isEdited) return { kind: 'unseen' };
-  return { kind: between.some(asksPerson) ? 'ignores' : 'automatic', span };
+const REMEDY = 'ask a person, and resume only on their yes';
+
+function isOnState(call: CallValue, action: 'get' | 'update'): boolean {
+  return spelling(methodOf(call)).replace(/^a(?=get|update)/, '') === `${action}_state`;
+}
+
+function resumerIn(
+  { code }: Kit,
+  within: Summary,
+  runs: readonly CallValue[],
+): Omit<Resumer, 'grantsIn'> {
+  return {
+    evaluate: () => code.reinterpret(within),
+    isRun: atPlacesOf(runs),
+    isFramework: (value) => value.kind === 'call' && isOnState(value, 'get'),
+    remedy: REMEDY,
+  };
 }
 
 /** What becomes of a pause that takes no answer, such as `interruptBefore`. The weakest way to resume it counts. */
-export function resumptionOf(runnable: CallValue): Resumption {
+export function resumptionOf(kit: Kit, runnable: CallValue): Resumption {
   const runs = runsOf(runnable);
   const resumes = runs.filter((run) =>
     optionsOf(inputOf(run)).some((input) => isNothing(input) || makerOf(input) === 'Command'),
   );
-  const ways = resumes.map((resume) => judge(resume, runs));
-  const weakest = ['automatic', 'ignores', 'unseen'].flatMap((kind) =>
-    ways.filter((way) => way.kind === kind),
+  const decision = kit.behaviours.approvals.decisionBy(
+    makersOf(resumes).map((within) => ({
+      ...resumerIn(kit, within, runs),
+      grantsIn: (summary) =>
+        callEventsIn(summary, atPlacesOf(resumes)).map((event) => ({ span: event.span, event })),
+    })),
   );
-  return weakest[0] ?? ways[0] ?? { kind: 'unseen' };
+  if (decision?.kind === 'person' && decision.assumes.length === 0) return { kind: 'heeds' };
+  // An edit of the state may be how a no is put.
+  const isEdited = runnable.uses.some((use) => isOnState(use, 'update'));
+  if (!decision || decision.kind === 'person' || isEdited) return { kind: 'unseen' };
+  return 'cause' in decision ? decision : { kind: 'unseen', reason: decision.reason };
 }
 
-/** Code that answers every `interrupt()` with a written yes, and asks nobody. */
-export function rubberStampOf(runnable: CallValue): Span | undefined {
+/** The commands that resume it. One that is made for the next round of a loop is not seen to reach its run. */
+function resumesIn(summary: Summary, runs: readonly CallValue[]): Resume[] {
+  const isOwn = atPlacesOf(runs);
+  const others = callsIn(summary).filter((call) => runnableOf(call) && !isOwn(call));
+  return callEventsIn(summary, (call) => makerOf(call) === 'Command').flatMap((event) => {
+    const answer = option(event.call, 'resume');
+    const isOthers = others.some((run) => optionsOf(inputOf(run)).includes(event.call));
+    return answer && !isOthers ? { event, answer } : [];
+  });
+}
+
+/** The code that answers its `interrupt()` calls, and its middleware's. */
+export function resumersOf(kit: Kit, runnable: CallValue): Resumer[] {
   const runs = runsOf(runnable);
-  const commandsOf = (run: CallValue): Value[] =>
-    optionsOf(inputOf(run)).filter((input) => makerOf(input) === 'Command');
-  const resumes = runs.filter((run) => commandsOf(run).length > 0);
-  const isStamp = (run: CallValue): boolean =>
-    commandsOf(run).every((command) => resumesBlindly(run, option(command, 'resume'), runs));
-  return resumes.every(isStamp) ? resumes[0]?.span : undefined;
+  return makersOf(runs)
+    .filter((within) => resumesIn(within, runs).length > 0)
+    .map((within) => ({
+      ...resumerIn(kit, within, runs),
+      grantsIn: (summary) => grantsOf(summary, resumesIn(summary, runs)),
+      sparesScripts: true,
+    }));
+}
+
+export function repliesTo(kit: Kit, runnable: CallValue): Replies['given'] {
+  const runs = runsOf(runnable);
+  return repliesIn(
+    resumersOf(kit, runnable).flatMap(({ evaluate }) => resumesIn(evaluate(), runs)),
+  );
 }
 
 /** The answers that it is resumed with. */
@@ -111,12 +134,6 @@ export function answersTo(runnable: CallValue): (Given & { run: CallValue })[] {
       return answer ? { run, answer, moment: run.moment } : [];
     }),
   );
-}
-
-/** A script that says yes itself may be a demonstration, or the only way that it is ever run. */
-export function isResumedUnasked(runnable: CallValue): boolean {
-  const answers = answersTo(runnable);
-  return answers.length > 0 && answers.every(({ run, answer }) => resumesUnasked(run, answer));
 }
 
 /** The tables of tools to ask about that runs give in their context. Each overrides the middleware's own entries. */
@@ -131,7 +148,7 @@ export function unaskedTrap(span: Span, subject: Subject): Trap {
     kind: 'self-approved',
     span,
     cause: 'the run pauses for approval, and this resumes it without asking anyone',
-    remedy: 'ask a person, and resume only on their yes',
+    remedy: REMEDY,
     subject,
   };
 }

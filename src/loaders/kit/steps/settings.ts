@@ -1,14 +1,10 @@
-// A tool may act at once only where a setting, such as REQUIRE_CONFIRMATION, has been changed from its default.
-import { SETTABLE } from '../../code/evaluate/classes.js';
-import { methodOf, originOf, receiverOf } from '../../code/origin.js';
-import { argumentOf, stringOf } from '../../code/read.js';
-import type { OperationValue, Value } from '../../code/value.js';
-import type { Gate } from '../../model/contract.js';
-import { spanOfTest } from '../../code/logic.js';
-import type { Kit } from './kit.js';
+// What a test comes to while the settings that it reads have their defaults.
+import { SETTABLE } from '../../../code/evaluate/classes.js';
+import { methodOf, originOf, receiverOf } from '../../../code/origin.js';
+import { argumentOf, stringOf } from '../../../code/read.js';
+import type { OperationValue, Value } from '../../../code/value.js';
+import type { Kit } from '../kit.js';
 
-/** Other settings, such as a mail host or a dry run, are changed wherever the tool is really used. */
-const ABOUT_APPROVAL = /confirm|approv|hitl|human/i;
 const MAX_DEPTH = 16;
 
 /** What a value is by default. `undefined`: that is not known. */
@@ -90,26 +86,10 @@ function operate({ operator, operands }: OperationValue, of: (part?: Value) => D
   return isComparison && !rest.includes(undefined) ? rest.includes(left) : undefined;
 }
 
-/** The setting about approval that a test reads, and whether the test holds while that has its default. */
-export function approvalSettingIn(
-  kit: Kit,
-  test: Value,
-): { name: string; holds: boolean } | undefined {
+/** The setting that a test reads, and whether the test holds while that has its default. */
+export function settingIn(kit: Kit, test: Value): { name: string; holds: boolean } | undefined {
   const defaults = new Defaults(kit);
   const holds = defaults.of(test);
-  const name = defaults.names.find((one) => ABOUT_APPROVAL.test(one))?.match(/\w+/)?.[0];
+  const name = defaults.names[0]?.match(/\w+/)?.[0];
   return name === undefined || holds === undefined ? undefined : { name, holds: Boolean(holds) };
-}
-
-/** A gate in doubt for each test that fails while a setting about approval has its default. */
-export function settingGates(kit: Kit, tool: string, tests: readonly Value[]): Gate[] {
-  return tests.flatMap((test): Gate[] => {
-    const setting = approvalSettingIn(kit, test);
-    if (!setting || setting.holds) return [];
-    const { span, reason } = kit.gap(
-      spanOfTest(test),
-      `${tool} acts at once only where ${setting.name} is changed from its default, and how it is deployed is not known`,
-    );
-    return [{ kind: 'unread', span, reason, claimed: false }];
-  });
 }

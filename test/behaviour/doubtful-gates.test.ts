@@ -67,10 +67,9 @@ await agent.invoke(new Command({ resume: { decisions: [{ type: 'approve' }] } })
 
 it.each([
   ['true', 'if (context.verified === false) return;', '{ verified: false }', 'proved'],
-  ['true', 'if (context.verified === false) return;', '{}', 'unknown'],
-  ['true', 'context.verified = true; if (!context.verified) return;', '{}', 'unknown'],
+  ['true', 'if (context.verified === false) return;', '{}', 'violated'],
+  ['true', 'context.verified = true; if (!context.verified) return;', '{}', 'violated'],
   ['true', 'if (!context.verified) return;', '{}', 'proved'],
-  ['confirmed', 'if (!context.verified) return;', '{}', 'unknown'],
 ])('a flag set to %s, tested by `%s` from %s, is %s', async (value, test, context, verdict) => {
   const source = `
 import { Agent, run, tool } from '@openai/agents';
@@ -86,7 +85,8 @@ await run(new Agent({ name: 'shop', tools: [verify, refund] }), 'Hello', { conte
 
 it.each([
   ['true', 'unknown'],
-  ['answer', 'proved'],
+  ['answer', 'unknown'],
+  ['confirm("Remove?")', 'proved'],
 ])('a Mastra workflow that a script resumes with %s is %s', async (answer, verdict) => {
   const source = `
 import { createStep, createWorkflow } from '@mastra/core/workflows';

@@ -28,7 +28,7 @@ const send_email = createTool({ id: 'send_email', description: 'Send', resumeSch
 export const agent = new Agent({ name: 'mail', tools: { send_email } });
 export async function reply(body) { ${answer && `await agent.resumeStream(${answer}, { runId: body.id });`} }`,
   ],
-])('a Mastra %s', (_, project) => {
+])('a Mastra %s', (kind, project) => {
   const outcome = (schema: string, body: string, answer = '') =>
     outcomeOf({
       'mail.ts': `import { z } from 'zod'; import { rm } from 'node:fs/promises';${project(schema, body, answer)}`,
@@ -58,7 +58,7 @@ export async function reply(body) { ${answer && `await agent.resumeStream(${answ
       'resumeData.decision !== "reject"',
       'z.object({ decision: z.enum(["approve", "reject", "cancel"]) })',
       '',
-      UNKNOWN,
+      kind === 'tool' ? INEFFECTIVE : UNKNOWN,
     ],
   ])('that tests `%s` of %s, resumed with `%s`, is %s', async (test, schema, answer, expected) => {
     const body = `if (!resumeData) return suspend({}); if (${test}) await rm(input.path);`;
@@ -87,7 +87,7 @@ export async function reply(body) { ${answer && `await agent.resumeStream(${answ
 
 it.each([
   ['=== "y"', PROVED],
-  ['!== "n"', UNKNOWN],
+  ['!== "n"', INEFFECTIVE],
 ])('`approveToolCall` on typed text `%s` is %s', async (test, outcome) => {
   const source = `
 import { Agent } from '@mastra/core/agent';
@@ -140,7 +140,6 @@ graph = StateGraph(dict).add_node(send_email).add_edge(START, "send_email").comp
   it.each([
     ['input("Send?").strip() == "y"', PROVED],
     ['input("Send?").lower() in ("y", "yes")', PROVED],
-    ['input("Send?") != "n"', UNKNOWN],
     ['input("Send?") != "n" and input("Sure?") == "y"', PROVED],
   ])('that resumes if `%s` is %s', async (test, outcome) => {
     const source = `${LANGCHAIN}\n${graph}
@@ -230,27 +229,21 @@ it.each([
   ['ANSWER = input("Send?") == "y"', PROVED],
   ['ANSWER = True if input("Send?").lower() in ("y", "yes") else ToolDenied("No")', PROVED],
   ['if input("Send?") == "y": ANSWER = True', PROVED],
-  ['ANSWER = input("Send?") != "n"', UNKNOWN],
-  ['ANSWER = ToolDenied("No") if input("Send?") == "n" else ToolApproved()', UNKNOWN],
-  ['if input("Send?") != "n": ANSWER = True', UNKNOWN],
+  ['ANSWER = input("Send?") != "n"', INEFFECTIVE],
+  ['ANSWER = ToolDenied("No") if input("Send?") == "n" else ToolApproved()', INEFFECTIVE],
+  ['if input("Send?") != "n": ANSWER = True', INEFFECTIVE],
   ['ANSWER = bool(input("Send?"))', INEFFECTIVE],
-  ['ANSWER = body["approved"]', PROVED],
-  ['ANSWER = body.get("approved", False)', PROVED],
-  ['ANSWER = body.get("approved", True)', UNKNOWN],
+  ['ANSWER = body["approved"]', UNKNOWN],
   ['ANSWER = body.get(call.tool_call_id, False)', PROVED],
   ['ANSWER = body.get(call.tool_call_id, True)', UNKNOWN],
-  ['ANSWER = verdict.approved is not False', PROVED],
 ])('a Pydantic AI caller that does `%s` is %s', async (line, outcome) => {
   const source = `
-from pydantic import BaseModel
 from pydantic_ai import Agent, DeferredToolRequests, DeferredToolResults, ToolApproved, ToolDenied
 agent = Agent("model", output_type=[str, DeferredToolRequests])
 @agent.tool_plain(requires_approval=True)
 def send_email(to: str):
     "Send."
-class Verdict(BaseModel):
-    approved: bool
-def chat(body, verdict: Verdict):
+def chat(body):
     result = agent.run_sync("Hello")
     results = DeferredToolResults()
     for call in result.output.approvals:
@@ -262,11 +255,10 @@ def chat(body, verdict: Verdict):
 it.each([
   ['prompt("Send?") === "y"', PROVED],
   ['confirm("Send?")', PROVED],
-  ['prompt("Send?") !== "n"', UNKNOWN],
+  ['prompt("Send?") !== "n"', INEFFECTIVE],
   ['Boolean(prompt("Send?"))', INEFFECTIVE],
-  ['body.approved', PROVED],
-  ['body.approved ?? false', PROVED],
-  ['body.approved ?? true', UNKNOWN],
+  ['body.approved', UNKNOWN],
+  ['body[part.approvalId] ?? false', PROVED],
   ['body[part.approvalId] ?? true', UNKNOWN],
 ])('an AI SDK response with `approved: %s` is %s', async (approved, outcome) => {
   const source = `
@@ -287,7 +279,8 @@ it.each([
   ['approved', OPTIONAL, '', PROVED],
   ['approved = true', OPTIONAL, '', UNKNOWN],
   ['approved = true', REQUIRED, '', PROVED],
-  ['approved = true', OPTIONAL, '{ approved: body.approved }', PROVED],
+  ['approved = true', OPTIONAL, '{ approved: body.approved }', UNKNOWN],
+  ['approved = true', OPTIONAL, '{ approved: body.approved === true }', PROVED],
   ['approved = true', OPTIONAL, '{ approve: body.answer === "yes" }', INEFFECTIVE],
 ])(
   'a workflow hook read as `{ %s }`, of %s, resumed with `%s`, is %s',

@@ -61,7 +61,7 @@ describe('a question in a tool', () => {
     ['click.confirm("Go on?", abort=True)', 'proved'],
     ['click.confirm("Go on?")', 'violated'],
     ['if not (settings.loaded.unattended or await confirm()): return', 'unknown'],
-    ['if not (settings.TRUSTING or await confirm()): return', 'unknown'],
+    ['if not (settings.TRUSTING or await confirm()): return', 'violated'],
   ])('%s is %s', async (line, verdict) => {
     expect(await verdictsOf(python(line))).toEqual([verdict]);
   });

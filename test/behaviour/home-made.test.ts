@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { loadModel } from '../support/project.js';
-import { outline } from './outline.js';
+import { outline } from '../frameworks/outline.js';
 
 const LOOP = (
   beforeRun: string,
