@@ -1,11 +1,12 @@
-// Which of the code's own state can decide a verdict.
 import type { Behaviour, Flag } from '../../model/behaviour.js';
 import { isHighImpact } from '../../model/effect.js';
-import { atomsOf, type Formula } from '../../model/formula.js';
+import { partsOf } from '../../model/expression.js';
+import { atomsOf, attempted, type Atom, type Formula } from '../../model/formula.js';
 import type { Invariant } from '../../model/invariant.js';
 import { holdingsOf, type Model } from '../../model/model.js';
 import type { Binding } from '../../model/tool.js';
 import { selects } from '../../policy/selectors.js';
+import { concerns } from '../../policy/step/automata.js';
 import { weakly } from '../../util/memoize.js';
 import { MultiMap } from '../../util/multi-map.js';
 
@@ -27,37 +28,122 @@ export function isJudged({ contract, impact, name }: Binding, { invariants }: Mo
   );
 }
 
-export function flagsIn({ flags }: Behaviour, ...formulas: Formula[]): Flag[] {
-  return atomsOf(...formulas).flatMap(({ test }) =>
+/** The flags that the conditions turn on, however the call's own values fall. */
+function flagsIn(
+  { flags, formulas }: Behaviour,
+  conditions: readonly Formula[],
+  isRough: boolean,
+): Flag[] {
+  const isShared = ({ test }: Atom): boolean =>
+    test !== undefined &&
+    (test.kind === 'fact' || partsOf(test).every(({ kind }) => kind !== 'derived'));
+  const kept = conditions.map((one) =>
+    isRough ? (attempted(() => formulas.project(one, isShared)) ?? one) : one,
+  );
+  return atomsOf(...kept).flatMap(({ test }) =>
     test?.kind === 'fact' ? (flags.get(test.name) ?? []) : [],
   );
 }
 
-export function flagsBefore(behaviour: Behaviour): Flag[] {
-  return flagsIn(behaviour, ...behaviour.actions.flatMap(({ when, approved }) => [when, approved]));
+interface Caller {
+  readonly behaviour: Behaviour;
+  readonly isJudged: boolean;
+  /** The policy says that a call of it changes what may follow. */
+  readonly isEvidence: boolean;
 }
 
-/** The flags that a judged call tests, and all that those depend on. */
-export const relevantFlags = weakly((model: Model): ReadonlySet<Flag> => {
-  const bindings = [...new Set(holdingsOf(model).map(({ binding }) => binding))].filter(
-    ({ behaviours }) => behaviours,
-  );
-  const links = model.agents
-    .flatMap(({ handoffs, delegates }) => [...handoffs, ...delegates])
-    .flatMap(({ behaviours = [] }) => behaviours);
-  const judged = bindings
-    .filter((binding) => isJudged(binding, model))
-    .flatMap(({ behaviours = [] }) => behaviours);
-  const relevant = new Set([...judged, ...links].flatMap(flagsBefore));
+function callersOf(model: Model): Caller[] {
+  const bindings = [...new Set(holdingsOf(model).map(({ binding }) => binding))];
+  const links = model.agents.flatMap(({ handoffs, delegates }) => [...handoffs, ...delegates]);
+  const isEvidence = ({ name, impact, contract }: Binding): boolean =>
+    [contract.establishes, contract.invalidates, contract.returns, contract.sanitizes].some(
+      ({ length }) => length > 0,
+    ) ||
+    contract.requires.some(({ consumes }) => consumes) ||
+    model.invariants.some((invariant) =>
+      concerns(invariant, { tool: name, effect: impact.effect }),
+    );
+  return [
+    ...bindings.flatMap((binding) =>
+      (binding.behaviours ?? []).map((behaviour) => ({
+        behaviour,
+        isJudged: isJudged(binding, model),
+        isEvidence: isEvidence(binding),
+      })),
+    ),
+    ...links.flatMap(({ behaviours = [] }) =>
+      behaviours.map((behaviour) => ({ behaviour, isJudged: true, isEvidence: false })),
+    ),
+  ];
+}
+
+/** The flags that a judged call tests, and then those that they depend on. */
+function flagsBehind(
+  callers: readonly Caller[],
+  isRough: boolean,
+  admits: (flag: Flag) => boolean,
+): Set<Flag> {
+  const found = new Set<Flag>();
+  const add = (behaviour: Behaviour, conditions: readonly Formula[]): void => {
+    for (const flag of flagsIn(behaviour, conditions, isRough)) if (admits(flag)) found.add(flag);
+  };
   const writers = new MultiMap<Flag, { behaviour: Behaviour; when: Formula }>();
-  for (const behaviour of [...bindings.flatMap(({ behaviours = [] }) => behaviours), ...links])
+  for (const { behaviour, isJudged } of callers) {
+    if (isJudged)
+      add(
+        behaviour,
+        behaviour.actions.flatMap(({ when, approved }) => [when, approved]),
+      );
     for (const { flag, when } of behaviour.updates) writers.add(flag, { behaviour, when });
-  for (const flag of relevant) {
-    for (const { behaviour, when } of writers.of(flag)) {
-      const gains = [...behaviour.establishes.values()].map((one) => one.when);
-      for (const other of flagsIn(behaviour, when, behaviour.succeeds, ...gains))
-        relevant.add(other);
+  }
+  for (const flag of found)
+    for (const { behaviour, when } of writers.of(flag))
+      add(behaviour, [
+        when,
+        behaviour.succeeds,
+        ...[...behaviour.establishes.values()].map((one) => one.when),
+      ]);
+  return found;
+}
+
+/** The flags that can tell of evidence: a call that gives or takes some writes them, or one that goes by such a flag does. */
+function tellingFlags(callers: readonly Caller[]): Set<Flag> {
+  const telling = new Set<Flag>();
+  for (let size = -1; size < telling.size;) {
+    size = telling.size;
+    for (const { behaviour, isEvidence } of callers) {
+      const { updates } = behaviour;
+      const tested = flagsIn(
+        behaviour,
+        updates.map(({ when }) => when),
+        false,
+      );
+      if (
+        isEvidence ||
+        [...tested, ...updates.map(({ flag }) => flag)].some((flag) => telling.has(flag))
+      )
+        for (const { flag } of updates) telling.add(flag);
     }
   }
-  return relevant;
+  return telling;
+}
+
+/** Up to this many flags, all are followed. */
+const FEW_FLAGS = 8;
+const MAX_FLAGS = 24;
+
+/** The flags that the search follows. Any other may go either way, which loses no run. */
+export const relevantFlags = weakly((model: Model): ReadonlySet<Flag> => {
+  const callers = callersOf(model);
+  const all = flagsBehind(callers, false, () => true);
+  if (all.size <= FEW_FLAGS) return all;
+  const telling = tellingFlags(callers);
+  const set = new Set(
+    callers.flatMap(({ behaviour }) =>
+      behaviour.updates.flatMap(({ flag, value }) => (value ? flag : [])),
+    ),
+  );
+  const isFixed = (flag: Flag): boolean => !set.has(flag) && flag.outside.length === 0;
+  const needed = flagsBehind(callers, true, (flag) => telling.has(flag) || isFixed(flag));
+  return new Set([...needed].slice(0, MAX_FLAGS));
 });

@@ -19,7 +19,10 @@ function isHoisted(statement: Statement, scope: Scope): boolean {
 }
 
 export function execute(run: Run, body: readonly Statement[], scope: Scope): void {
-  for (const statement of body) if (isHoisted(statement, scope)) executeOne(run, statement, scope);
+  // Functions come first, since a module that this one imports may import them in turn.
+  const hoisted = body.filter((statement) => isHoisted(statement, scope));
+  for (const kind of ['declare', 'import'])
+    for (const statement of hoisted) if (statement.kind === kind) executeOne(run, statement, scope);
   for (const statement of body) {
     // A module that would stop here still defines what follows.
     if (!scope.parent && run.moment.guards.length === 0) run.alive = true;
