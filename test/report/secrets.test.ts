@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ESLint } from 'eslint';
 import { describe, expect, test } from 'vitest';
+import plugin from '../../src/eslint/index.js';
 import { Masker } from '../../src/report/secrets/mask.js';
 import { filesInMemory } from '../../src/source/memory.js';
 import { antecede, folderWith } from '../support/cli.js';
@@ -115,6 +117,16 @@ agent = Agent(name="a", tools=[delete_folder], model=Chat(api_key="marlin"),
     });
     expect(output).toContain('--token ******');
     expect(output).not.toMatch(/swordf|marlin|=pike/);
+  });
+
+  test("that is in one of ESLint's messages", async () => {
+    const settings = { permissions: { allow: ['Bash(npm publish --token marlin)'] } };
+    const cwd = folderWith({ '.claude/settings.json': JSON.stringify(settings) });
+    const overrideConfig = [plugin.configs.otherFiles];
+    const eslint = new ESLint({ cwd, overrideConfigFile: true, overrideConfig });
+    const [{ messages }] = await eslint.lintFiles(['.claude/settings.json']);
+    expect(JSON.stringify(messages)).toContain('--token ******');
+    expect(JSON.stringify(messages)).not.toContain('marlin');
   });
 
   test('that is in a policy which is refused', () => {

@@ -48,8 +48,9 @@ const IN_PLACE = new RegExp(
   'dg',
 );
 
+/** One that is never closed runs on, so that no text is scanned twice. */
 const STRING_OR_COMMENT =
-  /("""|''')[^]*?\1|`(?:\\.|[^`\\])*`|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|(?:\/\/|#).*|\/\*[^]*?\*\//g;
+  /("""|''')[^]*?(?:\1|$)|`[^`\\]*(?:\\[^][^`\\]*){0,50000}`?|"[^"\\\n]*(?:\\.[^"\\\n]*){0,50000}"?|'[^'\\\n]*(?:\\.[^'\\\n]*){0,50000}'?|(?:\/\/|#).*|\/\*[^]*?(?:\*\/|$)/g;
 
 /** In code, a value without quotes is an expression, unless it lies in a string or a comment. */
 export function secretsByPlace(text: string, isCode: boolean): Secret[] {

@@ -23,17 +23,20 @@ const SCANNERS = (rules as Scanner[]).map((rule) =>
   rule.create(CONTEXT, { enableIDScanRule: true }),
 );
 
+/** What each of its finds has: a URL, a long word or Slack's prefix. Most text has none, and the rules are slow to start. */
+const WORTH_SCANNING = /:\/\/|\b(?:[\w.-]{32}|xox|xapp-)|[A-Za-z\d]{16}/;
+
 /** What secretlint lacks: `sk-` keys of any vendor, Google's keys, JSON web tokens, and a private key that is cut short. */
 const OTHER_FORMATS =
-  /(?<![a-zA-Z\d])(?:[sr]k[-_](?=[a-z_-]{0,40}[A-Z\d])[\w-]{10,}|AIza[\w-]{20,}|eyJ[\w-]{8,}\.[\w.-]{8,})|(?<=PRIVATE KEY-----)(?:(?:\s|\\n){0,40}[A-Za-z\d+/=]{16,})+/g;
+  /(?<![a-zA-Z\d])(?:[sr]k[-_](?=[a-z_-]{0,40}[A-Z\d])[\w-]{10,}|AIza[\w-]{20,}|(?<![_-])eyJ[\w-]{8,}\.[\w.-]{8,})|(?<=PRIVATE KEY-----)(?:(?:\s|\\n){0,40}[A-Za-z\d+/=]{16,})+/g;
 const LONG_WORD = /[A-Za-z\d]{16,}/g;
 const TOKEN_CHARACTER = /[\w+-]/;
 const MAX_AFFIX = 100;
 
 export function secretsByShape(content: string): Secret[] {
-  if (!/[\w.-]{13}|:\/\//.test(content)) return [];
   reported = [];
-  for (const scanner of SCANNERS) scanner.file?.({ content, ext: '' });
+  if (WORTH_SCANNING.test(content))
+    for (const scanner of SCANNERS) scanner.file?.({ content, ext: '' });
   const found = reported;
   for (const { 0: token, index: start } of content.matchAll(OTHER_FORMATS))
     found.push({ start, end: start + token.length, spreads: true });
