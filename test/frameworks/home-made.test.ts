@@ -141,6 +141,7 @@ createAgent({ model: 'm', tools: [new View(), new Own()] });`;
       'langgraph.json': '{ "graphs": { "live": "./tests/live.ts:live" } }',
       'tests/live.ts': agent('live'),
       'tests/sample.ts': agent('sample'),
+      'tests/graph.test.ts': "import { test } from 'vitest';",
     });
     expect(agents.map(({ span }) => span.file)).toEqual(['tests/live.ts']);
   });
