@@ -10,7 +10,7 @@ import {
   partsOf,
   type Expression,
 } from '../../model/expression.js';
-import { atomsOf, expressionOf, type Atom, type Formula } from '../../model/formula.js';
+import { atomsOf, expressionOf, Formulas, type Atom, type Formula } from '../../model/formula.js';
 import type { Outcome } from '../../model/obligation.js';
 import { gapKey, type Gap } from '../../model/span.js';
 import { hasItems } from '../../policy/items.js';
@@ -205,8 +205,7 @@ function written(
     doubt?.kind === 'unseen' ? false : undefined,
   );
   const sure = formulas.project(formulas.and(seen, certain), kept);
-  const doubts = [...atomsOf(way), ...atomsOf(region.when)].flatMap(({ doubt }) => doubt ?? []);
-  const cause = doubts.find(({ kind }) => kind !== 'setting') ?? doubts[0];
+  const cause = sure === whole ? undefined : causeOf(formulas, way, region.when);
   const own = interest.isJudged ? action?.doubt : undefined;
   const write = (when: Formula, doubt?: Gap): Case[] => {
     const testOf = ({ test }: Atom): Expression => bind(test ?? derived());
@@ -233,6 +232,15 @@ function written(
       : [{ ...region, when: coarse, updates, doubt: own ?? doubt ?? (full ? undefined : gap) }];
   };
   return [...write(sure), ...(sure === whole ? [] : write(whole, cause))];
+}
+
+/** The doubt to name: one that can by itself stop the call, if there is one. */
+function causeOf(formulas: Formulas, way: Formula, when: Formula): Gap | undefined {
+  const doubtful = atomsOf(way, when).filter(({ doubt }) => doubt);
+  const stops = (atom: Atom): boolean =>
+    formulas.without(when, (one) => (one === atom ? 'every' : undefined)) === false;
+  const firm = doubtful.filter(({ doubt }) => doubt?.kind !== 'setting');
+  return (firm.find(stops) ?? firm[0] ?? doubtful[0])?.doubt;
 }
 
 function leavesOf(expression: Expression): string[] {

@@ -1,12 +1,10 @@
 import type { Behaviour, Flag } from '../../model/behaviour.js';
 import { isHighImpact } from '../../model/effect.js';
-import { partsOf } from '../../model/expression.js';
-import { atomsOf, attempted, type Atom, type Formula } from '../../model/formula.js';
+import { atomsOf, attempted, type Formula } from '../../model/formula.js';
 import type { Invariant } from '../../model/invariant.js';
 import { holdingsOf, type Model } from '../../model/model.js';
 import type { Binding } from '../../model/tool.js';
 import { selects } from '../../policy/selectors.js';
-import { concerns } from '../../policy/step/automata.js';
 import { weakly } from '../../util/memoize.js';
 import { MultiMap } from '../../util/multi-map.js';
 
@@ -28,122 +26,87 @@ export function isJudged({ contract, impact, name }: Binding, { invariants }: Mo
   );
 }
 
-/** The flags that the conditions turn on, however the call's own values fall. */
-function flagsIn(
-  { flags, formulas }: Behaviour,
-  conditions: readonly Formula[],
-  isRough: boolean,
-): Flag[] {
-  const isShared = ({ test }: Atom): boolean =>
-    test !== undefined &&
-    (test.kind === 'fact' || partsOf(test).every(({ kind }) => kind !== 'derived'));
-  const kept = conditions.map((one) =>
-    isRough ? (attempted(() => formulas.project(one, isShared)) ?? one) : one,
-  );
-  return atomsOf(...kept).flatMap(({ test }) =>
+function flagsIn({ flags }: Behaviour, ...formulas: Formula[]): Flag[] {
+  return atomsOf(...formulas).flatMap(({ test }) =>
     test?.kind === 'fact' ? (flags.get(test.name) ?? []) : [],
   );
 }
 
-interface Caller {
-  readonly behaviour: Behaviour;
-  readonly isJudged: boolean;
-  /** The policy says that a call of it changes what may follow. */
-  readonly isEvidence: boolean;
-}
-
-function callersOf(model: Model): Caller[] {
-  const bindings = [...new Set(holdingsOf(model).map(({ binding }) => binding))];
-  const links = model.agents.flatMap(({ handoffs, delegates }) => [...handoffs, ...delegates]);
-  const isEvidence = ({ name, impact, contract }: Binding): boolean =>
-    [contract.establishes, contract.invalidates, contract.returns, contract.sanitizes].some(
-      ({ length }) => length > 0,
-    ) ||
-    contract.requires.some(({ consumes }) => consumes) ||
-    model.invariants.some((invariant) =>
-      concerns(invariant, { tool: name, effect: impact.effect }),
-    );
-  return [
-    ...bindings.flatMap((binding) =>
-      (binding.behaviours ?? []).map((behaviour) => ({
-        behaviour,
-        isJudged: isJudged(binding, model),
-        isEvidence: isEvidence(binding),
-      })),
-    ),
-    ...links.flatMap(({ behaviours = [] }) =>
-      behaviours.map((behaviour) => ({ behaviour, isJudged: true, isEvidence: false })),
-    ),
-  ];
-}
-
-/** The flags that a judged call tests, and then those that they depend on. */
-function flagsBehind(
-  callers: readonly Caller[],
-  isRough: boolean,
-  admits: (flag: Flag) => boolean,
-): Set<Flag> {
-  const found = new Set<Flag>();
-  const add = (behaviour: Behaviour, conditions: readonly Formula[]): void => {
-    for (const flag of flagsIn(behaviour, conditions, isRough)) if (admits(flag)) found.add(flag);
-  };
-  const writers = new MultiMap<Flag, { behaviour: Behaviour; when: Formula }>();
-  for (const { behaviour, isJudged } of callers) {
-    if (isJudged)
-      add(
-        behaviour,
-        behaviour.actions.flatMap(({ when, approved }) => [when, approved]),
-      );
-    for (const { flag, when } of behaviour.updates) writers.add(flag, { behaviour, when });
-  }
-  for (const flag of found)
-    for (const { behaviour, when } of writers.of(flag))
-      add(behaviour, [
-        when,
-        behaviour.succeeds,
-        ...[...behaviour.establishes.values()].map((one) => one.when),
-      ]);
-  return found;
-}
-
-/** The flags that can tell of evidence: a call that gives or takes some writes them, or one that goes by such a flag does. */
-function tellingFlags(callers: readonly Caller[]): Set<Flag> {
-  const telling = new Set<Flag>();
-  for (let size = -1; size < telling.size;) {
-    size = telling.size;
-    for (const { behaviour, isEvidence } of callers) {
-      const { updates } = behaviour;
-      const tested = flagsIn(
-        behaviour,
-        updates.map(({ when }) => when),
-        false,
-      );
-      if (
-        isEvidence ||
-        [...tested, ...updates.map(({ flag }) => flag)].some((flag) => telling.has(flag))
-      )
-        for (const { flag } of updates) telling.add(flag);
-    }
-  }
-  return telling;
-}
-
-/** Up to this many flags, all are followed. */
-const FEW_FLAGS = 8;
-const MAX_FLAGS = 24;
-
-/** The flags that the search follows. Any other may go either way, which loses no run. */
-export const relevantFlags = weakly((model: Model): ReadonlySet<Flag> => {
-  const callers = callersOf(model);
-  const all = flagsBehind(callers, false, () => true);
-  if (all.size <= FEW_FLAGS) return all;
-  const telling = tellingFlags(callers);
-  const set = new Set(
-    callers.flatMap(({ behaviour }) =>
-      behaviour.updates.flatMap(({ flag, value }) => (value ? flag : [])),
+/** The flags that an action needs to be one way, whatever else holds. */
+function gatesOf(behaviour: Behaviour): Flag[] {
+  const { formulas, actions } = behaviour;
+  const needed = actions.flatMap(({ when }) =>
+    atomsOf(when).map(
+      (atom) =>
+        atom.test?.kind === 'fact' &&
+        attempted(() => formulas.project(when, (one) => one === atom)),
     ),
   );
-  const isFixed = (flag: Flag): boolean => !set.has(flag) && flag.outside.length === 0;
-  const needed = flagsBehind(callers, true, (flag) => telling.has(flag) || isFixed(flag));
-  return new Set([...needed].slice(0, MAX_FLAGS));
+  return flagsIn(behaviour, ...needed.map((one) => one ?? false));
+}
+
+/** The ways in which each call can change the flags taken on so far. */
+class Ways {
+  private readonly ways = new Map<Behaviour, Formula[]>();
+
+  constructor(private readonly writers: MultiMap<Flag, Writer>) {}
+
+  /** Takes the flag on, unless some call would then have more ways than this. */
+  admit(flag: Flag, most: number): boolean {
+    const grown = new Map<Behaviour, Formula[]>();
+    for (const { behaviour, when } of this.writers.of(flag)) {
+      const { formulas, given } = behaviour;
+      const ways = attempted(() =>
+        (grown.get(behaviour) ?? this.ways.get(behaviour) ?? [given])
+          .flatMap((way) => [formulas.and(way, when), formulas.and(way, formulas.not(when))])
+          .filter((way) => way !== false),
+      );
+      if (!ways || ways.length > most) return false;
+      grown.set(behaviour, ways);
+    }
+    for (const [behaviour, ways] of grown) this.ways.set(behaviour, ways);
+    return true;
+  }
+}
+
+interface Writer {
+  readonly behaviour: Behaviour;
+  readonly when: Formula;
+}
+
+/** How many ways a call may have: where that is enough for every flag, and where it is not. */
+const MAX_WAYS = 32;
+const FEW_WAYS = 4;
+
+/**
+ * The flags that a judged call tests, and those that they depend on, the nearest first.
+ * Bookkeeping that would make too many cases is left to go either way, which loses no run.
+ */
+export const relevantFlags = weakly((model: Model): ReadonlySet<Flag> => {
+  const bindings = [...new Set(holdingsOf(model).map(({ binding }) => binding))];
+  const links = model.agents.flatMap(({ handoffs, delegates }) => [...handoffs, ...delegates]);
+  const judged = [...bindings.filter((binding) => isJudged(binding, model)), ...links].flatMap(
+    ({ behaviours = [] }) => behaviours,
+  );
+  const writers = new MultiMap<Flag, Writer>();
+  for (const behaviour of [...bindings, ...links].flatMap(({ behaviours = [] }) => behaviours))
+    for (const { flag, when } of behaviour.updates) writers.add(flag, { behaviour, when });
+  const gates = new Set(judged.flatMap(gatesOf));
+  const tested = judged.flatMap((one) =>
+    flagsIn(one, ...one.actions.flatMap(({ when, approved }) => [when, approved])),
+  );
+  const follow = (most: number): { taken: Set<Flag>; isAll: boolean } => {
+    const [met, taken, ways] = [new Set([...gates, ...tested]), new Set<Flag>(), new Ways(writers)];
+    for (const flag of met) {
+      if (!ways.admit(flag, gates.has(flag) ? Infinity : most)) continue;
+      taken.add(flag);
+      for (const { behaviour, when } of writers.of(flag)) {
+        const gains = [...behaviour.establishes.values()].map((one) => one.when);
+        for (const other of flagsIn(behaviour, when, behaviour.succeeds, ...gains)) met.add(other);
+      }
+    }
+    return { taken, isAll: taken.size === met.size };
+  };
+  const { taken, isAll } = follow(MAX_WAYS);
+  return isAll ? taken : follow(FEW_WAYS).taken;
 });
