@@ -1,11 +1,15 @@
 import type { Gate } from '../../model/contract.js';
+import { printExpression } from '../../model/print-expression.js';
 import type { Binding } from '../../model/tool.js';
 
 /** What stands before a call in this place, a few words each. */
-export function guardsOf({ contract, guard }: Binding): string[] {
+export function guardsOf({ contract, guard, precondition }: Binding): string[] {
   const claim = (claimed: boolean): string => (claimed ? ' (claimed)' : '');
-  const guards = contract.gates.map((gate) => describeGate(gate) + claim(gate.claimed));
+  const guards = contract.gates
+    .filter(({ kind, restated }) => !restated || (kind !== 'fact' && kind !== 'condition'))
+    .map((gate) => describeGate(gate) + claim(gate.claimed));
   if (guard) guards.push(`runtime guard${claim(guard.value === 'claimed')}`);
+  if (precondition) guards.push(`only if ${printExpression(precondition)}`);
   return [...new Set(guards)];
 }
 
@@ -18,7 +22,7 @@ function describeGate(gate: Gate): string {
     case 'check':
       return `checks ${gate.fact.name}`;
     case 'condition':
-      return 'gated on a condition';
+      return `only if ${printExpression(gate.condition)}`;
     case 'other':
       return `other check: ${gate.description}`;
     case 'unread':

@@ -2,8 +2,9 @@ import type { Agent } from '../../model/agent.js';
 import type { BodyEffect } from '../../model/body.js';
 import type { Confidence, Effect, Impact, Label } from '../../model/effect.js';
 import type { Model } from '../../model/model.js';
+import { printExpression } from '../../model/print-expression.js';
 import type { Span } from '../../model/span.js';
-import type { Tool } from '../../model/tool.js';
+import type { Binding, Tool } from '../../model/tool.js';
 import type { Workflow } from '../../model/workflow.js';
 import type { Files } from '../../source/files.js';
 import { reportGaps, visibleTools } from '../build.js';
@@ -56,16 +57,29 @@ interface ReportedAgent extends Named {
   readonly tools: readonly string[];
   /** The `id` of each of `tools`, since names can repeat. */
   readonly toolIds: readonly string[];
+  readonly uses: readonly ReportedUse[];
   readonly handoffs: readonly string[];
   readonly delegates: readonly string[];
   readonly prompt: string;
+}
+
+/** One of an agent's tools, as that agent has it. */
+interface ReportedUse {
+  readonly name: string;
+  readonly id: string;
+  /** In the policy's language. It is `true` where the code tests nothing. */
+  readonly precondition: string;
 }
 
 interface ReportedNode {
   readonly id: string;
   readonly kind: string;
   /** What the node calls. A step that no model can call is not among the report's `tools`. */
-  readonly tool?: { readonly name: string; readonly effect: Effect };
+  readonly tool?: {
+    readonly name: string;
+    readonly effect: Effect;
+    readonly precondition?: string;
+  };
 }
 
 interface ReportedWorkflow extends Named {
@@ -121,10 +135,15 @@ function reportAgent(agent: Agent, files: Files): ReportedAgent {
     ...named(agent, files),
     tools: agent.tools.map(({ name }) => name),
     toolIds: agent.tools.map(({ tool }) => tool.id),
+    uses: agent.tools.map(reportUse),
     handoffs: agent.handoffs.map((link) => link.agent?.name ?? link.name),
     delegates: agent.delegates.map((link) => link.agent?.name ?? link.name),
     prompt: agent.prompts.map(({ text }) => text.value).join('\n\n'),
   };
+}
+
+function reportUse({ name, tool, precondition }: Binding): ReportedUse {
+  return { name, id: tool.id, precondition: precondition ? printExpression(precondition) : 'true' };
 }
 
 function reportWorkflow(workflow: Workflow, files: Files): ReportedWorkflow {
@@ -135,7 +154,13 @@ function reportWorkflow(workflow: Workflow, files: Files): ReportedWorkflow {
       id,
       kind,
       ...(action.kind === 'tool' && {
-        tool: { name: action.binding.name, effect: action.binding.impact.effect },
+        tool: {
+          name: action.binding.name,
+          effect: action.binding.impact.effect,
+          ...(action.binding.precondition && {
+            precondition: printExpression(action.binding.precondition),
+          }),
+        },
       }),
     })),
     edges: edges.map(({ from, to }) => ({ from, to })),
