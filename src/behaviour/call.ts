@@ -68,6 +68,7 @@ export class Call {
       assumes: [...assumes, ...(this.reading.setting.assumes ?? [])],
       claims: [...claims],
       ambiguous: sessions.ambiguous,
+      sessions: sessions.paths,
       entryGate: entryGateOf(this.reading),
     };
   }

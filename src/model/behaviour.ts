@@ -31,6 +31,8 @@ export interface Behaviour {
   readonly claims: readonly string[];
   /** Why a condition on the session can be neither proved nor refuted, by the path that the policy gives. */
   readonly ambiguous: ReadonlyMap<string, Gap>;
+  /** Every path by which the call reaches a value that the application supplies. */
+  readonly sessions: readonly (readonly string[])[];
   /** Unread code before the run, which may turn a caller away. */
   readonly entryGate?: Gap;
 }

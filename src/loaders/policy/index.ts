@@ -12,6 +12,7 @@ import { completeBinding, completeTool, Entries, type EffectOf } from './contrac
 import { checkLabels, checkStores } from './flow-slips.js';
 import { settleGuards } from './guards.js';
 import { placesOf, separateBindings } from './places.js';
+import { checkSessionPaths } from './session-slips.js';
 import { checkInvalidatedFacts, checkInvariantArguments, checkParameters } from './slips.js';
 import { ToolNames } from './tool-names.js';
 import { addWorkflows } from './workflows.js';
@@ -73,6 +74,7 @@ export function applyPolicy(policy: Policy, files: Files, model: Model, effectOf
   checkStores(context);
   checkInvariantArguments(context);
   checkParameters(entries.matches, context);
+  checkSessionPaths(places, context);
   context.problems.throwIfAny();
   model.invariants.push(...policy.invariants);
   model.events.push(...policy.events);
