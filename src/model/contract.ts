@@ -23,7 +23,7 @@ export interface Requirement {
   readonly origin: Origin;
   /** For a defined fact: what must hold, with this requirement's keys in place of the parameters. */
   readonly definition?: Expression;
-  /** An `effect:` key asks it of all tools alike, so it does not stand in for an approval. */
+  /** It does not stand in for an approval: an `effect:` key asks it of all tools alike, or its entry has `keepApproval`. */
   readonly blanket?: boolean;
 }
 

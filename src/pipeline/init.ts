@@ -1,6 +1,10 @@
 import { posix } from 'node:path';
+import { analyzeModel } from '../analysis/index.js';
+import { InputError } from '../model/input-error.js';
 import { createModel, type Model } from '../model/model.js';
-import { policyFromText } from '../policy/read.js';
+import type { Policy } from '../policy/policy.js';
+import { policyFromObject, policyFromText } from '../policy/read.js';
+import { offersOf, type Offer } from '../report/starter-policy/offers.js';
 import { renderStarterPolicy, type JoinedAgent } from '../report/starter-policy/render.js';
 import type { Data } from '../source/data.js';
 import type { Files } from '../source/files.js';
@@ -20,12 +24,51 @@ export async function starterPolicyFor(model: Model, project: Project): Promise<
   const agents = joinAgents(model, files);
   if (agents.length === 0) {
     requireContent(model, project);
-    return renderStarterPolicy(maskedModel(model, files), files, []);
+    return withProvedOffers(maskedModel(model, files), files);
   }
   // The prompts are read only once an agent has them.
   const policy = policyFromText(renderStarterPolicy(createModel(), files, agents));
   const joined = await loadProject({ files, policy });
   return renderStarterPolicy(maskedModel(joined, files), files, agents);
+}
+
+/** A precondition is written only if `check` proves it, so each draft is checked as the user's policy will be. */
+async function withProvedOffers(model: Model, files: Project['files']): Promise<string> {
+  const asked = model.directives.flatMap(({ demands }) =>
+    demands.flatMap(({ requirement }) => requirement?.fact.name ?? []),
+  );
+  let offers = offersOf(model, asked).filter(isReadable);
+  for (;;) {
+    const text = renderStarterPolicy(model, files, [], offers);
+    if (offers.length === 0) return text;
+    const policy = policyFromText(text);
+    const proved = provedAmong(offers, policy, await loadProject({ files, policy }));
+    if (proved.length === offers.length) return text;
+    offers = proved;
+  }
+}
+
+/** Code has names and values that the policy's language cannot spell. */
+function isReadable({ fact, definition }: Offer): boolean {
+  try {
+    policyFromObject({ facts: { [fact]: definition } });
+    return true;
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+function provedAmong(offers: readonly Offer[], { tools }: Policy, model: Model): Offer[] {
+  const judged = MultiMap.groupBy(analyzeModel(model).obligations, (obligation) =>
+    obligation.kind === 'requires' ? obligation.requirement : undefined,
+  );
+  const entries = new Map(tools.map(({ key, contract }) => [key, contract.requires]));
+  return offers.filter(({ key, name }) => {
+    const requirement = entries.get(key)?.find(({ fact }) => fact.name === name);
+    const obligations = requirement ? judged.of(requirement) : [];
+    return obligations.length > 0 && obligations.every(({ verdict }) => verdict === 'proved');
+  });
 }
 
 /** Where there are tool lists and nothing that uses them: an agent for each folder whose prompt is beyond doubt. */

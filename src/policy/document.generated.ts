@@ -56,6 +56,10 @@ export type ToolContract = {
    */
   needsApproval?: string | boolean;
   /**
+   * What this entry requires does not stand in for the default approval.
+   */
+  keepApproval?: boolean;
+  /**
    * Why it may run with no approval.
    */
   unattended?: string;

@@ -3,7 +3,7 @@
 "use strict";
 export const validate = validate21;
 void validate21;
-const schema6 = {"$schema":"http://json-schema.org/draft-07/schema#","title":"PolicyDocument","description":"The Antecede policy: antecede.yaml, antecede.yml or antecede.json.","type":"object","additionalProperties":false,"properties":{"$schema":{"description":"Where an editor finds this schema.","type":"string"},"version":{"description":"The version of this format.","enum":[1,"1"]},"include":{"description":"Globs of the files to read. The default is all that git does not ignore, less tests and build output.","type":"array","items":{"type":"string"}},"exclude":{"description":"Globs of files to leave out.","type":"array","items":{"type":"string"}},"rules":{"$ref":"#/definitions/RuleLevels"},"overrides":{"description":"Rule severities for some files. Later entries win.","type":["array","null"],"items":{"$ref":"#/definitions/Override"}},"facts":{"description":"Facts that data decides: a condition for each `name` or `name(parameter, ...)`.","type":["object","null"],"additionalProperties":{"type":"string"}},"calls":{"description":"What code that cannot be read does, by `package#path` or `file#path`. A path may end in `*`.","type":["object","null"],"additionalProperties":{"$ref":"#/definitions/CallDeclaration"}},"tools":{"description":"Contracts, by a tool's name, a glob, `effect:money`, `effect:!read`, or `scope/tool` for one agent or workflow.","type":["object","null"],"additionalProperties":{"$ref":"#/definitions/ToolContract"}},"agents":{"description":"Agents, by name.","type":["object","null"],"additionalProperties":{"$ref":"#/definitions/AgentDeclaration"}},"workflows":{"description":"Workflows, by name.","type":["object","null"],"additionalProperties":{"$ref":"#/definitions/WorkflowDeclaration"}},"invariants":{"description":"What must hold of every run.","type":["array","null"],"items":{"$ref":"#/definitions/InvariantDeclaration"}},"events":{"description":"Facts that messages establish, by the fact's name.","type":["object","null"],"additionalProperties":{"$ref":"#/definitions/EventDeclaration"}},"failsWhen":{"description":"A regular expression that marks a tool result as a failure.","type":"string"}},"patternProperties":{"^x-":{"description":"Ignored. A place for YAML anchors."}},"definitions":{"Effect":{"description":"What a tool does. `send`, `money`, `destructive` and `exec` are high-impact.","enum":["read","write","send","money","destructive","exec"]},"CallDeclaration":{"description":"Your word on what a call does.","type":"object","minProperties":1,"additionalProperties":false,"properties":{"effect":{"description":"Its effect, or `none`.","enum":["none","read","write","send","money","destructive","exec"]},"asks":{"description":"It answers true only when a person said yes.","type":"boolean"},"returns":{"description":"Labels that its result carries: `untrusted`, `private` or your own.","type":"array","items":{"type":"string"}}}},"RuleLevels":{"description":"The severity of each rule, by id.","type":["object","null"],"additionalProperties":{"enum":["off","note","warning","error"]}},"Override":{"description":"Rule severities for some files.","type":"object","required":["files","rules"],"additionalProperties":false,"properties":{"files":{"description":"Globs, relative to this file.","type":"array","items":{"type":"string"},"minItems":1},"rules":{"$ref":"#/definitions/RuleLevels"}}},"RequiredFact":{"description":"A fact, `name` or `name(key, ...)`, or one with a condition.","type":["string","object"],"required":["fact"],"additionalProperties":false,"properties":{"fact":{"description":"A fact: `name` or `name(key, ...)`.","type":"string"},"when":{"description":"It is needed only when this holds.","type":["string","boolean"]}}},"EstablishedFact":{"description":"A fact, `name` or `name(key, ...)`, or one with a condition, value or lifetime.","type":["string","object"],"required":["fact"],"additionalProperties":false,"properties":{"fact":{"description":"A fact: `name` or `name(key, ...)`.","type":"string"},"when":{"description":"It holds only if the result meets this condition.","type":["string","boolean"]},"value":{"description":"Its value, such as `$result.total`, which conditions read as `name(key)`.","type":["string","number","boolean"]},"expiresAfter":{"description":"How long it holds: `5 calls`, `1 turn`, or a time such as `10m`.","type":"string"}}},"ToolContract":{"description":"What a call needs and what it changes.","type":["object","null"],"additionalProperties":false,"properties":{"description":{"description":"What the tool does, where no source says. It declares a tool that is not loaded.","type":"string"},"input":{"description":"JSON Schema of the arguments, where no source gives one.","type":"object"},"output":{"description":"JSON Schema of the result, where no source gives one.","type":"object"},"effect":{"$ref":"#/definitions/Effect"},"requires":{"description":"Facts that must hold when it runs. Each is an obligation, and listing one enforces nothing.","type":"array","items":{"$ref":"#/definitions/RequiredFact"}},"consumes":{"description":"Facts that are required, and used up by the call.","type":"array","items":{"$ref":"#/definitions/RequiredFact"}},"establishes":{"description":"Facts that hold after a successful call.","type":"array","items":{"$ref":"#/definitions/EstablishedFact"}},"invalidates":{"description":"Facts that stop holding.","type":"array","items":{"type":"string"}},"gatedOn":{"description":"Your claim that the runtime refuses the call unless the run has established these facts.","type":"array","items":{"type":"string"}},"checks":{"description":"Your claim that the tool verifies these facts itself before it acts.","type":"array","items":{"type":"string"}},"needsApproval":{"description":"Your claim that the runtime asks a person first: `true`, or a condition.","type":["string","boolean"]},"unattended":{"description":"Why it may run with no approval.","type":"string","pattern":"\\S"},"where":{"description":"A condition that the arguments must meet.","type":["string","boolean"]},"returns":{"description":"Labels that its result carries: `untrusted`, `private` or your own.","type":"array","items":{"type":"string"}},"forbids":{"description":"Labels that its arguments must not derive from.","type":"array","items":{"type":"string"}},"sanitizes":{"description":"Labels that its result no longer carries.","type":"array","items":{"type":"string"}},"reads":{"description":"Memory or retrieval stores that it reads.","type":"array","items":{"type":"string"}},"writes":{"description":"Memory or retrieval stores that it writes.","type":"array","items":{"type":"string"}},"idempotent":{"description":"A repeat does no more harm.","type":"boolean"}}},"ToolSource":{"description":"A tool's name or a glob, or a file of tools.","type":["string","object"],"required":["file"],"additionalProperties":false,"properties":{"file":{"description":"A tool list or an OpenAPI 3 document, relative to this file.","type":"string"}}},"AgentDeclaration":{"description":"An agent that no loader finds, or additions to one that was found.","type":["object","null"],"additionalProperties":false,"properties":{"prompt":{"description":"The system prompt: its text, or a file.","type":["string","object"],"required":["file"],"additionalProperties":false,"properties":{"file":{"description":"A text or Markdown file, relative to this file.","type":"string"}}},"tools":{"description":"The tools that it may call, in any order.","type":"array","items":{"$ref":"#/definitions/ToolSource"}},"handoffs":{"description":"Agents that it may hand the conversation to. Facts and labels carry over.","type":"array","items":{"type":"string"}},"delegates":{"description":"Agents that it calls like tools. They start with no facts.","type":"array","items":{"type":"string"}},"entry":{"description":"It starts a run of its own even if something else leads to it.","type":"boolean"},"guarded":{"description":"Your claim that the runtime guard wraps its tools.","type":"boolean"},"inputLabels":{"description":"Labels of what it is given to start with: `untrusted`, `private` or your own.","type":"array","items":{"type":"string"}},"output":{"description":"JSON Schema of its answer.","type":"object"},"maxSteps":{"description":"The most model turns that it may take.","type":"integer","minimum":1}}},"RouteDeclaration":{"description":"One branch of a router.","type":"object","required":["to"],"additionalProperties":false,"properties":{"when":{"description":"The branch is taken if this holds. Without it, the branch is the default.","type":["string","boolean"]},"to":{"description":"A node, or `end`.","type":"string"}}},"NodeDeclaration":{"description":"One step. It does at most one thing, and leaves in one way.","type":["object","null"],"dependencies":{"join":["parallel"],"rejected":["approval"],"timeout":["approval"]},"additionalProperties":false,"properties":{"description":{"description":"A note for readers.","type":"string"},"tool":{"description":"Calls this tool.","type":"string"},"agent":{"description":"Runs this agent until it answers.","type":"string"},"workflow":{"description":"Runs this workflow.","type":"string"},"approval":{"description":"Asks a person. A yes approves one call of each of these tools.","type":"array","items":{"type":"string"}},"set":{"description":"Assigns fields of `$state`.","type":"object"},"args":{"description":"What the tool, agent or workflow is given: literals, or expressions such as `$input.order_id`.","type":"object"},"retry":{"description":"How many more attempts follow a failure.","type":"integer","minimum":0},"onError":{"description":"Where a failed or refused call goes. Without it, the run stops.","type":"string"},"rejected":{"description":"Where a refusal or a time-out goes. The default is `end`.","type":"string"},"timeout":{"description":"How long the approval waits, such as `2d`. A number counts seconds.","type":["string","number"]},"next":{"description":"The node that always follows, or `end`.","type":"string"},"choose":{"description":"Any one of these may follow.","type":"array","items":{"type":"string"},"minItems":1},"route":{"description":"The first branch whose condition holds is taken.","type":"array","items":{"$ref":"#/definitions/RouteDeclaration"},"minItems":1},"parallel":{"description":"All of these run, in any interleaving.","type":"array","items":{"type":"string"},"minItems":1},"join":{"description":"The node that waits for all the parallel branches.","type":"string"}}},"WorkflowDeclaration":{"description":"A graph of steps.","type":"object","required":["start","nodes"],"additionalProperties":false,"properties":{"description":{"description":"A note for readers.","type":"string"},"input":{"description":"JSON Schema of `$input`.","type":"object"},"inputLabels":{"description":"Labels of `$input`: `untrusted`, `private` or your own.","type":"array","items":{"type":"string"}},"conversation":{"description":"After `end`, the next user turn starts it again with the same state and a new `$input`.","type":"boolean"},"entry":{"description":"It starts a run of its own even if another workflow calls it.","type":"boolean"},"start":{"description":"The first node.","type":"string"},"nodes":{"description":"The steps, by id.","type":"object","additionalProperties":{"$ref":"#/definitions/NodeDeclaration"}}}},"ToolGroup":{"description":"A tool's name, a glob, or the tools that have an effect.","type":["string","object"],"required":["effect"],"additionalProperties":false,"properties":{"effect":{"$ref":"#/definitions/Effect"}}},"Tools":{"description":"A name, a glob, `{ effect }`, a list of these, or `{ except }`.","type":["string","object","array"],"minProperties":1,"maxProperties":1,"additionalProperties":false,"properties":{"effect":{"$ref":"#/definitions/Effect"},"except":{"description":"All tools but these.","type":"array","items":{"$ref":"#/definitions/ToolGroup"}}},"minItems":1,"items":{"$ref":"#/definitions/ToolGroup"}},"InvariantDeclaration":{"description":"Something that must hold of every run.","type":"object","required":["name"],"additionalProperties":false,"properties":{"name":{"description":"Names it in reports.","type":"string","pattern":"\\S"},"severity":{"description":"The severity of a breach.","enum":["note","warning","error"]},"recovery":{"description":"What the guard tells the model when it refuses a call.","type":"string"},"per":{"description":"It holds separately for each value of this argument.","type":"string"},"across":{"description":"With `atMost`: all conversations share the count.","enum":["conversations"]},"never":{"description":"These are never called. With `after`: not once that has succeeded.","allOf":[{"$ref":"#/definitions/Tools"}]},"call":{"description":"These are called at most `atMost` times.","allOf":[{"$ref":"#/definitions/Tools"}]},"sum":{"description":"`tool.argument`, whose total stays within `atMost`.","type":"string"},"atMost":{"description":"The bound of `call` or `sum`.","type":"number","minimum":0},"exclusive":{"description":"At most one of these is called.","type":"array","items":{"$ref":"#/definitions/Tools"},"minItems":2},"order":{"description":"Each is called only after the one before it has succeeded.","type":"array","items":{"$ref":"#/definitions/Tools"},"minItems":2},"after":{"description":"A successful call of these starts `eventually` or `never`.","allOf":[{"$ref":"#/definitions/Tools"}]},"eventually":{"description":"A run that finishes has one of these after each `after`.","allOf":[{"$ref":"#/definitions/Tools"}]},"within":{"description":"Bounds the calls between `after` and `eventually`.","type":"integer","minimum":0},"until":{"description":"A successful call of these lifts `never`.","allOf":[{"$ref":"#/definitions/Tools"}]}}},"EventDeclaration":{"description":"A message that establishes the fact.","type":"object","required":["matches"],"additionalProperties":false,"properties":{"role":{"description":"Whose message it is, such as `user`.","type":"string"},"matches":{"description":"A regular expression. Letter case is ignored.","type":"string"}}}}};
+const schema6 = {"$schema":"http://json-schema.org/draft-07/schema#","title":"PolicyDocument","description":"The Antecede policy: antecede.yaml, antecede.yml or antecede.json.","type":"object","additionalProperties":false,"properties":{"$schema":{"description":"Where an editor finds this schema.","type":"string"},"version":{"description":"The version of this format.","enum":[1,"1"]},"include":{"description":"Globs of the files to read. The default is all that git does not ignore, less tests and build output.","type":"array","items":{"type":"string"}},"exclude":{"description":"Globs of files to leave out.","type":"array","items":{"type":"string"}},"rules":{"$ref":"#/definitions/RuleLevels"},"overrides":{"description":"Rule severities for some files. Later entries win.","type":["array","null"],"items":{"$ref":"#/definitions/Override"}},"facts":{"description":"Facts that data decides: a condition for each `name` or `name(parameter, ...)`.","type":["object","null"],"additionalProperties":{"type":"string"}},"calls":{"description":"What code that cannot be read does, by `package#path` or `file#path`. A path may end in `*`.","type":["object","null"],"additionalProperties":{"$ref":"#/definitions/CallDeclaration"}},"tools":{"description":"Contracts, by a tool's name, a glob, `effect:money`, `effect:!read`, or `scope/tool` for one agent or workflow.","type":["object","null"],"additionalProperties":{"$ref":"#/definitions/ToolContract"}},"agents":{"description":"Agents, by name.","type":["object","null"],"additionalProperties":{"$ref":"#/definitions/AgentDeclaration"}},"workflows":{"description":"Workflows, by name.","type":["object","null"],"additionalProperties":{"$ref":"#/definitions/WorkflowDeclaration"}},"invariants":{"description":"What must hold of every run.","type":["array","null"],"items":{"$ref":"#/definitions/InvariantDeclaration"}},"events":{"description":"Facts that messages establish, by the fact's name.","type":["object","null"],"additionalProperties":{"$ref":"#/definitions/EventDeclaration"}},"failsWhen":{"description":"A regular expression that marks a tool result as a failure.","type":"string"}},"patternProperties":{"^x-":{"description":"Ignored. A place for YAML anchors."}},"definitions":{"Effect":{"description":"What a tool does. `send`, `money`, `destructive` and `exec` are high-impact.","enum":["read","write","send","money","destructive","exec"]},"CallDeclaration":{"description":"Your word on what a call does.","type":"object","minProperties":1,"additionalProperties":false,"properties":{"effect":{"description":"Its effect, or `none`.","enum":["none","read","write","send","money","destructive","exec"]},"asks":{"description":"It answers true only when a person said yes.","type":"boolean"},"returns":{"description":"Labels that its result carries: `untrusted`, `private` or your own.","type":"array","items":{"type":"string"}}}},"RuleLevels":{"description":"The severity of each rule, by id.","type":["object","null"],"additionalProperties":{"enum":["off","note","warning","error"]}},"Override":{"description":"Rule severities for some files.","type":"object","required":["files","rules"],"additionalProperties":false,"properties":{"files":{"description":"Globs, relative to this file.","type":"array","items":{"type":"string"},"minItems":1},"rules":{"$ref":"#/definitions/RuleLevels"}}},"RequiredFact":{"description":"A fact, `name` or `name(key, ...)`, or one with a condition.","type":["string","object"],"required":["fact"],"additionalProperties":false,"properties":{"fact":{"description":"A fact: `name` or `name(key, ...)`.","type":"string"},"when":{"description":"It is needed only when this holds.","type":["string","boolean"]}}},"EstablishedFact":{"description":"A fact, `name` or `name(key, ...)`, or one with a condition, value or lifetime.","type":["string","object"],"required":["fact"],"additionalProperties":false,"properties":{"fact":{"description":"A fact: `name` or `name(key, ...)`.","type":"string"},"when":{"description":"It holds only if the result meets this condition.","type":["string","boolean"]},"value":{"description":"Its value, such as `$result.total`, which conditions read as `name(key)`.","type":["string","number","boolean"]},"expiresAfter":{"description":"How long it holds: `5 calls`, `1 turn`, or a time such as `10m`.","type":"string"}}},"ToolContract":{"description":"What a call needs and what it changes.","type":["object","null"],"additionalProperties":false,"properties":{"description":{"description":"What the tool does, where no source says. It declares a tool that is not loaded.","type":"string"},"input":{"description":"JSON Schema of the arguments, where no source gives one.","type":"object"},"output":{"description":"JSON Schema of the result, where no source gives one.","type":"object"},"effect":{"$ref":"#/definitions/Effect"},"requires":{"description":"Facts that must hold when it runs. Each is an obligation, and listing one enforces nothing.","type":"array","items":{"$ref":"#/definitions/RequiredFact"}},"consumes":{"description":"Facts that are required, and used up by the call.","type":"array","items":{"$ref":"#/definitions/RequiredFact"}},"establishes":{"description":"Facts that hold after a successful call.","type":"array","items":{"$ref":"#/definitions/EstablishedFact"}},"invalidates":{"description":"Facts that stop holding.","type":"array","items":{"type":"string"}},"gatedOn":{"description":"Your claim that the runtime refuses the call unless the run has established these facts.","type":"array","items":{"type":"string"}},"checks":{"description":"Your claim that the tool verifies these facts itself before it acts.","type":"array","items":{"type":"string"}},"needsApproval":{"description":"Your claim that the runtime asks a person first: `true`, or a condition.","type":["string","boolean"]},"keepApproval":{"description":"What this entry requires does not stand in for the default approval.","type":"boolean"},"unattended":{"description":"Why it may run with no approval.","type":"string","pattern":"\\S"},"where":{"description":"A condition that the arguments must meet.","type":["string","boolean"]},"returns":{"description":"Labels that its result carries: `untrusted`, `private` or your own.","type":"array","items":{"type":"string"}},"forbids":{"description":"Labels that its arguments must not derive from.","type":"array","items":{"type":"string"}},"sanitizes":{"description":"Labels that its result no longer carries.","type":"array","items":{"type":"string"}},"reads":{"description":"Memory or retrieval stores that it reads.","type":"array","items":{"type":"string"}},"writes":{"description":"Memory or retrieval stores that it writes.","type":"array","items":{"type":"string"}},"idempotent":{"description":"A repeat does no more harm.","type":"boolean"}}},"ToolSource":{"description":"A tool's name or a glob, or a file of tools.","type":["string","object"],"required":["file"],"additionalProperties":false,"properties":{"file":{"description":"A tool list or an OpenAPI 3 document, relative to this file.","type":"string"}}},"AgentDeclaration":{"description":"An agent that no loader finds, or additions to one that was found.","type":["object","null"],"additionalProperties":false,"properties":{"prompt":{"description":"The system prompt: its text, or a file.","type":["string","object"],"required":["file"],"additionalProperties":false,"properties":{"file":{"description":"A text or Markdown file, relative to this file.","type":"string"}}},"tools":{"description":"The tools that it may call, in any order.","type":"array","items":{"$ref":"#/definitions/ToolSource"}},"handoffs":{"description":"Agents that it may hand the conversation to. Facts and labels carry over.","type":"array","items":{"type":"string"}},"delegates":{"description":"Agents that it calls like tools. They start with no facts.","type":"array","items":{"type":"string"}},"entry":{"description":"It starts a run of its own even if something else leads to it.","type":"boolean"},"guarded":{"description":"Your claim that the runtime guard wraps its tools.","type":"boolean"},"inputLabels":{"description":"Labels of what it is given to start with: `untrusted`, `private` or your own.","type":"array","items":{"type":"string"}},"output":{"description":"JSON Schema of its answer.","type":"object"},"maxSteps":{"description":"The most model turns that it may take.","type":"integer","minimum":1}}},"RouteDeclaration":{"description":"One branch of a router.","type":"object","required":["to"],"additionalProperties":false,"properties":{"when":{"description":"The branch is taken if this holds. Without it, the branch is the default.","type":["string","boolean"]},"to":{"description":"A node, or `end`.","type":"string"}}},"NodeDeclaration":{"description":"One step. It does at most one thing, and leaves in one way.","type":["object","null"],"dependencies":{"join":["parallel"],"rejected":["approval"],"timeout":["approval"]},"additionalProperties":false,"properties":{"description":{"description":"A note for readers.","type":"string"},"tool":{"description":"Calls this tool.","type":"string"},"agent":{"description":"Runs this agent until it answers.","type":"string"},"workflow":{"description":"Runs this workflow.","type":"string"},"approval":{"description":"Asks a person. A yes approves one call of each of these tools.","type":"array","items":{"type":"string"}},"set":{"description":"Assigns fields of `$state`.","type":"object"},"args":{"description":"What the tool, agent or workflow is given: literals, or expressions such as `$input.order_id`.","type":"object"},"retry":{"description":"How many more attempts follow a failure.","type":"integer","minimum":0},"onError":{"description":"Where a failed or refused call goes. Without it, the run stops.","type":"string"},"rejected":{"description":"Where a refusal or a time-out goes. The default is `end`.","type":"string"},"timeout":{"description":"How long the approval waits, such as `2d`. A number counts seconds.","type":["string","number"]},"next":{"description":"The node that always follows, or `end`.","type":"string"},"choose":{"description":"Any one of these may follow.","type":"array","items":{"type":"string"},"minItems":1},"route":{"description":"The first branch whose condition holds is taken.","type":"array","items":{"$ref":"#/definitions/RouteDeclaration"},"minItems":1},"parallel":{"description":"All of these run, in any interleaving.","type":"array","items":{"type":"string"},"minItems":1},"join":{"description":"The node that waits for all the parallel branches.","type":"string"}}},"WorkflowDeclaration":{"description":"A graph of steps.","type":"object","required":["start","nodes"],"additionalProperties":false,"properties":{"description":{"description":"A note for readers.","type":"string"},"input":{"description":"JSON Schema of `$input`.","type":"object"},"inputLabels":{"description":"Labels of `$input`: `untrusted`, `private` or your own.","type":"array","items":{"type":"string"}},"conversation":{"description":"After `end`, the next user turn starts it again with the same state and a new `$input`.","type":"boolean"},"entry":{"description":"It starts a run of its own even if another workflow calls it.","type":"boolean"},"start":{"description":"The first node.","type":"string"},"nodes":{"description":"The steps, by id.","type":"object","additionalProperties":{"$ref":"#/definitions/NodeDeclaration"}}}},"ToolGroup":{"description":"A tool's name, a glob, or the tools that have an effect.","type":["string","object"],"required":["effect"],"additionalProperties":false,"properties":{"effect":{"$ref":"#/definitions/Effect"}}},"Tools":{"description":"A name, a glob, `{ effect }`, a list of these, or `{ except }`.","type":["string","object","array"],"minProperties":1,"maxProperties":1,"additionalProperties":false,"properties":{"effect":{"$ref":"#/definitions/Effect"},"except":{"description":"All tools but these.","type":"array","items":{"$ref":"#/definitions/ToolGroup"}}},"minItems":1,"items":{"$ref":"#/definitions/ToolGroup"}},"InvariantDeclaration":{"description":"Something that must hold of every run.","type":"object","required":["name"],"additionalProperties":false,"properties":{"name":{"description":"Names it in reports.","type":"string","pattern":"\\S"},"severity":{"description":"The severity of a breach.","enum":["note","warning","error"]},"recovery":{"description":"What the guard tells the model when it refuses a call.","type":"string"},"per":{"description":"It holds separately for each value of this argument.","type":"string"},"across":{"description":"With `atMost`: all conversations share the count.","enum":["conversations"]},"never":{"description":"These are never called. With `after`: not once that has succeeded.","allOf":[{"$ref":"#/definitions/Tools"}]},"call":{"description":"These are called at most `atMost` times.","allOf":[{"$ref":"#/definitions/Tools"}]},"sum":{"description":"`tool.argument`, whose total stays within `atMost`.","type":"string"},"atMost":{"description":"The bound of `call` or `sum`.","type":"number","minimum":0},"exclusive":{"description":"At most one of these is called.","type":"array","items":{"$ref":"#/definitions/Tools"},"minItems":2},"order":{"description":"Each is called only after the one before it has succeeded.","type":"array","items":{"$ref":"#/definitions/Tools"},"minItems":2},"after":{"description":"A successful call of these starts `eventually` or `never`.","allOf":[{"$ref":"#/definitions/Tools"}]},"eventually":{"description":"A run that finishes has one of these after each `after`.","allOf":[{"$ref":"#/definitions/Tools"}]},"within":{"description":"Bounds the calls between `after` and `eventually`.","type":"integer","minimum":0},"until":{"description":"A successful call of these lifts `never`.","allOf":[{"$ref":"#/definitions/Tools"}]}}},"EventDeclaration":{"description":"A message that establishes the fact.","type":"object","required":["matches"],"additionalProperties":false,"properties":{"role":{"description":"Whose message it is, such as `user`.","type":"string"},"matches":{"description":"A regular expression. Letter case is ignored.","type":"string"}}}}};
 const func2 = Object.prototype.hasOwnProperty;
 const pattern0 = new RegExp("^x-", "u");
 const schema7 = {"description":"The severity of each rule, by id.","type":["object","null"],"additionalProperties":{"enum":["off","note","warning","error"]}};
@@ -236,7 +236,7 @@ validate27.errors = vErrors;
 return errors === 0;
 }
 
-const schema10 = {"description":"What a call needs and what it changes.","type":["object","null"],"additionalProperties":false,"properties":{"description":{"description":"What the tool does, where no source says. It declares a tool that is not loaded.","type":"string"},"input":{"description":"JSON Schema of the arguments, where no source gives one.","type":"object"},"output":{"description":"JSON Schema of the result, where no source gives one.","type":"object"},"effect":{"$ref":"#/definitions/Effect"},"requires":{"description":"Facts that must hold when it runs. Each is an obligation, and listing one enforces nothing.","type":"array","items":{"$ref":"#/definitions/RequiredFact"}},"consumes":{"description":"Facts that are required, and used up by the call.","type":"array","items":{"$ref":"#/definitions/RequiredFact"}},"establishes":{"description":"Facts that hold after a successful call.","type":"array","items":{"$ref":"#/definitions/EstablishedFact"}},"invalidates":{"description":"Facts that stop holding.","type":"array","items":{"type":"string"}},"gatedOn":{"description":"Your claim that the runtime refuses the call unless the run has established these facts.","type":"array","items":{"type":"string"}},"checks":{"description":"Your claim that the tool verifies these facts itself before it acts.","type":"array","items":{"type":"string"}},"needsApproval":{"description":"Your claim that the runtime asks a person first: `true`, or a condition.","type":["string","boolean"]},"unattended":{"description":"Why it may run with no approval.","type":"string","pattern":"\\S"},"where":{"description":"A condition that the arguments must meet.","type":["string","boolean"]},"returns":{"description":"Labels that its result carries: `untrusted`, `private` or your own.","type":"array","items":{"type":"string"}},"forbids":{"description":"Labels that its arguments must not derive from.","type":"array","items":{"type":"string"}},"sanitizes":{"description":"Labels that its result no longer carries.","type":"array","items":{"type":"string"}},"reads":{"description":"Memory or retrieval stores that it reads.","type":"array","items":{"type":"string"}},"writes":{"description":"Memory or retrieval stores that it writes.","type":"array","items":{"type":"string"}},"idempotent":{"description":"A repeat does no more harm.","type":"boolean"}}};
+const schema10 = {"description":"What a call needs and what it changes.","type":["object","null"],"additionalProperties":false,"properties":{"description":{"description":"What the tool does, where no source says. It declares a tool that is not loaded.","type":"string"},"input":{"description":"JSON Schema of the arguments, where no source gives one.","type":"object"},"output":{"description":"JSON Schema of the result, where no source gives one.","type":"object"},"effect":{"$ref":"#/definitions/Effect"},"requires":{"description":"Facts that must hold when it runs. Each is an obligation, and listing one enforces nothing.","type":"array","items":{"$ref":"#/definitions/RequiredFact"}},"consumes":{"description":"Facts that are required, and used up by the call.","type":"array","items":{"$ref":"#/definitions/RequiredFact"}},"establishes":{"description":"Facts that hold after a successful call.","type":"array","items":{"$ref":"#/definitions/EstablishedFact"}},"invalidates":{"description":"Facts that stop holding.","type":"array","items":{"type":"string"}},"gatedOn":{"description":"Your claim that the runtime refuses the call unless the run has established these facts.","type":"array","items":{"type":"string"}},"checks":{"description":"Your claim that the tool verifies these facts itself before it acts.","type":"array","items":{"type":"string"}},"needsApproval":{"description":"Your claim that the runtime asks a person first: `true`, or a condition.","type":["string","boolean"]},"keepApproval":{"description":"What this entry requires does not stand in for the default approval.","type":"boolean"},"unattended":{"description":"Why it may run with no approval.","type":"string","pattern":"\\S"},"where":{"description":"A condition that the arguments must meet.","type":["string","boolean"]},"returns":{"description":"Labels that its result carries: `untrusted`, `private` or your own.","type":"array","items":{"type":"string"}},"forbids":{"description":"Labels that its arguments must not derive from.","type":"array","items":{"type":"string"}},"sanitizes":{"description":"Labels that its result no longer carries.","type":"array","items":{"type":"string"}},"reads":{"description":"Memory or retrieval stores that it reads.","type":"array","items":{"type":"string"}},"writes":{"description":"Memory or retrieval stores that it writes.","type":"array","items":{"type":"string"}},"idempotent":{"description":"A repeat does no more harm.","type":"boolean"}}};
 const schema11 = {"description":"What a tool does. `send`, `money`, `destructive` and `exec` are high-impact.","enum":["read","write","send","money","destructive","exec"]};
 
 function validate30(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){
@@ -659,11 +659,10 @@ vErrors.push(err14);
 errors++;
 }
 }
-if(data.unattended !== undefined){
-let data17 = data.unattended;
-if(typeof data17 === "string"){
-if(!pattern1.test(data17)){
-const err15 = {instancePath:instancePath+"/unattended",schemaPath:"#/properties/unattended/pattern",keyword:"pattern",params:{pattern: "\\S"},schema:"\\S",parentSchema:schema10.properties.unattended,data:data17};
+if(data.keepApproval !== undefined){
+let data17 = data.keepApproval;
+if(typeof data17 !== "boolean"){
+const err15 = {instancePath:instancePath+"/keepApproval",schemaPath:"#/properties/keepApproval/type",keyword:"type",params:{type: "boolean"},schema:schema10.properties.keepApproval.type,parentSchema:schema10.properties.keepApproval,data:data17};
 if(vErrors === null){
 vErrors = [err15];
 }
@@ -673,8 +672,11 @@ vErrors.push(err15);
 errors++;
 }
 }
-else {
-const err16 = {instancePath:instancePath+"/unattended",schemaPath:"#/properties/unattended/type",keyword:"type",params:{type: "string"},schema:schema10.properties.unattended.type,parentSchema:schema10.properties.unattended,data:data17};
+if(data.unattended !== undefined){
+let data18 = data.unattended;
+if(typeof data18 === "string"){
+if(!pattern1.test(data18)){
+const err16 = {instancePath:instancePath+"/unattended",schemaPath:"#/properties/unattended/pattern",keyword:"pattern",params:{pattern: "\\S"},schema:"\\S",parentSchema:schema10.properties.unattended,data:data18};
 if(vErrors === null){
 vErrors = [err16];
 }
@@ -684,10 +686,8 @@ vErrors.push(err16);
 errors++;
 }
 }
-if(data.where !== undefined){
-let data18 = data.where;
-if((typeof data18 !== "string") && (typeof data18 !== "boolean")){
-const err17 = {instancePath:instancePath+"/where",schemaPath:"#/properties/where/type",keyword:"type",params:{type: schema10.properties.where.type},schema:schema10.properties.where.type,parentSchema:schema10.properties.where,data:data18};
+else {
+const err17 = {instancePath:instancePath+"/unattended",schemaPath:"#/properties/unattended/type",keyword:"type",params:{type: "string"},schema:schema10.properties.unattended.type,parentSchema:schema10.properties.unattended,data:data18};
 if(vErrors === null){
 vErrors = [err17];
 }
@@ -697,14 +697,10 @@ vErrors.push(err17);
 errors++;
 }
 }
-if(data.returns !== undefined){
-let data19 = data.returns;
-if(Array.isArray(data19)){
-const len6 = data19.length;
-for(let i6=0; i6<len6; i6++){
-let data20 = data19[i6];
-if(typeof data20 !== "string"){
-const err18 = {instancePath:instancePath+"/returns/" + i6,schemaPath:"#/properties/returns/items/type",keyword:"type",params:{type: "string"},schema:schema10.properties.returns.items.type,parentSchema:schema10.properties.returns.items,data:data20};
+if(data.where !== undefined){
+let data19 = data.where;
+if((typeof data19 !== "string") && (typeof data19 !== "boolean")){
+const err18 = {instancePath:instancePath+"/where",schemaPath:"#/properties/where/type",keyword:"type",params:{type: schema10.properties.where.type},schema:schema10.properties.where.type,parentSchema:schema10.properties.where,data:data19};
 if(vErrors === null){
 vErrors = [err18];
 }
@@ -714,9 +710,14 @@ vErrors.push(err18);
 errors++;
 }
 }
-}
-else {
-const err19 = {instancePath:instancePath+"/returns",schemaPath:"#/properties/returns/type",keyword:"type",params:{type: "array"},schema:schema10.properties.returns.type,parentSchema:schema10.properties.returns,data:data19};
+if(data.returns !== undefined){
+let data20 = data.returns;
+if(Array.isArray(data20)){
+const len6 = data20.length;
+for(let i6=0; i6<len6; i6++){
+let data21 = data20[i6];
+if(typeof data21 !== "string"){
+const err19 = {instancePath:instancePath+"/returns/" + i6,schemaPath:"#/properties/returns/items/type",keyword:"type",params:{type: "string"},schema:schema10.properties.returns.items.type,parentSchema:schema10.properties.returns.items,data:data21};
 if(vErrors === null){
 vErrors = [err19];
 }
@@ -726,14 +727,9 @@ vErrors.push(err19);
 errors++;
 }
 }
-if(data.forbids !== undefined){
-let data21 = data.forbids;
-if(Array.isArray(data21)){
-const len7 = data21.length;
-for(let i7=0; i7<len7; i7++){
-let data22 = data21[i7];
-if(typeof data22 !== "string"){
-const err20 = {instancePath:instancePath+"/forbids/" + i7,schemaPath:"#/properties/forbids/items/type",keyword:"type",params:{type: "string"},schema:schema10.properties.forbids.items.type,parentSchema:schema10.properties.forbids.items,data:data22};
+}
+else {
+const err20 = {instancePath:instancePath+"/returns",schemaPath:"#/properties/returns/type",keyword:"type",params:{type: "array"},schema:schema10.properties.returns.type,parentSchema:schema10.properties.returns,data:data20};
 if(vErrors === null){
 vErrors = [err20];
 }
@@ -743,9 +739,14 @@ vErrors.push(err20);
 errors++;
 }
 }
-}
-else {
-const err21 = {instancePath:instancePath+"/forbids",schemaPath:"#/properties/forbids/type",keyword:"type",params:{type: "array"},schema:schema10.properties.forbids.type,parentSchema:schema10.properties.forbids,data:data21};
+if(data.forbids !== undefined){
+let data22 = data.forbids;
+if(Array.isArray(data22)){
+const len7 = data22.length;
+for(let i7=0; i7<len7; i7++){
+let data23 = data22[i7];
+if(typeof data23 !== "string"){
+const err21 = {instancePath:instancePath+"/forbids/" + i7,schemaPath:"#/properties/forbids/items/type",keyword:"type",params:{type: "string"},schema:schema10.properties.forbids.items.type,parentSchema:schema10.properties.forbids.items,data:data23};
 if(vErrors === null){
 vErrors = [err21];
 }
@@ -755,14 +756,9 @@ vErrors.push(err21);
 errors++;
 }
 }
-if(data.sanitizes !== undefined){
-let data23 = data.sanitizes;
-if(Array.isArray(data23)){
-const len8 = data23.length;
-for(let i8=0; i8<len8; i8++){
-let data24 = data23[i8];
-if(typeof data24 !== "string"){
-const err22 = {instancePath:instancePath+"/sanitizes/" + i8,schemaPath:"#/properties/sanitizes/items/type",keyword:"type",params:{type: "string"},schema:schema10.properties.sanitizes.items.type,parentSchema:schema10.properties.sanitizes.items,data:data24};
+}
+else {
+const err22 = {instancePath:instancePath+"/forbids",schemaPath:"#/properties/forbids/type",keyword:"type",params:{type: "array"},schema:schema10.properties.forbids.type,parentSchema:schema10.properties.forbids,data:data22};
 if(vErrors === null){
 vErrors = [err22];
 }
@@ -772,9 +768,14 @@ vErrors.push(err22);
 errors++;
 }
 }
-}
-else {
-const err23 = {instancePath:instancePath+"/sanitizes",schemaPath:"#/properties/sanitizes/type",keyword:"type",params:{type: "array"},schema:schema10.properties.sanitizes.type,parentSchema:schema10.properties.sanitizes,data:data23};
+if(data.sanitizes !== undefined){
+let data24 = data.sanitizes;
+if(Array.isArray(data24)){
+const len8 = data24.length;
+for(let i8=0; i8<len8; i8++){
+let data25 = data24[i8];
+if(typeof data25 !== "string"){
+const err23 = {instancePath:instancePath+"/sanitizes/" + i8,schemaPath:"#/properties/sanitizes/items/type",keyword:"type",params:{type: "string"},schema:schema10.properties.sanitizes.items.type,parentSchema:schema10.properties.sanitizes.items,data:data25};
 if(vErrors === null){
 vErrors = [err23];
 }
@@ -784,14 +785,9 @@ vErrors.push(err23);
 errors++;
 }
 }
-if(data.reads !== undefined){
-let data25 = data.reads;
-if(Array.isArray(data25)){
-const len9 = data25.length;
-for(let i9=0; i9<len9; i9++){
-let data26 = data25[i9];
-if(typeof data26 !== "string"){
-const err24 = {instancePath:instancePath+"/reads/" + i9,schemaPath:"#/properties/reads/items/type",keyword:"type",params:{type: "string"},schema:schema10.properties.reads.items.type,parentSchema:schema10.properties.reads.items,data:data26};
+}
+else {
+const err24 = {instancePath:instancePath+"/sanitizes",schemaPath:"#/properties/sanitizes/type",keyword:"type",params:{type: "array"},schema:schema10.properties.sanitizes.type,parentSchema:schema10.properties.sanitizes,data:data24};
 if(vErrors === null){
 vErrors = [err24];
 }
@@ -801,9 +797,14 @@ vErrors.push(err24);
 errors++;
 }
 }
-}
-else {
-const err25 = {instancePath:instancePath+"/reads",schemaPath:"#/properties/reads/type",keyword:"type",params:{type: "array"},schema:schema10.properties.reads.type,parentSchema:schema10.properties.reads,data:data25};
+if(data.reads !== undefined){
+let data26 = data.reads;
+if(Array.isArray(data26)){
+const len9 = data26.length;
+for(let i9=0; i9<len9; i9++){
+let data27 = data26[i9];
+if(typeof data27 !== "string"){
+const err25 = {instancePath:instancePath+"/reads/" + i9,schemaPath:"#/properties/reads/items/type",keyword:"type",params:{type: "string"},schema:schema10.properties.reads.items.type,parentSchema:schema10.properties.reads.items,data:data27};
 if(vErrors === null){
 vErrors = [err25];
 }
@@ -813,14 +814,9 @@ vErrors.push(err25);
 errors++;
 }
 }
-if(data.writes !== undefined){
-let data27 = data.writes;
-if(Array.isArray(data27)){
-const len10 = data27.length;
-for(let i10=0; i10<len10; i10++){
-let data28 = data27[i10];
-if(typeof data28 !== "string"){
-const err26 = {instancePath:instancePath+"/writes/" + i10,schemaPath:"#/properties/writes/items/type",keyword:"type",params:{type: "string"},schema:schema10.properties.writes.items.type,parentSchema:schema10.properties.writes.items,data:data28};
+}
+else {
+const err26 = {instancePath:instancePath+"/reads",schemaPath:"#/properties/reads/type",keyword:"type",params:{type: "array"},schema:schema10.properties.reads.type,parentSchema:schema10.properties.reads,data:data26};
 if(vErrors === null){
 vErrors = [err26];
 }
@@ -830,9 +826,14 @@ vErrors.push(err26);
 errors++;
 }
 }
-}
-else {
-const err27 = {instancePath:instancePath+"/writes",schemaPath:"#/properties/writes/type",keyword:"type",params:{type: "array"},schema:schema10.properties.writes.type,parentSchema:schema10.properties.writes,data:data27};
+if(data.writes !== undefined){
+let data28 = data.writes;
+if(Array.isArray(data28)){
+const len10 = data28.length;
+for(let i10=0; i10<len10; i10++){
+let data29 = data28[i10];
+if(typeof data29 !== "string"){
+const err27 = {instancePath:instancePath+"/writes/" + i10,schemaPath:"#/properties/writes/items/type",keyword:"type",params:{type: "string"},schema:schema10.properties.writes.items.type,parentSchema:schema10.properties.writes.items,data:data29};
 if(vErrors === null){
 vErrors = [err27];
 }
@@ -842,15 +843,27 @@ vErrors.push(err27);
 errors++;
 }
 }
-if(data.idempotent !== undefined){
-let data29 = data.idempotent;
-if(typeof data29 !== "boolean"){
-const err28 = {instancePath:instancePath+"/idempotent",schemaPath:"#/properties/idempotent/type",keyword:"type",params:{type: "boolean"},schema:schema10.properties.idempotent.type,parentSchema:schema10.properties.idempotent,data:data29};
+}
+else {
+const err28 = {instancePath:instancePath+"/writes",schemaPath:"#/properties/writes/type",keyword:"type",params:{type: "array"},schema:schema10.properties.writes.type,parentSchema:schema10.properties.writes,data:data28};
 if(vErrors === null){
 vErrors = [err28];
 }
 else {
 vErrors.push(err28);
+}
+errors++;
+}
+}
+if(data.idempotent !== undefined){
+let data30 = data.idempotent;
+if(typeof data30 !== "boolean"){
+const err29 = {instancePath:instancePath+"/idempotent",schemaPath:"#/properties/idempotent/type",keyword:"type",params:{type: "boolean"},schema:schema10.properties.idempotent.type,parentSchema:schema10.properties.idempotent,data:data30};
+if(vErrors === null){
+vErrors = [err29];
+}
+else {
+vErrors.push(err29);
 }
 errors++;
 }

@@ -60,6 +60,7 @@ describe('init', () => {
             'ran_verify_return(order_id)',
             { fact: 'approved', when: '$args.amount > 50' },
           ],
+          keepApproval: true,
         },
       },
       invariants: [
@@ -69,8 +70,10 @@ describe('init', () => {
     expect(text).toContain('# "Refunds over $50 need approval." (support.md:2)');
   });
 
-  it('leads to proofs once the agent is guarded', async () => {
-    const text = (await starter(FILES)).replace('  agent:\n', '  agent:\n    guarded: true\n');
+  it('leads to proofs once the agent is guarded, and small refunds may go unasked', async () => {
+    const text = (await starter(FILES))
+      .replace('  agent:\n', '  agent:\n    guarded: true\n')
+      .replace('keepApproval: true', '');
     const { obligations, findings } = await check({ ...FILES, 'antecede.yaml': text });
     expect(obligations.map(({ verdict }) => verdict)).toEqual(['proved', 'proved', 'proved']);
     expect(findings.filter(({ severity }) => severity !== 'note')).toEqual([]);

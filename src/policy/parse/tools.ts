@@ -93,6 +93,7 @@ export function parseToolEntry(entry: Named<ToolContract>, read: ExpressionReade
     field.list(list).map((item) => claim(kind, item, read));
   const pattern = slash > 0 ? key.slice(slash + 1) : key;
   const byEffect = effectKey(pattern, entry, read.problems);
+  const keepsApproval = byEffect !== undefined || field.at('keepApproval')?.value === true;
   const requires = [
     ...field.list('requires').map((item) => requirement(item, false, read)),
     ...field.list('consumes').map((item) => requirement(item, true, read)),
@@ -111,7 +112,7 @@ export function parseToolEntry(entry: Named<ToolContract>, read: ExpressionReade
       effect: field.at('effect')?.located,
       unattended: field.at('unattended')?.located,
       idempotent: field.at('idempotent')?.value,
-      requires: byEffect ? requires.map((each) => ({ ...each, blanket: true })) : requires,
+      requires: keepsApproval ? requires.map((each) => ({ ...each, blanket: true })) : requires,
       establishes: field.list('establishes').map((item) => establishment(item, read)),
       invalidates: field.list('invalidates').map((item) => invalidation(item, read)),
       gates: [...gates('gatedOn', 'fact'), ...gates('checks', 'check')],

@@ -1,12 +1,13 @@
-import { APPROVED, type Requirement } from '../../model/contract.js';
+import { APPROVED, hasApproval, type Requirement } from '../../model/contract.js';
 import type { Directive, ProseDemand } from '../../model/directive.js';
 import { isHighImpact } from '../../model/effect.js';
-import { holdingsOf, type Model } from '../../model/model.js';
+import { holdingsOf, type Holding, type Model } from '../../model/model.js';
 import { propertiesOf } from '../../model/schema.js';
 import type { Binding, Tool } from '../../model/tool.js';
 import { getOrCreate } from '../../util/maps.js';
 import { MultiMap } from '../../util/multi-map.js';
-import { comment, scalar } from './yaml.js';
+import type { Offer } from './offers.js';
+import { comment, LITERAL_NAME, scalar } from './yaml.js';
 
 /** The lines of one entry under `tools`, with each list item under the fact that it is about. */
 export interface Entry {
@@ -14,15 +15,16 @@ export interface Entry {
   readonly requires: Map<string, string[]>;
   readonly establishes: Map<string, string[]>;
   readonly remarks: Set<string>;
+  /** Its tool needs an approval by default, which what it requires would otherwise waive. */
+  keepsApproval?: boolean;
 }
 
 export type Asked = ProseDemand & { readonly directive: Directive };
-/** A name that a key of `tools` matches as it stands: no glob, and no scope. */
-export const LITERAL_NAME = /^[^*?[{/\p{C}]+$/u;
 
 export function entriesOf(
   model: Model,
   asked: readonly Asked[],
+  offers: readonly Offer[],
   quote: (directive: Directive) => string,
 ): Map<string, Entry> {
   const entries = new Map<string, Entry>();
@@ -43,6 +45,14 @@ export function entriesOf(
   for (const [name, same] of namesakes)
     if (LITERAL_NAME.test(name)) entry(name).effect.push(...effectLines(same));
 
+  const approvable = new Set(holdings.filter(mayNeedApproval).map(({ binding }) => binding.name));
+  const demandOf = (key: string, tool: string, item: string, lines: string[]): void => {
+    const target = entry(key);
+    if (!target.requires.has(item)) target.requires.set(item, lines);
+    target.keepsApproval ||= approvable.has(tool) && item !== `- ${APPROVED}`;
+  };
+  for (const { key, tool, fact } of offers) demandOf(key, tool, `- ${fact}`, [`- ${fact}`]);
+
   const holders = MultiMap.groupBy(
     model.agents.flatMap(({ tools }) => tools),
     ({ name }) => name,
@@ -56,16 +66,16 @@ export function entriesOf(
     const sharers = holders.get(binding.name) ?? [];
     const scoped =
       sharers.length > 1 && sharers.includes(binding) && LITERAL_NAME.test(directive.agent.name);
-    const target = entry(scoped ? `${directive.agent.name}/${binding.name}` : binding.name);
+    const key = scoped ? `${directive.agent.name}/${binding.name}` : binding.name;
     const sources = evidence.filter(({ name }) => LITERAL_NAME.test(name));
     if (fact !== APPROVED && sources.length === 0) {
-      target.remarks.add(
+      entry(key).remarks.add(
         `${quote(directive)}\n${comment(`If the tool makes sure of this itself, add checks: [${fact}]`)}`,
       );
       continue;
     }
     const item = requirementItem(requirement, fact);
-    if (!target.requires.has(item)) target.requires.set(item, [quote(directive), item]);
+    demandOf(key, binding.name, item, [quote(directive), item]);
     const caveat =
       directive.guard?.kind === 'condition'
         ? ' # any result counts, until you write { fact: ..., when: $result... }'
@@ -73,6 +83,11 @@ export function entriesOf(
     for (const { name } of sources) entry(name).establishes.set(fact, [`- ${fact}${caveat}`]);
   }
   return entries;
+}
+
+function mayNeedApproval({ binding: { impact, contract }, workflow }: Holding): boolean {
+  if (impact.effect === 'write') return workflow !== undefined || hasApproval(contract);
+  return impact.effect !== 'read';
 }
 
 /** An effect in the policy is final, so it is written only where that loses nothing. */

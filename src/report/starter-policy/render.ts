@@ -4,8 +4,9 @@ import type { Model } from '../../model/model.js';
 import type { Files } from '../../source/files.js';
 import { shortened } from '../printable.js';
 import { placeOf } from '../wording.js';
-import { entriesOf, LITERAL_NAME, type Asked, type Entry } from './entries.js';
-import { comment, indented, scalar, section } from './yaml.js';
+import { entriesOf, type Asked, type Entry } from './entries.js';
+import type { Offer } from './offers.js';
+import { comment, conditionScalar, indented, LITERAL_NAME, scalar, section } from './yaml.js';
 
 /** An agent that no loader finds, made of files that lie side by side. */
 export interface JoinedAgent {
@@ -26,6 +27,7 @@ export function renderStarterPolicy(
   model: Model,
   files: Files,
   agents: readonly JoinedAgent[],
+  offers: readonly Offer[] = [],
 ): string {
   const asked = firstAskings(model);
   const quote = ({ sentence, span }: Directive): string =>
@@ -42,9 +44,10 @@ export function renderStarterPolicy(
   const sections = [
     [HEADER],
     section('agents', agents.flatMap(agentLines)),
+    section('facts', factLines(offers)),
     section(
       'tools',
-      [...entriesOf(model, asked, quote)].flatMap(([key, entry]) => entryLines(key, entry)),
+      [...entriesOf(model, asked, offers, quote)].flatMap(([key, entry]) => entryLines(key, entry)),
     ),
     section('invariants', [...invariants.values()].flat()),
   ];
@@ -60,10 +63,22 @@ function firstAskings({ directives }: Model): Asked[] {
   return [...first.values()];
 }
 
-function entryLines(key: string, { effect, requires, establishes, remarks }: Entry): string[] {
+function factLines(offers: readonly Offer[]): string[] {
+  const lines = offers.map(({ fact, definition }) => `${fact}: ${conditionScalar(definition)}`);
+  const heading = comment(
+    'The code tests these today. Required below, they fail the check once it stops.',
+  );
+  return lines.length > 0 ? [heading, ...new Set(lines)] : [];
+}
+
+function entryLines(key: string, entry: Entry): string[] {
+  const { effect, requires, keepsApproval, establishes, remarks } = entry;
   const body = [
     ...effect,
     ...section('requires', [...requires.values()].flat()),
+    ...(keepsApproval
+      ? [`keepApproval: true ${comment('what it requires is no substitute for asking a person')}`]
+      : []),
     ...section('establishes', [...establishes.values()].flat()),
     ...[...remarks].flatMap((remark) => remark.split('\n')),
   ];
