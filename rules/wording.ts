@@ -1,12 +1,19 @@
-import type { Holding } from '../src/model/model.js';
-import type { Remedies } from '../src/model/remedies.js';
+import { languageOf } from '../src/code/language.js';
 import type { Agent } from '../src/model/agent.js';
+import type { Fact } from '../src/model/contract.js';
+import { printExpression } from '../src/model/print-expression.js';
+import type { Remedies } from '../src/model/remedies.js';
+import type { Binding } from '../src/model/tool.js';
 import { titleOf, type Workflow, type WorkflowNode } from '../src/model/workflow.js';
 import { joinWords } from '../src/util/words.js';
+import { waitFor, waitForValues } from './run-state.js';
+import { canUseGuard, identifier, languageOfTool } from './snippets.js';
 
 const ASK = 'ask a person before {tool} runs';
 
-const NEUTRAL: Required<Remedies> = {
+type Mend = Exclude<keyof Remedies, 'keyedGate'>;
+
+const NEUTRAL: Record<Mend, string> = {
   approval: `${ASK}, or give it \`unattended:\` with a reason in antecede.yaml`,
   gate: 'make {tool} refuse the call until {fact} holds, and say so with `gatedOn: [{fact}]` in antecede.yaml',
   testAnswer: 'go on to {tool} only when the answer is yes',
@@ -21,25 +28,67 @@ const NEUTRAL: Required<Remedies> = {
 
 /** Where a remedy applies. */
 export interface Place {
-  readonly binding?: Holding['binding'];
+  readonly binding?: Binding;
   readonly agent?: Agent;
   readonly workflow?: Workflow;
   readonly node?: WorkflowNode;
-  readonly fact?: string;
 }
 
 /** The mend in the words of the place's framework. */
 export function remedy(
-  kind: keyof Remedies,
-  { binding, agent, workflow, node, fact }: Place,
+  kind: Exclude<Mend, 'gate'>,
+  place: Place,
   neutral: string = NEUTRAL[kind],
 ): string {
-  const template = agent?.remedies[kind] ?? workflow?.remedies[kind] ?? neutral;
+  return filled(templateOf(kind, place) ?? neutral, place);
+}
+
+/** How to refuse the call until a fact holds. Code gets a variable's name, and the policy the fact as it writes it. */
+export function gateRemedy(place: Place & { readonly binding: Binding }, fact: Fact): string {
+  const { binding, agent, workflow } = place;
+  const language = languageOfTool(binding);
+  // The session is the same throughout a conversation, so a flag needs no such key.
+  const keys = fact.keys.flatMap((key) =>
+    key.kind === 'reference' && key.root === 'args' ? key.path.join('.') : [],
+  );
+  const [key, ...others] = keys;
+  const where = 'after the check in the tool that makes it';
+  if (language && key !== undefined && others.length > 0)
+    return waitForValues(binding.name, where, others, { name: fact.name, key, language });
+  const isInCode = languageOf((agent ?? workflow)?.span.file ?? '') !== undefined;
+  const own = templateOf(key === undefined ? 'gate' : 'keyedGate', place);
+  if (isInCode && own && others.length === 0) return filled(own, place, identifier(fact.name), key);
+  if (language && (agent !== undefined || !canUseGuard(place)))
+    return waitFor(binding.name, where, {
+      name: fact.name,
+      key,
+      language,
+    });
+  const written = printExpression({ kind: 'fact', name: fact.name, keys: fact.keys });
+  return filled(templateOf('gate', place) ?? NEUTRAL.gate, place, written);
+}
+
+function templateOf(kind: keyof Remedies, { agent, workflow }: Place): string | undefined {
+  return agent?.remedies[kind] ?? workflow?.remedies[kind];
+}
+
+function filled(
+  template: string,
+  { binding, agent, node }: Place,
+  fact?: string,
+  key?: string,
+): string {
   const slots = new Map(
-    Object.entries({ tool: binding?.name, fact, agent: agent?.name, node: node && titleOf(node) }),
+    Object.entries({
+      tool: binding?.name,
+      fact,
+      key,
+      agent: agent?.name,
+      node: node && titleOf(node),
+    }),
   );
   return template.replace(
-    /\{(tool|fact|agent|node)\}/g,
+    /\{(tool|fact|key|agent|node)\}/g,
     (_, name: string) => slots.get(name) ?? `the ${name}`,
   );
 }

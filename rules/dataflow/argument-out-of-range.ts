@@ -1,8 +1,11 @@
 import { identityOf } from '../../src/analysis/explored-run.js';
-import { referencesIn } from '../../src/model/expression.js';
+import { referencesIn, type Expression } from '../../src/model/expression.js';
 import type { Diagnostic } from '../../src/model/finding.js';
+import type { Site } from '../../src/model/obligation.js';
+import { printExpression } from '../../src/model/print-expression.js';
 import { valueAt } from '../../src/policy/evaluate.js';
 import type { Rule } from '../rule.js';
+import { canUseGuard, languageOfTool, testToAdd } from '../snippets.js';
 import { byCause, violationsOf, type Violation } from '../violations.js';
 import { inWords } from '../wording.js';
 
@@ -34,13 +37,22 @@ function diagnose({ site, condition, subject, witness }: Violation<'where'>): Di
         ? 'nothing holds the model to the bounds in its schema'
         : 'the model may pass whatever the schema allows'
       : 'the schemas and branches before it allow more',
-    help: site.agent
-      ? isHint
-        ? `refuse other values in the body of ${name}`
-        : `put the bounds in the schema of ${name}, or run ${site.agent.name} under antecede/guard`
-      : 'test the value on the way here, or put the bounds in the schema that it comes from',
+    help: helpFor(site, condition.value, isHint),
     subject,
     related: [{ span: condition.span, message: 'required here' }],
     witness,
   };
+}
+
+function helpFor(site: Site, condition: Expression, isHint: boolean): string {
+  const { agent, binding } = site;
+  const test = testToAdd(condition, binding);
+  if (test) return test;
+  if (!agent)
+    return 'test the value on the way here, or put the bounds in the schema that it comes from';
+  const own =
+    isHint || languageOfTool(binding)
+      ? `make ${binding.name} refuse the call unless \`${printExpression(condition)}\``
+      : `put the bounds in the schema of ${binding.name}`;
+  return canUseGuard(site) ? `${own}, or run ${agent.name} under antecede/guard` : own;
 }

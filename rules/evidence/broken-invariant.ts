@@ -1,21 +1,27 @@
 import { identityOf } from '../../src/analysis/explored-run.js';
+import type { Language } from '../../src/code/tree.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Invariant, ToolSelector } from '../../src/model/invariant.js';
+import type { Model } from '../../src/model/model.js';
 import { spanKey } from '../../src/model/span.js';
+import { selects } from '../../src/policy/selectors.js';
 import { isEnforceable } from '../../src/policy/step/automata.js';
 import type { Rule } from '../rule.js';
+import { atMost, onlyOnce, stopAfter, waitFor } from '../run-state.js';
+import { canUseGuard, languageOfTool, refusal } from '../snippets.js';
 import { byCause, violationsOf, type Violation } from '../violations.js';
+import { orElse } from '../wording.js';
 
 export const rule: Rule = {
   id: 'broken-invariant',
   severity: 'error',
-  check({ analysis }) {
+  check({ model, analysis }) {
     const broken = violationsOf(analysis, 'invariant').filter(
       ({ invariant }) => invariant.origin === 'policy',
     );
     const causeOf = ({ invariant, witness }: Violation<'invariant'>): string =>
       `${identityOf(invariant)} ${spanKey(witness.at(-1)?.span ?? invariant.span)}`;
-    return byCause(broken, causeOf).map(({ first }) => diagnose(first));
+    return byCause(broken, causeOf).map(({ first }) => diagnose(first, model));
   },
 };
 
@@ -50,27 +56,66 @@ function describeBreach(invariant: Invariant, tool: string): string {
   }
 }
 
-function helpFor({ invariant, witness }: Violation<'invariant'>): string {
+function helpFor({ invariant, witness, entry }: Violation<'invariant'>, model: Model): string {
   if (invariant.form === 'eventually')
     return `call ${named(invariant.tools)} from a workflow node on every path to the end, error paths included`;
   const last = witness.at(-1);
   if (last?.agent === undefined)
     return 'change the edges or conditions that lead here, so that this run cannot happen';
-  const guard = `wrap the tools of ${last.agent} with antecede/guard; if that code is out of view, say so with \`guarded: true\``;
-  if (invariant.form === 'never') return `take ${last.tool ?? 'the tool'} away from ${last.agent}`;
-  return isEnforceable(invariant)
-    ? guard
-    : `give the invariant the severity \`error\`, and ${guard}`;
+  const tool = last.tool ?? 'the tool';
+  if (invariant.form === 'never' || (invariant.form === 'count' && invariant.atMost === 0))
+    return `take ${tool} away from ${last.agent}`;
+  const agent = model.agents.find(({ name }) => name === last.agent) ?? entry.agent;
+  const binding = agent?.tools.find(({ name }) => name === tool);
+  const language = binding && languageOfTool(binding);
+  const inCode = language && keptInCode(invariant, tool, language);
+  if (!canUseGuard({ agent, binding }))
+    return inCode ?? `make ${tool} refuse the call that breaks it`;
+  const wrap = `wrap the tools of ${last.agent} with antecede/guard; if that code is out of view, say so with \`guarded: true\``;
+  const guard = isEnforceable(invariant)
+    ? wrap
+    : `give the invariant the severity \`error\`, and ${wrap}`;
+  return inCode ? orElse(inCode, guard) : guard;
 }
 
-function diagnose(violation: Violation<'invariant'>): Diagnostic {
+function keptInCode(invariant: Invariant, tool: string, language: Language): string | undefined {
+  const marked = { name: invariant.name, key: invariant.per, language };
+  if (invariant.across)
+    return `keep the count in the database: before ${tool} acts, update the row with a filter that the update itself makes false, and stop if no row changed`;
+  switch (invariant.form) {
+    case 'count':
+      return atMost(named(invariant.tools), invariant.atMost, marked);
+    case 'sum': {
+      // A running total is not followed, but a bound on each call and on their number is.
+      const tooMuch = refusal(
+        `${invariant.argument.join('.')} > ${String(invariant.atMost)}`,
+        language,
+      );
+      return `allow one call, of at most the total: ${onlyOnce(named(invariant.tools), marked)}. Before that, add \`${tooMuch}\``;
+    }
+    case 'exclusive':
+      return onlyOnce(invariant.groups.map(named).join(' and '), marked);
+    case 'order': {
+      const index = invariant.stages.findIndex((stage) => selects(stage, tool, 'unknown'));
+      const ahead = invariant.stages[index - 1];
+      const where = `at the end of ${ahead ? named(ahead) : 'the step ahead of it'}`;
+      return waitFor(tool, where, { ...marked, name: `may_${tool}` });
+    }
+    case 'never-after':
+      return stopAfter(tool, named(invariant.after), marked);
+    default:
+      return undefined;
+  }
+}
+
+function diagnose(violation: Violation<'invariant'>, model: Model): Diagnostic {
   const { invariant, witness, subject } = violation;
   const last = witness.at(-1);
   return {
     message: `${invariant.name} can be broken: ${describeBreach(invariant, last?.tool ?? 'a tool')}`,
     span: last?.span ?? invariant.span,
     label: invariant.form === 'eventually' ? 'still open after this' : 'this call breaks it',
-    help: helpFor(violation),
+    help: helpFor(violation, model),
     subject: { ...subject, tool: last?.tool },
     severity: invariant.severity,
     related: [{ span: invariant.span, message: 'declared here' }],

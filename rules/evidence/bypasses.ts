@@ -1,6 +1,6 @@
 import type { Analysis } from '../../src/analysis/analysis.js';
 import { keyOfSite } from '../../src/analysis/explored-run.js';
-import type { Gate } from '../../src/model/contract.js';
+import type { Fact, Gate } from '../../src/model/contract.js';
 import type { Obligation, Site } from '../../src/model/obligation.js';
 import type { Span } from '../../src/model/span.js';
 import { MultiMap } from '../../src/util/multi-map.js';
@@ -11,7 +11,7 @@ export interface Bypass {
   readonly gated: Site;
   readonly gateSpan: Span;
   /** The fact that the gate waits for. Absent for an approval. */
-  readonly fact?: string;
+  readonly fact?: Fact;
   readonly obligation?: Obligation;
 }
 
@@ -45,7 +45,7 @@ function bypassesAmong(
   const gated = sites.find(({ binding }) => binding.contract.gates.some(isFirm));
   const gate = gated?.binding.contract.gates.find(isFirm);
   if (gated === undefined || gate === undefined) return [];
-  const fact = gate.kind === 'fact' ? gate.fact.name : undefined;
+  const fact = gate.kind === 'fact' ? gate.fact : undefined;
   return sites.flatMap((open): Bypass[] => {
     const { gates, unattended, requires } = open.binding.contract;
     const hasOwn = gates.some(

@@ -8,6 +8,8 @@ import type { Site } from '../../src/model/obligation.js';
 import { propertiesOf } from '../../src/model/schema.js';
 import { concerns } from '../../src/policy/step/automata.js';
 import type { Rule, RuleContext } from '../rule.js';
+import { onlyOnce } from '../run-state.js';
+import { canUseGuard, languageOfTool } from '../snippets.js';
 
 /** Verbs for two final outcomes of one matter. Those that undo each other, such as open and close, are not here. */
 const OPPOSITES: ReadonlyMap<string, readonly string[]> = new Map([
@@ -75,12 +77,21 @@ function diagnose(
   });
   if (witness === undefined) return [];
   const declaration = `{ name: one-outcome, exclusive: [${a.name}, ${b.name}]${per ? `, per: ${per}` : ''} }`;
+  const language = languageOfTool(b);
+  const refuse =
+    'make each refuse what is already settled, and say so with `checks: [unsettled]` on both';
+  const help = language
+    ? onlyOnce(`${a.name} and ${b.name}`, { name: 'settled', key: per, language })
+    : refuse +
+      (canUseGuard(other)
+        ? `; or declare the invariant \`${declaration}\` and run the agent under antecede/guard`
+        : '');
   return [
     {
       message: `${a.name} and ${b.name} can both happen${per ? ` to one ${per}` : ' in one run'}`,
       span: b.span,
       label: `does not rule out ${a.name}`,
-      help: `make each refuse what is already settled; or declare the invariant \`${declaration}\` and run the agent under antecede/guard`,
+      help,
       subject: { ...subjectOfSite(other), name: a.name },
       confidence: 'medium',
       related: [{ span: a.span, message: `does not rule out ${b.name}` }],

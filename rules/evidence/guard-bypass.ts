@@ -4,7 +4,7 @@ import type { Site } from '../../src/model/obligation.js';
 import { titleOf } from '../../src/model/workflow.js';
 import type { Rule } from '../rule.js';
 import { isTrapped, trapDiagnostics } from '../traps.js';
-import { remedy } from '../wording.js';
+import { gateRemedy, remedy } from '../wording.js';
 import { bypassesIn, type Bypass } from './bypasses.js';
 
 export const rule: Rule = {
@@ -25,10 +25,10 @@ function placeOf({ agent, node }: Site): string {
 function diagnose({ open, gated, gateSpan, fact, obligation }: Bypass): Diagnostic {
   const { name, span, approvalEdit } = open.binding;
   return {
-    message: `${name} needs ${fact ?? 'approval'} in ${placeOf(gated)}, and ${placeOf(open)} can call it without`,
+    message: `${name} needs ${fact?.name ?? 'approval'} in ${placeOf(gated)}, and ${placeOf(open)} can call it without`,
     span,
     label: 'open here',
-    help: remedy(fact === undefined ? 'approval' : 'gate', { ...open, fact }),
+    help: fact ? gateRemedy(open, fact) : remedy('approval', open),
     subject: subjectOfSite(open),
     related: [{ span: gateSpan, message: 'gated here' }],
     witness: obligation?.verdict === 'violated' ? obligation.witness : undefined,

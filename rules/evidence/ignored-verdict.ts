@@ -1,14 +1,7 @@
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Rule } from '../rule.js';
 import { remedy } from '../wording.js';
-import {
-  evidenceOf,
-  factOf,
-  isAboutApproval,
-  lapsesWith,
-  writtenFact,
-  type Lapsed,
-} from './lapses.js';
+import { evidenceOf, factOf, gateFor, isAboutApproval, lapsesWith, type Lapsed } from './lapses.js';
 
 export const rule: Rule = {
   id: 'ignored-verdict',
@@ -21,13 +14,13 @@ function diagnose(violation: Lapsed): Diagnostic {
   const { name } = site.binding;
   const asked = isAboutApproval(violation);
   // A model is free to ignore an answer, so only a gate helps there.
-  const mend = site.agent && !asked ? 'gate' : 'testAnswer';
+  const help = site.agent && !asked ? gateFor(violation) : remedy('testAnswer', site);
   return {
     ...evidenceOf(violation),
     message: asked
       ? `${name} can run even when the person does not approve`
       : `${name} can run even when the check for ${factOf(violation)} does not pass`,
     label: 'runs whatever the answer',
-    help: remedy(mend, { ...site, fact: writtenFact(violation) }),
+    help,
   };
 }

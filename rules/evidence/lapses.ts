@@ -10,6 +10,7 @@ import { MultiMap } from '../../src/util/multi-map.js';
 import type { RuleContext } from '../rule.js';
 import { isTrapped } from '../traps.js';
 import { byCause, violationsOf, type Violation } from '../violations.js';
+import { gateRemedy, remedy } from '../wording.js';
 
 export type Lapsed = Violation<'requires' | 'approval'>;
 type Cause = 'unobtainable' | 'stale' | 'ignored' | 'missing';
@@ -84,15 +85,10 @@ export function evidenceOf(
   };
 }
 
-/** The fact as the policy writes it, so that the remedy can be pasted. */
-export function writtenFact(violation: Lapsed): string {
-  const keys = violation.kind === 'requires' ? violation.requirement.fact.keys : [];
-  const names = keys.map((key) =>
-    key.kind !== 'reference'
-      ? '…'
-      : [...(key.root === 'args' ? [] : [`$${key.root}`]), ...key.path]
-          .join('.')
-          .replaceAll('.[*]', '[*]'),
-  );
-  return names.length === 0 ? factOf(violation) : `${factOf(violation)}(${names.join(', ')})`;
+/** How to refuse the call until what it lacks holds. */
+export function gateFor(violation: Lapsed): string {
+  const { site } = violation;
+  return violation.kind === 'requires'
+    ? gateRemedy(site, violation.requirement.fact)
+    : remedy('approval', site);
 }

@@ -1,18 +1,13 @@
 import type { Directive } from '../../src/model/directive.js';
+import { binary, not } from '../../src/model/expression.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Model } from '../../src/model/model.js';
 import { printExpression } from '../../src/model/print-expression.js';
 import type { Note } from '../../src/model/span.js';
 import type { Rule } from '../rule.js';
+import { testToAdd } from '../snippets.js';
 import { remedy } from '../wording.js';
-import {
-  evidenceOf,
-  factOf,
-  isAboutApproval,
-  lapsesWith,
-  writtenFact,
-  type Lapsed,
-} from './lapses.js';
+import { evidenceOf, factOf, gateFor, isAboutApproval, lapsesWith, type Lapsed } from './lapses.js';
 
 export const rule: Rule = {
   id: 'missing-evidence',
@@ -53,15 +48,19 @@ function diagnose(violation: Lapsed, model: Model): Diagnostic {
     };
   }
   if (violation.kind === 'requires' && violation.requirement.definition) {
-    const condition = printExpression(violation.requirement.definition);
+    const { definition, when, fact: required } = violation.requirement;
+    const condition = when ? binary(not(when), '||', definition) : definition;
+    const written = printExpression({ kind: 'fact', ...required });
     return {
       ...evidence,
       message: `${name} can run when ${fact} does not hold`,
       label,
-      help: `refuse the call unless \`${condition}\``,
+      help:
+        testToAdd(condition, site.binding) ??
+        `make ${name} refuse the call unless \`${printExpression(condition)}\`, and say so with \`checks: [${written}]\` in antecede.yaml`,
     };
   }
-  const gate = remedy('gate', { ...site, fact: writtenFact(violation) });
+  const gate = gateFor(violation);
   if (lapse?.kind !== 'other-entity') {
     return {
       ...evidence,

@@ -10,8 +10,10 @@ import { spanKey, type Note } from '../../src/model/span.js';
 import { MultiMap } from '../../src/util/multi-map.js';
 import { listNames } from '../prompt/prose.js';
 import type { Rule } from '../rule.js';
+import { atMost } from '../run-state.js';
+import { canUseGuard, languageOfTool } from '../snippets.js';
 import { byHabit, violationsOf, type Violation } from '../violations.js';
-import { remedy } from '../wording.js';
+import { gateRemedy, remedy } from '../wording.js';
 
 type Broken = Violation<'requires' | 'invariant'>;
 
@@ -243,15 +245,23 @@ function riskOf(guard: Guard, tools: string): string {
 }
 
 function remedyFor(guard: Guard, { demand, violation }: Breach, agent: Agent): string {
-  const tool = demand.binding.name;
+  const { binding } = demand;
+  const tool = binding.name;
+  const language = languageOfTool(binding);
   if (demand.invariant) {
-    if (demand.invariant.form === 'never') return `take ${tool} away from ${agent.name}`;
-    return `make ${tool} refuse a repeat, or declare the limit under \`invariants\` in antecede.yaml and run the agent under the guard`;
+    const { invariant } = demand;
+    if (invariant.form !== 'count') return `take ${tool} away from ${agent.name}`;
+    const { atMost: most, per: key } = invariant;
+    if (language) return atMost(tool, most, { name: `${tool}_calls`, key, language });
+    const refuse = `make ${tool} refuse a repeat`;
+    return canUseGuard({ agent, binding })
+      ? `${refuse}, or declare the limit under \`invariants\` in antecede.yaml and run the agent under the guard`
+      : refuse;
   }
-  const site = violation.kind === 'requires' ? violation.site : {};
-  const place = { ...site, binding: demand.binding, fact: demand.requirement.fact.name };
+  const place = { ...(violation.kind === 'requires' && violation.site), binding };
+  const { fact } = demand.requirement;
   if (guard.kind === 'confirmation') return remedy('approval', place);
-  if (demand.binding.tool.origin === 'code') return remedy('gate', place);
+  if (binding.tool.origin === 'code') return gateRemedy(place, fact);
   // Not `gatedOn`, which holds only once the policy also says what establishes the fact.
-  return `make ${tool} check this itself, and say so with \`checks: [${place.fact}]\` in antecede.yaml`;
+  return `make ${tool} check this itself, and say so with \`checks: [${fact.name}]\` in antecede.yaml`;
 }

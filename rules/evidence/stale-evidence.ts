@@ -1,14 +1,7 @@
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Rule } from '../rule.js';
-import { remedy } from '../wording.js';
-import {
-  evidenceOf,
-  factOf,
-  isAboutApproval,
-  lapsesWith,
-  writtenFact,
-  type Lapsed,
-} from './lapses.js';
+import { languageOfTool } from '../snippets.js';
+import { evidenceOf, factOf, gateFor, isAboutApproval, lapsesWith, type Lapsed } from './lapses.js';
 
 export const rule: Rule = {
   id: 'stale-evidence',
@@ -33,7 +26,7 @@ function diagnose(violation: Lapsed): Diagnostic {
     message: `${name} can run after ${fact} has stopped holding`,
     label: `relies on ${fact}`,
     help: site.agent
-      ? remedy('gate', { ...site, fact: writtenFact(violation) })
+      ? `${gateFor(violation).replace(/\.$/, '')}${languageOfTool(site.binding) ? `; clear it wherever ${fact} stops holding` : ''}`
       : `establish ${fact} again just before ${name}`,
   };
 }

@@ -4,10 +4,12 @@ import { isApproval, type Fact } from '../../src/model/contract.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import { holdingsOf, type Model } from '../../src/model/model.js';
 import type { Site } from '../../src/model/obligation.js';
+import { printExpression } from '../../src/model/print-expression.js';
 import { MultiMap } from '../../src/util/multi-map.js';
 import type { Rule, RuleContext } from '../rule.js';
+import { languageOfTool } from '../snippets.js';
 import { inWords } from '../wording.js';
-import { evidenceOf, factOf, lapsesWith, obtainabilityIn } from './lapses.js';
+import { evidenceOf, factOf, gateFor, lapsesWith, obtainabilityIn } from './lapses.js';
 
 export const rule: Rule = {
   id: 'unobtainable-evidence',
@@ -21,7 +23,10 @@ function unmetRequirements(context: RuleContext): Diagnostic[] {
     ...evidenceOf(violation),
     message: `${violation.site.binding.name} needs ${factOf(violation)}, which nothing in its run can establish`,
     label: 'always runs without it',
-    help: helpFor(providers, violation.site, factOf(violation)),
+    help:
+      violation.kind === 'requires'
+        ? helpFor(providers, violation.site, violation.requirement.fact)
+        : gateFor(violation),
   }));
 }
 
@@ -55,7 +60,7 @@ function closedGates({ model, analysis }: RuleContext): Diagnostic[] {
       label: 'the call is refused without this',
       help: other
         ? `give ${fact.name} the same keys in both places`
-        : helpFor(providers, site, fact.name),
+        : helpFor(providers, site, fact),
       subject: { ...subjectOfSite(site), fact: fact.name },
       related: [
         { span: site.binding.span, message: 'always refused' },
@@ -96,15 +101,17 @@ function providersIn(model: Model): MultiMap<string, string> {
   return providers;
 }
 
-function helpFor(
-  providers: MultiMap<string, string>,
-  { agent, binding }: Site,
-  fact: string,
-): string {
-  const elsewhere = providers.of(fact);
+function helpFor(providers: MultiMap<string, string>, site: Site, fact: Fact): string {
+  const { agent, binding } = site;
+  const elsewhere = providers.of(fact.name);
   if (elsewhere.length > 0)
     return agent
       ? `give ${agent.name} ${inWords(elsewhere)}`
       : `call ${inWords(elsewhere)} before ${binding.name}`;
-  return `add \`establishes: [${fact}]\` to the tool that shows it; or \`checks: [${fact}]\` if ${binding.name} verifies it itself`;
+  const written = printExpression({ kind: 'fact', ...fact });
+  const declare = `add \`establishes: [${written}]\` to the tool that shows it`;
+  // Code that was read must show the check, so there a claim would be rejected.
+  return languageOfTool(binding)
+    ? `${declare}; or define ${written} under \`facts\`, if ${binding.name} tests it itself`
+    : `${declare}; or \`checks: [${written}]\` if ${binding.name} verifies it itself`;
 }

@@ -1,9 +1,10 @@
 import type { Diagnostic } from '../../src/model/finding.js';
-import type { UnseenTool } from '../../src/model/model.js';
+import type { Model, UnseenTool } from '../../src/model/model.js';
 import type { Obligation } from '../../src/model/obligation.js';
 import { spanKey, type Span } from '../../src/model/span.js';
 import { MultiMap } from '../../src/util/multi-map.js';
 import type { Rule } from '../rule.js';
+import { canUseGuard } from '../snippets.js';
 import { inWords } from '../wording.js';
 
 interface Unproved {
@@ -15,6 +16,7 @@ interface Unproved {
 const MAX_OTHERS_SHOWN = 5;
 const CLOSE_THE_GAP =
   'describe what could not be read in antecede.yaml; for tools that are listed at run time, attach a saved list with `tools: [{ file: … }]`';
+const REWRITE = 'write it in a plainer way, without what is not followed';
 
 export const rule: Rule = {
   id: 'unproved-obligation',
@@ -28,7 +30,9 @@ export const rule: Rule = {
       `${reason} ${cause ? spanKey(cause) : ''}`;
     return [
       ...model.unseenTools.map(diagnoseUnseen),
-      ...[...MultiMap.groupBy(loaded.flatMap(declared), causeOf).values()].flatMap(diagnose),
+      ...[...MultiMap.groupBy(loaded.flatMap(declared), causeOf).values()].flatMap((all) =>
+        diagnose(all, model),
+      ),
     ];
   },
 };
@@ -56,7 +60,7 @@ function declared(obligation: Obligation): Unproved[] {
     : [];
 }
 
-function diagnose(all: readonly Unproved[]): Diagnostic[] {
+function diagnose(all: readonly Unproved[], model: Model): Diagnostic[] {
   const [first, ...others] = all;
   if (first === undefined) return [];
   const { reason, cause, subject } = first.obligation;
@@ -68,9 +72,7 @@ function diagnose(all: readonly Unproved[]): Diagnostic[] {
       message: `${inWords(all.map(({ claim }) => claim))} can be neither proved nor refuted: ${reason}`,
       span: first.span,
       label: 'declared here',
-      help: cause
-        ? CLOSE_THE_GAP
-        : 'establish or test it closer to the call, or enforce it at run time with antecede/guard',
+      help: helpFor(first.obligation, model),
       subject,
       related: [
         ...(cause ? [{ span: cause, message: reason }] : []),
@@ -80,12 +82,26 @@ function diagnose(all: readonly Unproved[]): Diagnostic[] {
   ];
 }
 
+function helpFor(obligation: Unproved['obligation'], { agents }: Model): string {
+  const { cause, help } = obligation;
+  if (cause) {
+    const hidesTools = agents.some(({ gaps }) =>
+      [...gaps.tools, ...gaps.handoffs].some(({ span }) => spanKey(span) === spanKey(cause)),
+    );
+    return `for the place shown in ${cause.file}, ${help ?? (hidesTools ? CLOSE_THE_GAP : REWRITE)}`;
+  }
+  const closer = help ?? 'establish or test it closer to the call';
+  return canUseGuard(obligation.kind === 'invariant' ? obligation.entry : obligation.site)
+    ? `${closer}, or enforce it at run time with antecede/guard`
+    : closer;
+}
+
 function diagnoseUnseen({ name, span, gap }: UnseenTool): Diagnostic {
   return {
     message: `nothing can be proved of ${name}, which matches no loaded tool: ${gap.reason}`,
     span,
     label: 'misspelt, or hidden by a gap',
-    help: CLOSE_THE_GAP,
+    help: gap.help ?? CLOSE_THE_GAP,
     subject: { tool: name },
     related: [{ span: gap.span, message: gap.reason }],
   };

@@ -1,5 +1,6 @@
 import { identityOf } from '../../src/analysis/explored-run.js';
 import type { Rule } from '../rule.js';
+import { canUseGuard } from '../snippets.js';
 import { byCause, violationsOf } from '../violations.js';
 import { contentOf, sourceNotes } from './paths.js';
 
@@ -19,7 +20,7 @@ export const rule: Rule = {
           ? 'the model picks the arguments, having read it'
           : 'its arguments derive from it',
         help: site.agent
-          ? `give ${name} to an agent that never reads ${contentOf(label.value)}, or run ${site.agent.name} under antecede/guard`
+          ? `give ${name} to an agent that never reads ${contentOf(label.value)}${canUseGuard(site) ? `, or run ${site.agent.name} under antecede/guard` : ''}`
           : `pass ${name} the result of a tool that \`sanitizes: [${label.value}]\`, and not the original`,
         subject,
         related: [...sourceNotes(sources), { span: label.span, message: 'forbidden here' }],

@@ -13,8 +13,8 @@ import { expressionFor, soleTerm } from './terms.js';
 /** `isVerified`, `is_verified` and `verified` are one name. */
 function plain(name: string): string {
   return name
-    .replace(/^_*(is|has)(_|(?=[A-Z]))/, '')
-    .replaceAll('_', '')
+    .replace(/^_*(is|has)([-_]|(?=[A-Z]))/, '')
+    .replace(/[-_.:]/g, '')
     .toLowerCase();
 }
 

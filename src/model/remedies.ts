@@ -2,13 +2,15 @@ import type { Span } from './span.js';
 
 /**
  * How each mend is spelled in one framework or format, as the help line of a finding.
- * `{tool}`, `{fact}`, `{node}` and `{agent}` are filled in. Rules have a neutral wording for any left out.
+ * `{tool}`, `{fact}`, `{key}`, `{node}` and `{agent}` are filled in. Rules have a neutral wording for any left out.
  */
 export interface Remedies {
   /** Make a person approve the call. */
   readonly approval?: string;
   /** Refuse the call until a fact holds. */
   readonly gate?: string;
+  /** As `gate`, for a fact about one `{key}`. */
+  readonly keyedGate?: string;
   /** Go on to the action only when a check or a person said yes. */
   readonly testAnswer?: string;
   /** Bound a loop. */

@@ -1,9 +1,10 @@
 import { format } from 'prettier';
 import { describe, expect, test } from 'vitest';
 import { readRulePages } from '../../src/cli/package.js';
-import { defaultLevelOf, type RulePage } from '../../src/report/rule-page.js';
+import { defaultLevelOf } from '../../src/report/rule-page.js';
 import { MultiMap } from '../../src/util/multi-map.js';
 import { check } from '../support/project.js';
+import { examplesOf } from '../support/rule-pages.js';
 
 const SECTIONS = [
   'What it finds',
@@ -12,20 +13,8 @@ const SECTIONS = [
   'How to fix it',
   'When to turn it off',
 ];
-const FENCE_OR_HEADING = /^(`{3,})(.*)\n([^]*?)^\1$|^### (.+)$/gm;
 
 const pages = readRulePages();
-
-function examplesOf(page: RulePage) {
-  const examples: { title: string; files: Record<string, string> }[] = [];
-  const text = page.sections.get('Examples') ?? '';
-  for (const [, , info, content, title] of text.matchAll(FENCE_OR_HEADING)) {
-    const name = /title="(.+?)"/.exec(info ?? '')?.[1];
-    if (title) examples.push({ title, files: {} });
-    else if (name) examples.at(-1).files[name] = content;
-  }
-  return examples;
-}
 
 describe.each(pages.map((page) => [page.id, page] as const))('%s', (id, page) => {
   const examples = examplesOf(page);
