@@ -25,6 +25,7 @@ import {
   rolesOf,
   type Hook,
   type Proposal,
+  type Protocol,
   type Stage,
   type Start,
   type ToolCode,
@@ -53,8 +54,8 @@ function recordOf(
 }
 
 /** The context as a function sees it: what the run is given, and a symbol for all else. */
-function contextFor(start: Start | undefined, symbol: ParameterValue): Value {
-  const fields = start?.context ?? {};
+function contextFor({ start, name }: Setting, symbol: ParameterValue): Value {
+  const fields = { ...start?.context, ...start?.contextOf?.(name) };
   return Object.values(fields).some(Boolean) ? recordOf(symbol.span, fields, symbol) : symbol;
 }
 
@@ -126,22 +127,28 @@ function closureFor({ code, start }: Setting, fn: FunctionValue): FunctionValue 
   return (run && !code.madeIn(run, fn.scope.variables) && code.closureIn(run, fn)) || fn;
 }
 
+function proposalTo(fn: FunctionValue, setting: Setting, name = setting.name): Proposal {
+  const context = contextFor(setting, standIn(CONTEXT, fn));
+  return {
+    name: stringValue(name, fn.span),
+    args: argumentsOf(setting.input, standIn(ARGUMENTS, fn)),
+    context,
+    objectWith: (fields) => recordOf(fn.span, fields, context),
+  };
+}
+
+function passedTo(fn: FunctionValue, proposal: Proposal, pass: Protocol['argumentFor']): Value[] {
+  return parameterValues(fn).map((parameter) => pass?.(parameter, proposal) ?? proposal.context);
+}
+
 export function stagesOfHook(setting: Setting, hook: Hook): Stage[] {
-  const { code, start, input } = setting;
+  const { code } = setting;
   const { protocol, slot } = hook;
   return alternativesOf(slot).map(({ value, only }) => {
     const { fn: found, wrappers } = unwrap(code, value);
     const fn = found ? closureFor(setting, found) : emptyFunction(slot.span);
-    const context = contextFor(start, standIn(CONTEXT, fn));
-    const proposal: Proposal = {
-      name: stringValue(hook.name ?? setting.name, fn.span),
-      args: argumentsOf(input, standIn(ARGUMENTS, fn)),
-      context,
-      objectWith: (fields) => recordOf(fn.span, fields, context),
-    };
-    const given = parameterValues(fn).map(
-      (parameter) => protocol.argumentFor?.(parameter, proposal) ?? context,
-    );
+    const proposal = proposalTo(fn, setting, hook.name);
+    const given = passedTo(fn, proposal, protocol.argumentFor);
     const isData = isConcrete(value) || value.kind === 'operation';
     const summary = found ? code.interpret(fn, given) : isData ? returning(value) : undefined;
     return {
@@ -165,8 +172,8 @@ export function alwaysHides({ summary, hook, only, wrappers }: Stage): boolean {
 }
 
 export function stagesOfTool(setting: Setting, tool: ToolCode, span: Span): Stage[] {
-  const { code, start } = setting;
-  const { summary, run, signature } = tool;
+  const { code } = setting;
+  const { summary, run, signature, argumentFor } = tool;
   const alternatives = run ? alternativesOf({ value: run }) : [];
   if (summary) {
     const roles = summary.of ? rolesOf(summary.of, signature) : () => undefined;
@@ -187,14 +194,25 @@ export function stagesOfTool(setting: Setting, tool: ToolCode, span: Span): Stag
     const { fn: found, wrappers } = unwrap(code, value);
     const fn = found && closureFor(setting, found);
     if (!fn) return { span, roles: () => undefined, code: tool, wrappers, only };
+    if (argumentFor) {
+      const summary = code.interpret(fn, passedTo(fn, proposalTo(fn, setting), argumentFor));
+      return {
+        span,
+        summary,
+        roles: HOOK_ROLES,
+        code: tool,
+        wrappers,
+        only: alternatives.length > 1 ? only : undefined,
+      };
+    }
     const own = rolesOf(fn, signature);
     const whole = standIn(CONTEXT, fn);
     const roles: Roles = (parameter) => (parameter === whole ? 'context' : own(parameter));
     const given = parameterValues(fn).map((parameter) => {
       if (own(parameter) !== 'context') return undefined;
       const path = tool.contextAt?.(parameter);
-      if (path) return path.reduce(partOf, contextFor(start, whole));
-      const context = contextFor(start, parameter);
+      if (path) return path.reduce(partOf, contextFor(setting, whole));
+      const context = contextFor(setting, parameter);
       return context === parameter ? undefined : context;
     });
     return {

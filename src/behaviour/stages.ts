@@ -31,6 +31,13 @@ export interface Protocol {
   readonly allows?: (result: Value, proposal: Proposal) => Value | boolean;
   /** The condition under which a returned value makes the framework ask a person. */
   readonly pauses?: (result: Value, proposal: Proposal) => Value | boolean;
+  /** The conditions under which a returned value sends the call to the prompt, or spares it the prompt. */
+  readonly refers?: Protocol['allows'];
+  readonly waives?: Protocol['allows'];
+  /** It is that prompt. */
+  readonly prompts?: 'unlessWaived' | 'ifReferred';
+  /** Which function it is, or its value if it is none, is fixed before the run. */
+  readonly isFixed?: boolean;
   /** Whether the call goes on after this is raised. By default it does not. */
   readonly ignores?: (raised: Value) => boolean;
   /** The framework's own ways to ask a person. */
@@ -72,6 +79,8 @@ export interface ToolCode {
   readonly signature: Signature;
   /** In place of running it: one arm of a dispatcher, or a function that gets its arguments in a way of its own. */
   readonly summary?: Summary;
+  /** What the framework passes for a parameter, where the arguments lie inside it. By default, the context. */
+  readonly argumentFor?: Protocol['argumentFor'];
   readonly asks?: IsAnswer;
   readonly answered?: Answered;
   /** The path from the context to what a parameter is given, where the framework hands it over in parts. */
@@ -89,6 +98,8 @@ export interface ToolCode {
 /** A place where the application starts a run. */
 export interface Start {
   readonly call: CallValue;
+  /** More fields of the context, for one tool alone. */
+  readonly contextOf?: (tool: string) => Start['context'];
   /** What it gives to the tools, by the field of their context under which it arrives. */
   readonly context?: Readonly<Record<string, Value | undefined>>;
   /** As `context`, for what the framework copies, so that each conversation has its own. */

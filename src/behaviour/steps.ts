@@ -13,7 +13,7 @@ import { queryOf } from '../libraries/queries/index.js';
 import { validates } from '../libraries/surroundings.js';
 import { isTransparentWrapper } from '../libraries/wrappers.js';
 import { derived } from '../model/expression.js';
-import type { Doubt, Formula } from '../model/formula.js';
+import { atomsOf, type Doubt, type Formula } from '../model/formula.js';
 import type { Span } from '../model/span.js';
 import { uniqueBy } from '../util/lists.js';
 import { contextPlace, isContext, named, placeIn, placeOf, roughly } from './places.js';
@@ -68,6 +68,12 @@ class Walk {
   /** The stage has handed the call on, and has done so with no yes. */
   private handed: { any: Formula; unasked: Formula } = { any: false, unasked: false };
 
+  /** What the hooks so far have said of the prompt. */
+  private referred: Formula = false;
+  private waived: Formula = false;
+  /** The hook has ended in an error that the framework ignores. */
+  private escaped: Formula = false;
+
   constructor(private readonly reading: Reading) {}
 
   run(span: Span): Steps {
@@ -80,11 +86,16 @@ class Walk {
       const isOwn = !stage.hook;
       if (isOwn || stage.hook.protocol.isAfter)
         entered ??= { value: nothing(span), span, when: goesOn, approved: this.approved };
-      const runs = stage.only ? values.condition(stage.only) : true;
+      const runs = formulas.and(
+        stage.only ? values.condition(stage.only) : true,
+        this.isDue(stage),
+      );
       const wrappers = stage.wrappers.map((wrapper) => this.wrapped(wrapper));
       this.alive = formulas.and(entered?.when ?? goesOn, runs, ...wrappers);
       this.approved = formulas.or(this.approved, reading.questions.yesBefore(stage));
-      const passes = this.walk(stage);
+      this.escaped = false;
+      const walked = this.walk(stage);
+      const passes = formulas.or(walked, this.escaped, this.bypassed(stage, wrappers));
       if (!entered) goesOn = formulas.and(goesOn, formulas.choose(runs, passes, true));
     }
     entered ??= { value: nothing(span), span, when: goesOn, approved: this.approved };
@@ -97,6 +108,39 @@ class Walk {
       paused: this.paused,
       approved: this.approved,
     };
+  }
+
+  private isDue({ hook }: Stage): Formula {
+    const { formulas } = this.reading;
+    const prompts = hook?.protocol.prompts;
+    return (
+      !prompts ||
+      formulas.or(this.referred, prompts === 'unlessWaived' && formulas.not(this.waived))
+    );
+  }
+
+  /** The condition that the call goes on whatever a hook's own code says. */
+  private bypassed(
+    { hook, summary, wrappers, only, span }: Stage,
+    lets: readonly Formula[],
+  ): Formula {
+    const { reading } = this;
+    const { formulas, values } = reading;
+    if (!hook) return false;
+    const fixed = hook.protocol.isFixed
+      ? [only ?? [], summary && !summary.of ? summary.result : []].flat()
+      : [];
+    const isStale = atomsOf(...fixed.map((value) => values.condition(value))).some(
+      ({ test }) => test?.kind === 'fact',
+    );
+    const reason = `${hook.protocol.title} is worked out before the run, from state that changes during it`;
+    return formulas.or(
+      isStale && reading.free(span, { kind: 'gate', span, reason }),
+      formulas.and(
+        formulas.not(formulas.and(...lets)),
+        ...wrappers.map((one) => this.wrapped(one)),
+      ),
+    );
   }
 
   private wrapped(wrapper: CallValue): Formula {
@@ -208,6 +252,11 @@ class Walk {
       };
       return values.condition(testEach(value, each));
     };
+    this.referred = formulas.or(
+      this.referred,
+      formulas.and(when, decide(hook.protocol.refers, false)),
+    );
+    this.waived = formulas.or(this.waived, formulas.and(when, decide(hook.protocol.waives, false)));
     const pauses = formulas.and(when, decide(hook.protocol.pauses, false));
     const allowed = formulas.and(when, decide(hook.protocol.allows, true));
     if (pauses === false) return allowed;
@@ -309,7 +358,10 @@ class Walk {
       unread && !isUsed && !call.caught && !reading.program.code.isFramework(call)
         ? unreadGate(reading, call)
         : undefined;
+    const failsOpen =
+      !asks && !call.failure && !call.caught && stage.hook?.protocol.ignores?.(call) === true;
     const mayEnd =
+      failsOpen ||
       call.failure !== undefined ||
       doubt !== undefined ||
       (matters &&
@@ -317,9 +369,12 @@ class Walk {
           Number(known?.effect !== undefined && known.effect !== 'read') >
           0);
     const fails = formulas.or(
-      mayFail && mayEnd && reading.free(call.span, doubt),
+      mayFail &&
+        mayEnd &&
+        reading.free(call.span, failsOpen && unread ? unreadGate(reading, call) : doubt),
       query?.needsRow === true && formulas.not(records.matched(query)),
     );
+    if (failsOpen) this.escaped = formulas.or(this.escaped, formulas.and(when, fails));
     if (asks)
       this.approved = formulas.or(
         this.approved,

@@ -71,11 +71,19 @@ export interface ListValue extends Made<'list'> {
   name?: string;
 }
 
+export interface Rest extends Slot {
+  readonly key?: Value;
+  /** The values of the fields that were there before it, which it may replace. */
+  readonly follows?: readonly Value[];
+  /** The fields that were later taken out. */
+  readonly omits?: readonly string[];
+}
+
 /** An object, dict, `Map`, or an instance of one of the project's classes. */
 export interface RecordValue extends Made<'record'> {
   readonly fields: Map<string, Slot>;
   /** Spreads that could not be read, and values under a `key` that could not. They may add any field. */
-  rest: (Slot & { readonly key?: Value })[];
+  rest: Rest[];
   readonly instanceOf?: ClassValue;
   /** What a key that it lacks gives, as in a `defaultdict`. */
   readonly fallback?: Value;

@@ -71,7 +71,7 @@ export function lowerLink(
   const interest = { contract: createContract(), isJudged: true, counted: [] };
   const whole = link.behaviours.map((behaviour) => ({
     ...behaviour,
-    actions: behaviour.actions.slice(-1),
+    actions: behaviour.actions.filter(({ doubt }) => !doubt).slice(-1),
   }));
   for (const { when, outcome, updates, doubt } of casesFor(builder, whole, interest, link.span)) {
     const args = builder.holder();

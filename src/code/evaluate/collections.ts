@@ -12,7 +12,7 @@ import {
 } from '../make.js';
 import { isNothing, itemsOf, optionsOf } from '../read.js';
 import type { Loop, Step } from '../trace.js';
-import type { Item, RecordValue, Slot, Value } from '../value.js';
+import type { Item, RecordValue, Rest, Slot, Value } from '../value.js';
 import { readMember } from './members.js';
 import type { Run } from './run.js';
 import { currentContents, isCode } from './state.js';
@@ -93,6 +93,19 @@ export function overlay({ fields }: RecordValue, data: RecordValue['rest'][numbe
     if (!isCode(slot.value)) fields.set(name, overlaid(slot, name, data));
 }
 
+function spreadOver({ fields }: RecordValue, rest: Rest): Rest {
+  if (fields.size === 0 || rest.key) return rest;
+  const earlier = [...fields.values()].map(({ value }) => value);
+  return { ...rest, follows: [...(rest.follows ?? []), ...earlier] };
+}
+
+/** Notes that the record's unread spreads no longer give it these fields. */
+export function omitFromRest(record: RecordValue, names: readonly string[]): void {
+  record.rest = record.rest.map((slot) =>
+    slot.key ? slot : { ...slot, omits: [...new Set([...(slot.omits ?? []), ...names])] },
+  );
+}
+
 /** Spreads a value into a record that is being made. */
 export function spreadInto(run: Run, record: RecordValue, source: Value, span: Span): void {
   const options = source.kind === 'union' ? source.options : [{ value: source, when: [] }];
@@ -101,11 +114,13 @@ export function spreadInto(run: Run, record: RecordValue, source: Value, span: S
     const fields = fieldsOf(run, value);
     if (!fields && value.kind !== 'literal' && !when.some((test) => isDenialOf(test, value))) {
       overlay(record, { value, span });
-      record.rest.push({ value, span });
+      record.rest.push(spreadOver(record, { value, span }));
     }
-    if (value.kind === 'record') {
+    if (value.kind === 'record' && value.rest.length > 0) {
       for (const data of value.rest) overlay(record, data);
-      record.rest = [...new Set([...record.rest, ...value.rest])];
+      const known = new Set(record.rest.map((slot) => slot.value));
+      const added = value.rest.filter((slot) => !known.has(slot.value));
+      record.rest = [...record.rest, ...added.map((slot) => spreadOver(record, slot))];
     }
     run.steps += (fields?.size ?? 0) >>> 3;
     for (const [name, first] of fields ?? []) {

@@ -30,7 +30,14 @@ import type { Item, RecordValue, Value } from '../value.js';
 import { sliceOf } from './builtins/lists.js';
 import { invoke, invokeMethod } from './calls.js';
 import { callSuper, defineClass } from './classes.js';
-import { forEachItem, iterated, manyLike, setField, spreadInto } from './collections.js';
+import {
+  forEachItem,
+  iterated,
+  manyLike,
+  omitFromRest,
+  setField,
+  spreadInto,
+} from './collections.js';
 import { decorate, defineFunction } from './functions.js';
 import { byKey, readMember } from './members.js';
 import { requireAttribute, requireKey, requireObject } from './missing.js';
@@ -212,8 +219,10 @@ function evaluateDelete(run: Run, operand: Expr, scope: Scope): Value {
       : byKey(evaluate(run, operand.index, scope), span);
   const target = targetOf(run, object, access);
   if (target) noteWrite(run, target, nothing(span), span, { removes: true });
-  if (object.kind === 'record' && access.name !== undefined)
+  if (object.kind === 'record' && access.name !== undefined) {
     run.write(object.fields, access.name, undefined);
+    omitFromRest(object, [access.name]);
+  }
   // A null hides the option of that name which the call was given.
   if (object.kind === 'call' && access.name !== undefined)
     run.write(object.fields, access.name, { value: literalValue(null, span), span });

@@ -3,7 +3,7 @@ import { computed, keyOf, listValue, literalValue, nothing, recordValue, union }
 import { booleanOf, stringOf } from '../read.js';
 import type { Expr, ListPattern, NameExpr, Pattern, RecordPattern } from '../tree.js';
 import type { Value } from '../value.js';
-import { spreadInto } from './collections.js';
+import { omitFromRest, spreadInto } from './collections.js';
 import { byKey, readMember } from './members.js';
 import { equals } from './operators.js';
 import type { Run } from './run.js';
@@ -89,6 +89,7 @@ function bindFields(run: Run, pattern: RecordPattern, value: Value, binding: Bin
       const rest = recordValue(span);
       spreadInto(run, rest, value, span);
       for (const name of taken) rest.fields.delete(name);
+      omitFromRest(rest, taken);
       bindPattern(run, target, rest, binding);
     }
   }

@@ -5,6 +5,7 @@ import type { Agent } from '../../model/agent.js';
 import { hasApproval } from '../../model/contract.js';
 import type { Binding } from '../../model/tool.js';
 import type { Kit } from './kit.js';
+import { mayAsk } from './predicates.js';
 
 export function asksApproval({ contract, tool }: Binding): boolean {
   return [contract, tool.contract].some(hasApproval);
@@ -30,7 +31,7 @@ function isCallOfTool(kit: Kit, step: Step, { definition, run }: GatedTool): boo
 
 /** A framework's approval lives in its runner, so a tool that calls another's function itself gets round it. */
 export function reportDirectCalls(kit: Kit, agent: Agent, gated: readonly GatedTool[]): void {
-  for (const binding of agent.tools.filter((one) => !asksApproval(one))) {
+  for (const binding of agent.tools.filter((one) => !mayAsk(kit, one))) {
     const steps = stepsOf(kit.implementations.get(binding.tool)?.summary?.trace ?? []);
     for (const tool of gated) {
       const step = steps.find((one) => isCallOfTool(kit, one, tool));

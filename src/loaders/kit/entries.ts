@@ -1,10 +1,11 @@
-import { itemsOf, presentOptionsOf } from '../../code/read.js';
-import type { Slot, Value } from '../../code/value.js';
+import { itemsOf, optionsOf, presentOptionsOf } from '../../code/read.js';
+import type { Item, Slot, Value } from '../../code/value.js';
 import { spanKey, type Gap, type Span } from '../../model/span.js';
 import { createBinding, type Binding, type Tool } from '../../model/tool.js';
 import { MultiMap } from '../../util/multi-map.js';
 import { guardOf } from './guard.js';
 import type { Kit } from './kit.js';
+import { hooksKey } from './predicates.js';
 import { toolSetsPassedTo, toolsPassedTo, wrapperGate } from './wrappers.js';
 
 /** One thing that a list or record may hold. It is never a union, `null` or `false`. */
@@ -14,16 +15,23 @@ export interface Entry {
   readonly span: Span;
   /** Its key, in a record. */
   readonly key?: string;
+  /** It is there only under some condition. */
+  readonly maybe?: boolean;
+  /** Code that cannot be read, which is given the value and whose result is listed in its place. */
+  readonly through?: Value;
 }
 
 /** The entries of a list, of a record, or of what a function returns; and the parts that are not known. */
 export function entriesOf(kit: Kit, slot: Slot | undefined): { entries: Entry[]; unread: Slot[] } {
   const [entries, unread]: [Entry[], Slot[]] = [[], []];
-  const add = ({ value, span }: Slot, key?: string): void => {
+  const isOneOfSeveral = optionsOf(slot?.value).length > 1;
+  const add = ({ value, span, only, maybe: isOptional }: Item, key?: string): void => {
+    const maybe =
+      isOneOfSeveral || isOptional === true || only !== undefined || value.kind === 'union';
     for (const option of presentOptionsOf(value)) {
       const isRepeat = entries.some((entry) => entry.value === option && entry.key === key);
       if (option.kind !== 'literal' && !isRepeat && !isFailedTest(value, option))
-        entries.push({ value: option, span, key });
+        entries.push({ value: option, span, key, maybe });
     }
   };
   for (const whole of presentOptionsOf(slot?.value).flatMap((option) =>
@@ -57,18 +65,13 @@ function isFailedTest(whole: Value, part: Value): boolean {
 /** Gives the tools or bindings that an entry stands for, none if it is something else, or `undefined` if it is unknown. */
 export type ReadTool = (entry: Entry) => Tool | Binding | readonly (Tool | Binding)[] | undefined;
 
-function isSameTool({ behaviours }: Kit, a: Binding, b: Binding): boolean {
-  const hooksOf = (binding: Binding): string =>
-    behaviours
-      .hooksOf(binding)
-      .map(({ slot }) => spanKey(slot.span))
-      .join();
+function isSameTool(kit: Kit, a: Binding, b: Binding): boolean {
   const gatesOf = ({ contract, tool }: Binding): string =>
     [...contract.gates, ...tool.contract.gates].map(({ kind }) => kind).join();
   return (
     spanKey(a.tool.span) === spanKey(b.tool.span) &&
     gatesOf(a) === gatesOf(b) &&
-    hooksOf(a) === hooksOf(b) &&
+    hooksKey(kit, a) === hooksKey(kit, b) &&
     !a.guard === !b.guard
   );
 }
@@ -80,7 +83,8 @@ function readThroughWrappers(
   read: ReadTool,
   wrapper?: Value,
 ): Binding[] | undefined {
-  const found = read(entry);
+  const through = wrapper ?? entry.through;
+  const found = read({ ...entry, through });
   let bindings =
     found &&
     [found].flat().map((one) => ('tool' in one ? one : createBinding(one, { span: entry.span })));

@@ -1,11 +1,11 @@
 import { languageOf } from '../../code/language.js';
-import { anyOfValues } from '../../code/make.js';
+import { anyOfValues, computed } from '../../code/make.js';
 import { isNothing, presentOptionsOf, slotOf } from '../../code/read.js';
 import type { CallValue, Slot, Value } from '../../code/value.js';
 import type { Edit } from '../../model/span.js';
-import type { Kit } from './kit.js';
 import { flatMap } from '../../util/flat-map.js';
 import { memoize } from '../../util/memoize.js';
+import type { Kit } from './kit.js';
 
 export function snakeCase(name: string): string {
   return name.replace(/(?<=[a-z\d])[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
@@ -25,27 +25,41 @@ function holdersOf(source: Value): Value[] {
   return [source, source.keywords, ...given.filter(isOptions), ...decorator];
 }
 
-/** A spread that cannot be read, and that may replace a field since it is written after it. */
-function laterSpread(holder: Value, { span }: Slot): Value | undefined {
+/** A spread that cannot be read, and that may replace a field since it comes after it. */
+function laterSpread(holder: Value, name: string, { span, value }: Slot): Slot | undefined {
   if (holder.kind !== 'record' || languageOf(span.file) === 'python') return undefined;
   return holder.rest.find(
-    (slot) => !slot.key && slot.span.file === span.file && slot.span.start > span.start,
-  )?.value;
+    (rest) =>
+      !rest.key &&
+      !rest.omits?.includes(name) &&
+      (rest.follows?.includes(value) === true ||
+        (rest.span.file === span.file && rest.span.start > span.start)),
+  );
 }
 
-function slotIn(holder: Value, name: string): Slot | undefined {
+export interface OptionSlot extends Slot {
+  /** A later spread that cannot be read. */
+  readonly replacedBy?: Slot;
+}
+
+function slotIn(holder: Value, name: string): OptionSlot | undefined {
   if (holder.kind !== 'union') {
     const slot = slotOf(holder, name);
-    return slot && { ...slot, only: slot.only ?? laterSpread(holder, slot) };
+    const replacedBy = slot && laterSpread(holder, name, slot);
+    return slot && { ...slot, only: slot.only ?? replacedBy?.value, replacedBy };
   }
-  const slots = presentOptionsOf(holder).flatMap((option) => slotOf(option, name) ?? []);
+  const slots = presentOptionsOf(holder).flatMap((option) => slotIn(option, name) ?? []);
   const [first] = slots;
   if (!first) return undefined;
   const value = anyOfValues(
     slots.map((slot) => slot.value),
     first.span,
   );
-  return { ...first, value, only: slots.length < holder.options.length ? holder : first.only };
+  const only =
+    slots.length < holder.options.length
+      ? computed(holder.span, holder)
+      : slots.find((slot) => slot.only)?.only;
+  return { ...first, value, only, replacedBy: slots.find((slot) => slot.replacedBy)?.replacedBy };
 }
 
 /**
@@ -55,7 +69,7 @@ function slotIn(holder: Value, name: string): Slot | undefined {
 export function optionSlot(
   source: Value | undefined,
   ...names: readonly string[]
-): Slot | undefined {
+): OptionSlot | undefined {
   const spellings = flatMap(names, spellingsOf);
   for (const holder of source ? holdersOf(source) : []) {
     for (const name of spellings) {

@@ -3,7 +3,7 @@ import type { Data } from '../../../source/data.js';
 import type { Files } from '../../../source/files.js';
 import { parseJson } from '../../../source/json.js';
 import { dataSyntaxOf, readData } from '../../../source/read-data.js';
-import { listOf, literalValue, recordValue, stringValue, unknown } from '../../make.js';
+import { computed, listOf, literalValue, recordValue, stringValue, unknown } from '../../make.js';
 import { fieldOf, stringOf } from '../../read.js';
 import type { StringValue, Value } from '../../value.js';
 import { table, type Builtin, type Invocation, type Method } from './builtin.js';
@@ -74,7 +74,17 @@ function open(
   return !written || /^r[bt]?$/.test(stringOf(written) ?? '') ? read(path, call) : undefined;
 }
 
+const encoded = new WeakMap<Value, Value>();
+
+/** The JSON text of a value that is known only at run time. Parsing it gives the value back. */
+export function jsonTextOf(value: Value): Value {
+  const text = computed(value.span, value);
+  encoded.set(text, value);
+  return text;
+}
+
 const parse: Builtin = ({ run, values: [source], span }) => {
+  if (source && encoded.has(source)) return encoded.get(source);
   const text = stringOf(source);
   if (!source || text === undefined) return undefined;
   const { files } = run.engine;

@@ -151,6 +151,8 @@ export const FUNCTIONS = table<Builtin>({
   'Object.assign': (call) =>
     call.values[0] && assignFields(call.values[0], call.values.slice(1), call),
   'Object.fromEntries Map dict collections.OrderedDict types.SimpleNamespace': recordFrom,
+  '@mastra/core/request-context.RequestContext @mastra/core/di.RequestContext': recordFrom,
+  '@mastra/core/runtime-context.RuntimeContext @mastra/core/di.RuntimeContext': recordFrom,
   'Object.hasOwn hasattr': (call) => {
     const [object, key] = call.values;
     if (!object || !key) return undefined;

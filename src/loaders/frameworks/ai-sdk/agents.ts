@@ -1,6 +1,6 @@
-import { fieldOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import { nothing } from '../../../code/make.js';
 import { methodOf, symbolOf } from '../../../code/origin.js';
+import { fieldOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
@@ -11,6 +11,7 @@ import { callerName } from '../../kit/caller-name.js';
 import { bindingsOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot, unreadOptions } from '../../kit/options.js';
+import { hooksKey, type Listed } from '../../kit/predicates.js';
 import { addPrompts } from '../../kit/prompts.js';
 import { providerOf } from '../../kit/provider.js';
 import { savedBindings } from '../../kit/saved-tools.js';
@@ -18,7 +19,7 @@ import { applyActiveTools } from './active-tools.js';
 import { applyApproval, checkPolicyNames } from './approval.js';
 import { dialectAt, PACKAGES, remediesFor } from './dialect.js';
 import { checkMaxSteps, limitOf } from './limit.js';
-import type { Setting } from './setting.js';
+import { callOption, type Setting } from './setting.js';
 import { definitionOf, readTool } from './tools.js';
 
 function readPrompts({ kit, call, agent }: Setting): void {
@@ -43,19 +44,25 @@ function readPrompts({ kit, call, agent }: Setting): void {
 function readTools(setting: Setting, used: Set<string>): void {
   const { kit, call, agent } = setting;
   const names: string[] = [];
-  const gated = (binding: Binding, definition: Value): Binding[] => {
+  const gated = (binding: Binding, listed: Listed): Binding[] => {
     names.push(binding.name);
-    applyApproval(setting, binding, definition);
+    applyApproval(setting, binding, listed);
     return applyActiveTools(setting, binding) ? [binding] : [];
   };
-  const { bindings, gaps } = bindingsOf(kit, optionSlot(call, 'tools'), ({ key, value, span }) => {
-    const definition = definitionOf(value);
-    if (!definition || key === undefined) return undefined;
-    const tool = readTool(kit, definition, key);
-    used.add(spanKey(definition.span)).add(spanKey(tool.span));
-    return gated(createBinding(tool, { span }), definition);
-  });
-  const saved = savedBindings(kit, agent, gaps).flatMap((one) => gated(one, nothing(one.span)));
+  const { bindings, gaps } = bindingsOf(
+    kit,
+    callOption(setting, 'tools') ?? optionSlot(call, 'tools'),
+    ({ key, value, span, through }) => {
+      const definition = definitionOf(value);
+      if (!definition || key === undefined) return undefined;
+      const tool = readTool(kit, definition, key);
+      used.add(spanKey(definition.span)).add(spanKey(tool.span));
+      return gated(createBinding(tool, { span }), { value, through, options: definition });
+    },
+  );
+  const saved = savedBindings(kit, agent, gaps).flatMap((one) =>
+    gated(one, { value: nothing(one.span) }),
+  );
   agent.tools = [...bindings, ...saved];
   agent.gaps.tools.push(...gaps);
   checkPolicyNames(setting, names);
@@ -98,12 +105,18 @@ export function readAgent(kit: Kit, call: CallValue, used: Set<string>): Agent {
 }
 
 /** Callers that differ only in what they put into the prompt run the same agent. */
-function keepOnce({ model }: Kit, agent: Agent): Agent {
+function keepOnce(kit: Kit, agent: Agent): Agent {
+  const { model } = kit;
   const outline = ({ name, limit, tools }: Agent): string =>
     JSON.stringify([
       name,
       limit,
-      tools.map(({ tool, contract }) => [tool.id, contract.gates, tool.contract.gates]),
+      tools.map((one) => [
+        one.tool.id,
+        one.contract.gates,
+        one.tool.contract.gates,
+        hooksKey(kit, one),
+      ]),
     ]);
   const twin = model.agents.find(
     (other) => other.span === agent.span && outline(other) === outline(agent),

@@ -1,93 +1,67 @@
-import { rolesOf } from '../../../behaviour/stages.js';
-import { argumentMeanings, toExpression } from '../../../code/expression.js';
-import type { Roles } from '../../../code/flow.js';
-import { choose, conjunction, disjunction, negate } from '../../../code/logic.js';
-import { literalValue, nothing, recordValue, slotFor, stringValue } from '../../../code/make.js';
-import { booleanOf, fieldOf, isNothing, optionsOf, slotOf, stringOf } from '../../../code/read.js';
-import type { FunctionValue, ParameterValue, Slot, Value } from '../../../code/value.js';
-import type { Gate } from '../../../model/contract.js';
-import { spanKey } from '../../../model/span.js';
+import { whenHookReturns } from '../../../behaviour/hook-results.js';
+import type { Hook, Protocol } from '../../../behaviour/stages.js';
+import { negate } from '../../../code/logic.js';
+import { computed } from '../../../code/make.js';
+import { booleanOf, isNothing, presentOptionsOf, slotOf, stringOf } from '../../../code/read.js';
+import type { FunctionValue, Slot, Value } from '../../../code/value.js';
+import { spanKey, type Edit } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import { nearestName } from '../../../source/suggest.js';
-import { approvalGate, gatesWhen } from '../../kit/checks.js';
 import { misspelt } from '../../kit/dispatch/misspelt.js';
 import { nameTestsIn } from '../../kit/dispatch/selector.js';
-import { doubtApproval } from '../../kit/grants.js';
+import type { Kit } from '../../kit/kit.js';
 import { addOption, optionSlot, unreadOptions } from '../../kit/options.js';
-import type { Setting } from './setting.js';
+import {
+  addApproval,
+  addUnreadGate,
+  fieldIn,
+  gatingOption,
+  isOneOf,
+  isTruthy,
+  mayPause,
+  type Listed,
+} from '../../kit/predicates.js';
+import { callOption, hiddenOptions, type Setting } from './setting.js';
 
-function statusOf(value: Value): string | undefined {
-  return isNothing(value) ? 'not-applicable' : stringOf(fieldOf(value, 'type') ?? value);
+/** A status is a word, or an object with the word as its `type`. */
+function hasStatus(result: Value, status: string): Value {
+  return isOneOf(result.kind === 'record' ? fieldIn(result, 'type') : result, status);
 }
 
-/** The condition under which a policy gives one of the statuses. */
-function whenStatusIs(result: Value, ...statuses: readonly string[]): Value {
-  const options = result.kind === 'union' ? result.options : [{ value: result, when: [] }];
-  const matching = options.filter(({ value }) => statuses.includes(statusOf(value) ?? ''));
-  if (matching.length === options.length) return literalValue(true, result.span);
-  return disjunction(
-    matching.map(({ when }) => conjunction(when, result.span)),
-    result.span,
-  );
-}
+export const NEEDS_APPROVAL: Protocol = {
+  title: '`needsApproval`',
+  isFixed: true,
+  argumentFor: ({ index }, { args }) => (index === 0 ? args : undefined),
+  pauses: isTruthy,
+};
 
-function gatesOfStatus({ kit }: Setting, result: Value, roles: Roles, { span }: Slot): Gate[] {
-  if (optionsOf(result).some((option) => statusOf(option) === undefined)) {
-    return [
-      {
-        kind: 'unread',
-        reason: 'what `toolApproval` decides cannot be read',
-        span,
-        claimed: false,
-      },
-    ];
-  }
-  const allowed = gatesWhen(kit, negate(whenStatusIs(result, 'denied')), roles, span);
-  if (booleanOf(whenStatusIs(result, 'user-approval')) === false) return allowed;
-  const stopped = whenStatusIs(result, 'user-approval', 'denied');
-  const when = booleanOf(stopped) ? undefined : toExpression(stopped, argumentMeanings(roles));
-  return [{ kind: 'approval', when, span, claimed: false }, ...allowed];
-}
+/** An entry of `toolApproval`. */
+const FOR_ONE_TOOL: Protocol = {
+  title: '`toolApproval`',
+  isFixed: true,
+  argumentFor: ({ index }, { args, context, objectWith }) =>
+    index === 0 ? args : objectWith({ toolContext: fieldIn(context, 'context') }),
+  pauses: (result) => hasStatus(result, 'user-approval'),
+  allows: (result) => negate(hasStatus(result, 'denied')),
+};
 
-/** A function for all tools is asked about this one's name, so that it folds to the answer for it. */
-function askPolicy(setting: Setting, policy: FunctionValue, name: string, slot: Slot): Gate[] {
-  const { span } = policy;
-  const input: ParameterValue = {
-    kind: 'parameter',
-    index: -1,
-    of: policy,
-    span,
-    type: () => undefined,
-  };
-  const context: ParameterValue = { ...input, index: 0 };
-  const toolCall = recordValue(span, [
-    ['toolName', slotFor(stringValue(name, span))],
-    ['input', slotFor(input)],
-  ]);
-  const options = {
-    ...recordValue(span, [['toolCall', slotFor(toolCall)]]),
-    rest: [slotFor(context)],
-  };
-  toolCall.rest.push(slotFor(context));
-  const roles: Roles = (parameter) => (parameter === input ? 'arguments' : 'context');
-  return gatesOfStatus(setting, setting.kit.code.summarise(policy, [options]).result, roles, slot);
-}
+const FOR_ALL_TOOLS: Protocol = {
+  ...FOR_ONE_TOOL,
+  argumentFor: (_, { name, args, objectWith }) =>
+    objectWith({ toolCall: objectWith({ toolName: name, input: args }) }),
+};
 
 /** What `toolApproval` says of a tool, if it has a say. It then overrides `needsApproval`. */
-function policyGates(setting: Setting, name: string): { gates: Gate[]; slot: Slot } | undefined {
-  const { kit, call, dialect } = setting;
-  const whole = dialect.hasToolApproval ? optionSlot(call, 'toolApproval') : undefined;
+function policyFor(whole: Slot | undefined, name: string): Hook | undefined {
   if (!whole || isNothing(whole.value)) return undefined;
-  if (whole.value.kind === 'function')
-    return { gates: askPolicy(setting, whole.value, name, whole), slot: whole };
-  const isKnown = whole.value.kind === 'record' && whole.value.rest.length === 0;
-  const slot = slotOf(whole.value, name) ?? (isKnown ? undefined : whole);
-  if (!slot || isNothing(slot.value)) return undefined;
-  const fn = kit.code.functionOf(slot.value);
-  const roles = fn ? rolesOf(fn, ['arguments']) : () => undefined;
-  const status = fn ? kit.code.summarise(fn).result : slot.value;
-  const result = slot.only ? choose(slot.only, status, nothing(slot.span)) : status;
-  return { gates: gatesOfStatus(setting, result, roles, slot), slot };
+  const tables = presentOptionsOf(whole.value);
+  if (tables.some(({ kind }) => kind !== 'record')) return { protocol: FOR_ALL_TOOLS, slot: whole };
+  const entry = optionSlot(whole.value, name);
+  const unread = entry ? entry.replacedBy : unreadOptions(whole.value);
+  if (unread)
+    return { protocol: FOR_ONE_TOOL, slot: { span: unread.span, value: computed(unread.span) } };
+  if (!entry || isNothing(entry.value)) return undefined;
+  return { protocol: FOR_ONE_TOOL, slot: { ...entry, only: entry.only ?? whole.only } };
 }
 
 function ineffective(
@@ -106,55 +80,59 @@ function ineffective(
   });
 }
 
-/** Options that cannot be read may hold a `toolApproval`, unless one is written after them. */
-function doubtOverridden({ kit, call, dialect }: Setting, { contract }: Binding): void {
-  const unread = dialect.hasToolApproval ? unreadOptions(call) : undefined;
-  const written = optionSlot(call, 'toolApproval');
-  if (!unread || (written && !written.only)) return;
-  const reason = 'these options may hold a `toolApproval` that overrides the approval';
-  doubtApproval(kit, contract, unread.span, reason);
+function applyPolicy(
+  setting: Setting,
+  binding: Binding,
+  policy: Hook,
+  isMeantToAsk: boolean,
+): void {
+  const { kit } = setting;
+  const { name, contract } = binding;
+  const { protocol, slot } = policy;
+  if (!slot.only && stringOf(slot.value) === 'user-approval')
+    contract.gates.push({ kind: 'approval', span: slot.span, claimed: false });
+  else kit.behaviours.addHook(binding, protocol, slot);
+  if (!isMeantToAsk || mayPause(kit, name, protocol, slot)) return;
+  if (booleanOf(whenHookReturns(kit.code, name, policy, protocol.allows)) !== true) return;
+  const cause = `toolApproval lets ${name} run, and overrides its needsApproval`;
+  ineffective(setting, slot, name, cause, `make toolApproval give 'user-approval' for ${name}`);
 }
 
 /** Adds the framework's approval to a binding, or says why the one that was meant does not apply. */
-export function applyApproval(setting: Setting, binding: Binding, definition: Value): void {
+export function applyApproval(setting: Setting, binding: Binding, listed: Listed): void {
   const { kit, dialect } = setting;
-  const { name, contract } = binding;
+  const { name } = binding;
+  const definition = listed.options ?? listed.value;
   const flag = optionSlot(definition, 'needsApproval');
-  const asked = approvalGate(kit, flag, ['arguments']);
-  const policy = policyGates(setting, name);
-  if (policy) {
-    contract.gates.push(...policy.gates);
-    if (asked && policy.gates.length === 0) {
-      const cause = `toolApproval lets ${name} run, and overrides its needsApproval`;
-      ineffective(
-        setting,
-        policy.slot,
-        name,
-        cause,
-        `make toolApproval give 'user-approval' for ${name}`,
-      );
-    }
-  } else if (!dialect.hasNeedsApproval) {
-    if (flag && asked)
-      ineffective(
-        setting,
-        flag,
-        name,
-        `${dialect.name} ignores needsApproval, so ${name} runs without asking`,
-        'move to ai 6 or later',
-      );
-  } else if (asked) contract.gates.push(asked);
-  else if (!flag) {
-    // An edit to a wrapper would change every tool that it wraps.
-    if (spanKey(definition.span) === spanKey(binding.tool.span))
-      binding.approvalEdit = addOption(kit, definition, 'needsApproval: true');
-  } else
-    binding.approvalEdit = {
-      span: flag.span,
-      text: 'needsApproval: true',
-      description: 'Set needsApproval: true',
-    };
-  doubtOverridden(setting, binding);
+  const isMeantToAsk = mayPause(kit, name, NEEDS_APPROVAL, flag);
+  const whole = dialect.hasToolApproval ? callOption(setting, 'toolApproval') : undefined;
+  const policy = policyFor(whole, name);
+  const hidden = whole ? whole.replacedBy : dialect.hasToolApproval && hiddenOptions(setting);
+  if (hidden && (isMeantToAsk || policy)) {
+    const reason = 'these options may hold a `toolApproval` that overrides the approval';
+    addUnreadGate(kit, binding, hidden.span, reason);
+  } else if (policy) applyPolicy(setting, binding, policy, isMeantToAsk);
+  else if (!dialect.hasNeedsApproval) {
+    const cause = `${dialect.name} ignores needsApproval, so ${name} runs without asking`;
+    if (flag && isMeantToAsk) ineffective(setting, flag, name, cause, 'move to ai 6 or later');
+  } else {
+    addApproval(kit, binding, NEEDS_APPROVAL, gatingOption(kit, binding, listed, 'needsApproval'));
+    if (!isMeantToAsk) binding.approvalEdit = approvalEditFor(kit, binding, definition, flag);
+  }
+}
+
+function approvalEditFor(
+  kit: Kit,
+  { tool }: Binding,
+  definition: Value,
+  flag?: Slot,
+): Edit | undefined {
+  const text = 'needsApproval: true';
+  if (flag) return { span: flag.span, text, description: `Set ${text}` };
+  // An edit to a wrapper would change every tool that it wraps.
+  return spanKey(definition.span) === spanKey(tool.span)
+    ? addOption(kit, definition, text)
+    : undefined;
 }
 
 function checkTestedNames({ kit }: Setting, policy: FunctionValue, names: readonly string[]): void {

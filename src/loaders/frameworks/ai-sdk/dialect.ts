@@ -52,7 +52,9 @@ export function remediesFor({ major = 7, hasNeedsApproval }: Dialect): Remedies 
     approval: hasNeedsApproval
       ? 'add `needsApproval: true` to {tool}'
       : 'leave `execute` out of {tool} and run it once a person has agreed, or move to ai 6 and add `needsApproval: true`',
-    gate: "return early from {tool}'s `execute` unless a flag `{fact}` is set, and set it in the tool that checks it",
+    gate: "make the tools in the function that starts the run, after `let {fact} = false;`. Start {tool}'s `execute` with `if (!{fact}) throw new Error('Not yet.');`, and put `{fact} = true;` after the check in the tool that makes it",
+    keyedGate:
+      "make the tools in the function that starts the run, after `const {fact} = new Set();`. Start {tool}'s `execute` with `if (!{fact}.has({key})) throw new Error('Not yet.');`, and put `{fact}.add({key});` after the check in the tool that makes it",
     limit: major >= 5 ? `add \`${stepCount}(20)\` to \`stopWhen\`` : 'set `maxSteps: 20`',
     fixDestination: "take the destination out of {tool}'s schema and set it in `execute`",
   };

@@ -6,10 +6,10 @@ import { spanKey } from '../../../model/span.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { oncePerValue } from '../../kit/fingerprint.js';
 import type { Kit } from '../../kit/kit.js';
-import { option } from '../../kit/options.js';
 import { readAgent } from './agents.js';
 import { DURABLE_AGENTS, PACKAGES } from './dialect.js';
 import { describeResumers, UI_PACKAGES } from './resume.js';
+import { addStarts } from './starts.js';
 import { readTool, TOOL_FACTORIES } from './tools.js';
 
 const MODEL_CALLS = ['generateText', 'streamText', 'generateObject', 'streamObject', 'streamUI'];
@@ -41,17 +41,7 @@ export const loader: FrameworkLoader = {
     const used = new Set<string>();
     const agentFor = oncePerValue((call: CallValue) => readAgent(kit, call, used));
     const calls = kit.code.callsOf(PACKAGES, ...MODEL_CALLS, ...AGENT_CLASSES);
-    for (const call of calls) {
-      for (const run of call.construct ? call.uses : [call]) {
-        const given =
-          option(run, 'experimental_context', 'context') ??
-          option(call, 'experimental_context', 'context');
-        kit.behaviours.addStart(agentFor(call), {
-          call: run,
-          context: { experimental_context: given, context: given },
-        });
-      }
-    }
+    for (const call of calls) addStarts(kit, call, agentFor(call));
     const agents = new Map(calls.map((call) => [call, agentFor(call)]));
     linkDelegates(kit, agents);
     describeResumers(kit, agents);

@@ -1,138 +1,111 @@
+// How `canUseTool` and the hooks are called, and what their answers mean.
 import { asksPerson } from '../../../behaviour/answers.js';
-import { isUnrecognised } from '../../../behaviour/effects.js';
-import { rolesOf, type Signature } from '../../../behaviour/stages.js';
-import { unseenArguments } from '../../../code/evaluate/functions.js';
-import { dependsOn } from '../../../code/flow.js';
-import { recordValue, slotFor, stringValue } from '../../../code/make.js';
-import { isCallOf } from '../../../code/origin.js';
-import { booleanOf, stringOf } from '../../../code/read.js';
-import { callsIn, type ExitEvent, type Summary } from '../../../code/trace.js';
-import type { FunctionValue, Slot, Value } from '../../../code/value.js';
+import { stagesOfHook } from '../../../behaviour/evaluation.js';
+import { whenHookReturns } from '../../../behaviour/hook-results.js';
+import type { Hook, Protocol } from '../../../behaviour/stages.js';
+import { equals } from '../../../code/evaluate/operators.js';
+import { conjunction, disjunction, negate } from '../../../code/logic.js';
+import { literalValue, stringValue, unknown } from '../../../code/make.js';
+import { isCallOf, methodOf } from '../../../code/origin.js';
+import { booleanOf } from '../../../code/read.js';
+import { SETTLED_ELSEWHERE } from '../../../code/trace.js';
+import type { Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
-import { readingOf } from '../../kit/checks.js';
 import type { Kit } from '../../kit/kit.js';
-import { approvalFrom } from '../../kit/lax-answers.js';
-import { gatesFrom, sharedGuards } from '../../kit/old-gates.js';
-import { option } from '../../kit/options.js';
-import { isUnseenAnswer } from '../../kit/unseen-answers.js';
-import { refusal, sometimes } from '../../shared/claude-permissions/permissions.js';
+import { fieldIn, isOneOf } from '../../kit/predicates.js';
 import { ALL_PACKAGES } from './packages.js';
 
-/** `pass` leaves the call to the rules. */
-type Decision = 'allow' | 'deny' | 'ask' | 'pass' | 'unknown';
+export const PERMISSION: Protocol = {
+  title: 'the permission callback',
+  isFixed: true,
+  argumentFor: ({ index }, { name, args }) => [name, args][index],
+  allows: (result) =>
+    isCallOf(result, ALL_PACKAGES, 'PermissionResultAllow', 'PermissionResultDeny')
+      ? methodOf(result) === 'PermissionResultAllow'
+      : isOneOf(fieldIn(result, 'behavior'), 'allow'),
+};
 
-interface Exit extends ExitEvent {
-  readonly decision: Decision;
+/** `former` is the word for it under the older field `decision`. */
+function decides(result: Value, word: string, ...former: readonly string[]): Value {
+  const decision = fieldIn(fieldIn(result, 'hookSpecificOutput'), 'permissionDecision');
+  return disjunction(
+    [isOneOf(decision, word), isOneOf(fieldIn(result, 'decision'), ...former)],
+    result.span,
+  );
 }
 
-/** How a callback treats the calls of one tool. */
-export interface Ruling {
-  readonly gates: readonly Gate[];
-  /** Whatever it does not stop, it approves, so that nobody is asked after it. */
-  readonly approves: boolean;
+function letsOn(result: Value): Value {
+  const { span } = result;
+  const stops = ['continue', 'continue_'].map((name) =>
+    equals(fieldIn(result, name), literalValue(false, span), span),
+  );
+  return negate(disjunction([decides(result, 'deny', 'block'), ...stops], span));
 }
 
-/** `canUseTool(name, input)`, or a `PreToolUse` hook, which takes both in one record. */
-export interface Callback {
-  readonly kind: 'permission' | 'hook';
-  readonly slot: Slot;
-  /** What a hook's `ask` leads to. */
-  readonly prompt?: (tool: string) => readonly Gate[];
+function inputOf(event: string): Protocol['argumentFor'] {
+  return ({ index, span }, { name, args, objectWith }) =>
+    index === 0
+      ? objectWith({
+          hook_event_name: stringValue(event, span),
+          tool_name: name,
+          tool_input: args,
+          tool_response: unknown(SETTLED_ELSEWHERE, span),
+        })
+      : undefined;
 }
 
-const NAMES = { permission: 'the permission callback', hook: 'a PreToolUse hook' };
+export const PRE_TOOL_USE: Protocol = {
+  title: 'a PreToolUse hook',
+  isFixed: true,
+  argumentFor: inputOf('PreToolUse'),
+  allows: letsOn,
+  refers: (result) => decides(result, 'ask'),
+  waives: (result) => decides(result, 'allow', 'approve'),
+  ignores: () => true,
+};
 
-function decisionOf(value: Value, kind: Callback['kind']): Decision {
-  if (isCallOf(value, ALL_PACKAGES, 'PermissionResultAllow')) return 'allow';
-  if (isCallOf(value, ALL_PACKAGES, 'PermissionResultDeny')) return 'deny';
-  if (value.kind === 'literal') return kind === 'hook' ? 'pass' : 'deny';
-  if (
-    value.kind !== 'record' &&
-    !(
-      value.kind === 'call' &&
-      value.construct &&
-      value.callee.kind === 'external' &&
-      ALL_PACKAGES.includes(value.callee.module)
-    )
-  ) {
-    return 'unknown';
-  }
-  if (booleanOf(option(value, 'continue', 'continue_')) === false) return 'deny';
-  const stated =
-    option(option(value, 'hookSpecificOutput'), 'permissionDecision') ??
-    option(value, 'behavior', 'decision');
-  if (!stated) return kind === 'hook' ? 'pass' : 'unknown';
-  const word = stringOf(stated);
-  if (word === 'allow' || word === 'approve') return 'allow';
-  if (word === 'deny' || word === 'block') return 'deny';
-  return word === 'ask' ? 'ask' : 'unknown';
+export const POST_TOOL_USE: Protocol = {
+  title: 'a PostToolUse hook',
+  argumentFor: inputOf('PostToolUse'),
+  isAfter: true,
+};
+
+/** Whether some answer of the callback for a tool may pass the test. */
+export function mayAnswer(
+  { code }: Kit,
+  tool: string,
+  hook: Hook,
+  test: Protocol['allows'],
+): boolean {
+  return booleanOf(whenHookReturns(code, tool, hook, test)) !== false;
 }
 
-function exitsOf({ result }: Summary, kind: Callback['kind']): Exit[] {
-  const options = result.kind === 'union' ? result.options : [{ value: result, when: [] }];
-  return options.map(({ value, when }) => ({
-    kind: 'return',
-    span: value.span,
-    value,
-    moment: { guards: when, loops: [], attempts: [], helpers: [] },
-    decision: decisionOf(value, kind),
-  }));
+/** Whatever a hook does not stop, it approves, so that nobody is asked after it. */
+export function approves(kit: Kit, tool: string, hook: Hook): boolean {
+  const leavesIt = (result: Value): Value =>
+    conjunction([letsOn(result), negate(decides(result, 'allow', 'approve'))], result.span);
+  return mayAnswer(kit, tool, hook, PRE_TOOL_USE.waives) && !mayAnswer(kit, tool, hook, leavesIt);
 }
 
-function argumentsFor(fn: FunctionValue, kind: Callback['kind'], tool: string): [Value, Signature] {
-  const name = stringValue(tool, fn.span);
-  if (kind === 'permission') return [name, ['context', 'arguments']];
-  const [input] = unseenArguments(fn).args;
-  const fields: [string, Slot][] = [
-    ['tool_name', slotFor(name)],
-    ['hook_event_name', slotFor(stringValue('PreToolUse', fn.span))],
+/** Stands for a callback that may hold a tool back, while the rules are applied. Its code decides what it really gates. */
+export function standInFor(kit: Kit, tool: string, hook: Hook): Gate[] {
+  const { protocol, slot } = hook;
+  const holdsBack: Protocol['allows'] = (result, proposal) => {
+    const [allowed = true, referred = false] = [protocol.allows, protocol.refers].map((test) =>
+      test?.(result, proposal),
+    );
+    const [lets, asks] = [allowed, referred].map((test) =>
+      typeof test === 'boolean' ? literalValue(test, result.span) : test,
+    );
+    return disjunction([negate(lets ?? result), asks ?? result], result.span);
+  };
+  const stages = stagesOfHook({ code: kit.code, name: tool }, hook);
+  const events = stages.flatMap(({ summary }) => summary?.events ?? []);
+  const throws = !protocol.ignores && events.some(({ kind }) => kind === 'throw');
+  if (!throws && !mayAnswer(kit, tool, hook, holdsBack)) return [];
+  const parts = { span: slot.span, claimed: false, restated: true };
+  const asks = events.some((event) => event.kind === 'call' && asksPerson(event.call));
+  return [
+    asks ? { kind: 'approval', ...parts } : { kind: 'unread', reason: protocol.title, ...parts },
   ];
-  return [recordValue(fn.span, input ? [...fields, ['tool_input', input]] : fields), ['arguments']];
-}
-
-/** Runs the callback on the tool's name, and reads what lies on the way to each answer that lets the call go on. */
-export function rulingOf(kit: Kit, { kind, slot, prompt }: Callback, tool: string): Ruling {
-  const { span } = slot;
-  const unread = (): Ruling => {
-    const { reason } = kit.gap(span, `${NAMES[kind]} decides by code that cannot be read`);
-    return { gates: [{ kind: 'unread', reason, span, claimed: false }], approves: false };
-  };
-  const fn = kit.code.functionOf(slot.value);
-  if (!fn) return unread();
-  const [first, signature] = argumentsFor(fn, kind, tool);
-  const summary = kit.code.summarise(fn, [first]);
-  const exits = exitsOf(summary, kind);
-  const onward = exits.filter(({ decision }) => decision !== 'deny');
-  const all = (wanted: Decision): boolean => onward.every(({ decision }) => decision === wanted);
-  const some = (wanted: Decision): boolean => onward.some(({ decision }) => decision === wanted);
-  if (onward.length === 0) return { gates: [refusal(span)], approves: false };
-  if (some('unknown')) return unread();
-  const approves = all('allow');
-  if (some('ask')) {
-    const gates = prompt?.(tool) ?? [];
-    return { gates: all('ask') ? gates : gates.map(sometimes), approves };
-  }
-  if (onward.length === exits.length) return { gates: [], approves };
-
-  const reading = readingOf(kit, rolesOf(fn, signature));
-  const question = callsIn(summary).find(asksPerson);
-  const approval = approvalFrom(question, onward, reading, kit);
-  const gates = [...(approval ? [approval] : []), ...gatesFrom(sharedGuards(onward), reading)];
-  if (approval) return { gates, approves };
-  // An answer that comes from a call that is not followed may be a person's.
-  const tests = exits.flatMap(({ moment }) => moment.guards);
-  if (tests.some((test) => dependsOn(test, mayAsk))) return unread();
-  const check: Gate = {
-    kind: 'other',
-    description: `each call in ${NAMES[kind]}`,
-    span,
-    claimed: false,
-  };
-  return { gates: [...gates.filter((gate) => gate.kind !== 'other'), check], approves };
-}
-
-function mayAsk(value: Value): boolean {
-  if (value.kind !== 'call') return isUnseenAnswer(value);
-  const isPromise = value.callee.kind === 'external' && value.callee.path.at(-1) === 'Promise';
-  return isPromise || isUnrecognised(value);
 }

@@ -6,6 +6,7 @@ import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Limit, Remedies } from '../../../model/remedies.js';
 import { spanKey, type Edit } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
+import { getOrCreate } from '../../../util/maps.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { callerName } from '../../kit/caller-name.js';
 import { entriesOf, type Entry } from '../../kit/entries.js';
@@ -18,6 +19,7 @@ import { defaultOffers, narrowOffers, type Offer } from '../../shared/claude-per
 import { inheritMode, type Permissions } from '../../shared/claude-permissions/permissions.js';
 import { deniedBy, namesTarget } from '../../shared/claude-permissions/rule.js';
 import { bindTools } from '../../shared/claude-permissions/toolbox.js';
+import { withHooks, type QueryPermissions } from './hooks.js';
 import { ALL_PACKAGES, PACKAGES } from './packages.js';
 import { modeIn, permissionsOf, rulesIn } from './permissions.js';
 import { customTool, serverOffers } from './servers.js';
@@ -40,6 +42,7 @@ const DEFINING = [
   'disallowedTools',
   'permissionMode',
   'canUseTool',
+  'hooks',
   'mcpServers',
   'agents',
 ];
@@ -48,13 +51,16 @@ const REMEDIES: Record<Language, Remedies> = {
   typescript: {
     approval:
       "Keep {tool} out of allowedTools, set permissionMode: 'default', and ask a person in canUseTool; or list it in disallowedTools.",
-    gate: "Add a PreToolUse hook that answers permissionDecision: 'deny' for {tool} until {fact} holds.",
+    gate: `Make the tools and options in the function that starts the query, after \`let {fact} = false;\`. Add \`hooks: { PreToolUse: [{ matcher: '{tool}', hooks: [async () => {fact} ? {} : { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'deny' } }] }] }\` to the options, and put \`{fact} = true;\` after the check in the tool that makes it.`,
+    keyedGate: `Make the tools and options in the function that starts the query, after \`const {fact} = new Set();\`. Start the handler of {tool} with \`if (!{fact}.has(args.{key})) throw new Error('Not yet.');\`, and put \`{fact}.add(args.{key});\` after the check in the tool that makes it.`,
     limit: 'Set maxTurns in the options.',
   },
   python: {
     approval:
       'Keep {tool} out of allowed_tools, set permission_mode="default", and ask a person in can_use_tool; or list it in disallowed_tools.',
-    gate: 'Add a PreToolUse hook that answers "permissionDecision": "deny" for {tool} until {fact} holds.',
+    gate: 'Make the tools and options in the function that starts the query, after `state = {"{fact}": False}`. Define `async def gate(data, use_id, context): return {} if state["{fact}"] else {"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}` there, add `hooks={"PreToolUse": [HookMatcher(matcher="{tool}", hooks=[gate])]}` to the options, and put `state["{fact}"] = True` after the check in the tool that makes it.',
+    keyedGate:
+      'Make the tools and options in the function that starts the query, after `{fact} = set()`. Start the handler of {tool} with `if args["{key}"] not in {fact}: raise ValueError("Not yet.")`, and put `{fact}.add(args["{key}"])` after the check in the tool that makes it.',
     limit: 'Set max_turns in the options.',
   },
 };
@@ -63,14 +69,14 @@ export const loader: FrameworkLoader = {
   name: 'the Claude Agent SDK',
   packages: PACKAGES,
   load(kit) {
-    const seen = new Set<string>();
+    const agents = new Map<string, Agent>();
     for (const call of kit.code.callsOf(ALL_PACKAGES, ...STARTERS.keys())) {
       const options = optionsOf(call);
       const key =
         spanKey(call.span) +
         fingerprint(...DEFINING.flatMap((name) => option(options, name) ?? []));
-      if (!seen.has(key)) loadQuery(kit, call, options);
-      seen.add(key);
+      const agent = getOrCreate(agents, key, () => loadQuery(kit, call, options));
+      kit.behaviours.addStart(agent, { call });
     }
     const defined = new Set(kit.model.tools.map(({ span }) => spanKey(span)));
     for (const call of kit.code.callsOf(ALL_PACKAGES, 'tool', 'SdkMcpTool')) {
@@ -95,7 +101,9 @@ function limitIn(source: Value | undefined): Limit {
     : { kind: 'unknown' };
 }
 
-function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): void {
+type Attach = (bindings: readonly Binding[], permissions: QueryPermissions) => Binding[];
+
+function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): Agent {
   const permissions = permissionsOf(kit, call, options);
   const servers = serverOffers(kit, options);
   const { gaps } = servers;
@@ -126,6 +134,11 @@ function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): void 
   for (const binding of agent.tools) binding.approvalEdit ??= removalOf(kit, binding, permissions);
   kit.model.agents.push(agent);
   kit.model.traps.push(...trapsOf(kit, { options, permissions, offers, bindings: agent.tools }));
+  // A sub-agent shares the bindings that it inherits.
+  const hooked = new Map<Binding, Binding>();
+  const attach: Attach = (bindings, own) =>
+    bindings.map((one) => getOrCreate(hooked, one, () => withHooks(kit, one, options, own)));
+  agent.tools = attach(agent.tools, permissions);
 
   const { entries, unread } = entriesOf(kit, optionSlot(options, 'agents'));
   agent.gaps.handoffs.push(
@@ -134,10 +147,11 @@ function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): void 
   for (const entry of entries) {
     const name = entry.key ?? '';
     if (permissions.deny.some((rule) => namesTarget(rule, 'Agent', name))) continue;
-    const subagent = subagentOf(kit, entry, agent, offers, permissions);
+    const subagent = subagentOf(kit, entry, agent, { offers, inherited: permissions, attach });
     agent.delegates.push({ name, span: subagent.span, agent: subagent });
     kit.model.agents.push(subagent);
   }
+  return agent;
 }
 
 /** Taking a tool out of the allowed list leaves it to the callback, or refuses it. */
@@ -159,8 +173,11 @@ function subagentOf(
   kit: Kit,
   { key = '', value, span }: Entry,
   parent: Agent,
-  offers: readonly Offer[],
-  inherited: Permissions,
+  {
+    offers,
+    inherited,
+    attach,
+  }: { offers: readonly Offer[]; inherited: QueryPermissions; attach: Attach },
 ): Agent {
   const gaps = [...parent.gaps.tools];
   const permissions = {
@@ -174,7 +191,7 @@ function subagentOf(
   const agent = createAgent({
     name: key,
     span,
-    tools: bindTools(kit.model, own, permissions),
+    tools: attach(bindTools(kit.model, own, permissions), permissions),
     gaps: { tools: gaps, handoffs: [], prompt: [] },
     denied: deniedBy(permissions.deny),
     limit: limitIn(value),

@@ -3,7 +3,8 @@ import { foldersAround } from '../../../code/paths.js';
 import { booleanOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
-import type { Gap, Located } from '../../../model/span.js';
+import type { Gap, Located, Span } from '../../../model/span.js';
+import { memoize } from '../../../util/memoize.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot, unreadOptions } from '../../kit/options.js';
@@ -17,7 +18,8 @@ import {
 } from '../../shared/claude-permissions/permissions.js';
 import { parseRule, type Rule } from '../../shared/claude-permissions/rule.js';
 import { readSettings, type Settings } from '../../shared/claude-permissions/settings.js';
-import { rulingOf, type Callback, type Ruling } from './callbacks.js';
+import { approves, PERMISSION, PRE_TOOL_USE, standInFor } from './callbacks.js';
+import { hookGroups, type QueryPermissions } from './hooks.js';
 
 /** From most permissive to least. */
 const BY_LENIENCY: readonly Mode[] = [
@@ -56,29 +58,6 @@ export function modeIn(
   )[0];
 }
 
-/** Remembers a callback's ruling on each tool. */
-function rulings(kit: Kit, callback: Callback): (tool: string) => Ruling {
-  const known = new Map<string, Ruling>();
-  return (tool) => {
-    const ruling = known.get(tool) ?? rulingOf(kit, callback, tool);
-    known.set(tool, ruling);
-    return ruling;
-  };
-}
-
-/** Each matcher of `hooks.PreToolUse`, with its callbacks. */
-export function hookGroups(
-  options: Value | undefined,
-): { matcher: Value | undefined; callbacks: Slot[] }[] {
-  const hooks = option(options, 'hooks');
-  const groups = option(hooks, 'PreToolUse');
-  const isUnread = presentOptionsOf(hooks).some(({ kind }) => kind !== 'record');
-  return itemsOf(groups ?? (isUnread ? hooks : undefined)).map((group) => ({
-    matcher: option(group.value, 'matcher'),
-    callbacks: option(group.value, 'hooks') ? itemsOf(option(group.value, 'hooks')) : [group],
-  }));
-}
-
 /** The nearest project's settings files, unless `settingSources` leaves them out. */
 function projectSettings(
   { code: { files } }: Kit,
@@ -93,7 +72,11 @@ function projectSettings(
   return readSettings(files, paths.slice(0, 1));
 }
 
-export function permissionsOf(kit: Kit, call: CallValue, options: Value | undefined): Permissions {
+export function permissionsOf(
+  kit: Kit,
+  call: CallValue,
+  options: Value | undefined,
+): QueryPermissions {
   const settings = projectSettings(kit, call, options);
   const gaps: Gap[] = [];
   const allow = siftGrants(rulesIn(kit, optionSlot(options, 'allowedTools'), gaps));
@@ -107,9 +90,8 @@ export function permissionsOf(kit: Kit, call: CallValue, options: Value | undefi
   kit.model.traps.push(...deny.traps);
 
   const slot = option(options, 'canUseTool') && optionSlot(options, 'canUseTool');
-  const permission = slot && rulings(kit, { kind: 'permission', slot });
-  const prompt = (tool: string): readonly Gate[] => {
-    if (permission && gaps.length === 0) return permission(tool).gates;
+  const answer = (tool: string): readonly Gate[] => {
+    if (slot && gaps.length === 0) return standInFor(kit, tool, { protocol: PERMISSION, slot });
     const isAskedElsewhere = option(options, 'permissionPromptToolName') !== undefined;
     // With nobody to ask, the call is refused.
     if (mode && gaps.length === 0 && !isAskedElsewhere) return [refusal(mode.span)];
@@ -118,13 +100,21 @@ export function permissionsOf(kit: Kit, call: CallValue, options: Value | undefi
       kit.gap(call.span, 'settings outside the code decide the calls that no rule allows');
     return [{ kind: 'unread', reason, span, claimed: false }];
   };
+  const promptPlaces = new Set<Span>();
+  const prompt = memoize((tool: string) => {
+    const gates = answer(tool);
+    for (const { span } of gates) promptPlaces.add(span);
+    return gates;
+  });
   const hooks = hookGroups(options).flatMap(({ matcher, callbacks }) =>
     callbacks.map((callback): Hook => {
-      const ruling = rulings(kit, { kind: 'hook', slot: callback, prompt });
+      const hook = { protocol: PRE_TOOL_USE, slot: callback };
       return {
         matcher: stringOf(matcher) ?? '',
-        gates: (tool) => ruling(tool).gates,
-        approves: (tool) => (ruling(tool).approves ? callback.span : undefined),
+        gates: memoize((tool: string) => standInFor(kit, tool, hook)),
+        approves: memoize((tool: string) =>
+          approves(kit, tool, hook) ? callback.span : undefined,
+        ),
       };
     }),
   );
@@ -136,6 +126,7 @@ export function permissionsOf(kit: Kit, call: CallValue, options: Value | undefi
     hooks: [...hooks, ...settings.hooks],
     sandbox: sandboxIn(option(options, 'sandbox')) ?? settings.sandbox,
     prompt,
+    promptPlaces,
     promptSpan: slot?.span,
   };
 }

@@ -1,3 +1,4 @@
+import type { Protocol } from '../../../behaviour/stages.js';
 import { stringOf } from '../../../code/read.js';
 import type { Slot, Value } from '../../../code/value.js';
 import type { Located } from '../../../model/span.js';
@@ -13,8 +14,8 @@ import { option, optionSlot } from '../../kit/options.js';
 import { builtinNamed } from '../../shared/claude-permissions/builtins.js';
 import type { Offer } from '../../shared/claude-permissions/offers.js';
 import type { Permissions } from '../../shared/claude-permissions/permissions.js';
-import { rulingOf, type Callback } from './callbacks.js';
-import { hookGroups } from './permissions.js';
+import { PERMISSION, PRE_TOOL_USE, standInFor } from './callbacks.js';
+import { hookGroups } from './hooks.js';
 
 /** One query, with its tools bound. */
 export interface Query {
@@ -25,15 +26,11 @@ export interface Query {
 }
 
 /** The names that a callback compares the tool's with, and then holds back. */
-function namesHeldBack(
-  kit: Kit,
-  kind: Callback['kind'],
-  slot: Slot | undefined,
-): Located<string>[] {
+function namesHeldBack(kit: Kit, protocol: Protocol, slot: Slot | undefined): Located<string>[] {
   const fn = kit.code.functionOf(slot?.value);
   if (!fn || !slot) return [];
   const isHeldBack = memoize(
-    (name: string) => rulingOf(kit, { kind, slot, prompt: () => [] }, name).gates.length > 0,
+    (name: string) => standInFor(kit, name, { protocol, slot }).length > 0,
   );
   return nameTestsIn(kit.code.summarise(fn))
     .filter(
@@ -79,12 +76,12 @@ export function trapsOf(kit: Kit, { options, permissions, offers, bindings }: Qu
       );
 
   const permission = optionSlot(options, 'canUseTool');
-  const asked = namesHeldBack(kit, 'permission', permission);
+  const asked = namesHeldBack(kit, PERMISSION, permission);
   const hooked = hookGroups(options).flatMap(({ matcher, callbacks }) => [
     ...(stringOf(matcher)?.split('|') ?? []).flatMap((value) =>
       matcher ? [{ value, span: matcher.span }] : [],
     ),
-    ...callbacks.flatMap((callback) => namesHeldBack(kit, 'hook', callback)),
+    ...callbacks.flatMap((callback) => namesHeldBack(kit, PRE_TOOL_USE, callback)),
   ]);
   const denied = permissions.deny.map(({ tool, span }) => ({ value: tool, span }));
   const skipped = open.flatMap((binding) => {

@@ -3,33 +3,42 @@ import { isCallOf } from '../../../code/origin.js';
 import { presentOptionsOf, stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
+import { versionOf } from '../../../code/versions.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Remedies } from '../../../model/remedies.js';
 import { createBinding, type Binding, type Tool } from '../../../model/tool.js';
 import { bindingsOf, entriesOf, type Entry } from '../../kit/entries.js';
-import { refusesAll } from '../../kit/checks.js';
 import type { Kit } from '../../kit/kit.js';
 import { addOption, option, optionSlot, unreadOptions } from '../../kit/options.js';
+import type { Listed } from '../../kit/predicates.js';
 import { addPrompts } from '../../kit/prompts.js';
 import { providerOf } from '../../kit/provider.js';
 import { savedBindings } from '../../kit/saved-tools.js';
 import { withSpreadTools } from '../../kit/spread-tools.js';
-import { approvalById, approvalOf, historyGate, hookGates, activeGates } from './gates.js';
+import { applyActiveTools, applyApproval, applyHooks, historyGate } from './gates.js';
 import { PACKAGES } from './packages.js';
-import { limitOf, perRun, type Setting } from './settings.js';
+import { addStarts, limitOf, perRun, type Setting } from './settings.js';
 import { isOwnTool, readTool, sanitise } from './tools.js';
 import { describeSuspensions } from './resume.js';
 import { checkProcessors } from './traps.js';
 
 const APPROVAL = 'requireApproval: true';
 
-const REMEDIES: Remedies = {
-  approval: `add \`${APPROVAL}\` to {tool}, and call \`approveToolCall\` only when a person says yes`,
-  gate: "return early from {tool}'s `execute` unless a flag `{fact}` is set, and set it in the tool that checks it",
-  testAnswer: 'write `return suspend(...)`, and act only if `resumeData` holds a yes',
-  limit: 'set `maxSteps: 20`',
-  fixDestination: "take the destination out of {tool}'s `inputSchema` and set it in `execute`",
-};
+/** Before version 1 the context has another name, and comes with the arguments. */
+function remediesAt({ code }: Kit, { span }: CallValue): Remedies {
+  const isOld = versionOf(code.files, '@mastra/core', span.file, 'typescript')?.startsWith('0.');
+  const [context, parameter] = isOld ? ['runtimeContext', 'first'] : ['requestContext', 'second'];
+  const gate = (key: string): string =>
+    `start {tool}'s \`execute\` with \`if (!${context}?.get(${key})) throw new Error('Not yet.');\`, and put \`${context}?.set(${key}, true);\` after the check in the tool that makes it. Both take \`{ ${context} }\` from their ${parameter} parameter`;
+  return {
+    approval: `add \`${APPROVAL}\` to {tool}, and call \`approveToolCall\` only when a person says yes`,
+    gate: gate("'{fact}'"),
+    keyedGate: gate("'{fact}:' + {key}"),
+    testAnswer: 'write `return suspend(...)`, and act only if `resumeData` holds a yes',
+    limit: 'set `maxSteps: 20`',
+    fixDestination: "take the destination out of {tool}'s `inputSchema` and set it in `execute`",
+  };
+}
 
 export function declareAgent(kit: Kit, call: CallValue): Agent {
   const model = option(call, 'model');
@@ -37,7 +46,7 @@ export function declareAgent(kit: Kit, call: CallValue): Agent {
     name: stringOf(option(call, 'name')) ?? stringOf(option(call, 'id')) ?? call.name ?? 'agent',
     span: call.span,
     provider: providerOf(model && kit.code.resultOf(model)),
-    remedies: REMEDIES,
+    remedies: remediesAt(kit, call),
   });
   kit.model.agents.push(agent);
   return agent;
@@ -61,7 +70,7 @@ function readPrompts({ kit, agent }: Setting, slot: Slot | undefined): void {
 
 function bind(
   setting: Setting,
-  { key, value: given, span }: Entry,
+  { key, value: given, span, through }: Entry,
   definitions: Map<Tool, Value>,
 ): Binding | [] | undefined {
   const { kit } = setting;
@@ -69,27 +78,17 @@ function bind(
   const name = sanitise(key ?? stringOf(option(value, 'id')) ?? '');
   const tool = name === '' ? undefined : readTool(kit, value, name);
   if (tool) definitions.set(tool, value);
-  return tool && gated(setting, createBinding(tool, { span }), value);
+  return (
+    tool && gated(setting, createBinding(tool, { span }), { value: given, through, options: value })
+  );
 }
 
-function gated(setting: Setting, binding: Binding, value: Value): Binding | [] {
+function gated(setting: Setting, binding: Binding, listed: Listed): Binding | [] {
   const { kit } = setting;
-  const { name } = binding;
-  const active = activeGates(setting, name);
-  if (refusesAll(active)) return [];
-  binding.contract.gates.push(...active);
-  const approval = approvalOf(setting, value, name);
-  binding.contract.gates.push(...(approval ? [approval] : []), ...hookGates(setting, name));
-  const misnamed = approval ? undefined : approvalById(setting, value, name);
-  if (misnamed) {
-    kit.model.traps.push({
-      kind: 'ineffective',
-      span: misnamed.span,
-      cause: `approval is required by the \`id\` of ${name}, but the model calls it by its key`,
-      remedy: `test for ${name}`,
-      subject: { agent: setting.agent.name, tool: name },
-    });
-  }
+  const { value } = listed;
+  if (!applyActiveTools(setting, binding)) return [];
+  applyApproval(setting, binding, listed);
+  applyHooks(setting, binding);
   const flag = optionSlot(value, 'requireApproval');
   if (isOwnTool(value))
     binding.approvalEdit = flag
@@ -117,7 +116,7 @@ function readTools(setting: Setting, definitions: Map<Tool, Value>): void {
     const { bindings, gaps } = bindingsOf(kit, slot, (entry) => bind(setting, entry, definitions));
     const held = new Set(agent.tools.map(({ name }) => name));
     const saved = savedBindings(kit, agent, gaps).flatMap((one) =>
-      gated(setting, one, nothing(one.span)),
+      gated(setting, one, { value: nothing(one.span) }),
     );
     agent.tools.push(...[...bindings, ...saved].filter(({ name }) => !held.has(name)));
     agent.gaps.tools.push(...gaps);
@@ -145,6 +144,7 @@ export function fillAgent(setting: Setting): void {
   const definitions = new Map<Tool, Value>();
   readTools(setting, definitions);
   agent.limit = limitOf(setting);
+  addStarts(setting);
   const [output, ...others] = new Set(
     perRun(setting, 'structuredOutput').map((slot) => option(slot?.value, 'schema')),
   );

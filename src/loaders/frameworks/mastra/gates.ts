@@ -1,164 +1,142 @@
-import { rolesOf } from '../../../behaviour/stages.js';
-import { unseenArguments } from '../../../code/evaluate/functions.js';
-import { argumentMeanings, toExpression } from '../../../code/expression.js';
-import { dependsOn, type Roles } from '../../../code/flow.js';
-import { conditionOf, conjunction, disjunction, negate, testEach } from '../../../code/logic.js';
-import { computed, literalValue, recordValue, slotFor, stringValue } from '../../../code/make.js';
-import { booleanOf, isNothing, itemsOf, stringOf } from '../../../code/read.js';
-import { callsIn, type Summary } from '../../../code/trace.js';
+import type { Protocol } from '../../../behaviour/stages.js';
+import { equals } from '../../../code/evaluate/operators.js';
+import { dependsOn, pathOf } from '../../../code/flow.js';
+import { disjunction, negate } from '../../../code/logic.js';
+import { computed, literalValue, unknown } from '../../../code/make.js';
+import { optionsOf, stringOf } from '../../../code/read.js';
+import { SETTLED_ELSEWHERE } from '../../../code/trace.js';
 import type { Slot, Value } from '../../../code/value.js';
-import type { Gate } from '../../../model/contract.js';
+import { hasApproval, type Gate } from '../../../model/contract.js';
 import type { Binding } from '../../../model/tool.js';
-import { approvalGate, gatesWhen, readingOf } from '../../kit/checks.js';
 import type { Kit } from '../../kit/kit.js';
-import { approvalFrom } from '../../kit/lax-answers.js';
-import { namedHook } from '../../kit/named-approvals.js';
-import { actionsOf, sharedGuards } from '../../kit/old-gates.js';
-import { option, optionSlot } from '../../kit/options.js';
+import { option, optionSlot, unreadOptions } from '../../kit/options.js';
+import {
+  addApproval,
+  fieldIn,
+  gatingOption,
+  isTruthy,
+  mayAsk,
+  mayPause,
+  oneOf,
+  type Listed,
+} from '../../kit/predicates.js';
+import { activationOf, isListed, isNeverActive } from '../ai-sdk/active-tools.js';
 import { perRun, type Setting } from './settings.js';
 import { isOwnTool } from './tools.js';
 
-/** Runs a callback as it is called for one tool: with `{ toolName, [argumentsKey]: ... }`. */
-function runFor(
-  kit: Kit,
-  callback: Value | undefined,
-  tool: string,
-  argumentsKey: string,
-): { summary: Summary; roles: Roles } | undefined {
-  const fn = kit.code.functionOf(callback);
-  if (!fn) return undefined;
-  const first = unseenArguments(fn).args[0]?.value;
-  const given = recordValue(fn.span, [['toolName', slotFor(stringValue(tool, fn.span))]]);
-  if (first?.kind === 'parameter') {
-    given.fields.set(argumentsKey, slotFor(first));
-    given.rest.push(slotFor({ ...first, index: 1 }));
-  }
-  return { summary: kit.code.summarise(fn, [given]), roles: rolesOf(fn, ['arguments']) };
+const REQUIRE_APPROVAL: Protocol = {
+  title: '`requireApproval`',
+  isFixed: true,
+  argumentFor: ({ index }, { args }) => (index === 0 ? args : undefined),
+  pauses: isTruthy,
+};
+
+const REQUIRE_TOOL_APPROVAL: Protocol = {
+  title: '`requireToolApproval`',
+  isFixed: true,
+  argumentFor: (_, { name, args, objectWith }) => objectWith({ toolName: name, args }),
+  pauses: isTruthy,
+};
+
+const BEFORE: Protocol = {
+  title: '`beforeToolCall`',
+  isFixed: true,
+  argumentFor: (_, { name, args, context, objectWith }) =>
+    objectWith({ toolName: name, input: args, context }),
+  allows: (result) =>
+    negate(equals(fieldIn(result, 'proceed'), literalValue(false, result.span), result.span, true)),
+};
+
+const AFTER: Protocol = {
+  title: '`afterToolCall`',
+  isAfter: true,
+  argumentFor: ({ span }, { name, args, context, objectWith }) =>
+    objectWith({ toolName: name, input: args, context, output: unknown(SETTLED_ELSEWHERE, span) }),
+};
+
+/** An option as each run has it. Options of a run that cannot be read may replace the one in view. */
+function gatePerRun(setting: Setting, name: string): (Slot | undefined)[] {
+  return perRun(setting, name).map((slot, index) => {
+    const run = setting.runs[index];
+    const own = optionSlot(run?.args[1]?.value, name);
+    const unread = own ? own.replacedBy : run && unreadOptions(run, 1);
+    return slot && unread ? { value: computed(unread.span), span: unread.span } : slot;
+  });
 }
 
-function runApproval(kit: Kit, slot: Slot | undefined, tool: string): Gate | undefined {
-  const asked = runFor(kit, slot?.value, tool, 'args');
-  if (!slot || !asked) return approvalGate(kit, slot, []);
-  const test = conditionOf(asked.summary.result, 'typescript');
-  if (booleanOf(test) === false) return undefined;
-  const when = booleanOf(test) ? undefined : toExpression(test, argumentMeanings(asked.roles));
-  return { kind: 'approval', span: slot.span, claimed: false, when };
-}
-
-/** A tool's own predicate decides alone. Otherwise its flag asks, or else the option of every run. */
-export function approvalOf(setting: Setting, definition: Value, tool: string): Gate | undefined {
-  const { kit } = setting;
+/** A tool's own predicate decides alone. Otherwise its flag asks, or else the run's option. */
+export function applyApproval(setting: Setting, binding: Binding, listed: Listed): void {
+  const { kit, agent } = setting;
+  const { name } = binding;
+  const definition = listed.options ?? listed.value;
   // Only an AI SDK tool may spell it that SDK's way.
-  const others = isOwnTool(definition) ? [] : ['needsApproval'];
-  const flag = optionSlot(definition, 'requireApproval', ...others);
-  const own = approvalGate(kit, flag, ['arguments']);
-  if (own ?? kit.code.functionOf(flag?.value)) return own;
-  const gates = perRun(setting, 'requireToolApproval').map((slot) => runApproval(kit, slot, tool));
-  return gates.includes(undefined)
-    ? undefined
-    : (gates.find((gate) => gate?.kind === 'approval' && gate.when) ?? gates[0]);
+  const others = isOwnTool(listed.value) ? [] : ['needsApproval'];
+  const flag = gatingOption(kit, binding, listed, 'requireApproval', ...others);
+  addApproval(kit, binding, REQUIRE_APPROVAL, flag);
+  if (
+    hasApproval(binding.contract) ||
+    optionsOf(flag?.value).some((one) => kit.code.functionOf(one))
+  )
+    return;
+  const byRun = oneOf(gatePerRun(setting, 'requireToolApproval'));
+  addApproval(kit, binding, REQUIRE_TOOL_APPROVAL, byRun);
+  const id = stringOf(option(definition, 'id')) ?? name;
+  if (!byRun || mayAsk(kit, binding) || !mayPause(kit, id, REQUIRE_TOOL_APPROVAL, byRun)) return;
+  kit.model.traps.push({
+    kind: 'ineffective',
+    span: byRun.span,
+    cause: `approval is required by the \`id\` of ${name}, but the model calls it by its key`,
+    remedy: `test for ${name}`,
+    subject: { agent: agent.name, tool: name },
+  });
 }
 
-/** A `requireToolApproval` that would ask about the tool's `id`, which is not the name that it is given. */
-export function approvalById(setting: Setting, definition: Value, tool: string): Slot | undefined {
-  const id = stringOf(option(definition, 'id')) ?? tool;
-  return perRun(setting, 'requireToolApproval').find(
-    (slot) => runApproval(setting.kit, slot, id) && !runApproval(setting.kit, slot, tool),
-  );
+/** A run's hooks replace the agent's. */
+export function applyHooks(setting: Setting, binding: Binding): void {
+  const { behaviours } = setting.kit;
+  const named = (name: string): Slot | undefined =>
+    oneOf(
+      gatePerRun(setting, 'hooks').map(
+        (hooks) =>
+          hooks && {
+            ...hooks,
+            value: fieldIn(hooks.value, name),
+            span: (optionSlot(hooks.value, name) ?? hooks).span,
+          },
+      ),
+    );
+  behaviours.addHook(binding, BEFORE, named('beforeToolCall'));
+  behaviours.addHook(binding, AFTER, named('afterToolCall'));
 }
 
-function proceeds(answer: Value): Value {
-  const proceed = option(answer, 'proceed');
-  if (proceed) return conditionOf(proceed, 'typescript');
-  return isNothing(answer) || answer.kind === 'record'
-    ? literalValue(true, answer.span)
-    : computed(answer.span, answer);
-}
-
-function gatesOfHook(kit: Kit, hooks: Slot | undefined, tool: string): Gate[] {
-  const slot = optionSlot(hooks?.value, 'beforeToolCall');
-  if (!slot) return [];
-  const { span } = slot;
-  const hook = runFor(kit, slot.value, tool, 'input');
-  if (!hook)
-    return [
-      { kind: 'unread', reason: 'its `beforeToolCall` hook cannot be read', span, claimed: false },
-    ];
-  const { summary, roles } = hook;
-  const throws = summary.events.filter(
-    ({ kind, moment }) => kind === 'throw' && moment.attempts.length === 0,
-  );
-  const passes = conjunction(
-    [
-      testEach(summary.result, proceeds),
-      ...throws.map(({ moment }) => negate(conjunction(moment.guards, span))),
-    ],
+/** Applies `activeTools` and `prepareStep`. Gives `false` if the tool can never run. */
+export function applyActiveTools(setting: Setting, binding: Binding): boolean {
+  const { kit, call } = setting;
+  const lists = gatePerRun(setting, 'activeTools');
+  const { span } = lists.find(Boolean) ?? call;
+  const value = disjunction(
+    lists.map((list) => isListed(list, binding.name, span)),
     span,
   );
-  const reading = readingOf(kit, roles);
-  const question = callsIn(summary).find(reading.isAnswer);
-  const passing = {
-    kind: 'return',
-    span,
-    value: passes,
-    moment: { guards: [passes], loops: [], attempts: [], helpers: [] },
-  } as const;
-  const approval = approvalFrom(question, [passing], reading, kit);
-  if (approval) return [approval];
-  const gates = gatesWhen(kit, passes, roles, span);
-  const isRead = question ?? booleanOf(passes) ?? gates.find(({ kind }) => kind !== 'other');
-  const named = isRead === undefined ? namedHook(kit, summary, [passing], roles) : undefined;
-  return named ? [named] : gates;
+  const hooks = activationOf(
+    kit,
+    binding.name,
+    { value, span },
+    oneOf(gatePerRun(setting, 'prepareStep')),
+  );
+  for (const { protocol, slot } of hooks) kit.behaviours.addHook(binding, protocol, slot);
+  return !isNeverActive(hooks);
 }
 
-/** A run's hooks replace the agent's, so a hook is a gate only if every run has one that is. */
-export function hookGates(setting: Setting, tool: string): Gate[] {
-  const [first = [], ...others] = perRun(setting, 'hooks').map((hooks) =>
-    gatesOfHook(setting.kit, hooks, tool),
-  );
-  return first.filter(({ kind }) =>
-    others.every((gates) => gates.some((gate) => gate.kind === kind)),
-  );
-}
-
-/** What must hold for a step to call a tool. The list that `prepareStep` gives replaces the run's own. */
-export function activeGates(setting: Setting, tool: string): Gate[] {
-  const { kit } = setting;
-  const lists = perRun(setting, 'activeTools');
-  const steps = perRun(setting, 'prepareStep');
-  const slot = [...steps, ...lists].find(Boolean);
-  if (!slot) return [];
-  const mayList = (list: Value | undefined): boolean =>
-    !list || itemsOf(list).some(({ value }) => (stringOf(value) ?? tool) === tool);
-  const byDefault = lists.some((list) => mayList(list?.value));
-  const allows = (settings: Value): Value => {
-    const own = option(settings, 'activeTools');
-    const isRead = settings.kind === 'record' || isNothing(settings);
-    return literalValue(own ? mayList(own) : byDefault || !isRead, settings.span);
-  };
-  const hooks = steps.map((step) => step && kit.code.functionOf(step.value));
-  const tests = hooks.map((hook, index) =>
-    hook
-      ? testEach(kit.code.summarise(hook).result, allows)
-      : literalValue(byDefault || steps[index] !== undefined, slot.span),
-  );
-  const hook = hooks.find(Boolean);
-  const roles = hook ? rolesOf(hook, []) : () => undefined;
-  return gatesWhen(kit, disjunction(tests, slot.span), roles, slot.span);
-}
-
-/** A tool that acts only on what it finds in the conversation may be waiting for the result of one that the application answers. */
+/** A tool that tests what it finds in the conversation may be waiting for the result of one that the application answers. */
 export function historyGate(kit: Kit, { tool }: Binding): Gate | undefined {
-  const summary = kit.implementations.get(tool)?.summary;
-  if (!summary?.of) return undefined;
-  const roles = rolesOf(summary.of, ['arguments']);
   const isHistory = (value: Value): boolean =>
-    value.kind === 'member' &&
-    value.name === 'messages' &&
-    dependsOn(value, (source) => source.kind === 'parameter' && roles(source) === 'context');
-  const guard = sharedGuards(actionsOf(summary, readingOf(kit, roles))).find((test) =>
-    dependsOn(test, isHistory),
-  );
+    value.kind === 'member' && value.name === 'messages' && isContext(pathOf(value).root);
+  const isContext = (root: Value): boolean => root.kind === 'parameter' && root.index > 0;
+  const events = kit.implementations.get(tool)?.summary?.events ?? [];
+  const guard = events
+    .flatMap(({ moment }) => moment.guards)
+    .find((test) => dependsOn(test, isHistory));
   const reason =
     'it acts only on an earlier result in the conversation, which the application may supply once a person agrees';
   return guard && { kind: 'unread', reason, span: guard.span, claimed: false };

@@ -1,3 +1,4 @@
+import { nothing } from '../../../code/make.js';
 import { receiverOf } from '../../../code/origin.js';
 import { booleanOf, stringOf } from '../../../code/read.js';
 import type { CallValue, Value } from '../../../code/value.js';
@@ -14,7 +15,7 @@ import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { declareAgent, fillAgent } from './agents.js';
 import type { ChainWorld } from './chain.js';
-import { approvalOf } from './gates.js';
+import { applyApproval, applyHooks } from './gates.js';
 import { PACKAGES } from './packages.js';
 import { Registry } from './registry.js';
 import { isRun, type Setting } from './settings.js';
@@ -137,8 +138,8 @@ export class Project implements ChainWorld {
         sanitise(`workflow-${entry.key ?? ''}`),
         entry.span,
       );
-      const approval = approvalOf(setting, entry.value, binding.name);
-      if (approval) binding.contract.gates.push(approval);
+      applyApproval(setting, binding, { value: nothing(entry.span) });
+      applyHooks(setting, binding);
       agent.tools.push(binding);
     }
     agent.gaps.tools.push(

@@ -1,3 +1,4 @@
+import { pathOf } from '../../../code/flow.js';
 import { methodOf } from '../../../code/origin.js';
 import { itemsOf, numberOf, presentOptionsOf } from '../../../code/read.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
@@ -5,7 +6,8 @@ import type { Agent } from '../../../model/agent.js';
 import type { Limit } from '../../../model/remedies.js';
 import type { Kit } from '../../kit/kit.js';
 import { loosest } from '../../kit/limits.js';
-import { optionSlot } from '../../kit/options.js';
+import { option, optionSlot } from '../../kit/options.js';
+import { PACKAGES } from './packages.js';
 
 const DEFAULT_STEPS = 5;
 const DEFAULTS = [
@@ -62,4 +64,22 @@ export function limitOf(setting: Setting): Limit {
       perRun(setting, 'maxSteps').map((slot, index) => limitFrom(slot?.value, stops[index]?.value)),
     ) ?? { kind: 'unknown' }
   );
+}
+
+/** Tools and hooks find a run's context under the name that it is given by. */
+export function addStarts(setting: Setting): void {
+  const { kit, agent, runs } = setting;
+  const [current, former] = [perRun(setting, 'requestContext'), perRun(setting, 'runtimeContext')];
+  for (const [index, call] of runs.entries()) {
+    const context = { requestContext: current[index]?.value, runtimeContext: former[index]?.value };
+    const given = context.requestContext ?? context.runtimeContext;
+    const root = given && pathOf(given).root;
+    // A tool that passes its own context on continues the run that called it.
+    const isPassedOn =
+      root?.kind === 'parameter' &&
+      kit.code
+        .callsOf(PACKAGES, 'createTool')
+        .some((tool) => kit.code.functionOf(option(tool, 'execute'))?.node === root.of.node);
+    if (!isPassedOn) kit.behaviours.addStart(agent, { call, context });
+  }
 }

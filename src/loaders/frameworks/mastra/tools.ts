@@ -1,9 +1,10 @@
+import type { ToolCode } from '../../../behaviour/stages.js';
 import { unseenArguments } from '../../../code/evaluate/functions.js';
+import { sourcesOf } from '../../../code/flow.js';
 import { memberValue, recordValue, slotFor, stringValue } from '../../../code/make.js';
 import { isCallOf } from '../../../code/origin.js';
 import { stringOf } from '../../../code/read.js';
 import { schemaOf } from '../../../code/schema/index.js';
-import { sourcesOf } from '../../../code/flow.js';
 import type { Summary } from '../../../code/trace.js';
 import type { FunctionValue, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
@@ -68,6 +69,9 @@ function summariseAsLegacy(kit: Kit, fn: FunctionValue): Summary | undefined {
   return kit.code.summarise(fn, [recordValue(span, [['context', slotFor(first)], ...supplied])]);
 }
 
+const passAsLegacy: ToolCode['argumentFor'] = ({ index }, { args, objectWith }) =>
+  index === 0 ? objectWith({ context: args }) : undefined;
+
 function unreadGate(definition: Value): Gate | undefined {
   const gate = { kind: 'unread', span: definition.span, claimed: false } as const;
   if (unreadOptions(definition))
@@ -90,7 +94,7 @@ export function readTool(kit: Kit, value: Value, name: string): Tool | undefined
   const aliases = [...new Set([stringOf(option(value, 'id')), variable])]
     .filter((alias) => alias !== undefined)
     .filter((alias) => alias !== name);
-  return defineTool(kit, {
+  const tool = defineTool(kit, {
     name,
     span: value.span,
     description: option(value, 'description'),
@@ -104,4 +108,8 @@ export function readTool(kit: Kit, value: Value, name: string): Tool | undefined
       output: output && schemaOf(output),
     },
   });
+  const code = kit.behaviours.codeOf(tool);
+  if (code?.summary)
+    kit.behaviours.implement(tool, { ...code, summary: undefined, argumentFor: passAsLegacy });
+  return tool;
 }

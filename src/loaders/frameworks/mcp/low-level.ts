@@ -1,4 +1,5 @@
-import { unseenArguments } from '../../../code/evaluate/functions.js';
+import type { ToolCode } from '../../../behaviour/stages.js';
+import { parameterValues, unseenArguments } from '../../../code/evaluate/functions.js';
 import { memberValue, stringValue } from '../../../code/make.js';
 import { isCallOf, methodOf, originOf, receiverOf, symbolOf } from '../../../code/origin.js';
 import { argumentOf, booleanOf, presentOptionsOf, stringOf } from '../../../code/read.js';
@@ -73,6 +74,7 @@ export function listedTools(kit: Kit): Offer[] {
         fn && dispatcherOf(kit, fn),
         caller?.validates ? 'any' : 'none',
       );
+      for (const tool of fn ? tools : []) runThroughHandler(kit, tool, caller?.run);
       return { server: list.server, tools, isWhole: kit.model.gaps.length === gaps };
     });
 }
@@ -83,12 +85,29 @@ function dispatcherOf(kit: Kit, fn: FunctionValue): Dispatcher {
   const [first, second] = parameters;
   const field = (of: Value, name: string): Value =>
     memberValue(of, stringValue(name, fn.span), fn.span);
-  const takesContext = first?.kind === 'parameter' && /^_*(ctx|context)?$/.test(first.name ?? '');
   let name = first;
   if (fn.language !== 'python') name = first && field(field(first, 'params'), 'name');
-  else if (takesContext) name = second && field(second, 'name');
+  else if (takesContext(fn)) name = second && field(second, 'name');
   const summary = kit.code.summarise(fn, parameters);
   return { summary, selector: new Selector(name ? [name] : []), span: fn.span };
+}
+
+const passRequest: ToolCode['argumentFor'] = ({ index, of }, { name, args, objectWith }) => {
+  const params = objectWith({ name, arguments: args });
+  if (of.language !== 'python') return index === 0 ? objectWith({ params }) : undefined;
+  return (takesContext(of) ? [undefined, params] : [name, args])[index];
+};
+
+/** A tool's effects are those of its arm, but the whole handler decides whether that is reached. */
+function runThroughHandler({ behaviours }: Kit, tool: Tool, run: Value | undefined): void {
+  const code = behaviours.codeOf(tool);
+  if (code?.summary)
+    behaviours.implement(tool, { ...code, run, summary: undefined, argumentFor: passRequest });
+}
+
+function takesContext(fn: FunctionValue): boolean {
+  const [first] = parameterValues(fn);
+  return first !== undefined && /^_*(ctx|context)?$/.test(first.name ?? '');
 }
 
 /** The function behind `adk_to_mcp_tool_type(FunctionTool(fn))`. */

@@ -123,8 +123,12 @@ function resolverGates(kit: Kit, { node, evaluate }: FunctionValue): Gate[] {
     const asks = presentOptionsOf(resolver && kit.code.resultOf(resolver)).map((result) =>
       dependsOn(result, (part) => isCallOf(part, ALL_PACKAGES, 'Elicit')),
     );
-    if (!asks.includes(true)) return [];
-    const when = asks.includes(false) ? derived() : undefined;
+    if (!type || !asks.includes(true)) return [];
+    // A parameter that takes the whole outcome gets a refusal too.
+    const takesOutcome = sourcesOf(evaluate(type)).some(
+      (part) => part.kind === 'external' && part.path.at(-1) === 'ElicitationResult',
+    );
+    const when = takesOutcome || asks.includes(false) ? derived() : undefined;
     return [{ kind: 'approval', span, claimed: false, when }];
   });
 }

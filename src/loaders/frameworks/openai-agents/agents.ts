@@ -4,7 +4,6 @@ import { argumentOf, isNothing, itemsOf, presentOptionsOf, stringOf } from '../.
 import { schemaOf } from '../../../code/schema/index.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import { createAgent, type Agent, type AgentLink } from '../../../model/agent.js';
-import type { Gate } from '../../../model/contract.js';
 import type { Schema } from '../../../model/schema.js';
 import { createBinding, type Binding } from '../../../model/tool.js';
 import { bindingsOf, entriesOf, type Entry } from '../../kit/entries.js';
@@ -15,7 +14,8 @@ import { addPrompts } from '../../kit/prompts.js';
 import { providerOf } from '../../kit/provider.js';
 import { definitionOf, nameOf, settingOf, type Definition } from './definition.js';
 import { DIALECTS, lacksApproval, remediesFor, sdkNameOf } from './dialect.js';
-import { gatesOf } from './gates.js';
+import { addGates } from './gates.js';
+import { readHandoff } from './links.js';
 import { isHostedServer, readServer } from './servers.js';
 import { isDisabled, isSentStrict, readTool } from './tools.js';
 
@@ -51,8 +51,8 @@ export class Agents {
   readonly definitions = new Map<Agent, Definition>();
   /** The code that makes each binding's tool. */
   readonly sources = new Map<Binding, Value>();
-  /** What stands before a handoff, or before a call of an agent as a tool. */
-  readonly linkGates = new Map<AgentLink, Gate[]>();
+  /** The call of `handoff` that makes each link, if one does. */
+  private readonly handoffs = new Map<AgentLink, CallValue | undefined>();
   /** An instance of the project's own subclass, by the call of the SDK's constructor inside it. */
   private readonly instances = new Map<Value | undefined, Value>();
   private readonly read = oncePerValue(
@@ -129,7 +129,7 @@ export class Agents {
       const { value } = entry;
       const call = constructionOf(value);
       if (!call) return undefined;
-      if (isDisabled(value)) return [];
+      if (isDisabled(value) && !entry.through) return [];
       if (/^as_?tool$/i.test(methodOf(call) ?? ''))
         return this.addDelegate(agent, entry, call) ? [] : undefined;
       if (isHostedServer(value)) this.addServer(agent, entry);
@@ -141,13 +141,14 @@ export class Agents {
     agent.gaps.tools.push(...gaps);
   }
 
-  private bind(agent: Agent, { value, span }: Entry, call: CallValue): Binding | undefined {
+  private bind(agent: Agent, entry: Entry, call: CallValue): Binding | undefined {
+    const { value, span } = entry;
     const tool = readTool(this.kit, value);
     if (!tool) return undefined;
     const isRealtime = this.definitions.get(agent)?.kind === 'RealtimeAgent';
     if (!isRealtime && isSentStrict(this.kit, call)) tool.strict = true;
     const binding = createBinding(tool, { span });
-    binding.contract.gates.push(...gatesOf(this.kit, value, call.language));
+    addGates(this.kit, binding, entry, call.language);
     const text = DIALECTS[call.language].approval;
     const given = optionSlot(value, 'needsApproval');
     if (!lacksApproval(this.kit, call))
@@ -165,7 +166,7 @@ export class Agents {
     }
   }
 
-  private addDelegate(agent: Agent, { span }: Entry, call: CallValue): boolean {
+  private addDelegate(agent: Agent, { span, through }: Entry, call: CallValue): boolean {
     const target = this.of(receiverOf(call));
     if (!target) return false;
     const { agentName, toolName } = DIALECTS[call.language];
@@ -177,7 +178,7 @@ export class Agents {
       toolName: given === undefined ? agentName(target.name) : toolName(given),
     };
     agent.delegates.push(link);
-    this.linkGates.set(link, gatesOf(this.kit, call, call.language));
+    addGates(this.kit, link, { value: call, through }, call.language);
     return true;
   }
 
@@ -194,11 +195,13 @@ export class Agents {
       const toolName =
         stringOf(option(wrapper, 'toolNameOverride')) ??
         `transfer_to_${DIALECTS[language].agentName(target.name)}`;
-      if (agent.handoffs.some((link) => link.agent === target && link.toolName === toolName))
-        continue;
+      const isRepeat = (link: AgentLink): boolean =>
+        link.agent === target && link.toolName === toolName && this.handoffs.get(link) === wrapper;
+      if (agent.handoffs.some(isRepeat)) continue;
       const link = { name: target.name, span, agent: target, toolName };
       agent.handoffs.push(link);
-      if (wrapper) this.linkGates.set(link, gatesOf(this.kit, wrapper, language, 1));
+      this.handoffs.set(link, wrapper);
+      if (wrapper) readHandoff(this.kit, agent, link, wrapper);
     }
   }
 }

@@ -1,4 +1,3 @@
-import type { Signature } from '../../../behaviour/stages.js';
 import { isInAnyPackage, originOf } from '../../../code/origin.js';
 import type { Language } from '../../../code/tree.js';
 import type { CallValue, Value } from '../../../code/value.js';
@@ -17,8 +16,6 @@ export interface Dialect {
   /** The same for an agent that is handed off to, or used as a tool. */
   readonly agentName: (written: string) => string;
   readonly approval: string;
-  /** The parameters of a `needsApproval` predicate. */
-  readonly approvalSignature: Signature;
   /** Tools can run while an input guardrail is still deciding. */
   readonly racesGuardrails: boolean;
   /** The first version in which a turn limit of nothing means no limit. */
@@ -34,13 +31,14 @@ export const DIALECTS: Readonly<Record<Language, Dialect>> = {
     toolName: underscored,
     agentName: underscored,
     approval: 'needsApproval: true',
-    approvalSignature: ['context', 'arguments'],
     racesGuardrails: false,
     liftsLimitSince: '0.10.0',
     remedies: {
       approval:
         'add `needsApproval: true` to {tool}, and approve each interruption only when a person says yes',
-      gate: 'gate {tool} with `isEnabled: ({ runContext }) => runContext.context.{fact}`, and set that flag in the tool that checks it',
+      gate: 'gate {tool} with `isEnabled: ({ runContext }) => runContext.context.{fact}`. Pass `context: { {fact}: false }` to `run`, and put `if (runContext) runContext.context.{fact} = true;` after the check in the tool that makes it, whose second parameter is `runContext`',
+      keyedGate:
+        "start {tool}'s `execute`, whose second parameter is `runContext`, with `if (!runContext?.context.{fact}.has({key})) throw new Error('Not yet.');`. Pass `context: { {fact}: new Set() }` to `run`, and put `runContext?.context.{fact}.add({key});` after the check in the tool that makes it",
       testAnswer: 'call `state.approve` only on a yes, and `state.reject` otherwise',
       limit: 'pass `maxTurns: 10` to `run`',
       fixDestination:
@@ -52,13 +50,14 @@ export const DIALECTS: Readonly<Record<Language, Dialect>> = {
     toolName: (written) => written,
     agentName: (written) => underscored(written).toLowerCase(),
     approval: 'needs_approval=True',
-    approvalSignature: ['context', 'arguments'],
     racesGuardrails: true,
     liftsLimitSince: '0.16.0',
     remedies: {
       approval:
         'add `needs_approval=True` to {tool}, and approve each interruption only when a person says yes',
-      gate: 'gate {tool} with `is_enabled=lambda ctx, agent: ctx.context.{fact}`, and set that flag in the tool that checks it',
+      gate: 'gate {tool} with `is_enabled=lambda ctx, agent: ctx.context.{fact}`. Give each run a `context` with `{fact}=False`, and put `ctx.context.{fact} = True` after the check in the tool that makes it, whose first parameter is `ctx: RunContextWrapper`',
+      keyedGate:
+        'start {tool}, whose first parameter is `ctx: RunContextWrapper`, with `if {key} not in ctx.context.{fact}: raise ValueError("Not yet.")`. Give each run a `context` with `{fact}=set()`, and put `ctx.context.{fact}.add({key})` after the check in the tool that makes it',
       testAnswer: 'call `state.approve` only on a yes, and `state.reject` otherwise',
       limit: 'pass `max_turns=10` to `Runner.run`',
       fixDestination:

@@ -4,10 +4,10 @@ import type { FunctionValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
 import { spanKey } from '../../../model/span.js';
 import { linksOf, reachedFrom } from '../../kit/delegation.js';
-import { asksApproval } from '../../kit/direct-calls.js';
 import { entriesOf, type Entry } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { addOption, option } from '../../kit/options.js';
+import { mayAsk } from '../../kit/predicates.js';
 import type { Agents } from './agents.js';
 import { settingOf } from './definition.js';
 import { DIALECTS, sdkNameOf } from './dialect.js';
@@ -94,7 +94,7 @@ function reportRaces(kit: Kit, agents: Agents, agent: Agent): void {
       mayWait(kit, value)
     );
   });
-  const exposes = agent.tools.filter((binding) => !asksApproval(binding));
+  const exposes = agent.tools.filter((binding) => !mayAsk(kit, binding));
   const [first, ...others] = racing;
   if (!first || exposes.length === 0) return;
   kit.model.traps.push({

@@ -1,14 +1,13 @@
-import { argumentOf } from '../../../code/read.js';
 import { spanKey } from '../../../model/span.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { linkNestedRuns } from '../../kit/delegation.js';
-import { option } from '../../kit/options.js';
 import { Agents } from './agents.js';
 import { checkApprovals } from './approvals.js';
-import { PACKAGES, sdkNameOf } from './dialect.js';
+import { PACKAGES } from './dialect.js';
 import { checkGuardrails } from './guardrails.js';
-import { applyLinkGates } from './links.js';
-import { applyRuns, runOf } from './runs.js';
+import { addLifecycleHooks } from './lifecycle.js';
+import { noteApprovedLinks } from './links.js';
+import { addStart, applyRuns, runOf } from './runs.js';
 import { readTool } from './tools.js';
 
 export const loader: FrameworkLoader = {
@@ -29,18 +28,11 @@ export const loader: FrameworkLoader = {
     );
     for (const { call, starts } of runs)
       for (const agent of starts) agent.entry ||= !nested.has(spanKey(call.span));
-    for (const { call, starts, isOpen } of runs) {
-      const context = option(call, 'context');
-      const given =
-        sdkNameOf(context)?.startsWith('RunContext') && context?.kind === 'call'
-          ? argumentOf(context, 0, 'context')
-          : context;
-      for (const agent of isOpen && starts.length === 0 ? agents.definitions.keys() : starts)
-        kit.behaviours.addStart(agent, { call, context: { context: given } });
-    }
+    for (const run of runs) addStart(kit, agents, run, nested.has(spanKey(run.call.span)));
+    addLifecycleHooks(kit, agents, runs);
     applyRuns(kit, agents, runs);
     checkApprovals(kit, agents, runs);
-    applyLinkGates(kit, agents);
+    noteApprovedLinks(kit, [...agents.definitions.keys()]);
     checkGuardrails(kit, agents, runs);
   },
 };

@@ -1,3 +1,4 @@
+import { pathOf } from '../../../code/flow.js';
 import { CALLED } from '../../../code/origin.js';
 import { argumentOf, isNothing, numberOf, presentOptionsOf } from '../../../code/read.js';
 import type { CallValue, Value } from '../../../code/value.js';
@@ -7,9 +8,10 @@ import { MultiMap } from '../../../util/multi-map.js';
 import { reachedFrom } from '../../kit/delegation.js';
 import type { Kit } from '../../kit/kit.js';
 import { loosest } from '../../kit/limits.js';
-import { optionSlot, unreadOptions } from '../../kit/options.js';
+import { option, optionSlot, unreadOptions } from '../../kit/options.js';
+import { fieldIn } from '../../kit/predicates.js';
 import type { Agents } from './agents.js';
-import { DIALECTS, isOlderThan, sdkPathOf } from './dialect.js';
+import { DIALECTS, isOlderThan, sdkNameOf, sdkPathOf } from './dialect.js';
 
 const DEFAULT_LIMIT: Limit = { kind: 'default', steps: 10 };
 const RUNNER_METHODS = ['run', 'run_sync', 'run_streamed'];
@@ -89,4 +91,26 @@ export function applyRuns(kit: Kit, agents: Agents, runs: readonly Run[]): void 
     const isFixed = !isOpen && starts.length === 1;
     for (const agent of starts) agent.startsEveryTurn = isFixed && agent.startsEveryTurn !== false;
   }
+}
+
+function contextOf(call: CallValue): Value | undefined {
+  const context = option(call, 'context');
+  const unread = unreadOptions(call, 2)?.value;
+  if (!context) return unread && fieldIn(unread, 'context');
+  const isWrapped = context.kind === 'call' && sdkNameOf(context)?.startsWith('RunContext');
+  return isWrapped ? argumentOf(context, 0, 'context') : context;
+}
+
+/** A run inside a tool that passes its own context on is part of the run that called the tool. */
+export function addStart(
+  kit: Kit,
+  agents: Agents,
+  { call, starts, isOpen }: Run,
+  isNested: boolean,
+): void {
+  const context = contextOf(call);
+  const root = context && pathOf(context).root;
+  if (isNested && root?.kind === 'parameter' && root.of.node === call.within.of?.node) return;
+  for (const agent of isOpen && starts.length === 0 ? agents.definitions.keys() : starts)
+    kit.behaviours.addStart(agent, { call, context: { context } });
 }

@@ -1,3 +1,5 @@
+import type { Protocol } from '../../../behaviour/stages.js';
+import { isConcrete } from '../../../code/evaluate/operators.js';
 import { booleanOf, itemsOf, stringOf } from '../../../code/read.js';
 import type { Slot, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
@@ -9,12 +11,21 @@ import { nearestName } from '../../../source/suggest.js';
 import type { Entry } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
-import { defineTool } from '../../kit/tools.js';
+import { gatingOption } from '../../kit/predicates.js';
 import { savedBindings } from '../../kit/saved-tools.js';
+import { defineTool } from '../../kit/tools.js';
 import { ownServerBindings } from '../mcp/own-server.js';
 import { sdkNameOf } from './dialect.js';
 
 const MAX_SLIP = 2;
+
+const REQUIRE_APPROVAL: Protocol = {
+  title: "the server's test for approval",
+  isFixed: true,
+  argumentFor: ({ index }, { name, objectWith }) =>
+    index === 2 ? objectWith({ name }) : undefined,
+  pauses: (result) => (isConcrete(result) ? isAlways(result) === true : result),
+};
 
 export function isHostedServer(value: Value): boolean {
   return ['hostedMcpTool', 'HostedMCPTool'].includes(sdkNameOf(value) ?? '');
@@ -53,8 +64,12 @@ function approvalFor(
   if (isAlways(policy) ?? has(askedNames(policy))) return gate;
   if (isAlways(policy) === false || has(namesIn(option(policy, 'never')))) return undefined;
   // The provider asks about whatever a list of exemptions leaves out.
-  if (isHosted && option(policy, 'never')) return gate;
-  return policy.kind === 'record' ? undefined : { ...gate, when: derived() };
+  const [always, never] = [option(policy, 'always'), option(policy, 'never')];
+  if (isHosted && namesIn(never)) return gate;
+  const isRead =
+    policy.kind === 'record' &&
+    [always, isHosted ? never : undefined].every((list) => !list || namesIn(list));
+  return isRead ? undefined : { ...gate, when: derived() };
 }
 
 function reportMisspelt(kit: Kit, agent: Agent, policy: Value, names: readonly string[]): void {
@@ -94,9 +109,17 @@ export function readServer(kit: Kit, agent: Agent, { value, span }: Entry): Bind
   const bindings = allowed ? filtered(kit, allowed, saved) : saved;
   const names = bindings.map(({ name }) => name);
   if (policy) reportMisspelt(kit, agent, policy.value, names);
-  for (const { name, contract } of bindings) {
-    const gate = policy ? approvalFor(name, policy, isHosted) : byDefault;
-    if (gate) contract.gates.push(gate);
+  for (const binding of bindings) {
+    const given = gatingOption(kit, binding, { value, options: config }, 'requireApproval');
+    if (
+      given &&
+      (given.only || given.value.kind === 'function' || given.value.kind === 'operation')
+    ) {
+      kit.behaviours.addHook(binding, REQUIRE_APPROVAL, given);
+      continue;
+    }
+    const gate = policy ? given && approvalFor(binding.name, given, isHosted) : byDefault;
+    if (gate) binding.contract.gates.push(gate);
   }
   return bindings;
 }

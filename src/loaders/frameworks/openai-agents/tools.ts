@@ -2,10 +2,10 @@ import { constructionOf } from '../../../code/origin.js';
 import { booleanOf, stringOf } from '../../../code/read.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Tool } from '../../../model/tool.js';
-import { hostedEntry } from '../clients/hosted.js';
 import type { Kit } from '../../kit/kit.js';
-import { option, snakeCase } from '../../kit/options.js';
+import { option, optionSlot, snakeCase } from '../../kit/options.js';
 import { defineTool, type ToolDefinition } from '../../kit/tools.js';
+import { hostedEntry } from '../clients/hosted.js';
 import { DIALECTS, isOlderThan, sdkNameOf } from './dialect.js';
 
 type Parts = Omit<ToolDefinition, 'span'>;
@@ -95,5 +95,6 @@ export function isSentStrict(kit: Kit, call: CallValue): boolean {
 }
 
 export function isDisabled(source: Value): boolean {
-  return booleanOf(option(source, 'isEnabled')) === false;
+  const slot = optionSlot(source, 'isEnabled');
+  return booleanOf(slot?.value) === false && !slot?.only;
 }

@@ -7,7 +7,7 @@ import { commandPattern, concerns, matchesCommand, type Rule } from './rule.js';
 const PLAIN_NAMES = /^[\w|, -]+$/;
 
 /** Absent when the matcher is too slow to tell. */
-function matchesTool(matcher: string, tool: string): boolean | undefined {
+export function matchesTool(matcher: string, tool: string): boolean | undefined {
   if (matcher === '' || matcher === '*') return true;
   if (PLAIN_NAMES.test(matcher)) return matcher.split(/[|,]/).some((name) => name.trim() === tool);
   try {

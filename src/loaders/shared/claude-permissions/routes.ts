@@ -55,7 +55,7 @@ function wholeOpening(tool: string, { allow, mode, hooks }: Permissions): Openin
   return mode?.value === 'acceptEdits' && kind === 'edit' ? byMode : undefined;
 }
 
-function promptFor(tool: string, { mode, prompt, hooks }: Permissions): readonly Gate[] {
+export function promptFor(tool: string, { mode, prompt, hooks }: Permissions): readonly Gate[] {
   if (mode?.value === 'dontAsk') return [refusal(mode.span)];
   const answering = allowingHooks(hooks, tool, 'PermissionRequest');
   return answering.length > 0 ? answering : prompt(tool);
