@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { loadModel } from '../support/project.js';
+import { check, loadModel } from '../support/project.js';
 import { outline } from './outline.js';
 
 const TS = `import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
@@ -231,4 +231,28 @@ test("a policy can give a server's tools to an agent", async () => {
   expect((await outline({ ...SERVERS.FastMCP, ...policy })).findings).toEqual([
     'error unguarded-action tidy',
   ]);
+});
+
+test.each([
+  [
+    "if (request.params.name === 'wipe' && (await server.elicitInput({})).action !== 'accept') return;",
+    'proved',
+  ],
+  [
+    "if (request.params.name === 'look' && (await server.elicitInput({})).action !== 'accept') return;",
+    'violated',
+  ],
+])('a low-level handler that starts with %s leaves its tool %s', async (start, expected) => {
+  const { obligations } = await check({
+    'antecede.yaml': 'agents: { assistant: { tools: [wipe] } }',
+    'server.ts': `import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+      import { rm } from 'node:fs/promises';
+      const server = new Server({});
+      server.setRequestHandler('tools/list', () => ({ tools: [{ name: 'look' }, { name: 'wipe' }] }));
+      server.setRequestHandler('tools/call', async (request) => {
+        ${start}
+        if (request.params.name === 'wipe') await rm(request.params.arguments.path);
+      });`,
+  });
+  expect(obligations.map(({ verdict }) => verdict)).toEqual([expected]);
 });

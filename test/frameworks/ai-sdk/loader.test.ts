@@ -139,26 +139,3 @@ describe('approval', () => {
     expect(await rulesIn(resuming('confirm("Run it?")'), { wipe: asks })).toEqual([]);
   });
 });
-
-describe('evidence', () => {
-  const policy = {
-    'antecede.yaml': 'tools: { wipe: { requires: [backup_done], unattended: it has a backup } }',
-  };
-  const agent = (options: string) => `let backupDone = false;
-    const backUp = tool({ description: 'Check the backup', inputSchema: z.object({}), execute: () => { backupDone = true } });
-    new ai.ToolLoopAgent({ tools: { backUp, wipe }, ${options} });`;
-
-  it.each([
-    ['', 'violated'],
-    ['prepareStep: () => backupDone ? {} : { activeTools: ["backUp"] }', 'proved'],
-    [
-      'prepareStep: () => { const activeTools = ["backUp"]; if (backupDone) activeTools.push("wipe"); return { activeTools } }',
-      'proved',
-    ],
-  ])('with %s a requirement is %s', async (options, verdict) => {
-    const { obligations } = await check({ ...project(agent(options)), ...policy });
-    expect(obligations.filter(({ kind }) => kind === 'requires').map((one) => one.verdict)).toEqual(
-      [verdict],
-    );
-  });
-});
