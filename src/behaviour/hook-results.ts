@@ -17,10 +17,11 @@ export function whenHookReturns(
   const { span } = hook.slot;
   const cases = stagesOfHook({ code, name: tool }, hook).map(({ summary, only, hook: own }) => {
     if (!summary || !own) return computed(span);
-    const holds = testEach(resolved(summary.result), (result) => {
+    const each = (result: Value): Value => {
       const outcome = test?.(result, own.proposal) ?? false;
       return typeof outcome === 'boolean' ? literalValue(outcome, span) : outcome;
-    });
+    };
+    const holds = testEach(resolved(summary.result), (option) => testEach(resolved(option), each));
     return conjunction(only ? [only, holds] : [holds], span);
   });
   return disjunction(cases, span);

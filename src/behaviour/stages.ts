@@ -50,6 +50,8 @@ export interface Protocol {
   readonly handsOnTo?: (callee: Value, proposal: Proposal) => boolean;
   /** It runs once the tool has. */
   readonly isAfter?: boolean;
+  /** It does not run after a tool that ends in an error. */
+  readonly needsResult?: boolean;
 }
 
 /** A hook, guardrail, predicate or callback. A value that is no function stands for what one would return. */

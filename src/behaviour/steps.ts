@@ -112,7 +112,9 @@ class Walk {
 
   private isDue({ hook }: Stage): Formula {
     const { formulas } = this.reading;
-    const prompts = hook?.protocol.prompts;
+    const { prompts, needsResult } = hook?.protocol ?? {};
+    if (needsResult && this.reading.stages.some((stage) => !stage.hook && stage.summary))
+      return formulas.or(...this.returns.map(({ when }) => when));
     return (
       !prompts ||
       formulas.or(this.referred, prompts === 'unlessWaived' && formulas.not(this.waived))
@@ -250,7 +252,7 @@ class Walk {
         const outcome = test(option, hook.proposal);
         return typeof outcome === 'boolean' ? literalValue(outcome, span) : outcome;
       };
-      return values.condition(testEach(value, each));
+      return values.condition(testEach(value, (option) => testEach(resolved(option), each)));
     };
     this.referred = formulas.or(
       this.referred,

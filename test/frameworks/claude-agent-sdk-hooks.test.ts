@@ -60,7 +60,7 @@ describe('callbacks', () => {
     [
       {
         allowed: UNLISTED,
-        options: `canUseTool: ask, ${hook("return desk.isOn ? say('allow') : say('deny');")}`,
+        options: `canUseTool: ask, ${hook("return (await desk.decide(input)) ? say('allow') : say('deny');")}`,
       },
       'unknown',
     ],

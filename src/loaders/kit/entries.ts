@@ -71,6 +71,7 @@ function isSameTool(kit: Kit, a: Binding, b: Binding): boolean {
   return (
     spanKey(a.tool.span) === spanKey(b.tool.span) &&
     gatesOf(a) === gatesOf(b) &&
+    kit.implementations.get(a.tool)?.variant === kit.implementations.get(b.tool)?.variant &&
     hooksKey(kit, a) === hooksKey(kit, b) &&
     !a.guard === !b.guard
   );

@@ -57,3 +57,16 @@ export function oncePerValue<V extends Value, T>(
     return thing;
   };
 }
+
+/** The constants and functions that a closure has captured, which can decide its tests. */
+export function constantsOf(value: Value | undefined): string {
+  const seen = new Set(value ? [value] : []);
+  for (const one of seen) {
+    if (seen.size > MAX_PARTS || isUnknown(one) || one.kind === 'call') continue;
+    for (const part of one.kind === 'function' ? capturedBy(one) : partsOf(one)) seen.add(part);
+  }
+  const constants = [...seen].filter(
+    (one) => one.kind === 'literal' || one.kind === 'function' || stringOf(one) !== undefined,
+  );
+  return constants.map(labelOf).join('\n');
+}

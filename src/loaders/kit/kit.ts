@@ -15,6 +15,8 @@ const MAX_QUOTE = 60;
 /** What is known of a tool that was read from code. */
 export interface Implementation {
   readonly summary?: Summary;
+  /** Tells apart the tools that one factory makes from different constants. */
+  readonly variant?: string;
   /** Where the reading of its function, or of another that may stand in its place, was cut short. */
   readonly cut?: Gap;
   /** They are reported if some agent holds the tool with no real approval. */

@@ -94,7 +94,7 @@ export function unreadOptions(source: Value, position = 0): Slot | undefined {
   const whole =
     source.kind === 'call' && source.language !== 'python' ? source.args[position] : undefined;
   const isUnknown = presentOptionsOf(whole?.value).some(({ kind }) =>
-    ['parameter', 'member', 'unknown', 'call'].includes(kind),
+    ['parameter', 'member', 'unknown', 'call', 'external'].includes(kind),
   );
   return rest[0] ?? (isUnknown ? whole : undefined);
 }

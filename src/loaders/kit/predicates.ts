@@ -2,6 +2,7 @@
 import { isUnrecognised } from '../../behaviour/effects.js';
 import { whenHookReturns } from '../../behaviour/hook-results.js';
 import type { Protocol } from '../../behaviour/stages.js';
+import { unreadAssignedTo } from '../../code/evaluate/builtins/records.js';
 import { equals, isConcrete } from '../../code/evaluate/operators.js';
 import { languageOf } from '../../code/language.js';
 import { choose, conditionOf, disjunction } from '../../code/logic.js';
@@ -157,7 +158,8 @@ export function gatingOption(
 ): Slot | undefined {
   const slot = optionSlot(options, ...names);
   if (!slot || isNothing(slot.value)) return undefined;
-  const changer = slot.replacedBy ?? through ?? receiverOfObject(kit, value);
+  const changer =
+    slot.replacedBy ?? through ?? unreadAssignedTo(value) ?? receiverOfObject(kit, value);
   if (!changer) return slot;
   const [written, gate] = [kit.quote(changer.span).replace(/\(.*/, ''), kit.quote(slot.span)];
   addUnreadGate(

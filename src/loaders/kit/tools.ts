@@ -14,6 +14,7 @@ import { propertiesOf, type Schema } from '../../model/schema.js';
 import { spanKey, type Span } from '../../model/span.js';
 import { createTool, type Tool } from '../../model/tool.js';
 import { getOrCreate } from '../../util/maps.js';
+import { constantsOf } from './fingerprint.js';
 import type { Kit } from './kit.js';
 import { docOf, textOf } from './prompts.js';
 import { enforcementOf } from './validation.js';
@@ -136,6 +137,12 @@ interface Outline extends Pick<Tool, 'description' | 'input'> {
   readonly given: ToolDefinition;
 }
 
+/** A wrapper that adds none of these only looks on. */
+function decisionsIn(summary: Summary | undefined): number {
+  const writes = summary?.events.filter(({ kind }) => kind === 'write') ?? [];
+  return writes.length + (summary?.tests?.length ?? 0);
+}
+
 function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
   const { name, span, asks, parts } = definition;
   const { identity, functions, signature, description, input, summary, given } = outline;
@@ -189,11 +196,14 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
   if (approval?.kind === 'approval') contract.gates.push(approval);
 
   tool.input &&= { ...tool.input, enforces: enforcementOf(kit, definition, summary, roles) };
-  const key = identity + JSON.stringify([contract.gates, body?.effects]);
+  const isWrapped =
+    outer && outer !== fn && decisionsIn(kit.code.interpret(outer)) !== decisionsIn(summary);
+  const variant = constantsOf(isWrapped ? given.run : definition.run);
+  const key = identity + JSON.stringify([contract.gates, body?.effects, variant]);
   // A reading that the budget cut short differs from an earlier one only by what it missed.
   const known = kit.tools.get(key) ?? (summary?.gaps.length ? kit.tools.get(identity) : undefined);
   if (known) return known;
-  const implementation = { summary, cut, traps: [] };
+  const implementation = { summary, cut, variant, traps: [] };
   const earlier = kit.tools.get(identity);
   const isGatedAlike = JSON.stringify(earlier?.contract.gates) === JSON.stringify(contract.gates);
   if (earlier && isGatedAlike && kit.implementations.get(earlier)?.summary?.gaps.length) {

@@ -15,7 +15,7 @@ const project = ({
 }) => ({
   'package.json': JSON.stringify({ dependencies: { ai: version } }),
   'app.ts': `import { generateText, tool, ToolLoopAgent } from 'ai';
-    import { rm } from 'node:fs/promises';
+    import { readFile, rm } from 'node:fs/promises';
     import { z } from 'zod';
     import { desk, overrides } from 'some-desk';
     export function chat(prompt, pin) {
@@ -33,6 +33,11 @@ const ASKS = 'needsApproval: true,';
 describe('an approval', () => {
   it.each([
     [{ wipe: 'needsApproval: async () => true' }, 'proved'],
+    [
+      { first: 'const no = async () => false;', wipe: 'needsApproval: () => (pin ? no() : true)' },
+      'violated',
+    ],
+    [{ wipe: "needsApproval: ({ path }) => readFile(path, 'utf8')" }, 'violated'],
     [
       { wipe: "needsApproval: ({ path }) => path !== 'tmp'", test: "if (path === 'tmp') return;" },
       'proved',
@@ -176,6 +181,17 @@ describe('a requirement', () => {
       (await verdictOn('requires', { 'app.ts': source, ...policyFor() })).split(',').at(-1),
     ).toBe(verdict);
   });
+});
+
+it('keeps a wrapped tool apart from the bare one', async () => {
+  const more = `const gated = { ...wipe, execute: (input) => { if (!ok) return; return wipe.execute(input); } };`;
+  const verdict = (held) =>
+    verdictOn('requires', {
+      ...project({ first: 'let ok = false;', mark: 'ok = true;', more, held }),
+      ...policyFor(),
+    });
+  expect(await verdict('gated')).toBe('proved');
+  expect(await verdict('prompt.isStrict ? gated : wipe')).toContain('violated');
 });
 
 describe('a remedy', () => {

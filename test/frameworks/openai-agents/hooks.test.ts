@@ -116,12 +116,10 @@ describe('a requirement in TypeScript', () => {
   it('follows the gate on an agent that is used as a tool', async () => {
     const agent = (option) =>
       `handoffs: [], tools: [verify, files.asTool({ toolName: 'files', ${option} })]`;
-    const verdict = (option) =>
-      verdictOn('requires', { ...typescript({ agent: agent(option) }), ...policyFor() });
-    expect(await verdict('isEnabled: ({ runContext }) => runContext.context.verified')).toBe(
-      'proved',
-    );
-    expect(await verdict('')).toBe('violated');
+    const enabled = 'isEnabled: ({ runContext }) => runContext.context.isAdmin';
+    const faults = (isAdmin) =>
+      faultsOf(typescript({ agent: agent(enabled), context: `context: { isAdmin: ${isAdmin} }` }));
+    expect([await faults(true), await faults(false)]).toEqual([['unguarded-action'], []]);
     expect(await alarmsIn(typescript({ agent: agent('needsApproval: true') }))).toMatchObject([
       { rule: 'unguarded-action', severity: 'warning' },
     ]);

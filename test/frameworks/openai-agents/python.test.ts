@@ -3,7 +3,7 @@ import { edited, faultsOf } from '../../support/faults.js';
 import { check, loadModel } from '../../support/project.js';
 
 const HEAD = `
-import shutil
+import json, shutil
 from agents import Agent, Runner, RunContextWrapper, function_tool, handoff, input_guardrail, WebSearchTool
 from agents.mcp import MCPServerStdio
 from agents.extensions.handoff_prompt import prompt_with_handoff_instructions
@@ -125,7 +125,7 @@ from agents import tool_input_guardrail, ToolGuardrailFunctionOutput as Verdict
 @tool_input_guardrail
 def no_roots(data):
     for word in ["/etc", "/usr"]:
-        if word in data.context.tool_arguments:
+        if word in json.loads(data.context.tool_arguments)["path"]:
             return Verdict.reject_content(message="No")
     return Verdict(output_info="fine")
 delete_folder.tool_input_guardrails = [no_roots]

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { faultsOf } from '../../support/faults.js';
-import { loadModel } from '../../support/project.js';
+import { check, loadModel } from '../../support/project.js';
 
 const project = (code: string, options = '', more = {}) => ({
   'app.ts': `
@@ -193,7 +193,8 @@ describe('gates', () => {
 
   it('does not take a predicate that exempts calls in a loop for a certain approval', async () => {
     const predicate = `needsApproval: (_, { path }) => { for (const safe of process.argv) if (path === safe) return false; return true; },`;
-    expect(gatesOf((await agentsOf(AGENT, predicate))[0].tools[0])).toEqual(['some approval']);
+    const { obligations } = await check(project(AGENT, predicate));
+    expect(obligations.map(({ verdict }) => verdict)).toEqual(['violated']);
   });
 
   it('drops a tool that is never enabled', async () => {

@@ -112,7 +112,7 @@ function keepOnce(kit: Kit, agent: Agent): Agent {
       name,
       limit,
       tools.map((one) => [
-        one.tool.id,
+        model.tools.indexOf(one.tool),
         one.contract.gates,
         one.tool.contract.gates,
         hooksKey(kit, one),

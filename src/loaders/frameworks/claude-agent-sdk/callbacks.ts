@@ -68,6 +68,7 @@ export const POST_TOOL_USE: Protocol = {
   title: 'a PostToolUse hook',
   argumentFor: inputOf('PostToolUse'),
   isAfter: true,
+  needsResult: true,
 };
 
 /** Whether some answer of the callback for a tool may pass the test. */
