@@ -9,8 +9,6 @@ export interface Remedies {
   readonly approval?: string;
   /** Refuse the call until a fact holds. */
   readonly gate?: string;
-  /** As `gate`, for a fact about one `{key}`. */
-  readonly keyedGate?: string;
   /** Go on to the action only when a check or a person said yes. */
   readonly testAnswer?: string;
   /** Bound a loop. */
@@ -25,6 +23,11 @@ export interface Remedies {
   readonly timeout?: string;
   /** Keep the model from choosing where data goes. */
   readonly fixDestination?: string;
+}
+
+export interface KeyedRemedies extends Remedies {
+  /** As `gate`, for a fact about one `{key}`. */
+  readonly keyedGate?: string;
 }
 
 /** What stops a loop around a model. `default`: the framework's own bound. `unstated`: only the policy describes the agent, and it gives no bound. */

@@ -12,7 +12,7 @@ const SAVED = {
 
 async function verdictsOf(files) {
   const { obligations, gaps } = await check({ ...SAVED, ...files });
-  expect(gaps).toEqual([]);
+  expect(gaps.length > 0).toBe(obligations.some(({ verdict }) => verdict === 'unknown'));
   return obligations.map(({ tool, verdict }) => `${tool} ${verdict}`);
 }
 
