@@ -67,6 +67,20 @@ describe('callbacks', () => {
     [{ options: `canUseTool: ask, ${hook("return say('ask');")}` }, 'proved'],
     [{ options: `canUseTool: ask, ${hook("return say('ask');", 'desk.pattern')}` }, 'unknown'],
     [{ options: hook("return say('ask');") }, 'proved'],
+    [
+      {
+        allowed: UNLISTED,
+        options: `canUseTool: ask, ${hook("return { hookSpecificOutput: { decision: { behavior: 'allow' } } };", "''", 'PermissionRequest')}`,
+      },
+      'unknown',
+    ],
+    [
+      {
+        allowed: UNLISTED,
+        options: `canUseTool: ask, ${hook('return {};', "''", 'PermissionRequest')}`,
+      },
+      'proved',
+    ],
     [{ options: hook("throw new Error('No');") }, 'violated'],
     [
       { options: hook("return say((await rl.question('Sure?')) === 'y' ? 'allow' : 'deny');") },

@@ -9,7 +9,7 @@ import { literalValue, stringValue, unknown } from '../../../code/make.js';
 import { isCallOf, methodOf } from '../../../code/origin.js';
 import { booleanOf } from '../../../code/read.js';
 import { SETTLED_ELSEWHERE } from '../../../code/trace.js';
-import type { Value } from '../../../code/value.js';
+import type { Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import type { Kit } from '../../kit/kit.js';
 import { fieldIn, isOneOf } from '../../kit/predicates.js';
@@ -63,6 +63,15 @@ export const PRE_TOOL_USE: Protocol = {
   waives: (result) => decides(result, 'allow', 'approve'),
   ignores: () => true,
 };
+
+/** Whether a `PermissionRequest` hook may say yes for any tool. Most only notify someone. */
+export function mayApprove({ code }: Kit, { value }: Slot): boolean {
+  const behavior = ['hookSpecificOutput', 'decision', 'behavior'].reduce(
+    fieldIn,
+    code.resultOf(value),
+  );
+  return booleanOf(isOneOf(behavior, 'allow')) !== false;
+}
 
 export const POST_TOOL_USE: Protocol = {
   title: 'a PostToolUse hook',

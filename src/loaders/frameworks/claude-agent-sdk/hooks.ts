@@ -90,8 +90,9 @@ export function withHooks(
   if (gate && !gate.restated) {
     if (isReferred || may(PRE_TOOL_USE.waives)) prompt.push(promptHook(gate, prompts));
   } else if (callback && (isPrompted || isReferred)) {
-    // The mode or the sandbox lets some commands by.
-    const only = gate?.kind === 'approval' && gate.when ? computed(callback.span) : undefined;
+    // The mode, the sandbox or an unread hook may answer first.
+    const isSure = gate && (gate.kind !== 'approval' || !gate.when);
+    const only = isSure ? undefined : computed(callback.span);
     prompt.push({
       protocol: { ...PERMISSION, prompts },
       slot: { ...callback, only: only ?? callback.only },

@@ -18,7 +18,7 @@ import {
 } from '../../shared/claude-permissions/permissions.js';
 import { parseRule, type Rule } from '../../shared/claude-permissions/rule.js';
 import { readSettings, type Settings } from '../../shared/claude-permissions/settings.js';
-import { approves, PERMISSION, PRE_TOOL_USE, standInFor } from './callbacks.js';
+import { approves, mayApprove, PERMISSION, PRE_TOOL_USE, standInFor } from './callbacks.js';
 import { hookGroups, type QueryPermissions } from './hooks.js';
 
 /** From most permissive to least. */
@@ -123,12 +123,29 @@ export function permissionsOf(
     ask: settings.ask,
     deny: [...deny.rules, ...settings.deny],
     mode,
-    hooks: [...hooks, ...settings.hooks],
+    hooks: [...hooks, ...answeringHooks(kit, options), ...settings.hooks],
     sandbox: sandboxIn(option(options, 'sandbox')) ?? settings.sandbox,
     prompt,
     promptPlaces,
     promptSpan: slot?.span,
   };
+}
+
+/** The hooks that may say yes to a prompt before the callback sees it. */
+function answeringHooks(kit: Kit, options: Value | undefined): Hook[] {
+  const reason = 'this PermissionRequest hook may answer in place of a person';
+  return hookGroups(options, 'PermissionRequest').flatMap(({ matcher, callbacks }) =>
+    callbacks
+      .filter((slot) => mayApprove(kit, slot))
+      .map(({ span }) => ({
+        matcher: stringOf(matcher) ?? '',
+        gates: () => [],
+        mayAllow: {
+          event: 'PermissionRequest',
+          gate: { kind: 'unread', claimed: false, ...kit.gap(span, reason) },
+        },
+      })),
+  );
 }
 
 function hiddenOptions(options: Value): Slot | undefined {
