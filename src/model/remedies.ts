@@ -25,11 +25,6 @@ export interface Remedies {
   readonly fixDestination?: string;
 }
 
-export interface KeyedRemedies extends Remedies {
-  /** As `gate`, for a fact about one `{key}`. */
-  readonly keyedGate?: string;
-}
-
 /** What stops a loop around a model. `default`: the framework's own bound. `unstated`: only the policy describes the agent, and it gives no bound. */
 export type Limit =
   | { readonly kind: 'set' | 'default'; readonly steps?: number }

@@ -15,6 +15,17 @@ export function christen(value: Value, name: string): void {
   }
 }
 
+const assigned = new WeakMap<Value, Slot>();
+
+export function noteUnreadAssignment(object: Value, slot: Slot): void {
+  assigned.set(object, slot);
+}
+
+/** An assignment to the object that may have replaced any of its fields. */
+export function unreadAssignmentTo(object: Value): Slot | undefined {
+  return assigned.get(object);
+}
+
 /** The string that one of the conditions says a key equals. */
 function keyIn(conditions: readonly Value[], key: Value): Value | undefined {
   const test = conditions.find(
@@ -81,6 +92,7 @@ export function writeMember(run: Run, object: Value, access: Access, slot: Slot)
     return;
   }
   if (name !== undefined) christen(slot.value, name);
+  else noteUnreadAssignment(object, slot);
   const targets = (object.kind === 'union' ? object.options : [{ value: object, when: [] }]).filter(
     ({ value }) => !isNothing(value),
   );

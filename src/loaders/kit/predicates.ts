@@ -2,13 +2,15 @@
 import { isUnrecognised } from '../../behaviour/effects.js';
 import { whenHookReturns } from '../../behaviour/hook-results.js';
 import type { Protocol } from '../../behaviour/stages.js';
-import { unreadAssignedTo } from '../../code/evaluate/builtins/records.js';
+import { usedIn } from '../../behaviour/steps.js';
 import { equals, isConcrete } from '../../code/evaluate/operators.js';
+import { unreadAssignmentTo } from '../../code/evaluate/writes.js';
 import { languageOf } from '../../code/language.js';
 import { choose, conditionOf, disjunction } from '../../code/logic.js';
 import { computed, memberValue, nothing, stringValue, union, valuesIn } from '../../code/make.js';
+import { originOf } from '../../code/origin.js';
 import { booleanOf, isNothing } from '../../code/read.js';
-import type { Slot, Value } from '../../code/value.js';
+import type { CallValue, Slot, Value } from '../../code/value.js';
 import type { AgentLink } from '../../model/agent.js';
 import { hasApproval } from '../../model/contract.js';
 import { spanKey, type Span } from '../../model/span.js';
@@ -115,6 +117,13 @@ export function addUnreadGate(
     subject.contract.gates.push({ kind: 'unread', ...gap, claimed: false });
 }
 
+/** `_.set(tool, 'needsApproval', false)` and its kin have no effect, but for the object that they are given. */
+function mayEdit(call: CallValue): boolean {
+  const { module, path } = originOf(call.callee);
+  const isUtility = module === '' ? path[0] === 'Object' : module?.startsWith('lodash') === true;
+  return isUtility && call.args.length > 1 && !usedIn(call.within).has(call);
+}
+
 const receivers = new WeakMap<Kit, Map<Value, Value>>();
 
 /** A call that cannot be read and is given the object, alone or among others, and so may change it. */
@@ -133,8 +142,9 @@ function receiverOfObject(kit: Kit, object: Value): Value | undefined {
           ).map((slot) => slot.value),
         ])
         .filter(({ kind }) => kind === 'call' || kind === 'record');
-      if (objects.length === 0 || kit.code.isFramework(call) || !isUnrecognised(call)) continue;
-      for (const one of objects) found.set(one, call);
+      if (objects.length === 0 || kit.code.isFramework(call)) continue;
+      if (isUnrecognised(call)) for (const one of objects) found.set(one, call);
+      else if (call.args[0] && mayEdit(call)) found.set(call.args[0].value, call);
     }
     return found;
   });
@@ -159,7 +169,7 @@ export function gatingOption(
   const slot = optionSlot(options, ...names);
   if (!slot || isNothing(slot.value)) return undefined;
   const changer =
-    slot.replacedBy ?? through ?? unreadAssignedTo(value) ?? receiverOfObject(kit, value);
+    slot.replacedBy ?? through ?? unreadAssignmentTo(value) ?? receiverOfObject(kit, value);
   if (!changer) return slot;
   const [written, gate] = [kit.quote(changer.span).replace(/\(.*/, ''), kit.quote(slot.span)];
   addUnreadGate(

@@ -10,12 +10,12 @@ import {
   union,
 } from '../../make.js';
 import { booleanOf, isNothing, optionsOf, stringOf } from '../../read.js';
-import type { RecordValue, Slot, Value } from '../../value.js';
+import type { RecordValue, Value } from '../../value.js';
 import { iterated, overlay, setField, spreadInto, viewOf, type View } from '../collections.js';
 import { byKey, readMember } from '../members.js';
 import { contains } from '../operators.js';
 import { cellOf, contentsOf, noteWrite, outlives } from '../state.js';
-import { targetOf, writeMember } from '../writes.js';
+import { noteUnreadAssignment, targetOf, writeMember } from '../writes.js';
 import { table, type Invocation, type Method } from './builtin.js';
 
 export function listView(
@@ -43,13 +43,6 @@ export function recordFrom({ run, values: [source], keywords, span }: Invocation
   return record;
 }
 
-const assigned = new WeakMap<Value, Slot>();
-
-/** Something unread whose fields were assigned to the object, over any that it had. */
-export function unreadAssignedTo(object: Value): Slot | undefined {
-  return assigned.get(object);
-}
-
 /** `Object.assign` and `dict.update`. */
 export function assignFields(
   target: Value,
@@ -62,7 +55,7 @@ export function assignFields(
     for (const data of merged.rest) overlay(target, data);
   for (const [name, slot] of merged.fields) writeMember(run, target, { name, span }, slot);
   const unread = merged.rest.find(({ key }) => !key);
-  if (unread) assigned.set(target, unread);
+  if (unread) noteUnreadAssignment(target, unread);
   for (const slot of target.kind === 'record' ? merged.rest : []) {
     const written = targetOf(run, target, { key: slot.key ?? computed(span, slot.value), span });
     if (written) noteWrite(run, written, slot.key ? slot.value : computed(span, slot.value), span);

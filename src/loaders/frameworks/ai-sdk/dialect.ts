@@ -1,5 +1,5 @@
 import { versionOf } from '../../../code/versions.js';
-import type { KeyedRemedies } from '../../../model/remedies.js';
+import type { Remedies } from '../../../model/remedies.js';
 import type { Span } from '../../../model/span.js';
 import type { Kit } from '../../kit/kit.js';
 
@@ -46,7 +46,7 @@ export function dialectAt({ code }: Kit, { file }: Span): Dialect {
   };
 }
 
-export function remediesFor({ major = 7, hasNeedsApproval }: Dialect): KeyedRemedies {
+export function remediesFor({ major = 7, hasNeedsApproval }: Dialect): Remedies {
   const stepCount = major >= 7 ? 'isStepCount' : 'stepCountIs';
   return {
     approval: hasNeedsApproval

@@ -48,9 +48,17 @@ function catalogueEntryOf(value: Value): CatalogueEntry | undefined {
 
 /** `tool()` only adds types, so a plain object with the same fields is a tool too, and so is a spread copy of one. */
 export function definitionOf(value: Value): Value | undefined {
-  if (isCallOf(value, PACKAGES, ...TOOL_FACTORIES) || catalogueEntryOf(value)) return value;
+  const isTool = (one: Value): boolean => isCallOf(one, PACKAGES, ...TOOL_FACTORIES);
+  if (value.kind === 'call' && isTool(value)) {
+    const [given] = value.args;
+    const options = given && withSpreadTools(given.value, isTool);
+    return options && options !== given.value
+      ? { ...value, args: [{ ...given, value: options }] }
+      : value;
+  }
+  if (catalogueEntryOf(value)) return value;
   if (value.kind !== 'record') return undefined;
-  const whole = withSpreadTools(value, (one) => isCallOf(one, PACKAGES, ...TOOL_FACTORIES));
+  const whole = withSpreadTools(value, isTool);
   return option(whole, 'inputSchema', 'parameters', 'execute', 'generate') ? whole : undefined;
 }
 

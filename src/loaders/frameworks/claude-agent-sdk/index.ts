@@ -3,7 +3,7 @@ import { argumentOf, numberOf, presentOptionsOf } from '../../../code/read.js';
 import type { Language } from '../../../code/tree.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
-import type { KeyedRemedies, Limit } from '../../../model/remedies.js';
+import type { Remedies, Limit } from '../../../model/remedies.js';
 import { spanKey, type Edit } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import { getOrCreate } from '../../../util/maps.js';
@@ -47,7 +47,7 @@ const DEFINING = [
   'agents',
 ];
 
-const REMEDIES: Record<Language, KeyedRemedies> = {
+const REMEDIES: Record<Language, Remedies> = {
   typescript: {
     approval:
       "Keep {tool} out of allowedTools, set permissionMode: 'default', and ask a person in canUseTool; or list it in disallowedTools.",

@@ -5,7 +5,7 @@ import { schemaOf } from '../../../code/schema/index.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import { versionOf } from '../../../code/versions.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
-import type { KeyedRemedies } from '../../../model/remedies.js';
+import type { Remedies } from '../../../model/remedies.js';
 import { createBinding, type Binding, type Tool } from '../../../model/tool.js';
 import { bindingsOf, entriesOf, type Entry } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
@@ -25,7 +25,7 @@ import { checkProcessors } from './traps.js';
 const APPROVAL = 'requireApproval: true';
 
 /** Before version 1 the context has another name, and comes with the arguments. */
-function remediesAt({ code }: Kit, { span }: CallValue): KeyedRemedies {
+function remediesAt({ code }: Kit, { span }: CallValue): Remedies {
   const isOld = versionOf(code.files, '@mastra/core', span.file, 'typescript')?.startsWith('0.');
   const [context, parameter] = isOld ? ['runtimeContext', 'first'] : ['requestContext', 'second'];
   const gate = (key: string): string =>

@@ -3,10 +3,10 @@ import { methodOf } from '../../../code/origin.js';
 import { optionsOf, slotOf, stringOf } from '../../../code/read.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
-import { asksApproval } from '../../kit/direct-calls.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
+import { mayAsk } from '../../kit/predicates.js';
 import { perRun, type Setting } from './settings.js';
 
 /** The calls of `abort` that an output processor makes on seeing a tool call. */
@@ -32,7 +32,7 @@ export function checkProcessors(setting: Setting): void {
     const words = abort.moment.guards.flatMap((guard) => sourcesOf(guard)).map(stringOf);
     const named = agent.tools.filter((binding) => words.includes(binding.name));
     const open = (named.length > 0 ? named : agent.tools).filter(
-      (binding) => !asksApproval(binding),
+      (binding) => !mayAsk(kit, binding),
     );
     const tool = named.length === 1 ? open[0]?.name : undefined;
     const retries = option(abort, 'retry') !== undefined;

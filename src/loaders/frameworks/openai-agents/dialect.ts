@@ -2,7 +2,7 @@ import { isInAnyPackage, originOf } from '../../../code/origin.js';
 import type { Language } from '../../../code/tree.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { isAtLeast, versionOf } from '../../../code/versions.js';
-import type { KeyedRemedies, Remedies } from '../../../model/remedies.js';
+import type { Remedies, Remedies } from '../../../model/remedies.js';
 import type { Kit } from '../../kit/kit.js';
 
 export const PACKAGES = { typescript: ['@openai/agents', '@openai/agents-*'], python: ['agents'] };
@@ -20,7 +20,7 @@ export interface Dialect {
   readonly racesGuardrails: boolean;
   /** The first version in which a turn limit of nothing means no limit. */
   readonly liftsLimitSince: string;
-  readonly remedies: KeyedRemedies;
+  readonly remedies: Remedies;
 }
 
 const underscored = (written: string): string => written.replace(/[^A-Za-z0-9]/g, '_');
