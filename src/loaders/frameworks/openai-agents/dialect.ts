@@ -2,7 +2,7 @@ import { isInAnyPackage, originOf } from '../../../code/origin.js';
 import type { Language } from '../../../code/tree.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { isAtLeast, versionOf } from '../../../code/versions.js';
-import type { Remedies, Remedies } from '../../../model/remedies.js';
+import type { Remedies } from '../../../model/remedies.js';
 import type { Kit } from '../../kit/kit.js';
 
 export const PACKAGES = { typescript: ['@openai/agents', '@openai/agents-*'], python: ['agents'] };
