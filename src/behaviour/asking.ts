@@ -63,12 +63,7 @@ export function unheededIn(call: Call): { span: Span; how: string } | undefined 
       if (formulas.and(when, asked, question.yes) === false) continue;
       const leak = certainOf(reading, formulas.and(given, when, asked, formulas.not(approved)));
       if (leak === false) continue;
-      const answered = formulas.and(leak, formulas.not(failure));
-      const how =
-        answered === false
-          ? 'it goes ahead when the question fails'
-          : wayPast(reading, question, answered);
-      return { span: question.span, how };
+      return { span: question.span, how: wayPast(reading, question, leak, failure) };
     }
   }
   return undefined;

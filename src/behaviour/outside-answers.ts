@@ -12,10 +12,10 @@ import type { Formula } from '../model/formula.js';
 import { contains, spanKey } from '../model/span.js';
 import { isAssent, isRefusal } from './answers.js';
 import { isUnrecognised } from './effects.js';
+import { isSamePath, type Placed } from './grants.js';
 import { testsIn, type Grounds } from './grounds.js';
 import type { Reading } from './reading.js';
 import { fieldOfRefusal, plainRefusal } from './refusals.js';
-import type { Placed } from './resume.js';
 import { only, type Cases } from './terms.js';
 
 /** The tests that choose between granting and something else. One that only turns a caller away does not. */
@@ -58,7 +58,7 @@ export function outsideAnswersIn(
     .filter((call) => grant.event?.kind !== 'call' || grant.event.call !== call)
     .flatMap(valuesIn);
   const isOnlyTested = (value: Value): boolean =>
-    !passedOn.some((given) => givenIn([given]).some((one) => isSame(one, value))) &&
+    !passedOn.some((given) => givenIn([given]).some((one) => isSamePath(one, value))) &&
     !dependsOn(grant.request ?? summary.result, (part) => part === value);
   const excluded = givenIn(otherWords);
   const chosen = givenIn(choicesBefore(summary, grant, all)).filter(
@@ -71,11 +71,6 @@ export function outsideAnswersIn(
   // A command that only resumes takes its answer from the person who types it.
   const typed = answer.filter((value) => isSetting(value) && originOf(value).path.includes('argv'));
   return [...new Set([...keyed, ...others, ...typed])];
-}
-
-function isSame(one: Value, other: Value): boolean {
-  const [a, b] = [pathOf(one), pathOf(other)];
-  return a.root === b.root && a.path.join('.') === b.path.join('.');
 }
 
 /** What a value from outside holds when the person has not said yes. A declared type narrows that. */

@@ -222,9 +222,15 @@ export function declaredAssumption(key: string): string {
 }
 
 /** How something happens without a yes, wherever `leak` holds, as the end of a sentence. */
-export function wayPast({ formulas }: Reading, { no, otherwise }: Question, leak: Formula): string {
-  if (formulas.and(leak, no) === false) return 'an empty or unexpected answer counts as a yes';
-  return otherwise.every(([when]) => formulas.and(leak, when) !== false)
-    ? 'it goes ahead whatever they answer'
-    : 'their no counts as a yes';
+export function wayPast(
+  { formulas }: Reading,
+  { no }: Question,
+  leak: Formula,
+  failure: Formula,
+): string {
+  const answered = formulas.and(leak, formulas.not(failure));
+  if (answered === false) return 'goes ahead when the question fails';
+  return formulas.and(answered, no) === false
+    ? 'takes an empty or unexpected answer for a yes'
+    : 'can go ahead although they say no';
 }

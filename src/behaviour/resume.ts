@@ -1,59 +1,34 @@
 // Decides whether the code that answers a request grants it on a person's yes to that request, and on nothing else.
-import { quantify } from '../code/evaluate/collections.js';
-import { dependsOn, pathOf, sourcesOf } from '../code/flow.js';
-import { literalValue, valuesIn } from '../code/make.js';
+import { dependsOn, pathOf } from '../code/flow.js';
+import { valuesIn } from '../code/make.js';
 import { receiverOf } from '../code/origin.js';
 import { booleanOf } from '../code/read.js';
-import type { CallEvent, Loop, Summary } from '../code/trace.js';
+import type { CallEvent, Loop } from '../code/trace.js';
 import type { CallValue, Value } from '../code/value.js';
 import { atomsOf, type Atom, type Formula } from '../model/formula.js';
 import type { Gap, Span } from '../model/span.js';
 import { asksPerson, isPutToUse } from './answers.js';
-import { wayPast } from './questions.js';
 import { isUnrecognised } from './effects.js';
-import { giveOutsideAnswers, outsideAnswersIn } from './outside-answers.js';
+import {
+  callsItself,
+  isInOtherPass,
+  isSamePath,
+  placed,
+  showsOnlyAnother,
+  type Placed,
+} from './grants.js';
 import { Grounds, testsIn, wordsIn, type Ground, type Sort } from './grounds.js';
+import { giveOutsideAnswers, outsideAnswersIn } from './outside-answers.js';
+import { wayPast } from './questions.js';
 import { Reading, type Program } from './reading.js';
 import { LAX_ANSWER } from './refusals.js';
-import type { Decision, Grant, Resumer } from './resumers.js';
+import type { Decision, Resumer } from './resumers.js';
 import { constant, only } from './terms.js';
 import { unreadGap } from './unread.js';
 
 /** `caller`: it is granted whenever the function is called. `refusal`: it is refused whenever it is. */
 export type Finding =
   Decision | { readonly kind: 'caller'; readonly span: Span } | { readonly kind: 'refusal' };
-
-/** A grant, with where it stands in its function. */
-export interface Placed extends Grant {
-  /** How many events come before it. */
-  readonly index: number;
-  readonly guards: readonly Value[];
-  readonly loops: readonly Loop[];
-}
-
-/** The list that a loop goes through, and the filter that its elements have passed. */
-function rangeOf({ over, span }: Loop): readonly Value[] {
-  const test = over && quantify('some', over, literalValue(true, span), span);
-  return test?.kind === 'operation' ? test.operands : [];
-}
-
-function placed(summary: Summary, grant: Grant): Placed {
-  const made = grant.part && summary.made?.get(grant.part);
-  const moments = [grant.event?.moment ?? [], made?.moment ?? []].flat();
-  const loops = [...new Set(moments.flatMap((moment) => moment.loops))];
-  const filters = loops.flatMap((loop) => rangeOf(loop).slice(1));
-  return {
-    ...grant,
-    index: made?.index ?? (grant.event ? summary.events.indexOf(grant.event) : Infinity),
-    guards: [...moments.flatMap((moment) => moment.guards), ...filters],
-    loops,
-  };
-}
-
-function isSamePath(one: Value, other: Value): boolean {
-  const [a, b] = [pathOf(one), pathOf(other)];
-  return a.root === b.root && a.path.join('.') === b.path.join('.');
-}
 
 /** One function's answers to the requests for one tool. */
 export class Resumption {
@@ -137,24 +112,26 @@ export class Resumption {
     );
   }
 
+  /** Whether the agent runs again in one of the loops, so that later requests come by the same way. */
+  private runsAgainIn(loops: readonly Loop[]): boolean {
+    return this.calls.some(
+      ({ call, moment }) =>
+        this.resumer.isRun?.(call) === true && moment.loops.some((loop) => loops.includes(loop)),
+    );
+  }
+
   /** Whether a question that comes after the run is about each request that the grant is for. */
   private covers(question: CallValue, since: number, grant: Placed): boolean {
-    const beyond = grant.loops.filter((loop) => !question.moment.loops.includes(loop));
-    const runsAgain = this.calls.some(
-      ({ call, moment }) =>
-        this.resumer.isRun?.(call) === true && moment.loops.some((loop) => beyond.includes(loop)),
-    );
-    const ranges = grant.loops.flatMap((loop) => rangeOf(loop).slice(0, 1));
+    const { loops, helpers } = question.moment;
+    const recurs = grant.helpers.some((one) => !helpers.includes(one) && callsItself(one.callee));
+    if (recurs || this.runsAgainIn(grant.loops.filter((loop) => !loops.includes(loop))))
+      return false;
     const asked = this.calls.findIndex(({ call }) => call === question);
     const shown = this.calls
       .slice(0, asked + 1)
       .filter(({ index }) => index > since)
-      .flatMap(({ call }) => valuesIn(call))
-      .flatMap((value) => sourcesOf(value, (part) => ranges.some((one) => isSamePath(one, part))))
-      .filter((part) => part.kind === 'member')
-      .filter((part) => ranges.some((one) => isSamePath(one, part.of)) && part.name !== 'length');
-    const isAboutOne = shown.length > 0 && shown.every(({ name }) => /^\d+$/.test(name ?? ''));
-    return !runsAgain && !isAboutOne;
+      .flatMap(({ call }) => valuesIn(call));
+    return !showsOnlyAnother(shown, grant);
   }
 
   private judge(grant: Placed): Finding | undefined {
@@ -178,23 +155,26 @@ export class Resumption {
       ...questions.flatMap(({ moment }) => moment.guards),
     ]);
     const { formulas, values } = reading;
+    const functions = [summary.of ?? [], grant.helpers.map(({ callee }) => callee)].flat();
+    const isRepeated = this.runsAgainIn(grant.loops) || functions.some(callsItself);
     const outside = questions.some(isTested)
       ? []
-      : outsideAnswersIn(summary, grounds, grant, this.grants, isAutomatic);
+      : outsideAnswersIn(summary, grounds, grant, this.grants, isAutomatic || isRepeated);
     const yes = formulas.or(
       giveOutsideAnswers(reading, outside),
-      ...questions.map((call) =>
-        formulas.and(
-          values.all(call.moment.guards),
-          call.failure ? formulas.not(values.condition(call.failure)) : true,
-          reading.questions.of(call).yes,
-        ),
-      ),
+      ...questions.map((call) => reading.questions.of(call).yes),
     );
     const granted = values.all(tests);
     if (granted === false) return undefined;
     const open = formulas.and(granted, formulas.not(yes));
     const unread = (reason: string): Finding => ({ kind: 'unread', span, reason });
+    if (
+      open === false &&
+      questions.some((one) => isTested(one) && isInOtherPass(one, grant, grounds))
+    )
+      return unread(
+        'each request is asked about in one loop and approved in another, and which answer goes with which is not followed',
+      );
     if (open === false && grant.isLasting)
       return { kind: 'sometimes', span, reason: 'this approves later calls too, unasked' };
     if (open === false) {
@@ -278,12 +258,13 @@ export class Resumption {
     );
     const question = questions.findLast(isMeant);
     if (question && (isTested(question) || !waiting)) {
-      const how = wayPast(reading, reading.questions.of(question), leak(question));
+      const failure = question.failure ? values.condition(question.failure) : false;
+      const how = wayPast(reading, reading.questions.of(question), leak(question), failure);
       return {
         kind: 'unheeded',
         span,
         remedy,
-        cause: `a person is asked about ${tool}, and ${how}`,
+        cause: `this asks a person about ${tool}, and ${how}`,
       };
     }
     if (asked.some(isTested) && !questions.some(isTested)) {

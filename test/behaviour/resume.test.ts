@@ -46,6 +46,25 @@ ${code}`,
       ['', '', `if (await ask(i.name).catch(() => false)) ${YES}`, PROVED],
       ['', '', `if (SAFE.has(i.name) || (await ask(i.name))) ${YES}`, PROVED],
       ['', '', `if (!SAFE.has(i.name) || (await ask(i.name))) ${YES}`, SELF],
+      [
+        '',
+        'if (await ask(r.interruptions[0].name)) r.state.approve(r.interruptions[0]);',
+        '',
+        PROVED,
+      ],
+      [
+        '',
+        'if (await ask(r.interruptions[0].name)) r.state.approve(r.interruptions[1]);',
+        '',
+        INEFFECTIVE,
+      ],
+      ['', 'let ok; for (const one of r.interruptions) ok = await ask(one.name);', IF_OK, UNKNOWN],
+      [
+        '',
+        'for (const one of r.interruptions.filter((i) => confirm(i.name))) r.state.approve(one);',
+        '',
+        PROVED,
+      ],
       ['let ok = false;', '', `if (!ok) ok = await ask(i.name); ${IF_OK}`, SOMETIMES],
       [
         '',
@@ -90,6 +109,24 @@ ${more}`);
       ['', 'if (req.method === "POST") state.approve(i);', SOMETIMES],
     ])('a handler that does `%s` and `%s` is %s', async (before, body, outcome) => {
       expect(await outcomeOf(handling(before, body))).toEqual(outcome);
+    });
+
+    it('does not let one answer stand for the requests of later runs', async () => {
+      const recursive = `async function go(r, ok) {
+  for (const i of r.interruptions) if (ok) r.state.approve(i);
+  const next = await run(agent, r.state);
+  return next.interruptions.length ? go(next, ok) : next;
+}
+export const chat = async () => go(await run(agent, 'Hello'), await ask('Send?'));`;
+      expect(await outcomeOf(project(recursive))).toBe(INEFFECTIVE);
+      const handler = `export async function resume(body) {
+  let state = await RunState.fromString(agent, body.state);
+  while (state.getInterruptions().length) {
+    for (const i of state.getInterruptions()) if (body.approved) state.approve(i);
+    ({ state } = await run(agent, state));
+  }
+}`;
+      expect(await outcomeOf(project(handler))).toEqual(SOMETIMES);
     });
 
     it('lists a decider that is out of view', async () => {

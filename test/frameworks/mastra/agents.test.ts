@@ -150,7 +150,7 @@ describe("Mastra's gates", () => {
     [
       'a suspension whose answer is not tested',
       { execute: suspending('if (!resumeData) return suspend({});') },
-      OPEN,
+      ['ineffective-guard'],
     ],
     [
       'a suspension that the model answers',

@@ -123,7 +123,7 @@ describe('the code that resumes a run', () => {
       [],
     ],
     [`if (decisions[item.rawItem.callId]) ${APPROVE}`, ['approval'], []],
-    [`await decisions.waitFor(item); ${APPROVE}`, ['approval'], []],
+    [`await decisions.waitFor(item); ${APPROVE}`, ['unread'], []],
     [`if (item.name === 'other') ${APPROVE}`, ['approval'], []],
     [`if (item.arguments.includes('/tmp')) ${APPROVE}`, ['some approval'], []],
     [
