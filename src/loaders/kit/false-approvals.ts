@@ -21,7 +21,7 @@ const ASK_A_PERSON =
   'Ask a person in code that the model does not control, and act only on their yes.';
 
 /** Whether an argument is named as if the model could vouch for a person's yes. */
-export function isConfirming(name: string): boolean {
+function isConfirming(name: string): boolean {
   const words = letterWords(name);
   return !words.some((word) => CODE.test(word)) && words.some((word) => CONFIRMING.test(word));
 }
