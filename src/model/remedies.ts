@@ -9,6 +9,8 @@ export interface Remedies {
   readonly approval?: string;
   /** Refuse the call until a fact holds. */
   readonly gate?: string;
+  /** As `gate`, for a fact about one `{key}`. */
+  readonly keyedGate?: string;
   /** Go on to the action only when a check or a person said yes. */
   readonly testAnswer?: string;
   /** Bound a loop. */
