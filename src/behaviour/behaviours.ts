@@ -14,7 +14,7 @@ import { Approvals } from './approvals.js';
 import { Call } from './call.js';
 import { contractsFor, demandsOf, type Demands } from './demands.js';
 import { alwaysHides, stagesOfHook, stagesOfTool } from './evaluation.js';
-import { addOutsideUpdates, outsideWritesIn } from './outside.js';
+import { addOutsideUpdates, outsideWritesIn, writesBetweenCalls } from './outside.js';
 import { plansFor, type Plan, type Subject } from './plans.js';
 import { programOf } from './program.js';
 import { publish } from './publish.js';
@@ -26,7 +26,7 @@ const MAX_ROUNDS = 3;
 /** Collects what the loaders say runs for each call, and then works out what all of it does. */
 export class Behaviours {
   readonly approvals = new Approvals(() => programOf(this.surroundings, demandsOf(undefined), []));
-  private readonly tools = new Map<Tool, ToolCode>();
+  private readonly tools = new Map<Tool | Binding, ToolCode>();
   private readonly hooks = new MultiMap<Subject, Hook>();
   private readonly starts = new MultiMap<Agent | Workflow, Start>();
   private readonly contextWrites: ContextWrite[] = [];
@@ -38,7 +38,8 @@ export class Behaviours {
     private readonly policy?: Policy,
   ) {}
 
-  implement(tool: Tool, code: ToolCode): void {
+  /** A binding's own code, such as its loop's dispatcher, stands in for its tool's. */
+  implement(tool: Tool | Binding, code: ToolCode): void {
     this.tools.set(tool, { ...this.tools.get(tool), ...code });
   }
 
@@ -132,7 +133,8 @@ export class Behaviours {
 
   private stagesOf({ subject, setting, span }: Plan): Stage[] {
     const hooks = this.hooks.of(subject);
-    const own = 'tool' in subject ? this.tools.get(subject.tool) : undefined;
+    const own =
+      'tool' in subject ? (this.tools.get(subject) ?? this.tools.get(subject.tool)) : undefined;
     return [
       ...hooks
         .filter(({ protocol }) => !protocol.isAfter)
@@ -173,6 +175,7 @@ export class Behaviours {
       functions,
       new Set([...this.starts.values()].flat().map(({ call }) => call.within)),
     ).filter(({ event }) => !described.has(spanKey(event.span)));
+    outside.push(...[...this.starts.values()].flat().flatMap(writesBetweenCalls));
     const program = programOf(this.surroundings, demands, [...stages.values()], outside);
     const calls = new Map<Plan, Call | undefined>();
     for (const [plan, own] of stages) {

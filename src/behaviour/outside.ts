@@ -10,6 +10,7 @@ import { derived } from '../model/expression.js';
 import type { Gap } from '../model/span.js';
 import { contextPlace, isContext, placeIn, placeOf, roughly, type Place } from './places.js';
 import { Reading, type Program, type Write } from './reading.js';
+import type { Start } from './stages.js';
 import { outsideUpdates } from './updates.js';
 
 export interface OutsideWrite {
@@ -34,16 +35,25 @@ export function outsideWritesIn(
       const { root } = pathOf(event.target);
       const isThroughParameter = root.kind === 'parameter' && !starts.has(run);
       if (of.owner && !isThroughParameter && !starts.has(run)) return [];
-      // An object that a handler makes and stores is the first value of that entry.
-      const isFirstValue =
-        starts.has(run) &&
-        event.target.kind === 'member' &&
-        optionsOf(event.value).some((one) => one.kind === 'record' || one.kind === 'list');
-      return isFirstValue
+      return starts.has(run) && isFirstValue(event)
         ? []
         : [{ event, by: of.name ?? posix.basename(of.span.file), isThroughParameter }];
     });
   });
+}
+
+/** An object that a handler makes and stores is the first value of that entry. */
+function isFirstValue({ target, value }: WriteEvent): boolean {
+  return (
+    target.kind === 'member' &&
+    optionsOf(value).some((one) => one.kind === 'record' || one.kind === 'list')
+  );
+}
+
+export function writesBetweenCalls({ writes = [] }: Start): OutsideWrite[] {
+  return writes
+    .filter((event) => !isFirstValue(event))
+    .map((event) => ({ event, by: 'the loop', isThroughParameter: false }));
 }
 
 /** Notes on each flag what such code may do to it. Says how many flags it has looked at. */

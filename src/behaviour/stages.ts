@@ -1,6 +1,6 @@
 // How a framework's loader says what runs for a call. What any of it gates is decided elsewhere in this folder.
 import type { Role, Roles } from '../code/flow.js';
-import type { Summary } from '../code/trace.js';
+import type { Summary, WriteEvent } from '../code/trace.js';
 import type { CallValue, FunctionValue, ParameterValue, Slot, Value } from '../code/value.js';
 import type { Gap, Span } from '../model/span.js';
 import type { IsAnswer } from './answers.js';
@@ -104,6 +104,8 @@ export interface Start {
   readonly contextOf?: (tool: string) => Start['context'];
   /** What it gives to the tools, by the field of their context under which it arrives. */
   readonly context?: Readonly<Record<string, Value | undefined>>;
+  /** What a hand-written loop writes between the calls. */
+  readonly writes?: readonly WriteEvent[];
   /** As `context`, for what the framework copies, so that each conversation has its own. */
   readonly copied?: Readonly<Record<string, Value | undefined>>;
 }

@@ -15,6 +15,7 @@ import { readMember } from './evaluate/members.js';
 import { Modules } from './evaluate/modules.js';
 import { Mutations } from './evaluate/mutations.js';
 import { Recall } from './evaluate/recall.js';
+import { Rounds, type Replacer } from './evaluate/rounds.js';
 import { Run } from './evaluate/run.js';
 import { Scope } from './evaluate/scope.js';
 import { execute } from './evaluate/statements.js';
@@ -26,6 +27,7 @@ import { presentOptionsOf, slotOf } from './read.js';
 import { isTrigger, type Triggers } from './relevance.js';
 import type { Summary } from './trace.js';
 import { unfinishedRuns } from './unfinished.js';
+import type { Statement } from './tree.js';
 import type { CallValue, ClassValue, FunctionValue, RecordValue, Value } from './value.js';
 
 const MAX_ROUNDS = 3;
@@ -148,6 +150,27 @@ export class Code {
       const scope = new Scope(tree.file, tree.language);
       return again.perform(() => (execute(again, tree.body, scope), nothing(run.span)));
     });
+  }
+
+  /** As `interpret`, for code that serves one call after another. With no `loops`, the whole function is a round. */
+  interpretRounds(
+    fn: FunctionValue,
+    loops: readonly string[],
+    replace: Replacer,
+    replacers: readonly Replacer[],
+  ): { run: Summary; rounds: Rounds } {
+    const run = new Run(this.engine, 'summary', fn.span, fn, true);
+    const rounds = new Rounds(loops, replacers);
+    const given = unseenArguments(fn);
+    const work = (): Value => enter(run, fn, given);
+    Object.assign(run, { rounds, replace });
+    run.perform(loops.length > 0 ? work : () => (rounds.whole(run, work), fn));
+    return { run, rounds };
+  }
+
+  /** The statements of a module that has been loaded. */
+  bodyOf(file: string): readonly Statement[] {
+    return this.engine.modules.load(file)?.tree.body ?? [];
   }
 
   /** Whether something that an exact run took for a constant is now known to change. */

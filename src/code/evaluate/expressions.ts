@@ -51,7 +51,8 @@ import { noteWrite } from './state.js';
 import { christen, targetOf } from './writes.js';
 
 export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
-  const value = evaluatePlain(run, expr, scope);
+  const plain = evaluatePlain(run, expr, scope);
+  const value = run.replace?.(plain) ?? plain;
   return expr.awaited ? settle(run, value, expr.span) : value;
 }
 

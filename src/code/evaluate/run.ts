@@ -26,6 +26,7 @@ import {
   type Store,
   type Written,
 } from './journal.js';
+import type { Replacer, Rounds } from './rounds.js';
 
 /**
  * `module`: its changes stand. `visit`: a function that nobody is seen to call, whose changes may or may not happen.
@@ -77,6 +78,10 @@ export class Run implements Summary {
   entered = { function: -Infinity, catcher: -Infinity };
   readonly since = tick();
   until = Infinity;
+  /** What is older than this outlives the code being evaluated. */
+  sharedBefore = this.since;
+  rounds?: Rounds;
+  replace?: Replacer;
   private account: Account;
   private exits: Exit[] = [];
   private loopingSince = -Infinity;
@@ -142,7 +147,7 @@ export class Run implements Summary {
 
   /** Whether it was there before this function started, and so outlives it. */
   isShared(made: object): boolean {
-    return this.mode !== 'module' && birthOf(made) < this.since;
+    return this.mode !== 'module' && birthOf(made) < this.sharedBefore;
   }
 
   /** Whether another run, or an earlier round of a loop in this one, may have changed it. */
@@ -344,8 +349,12 @@ export class Run implements Summary {
 
   /** Sets each variable to what it was at whichever of the exits was taken. */
   resume(mark: Mark, exits: readonly Exit[]): void {
-    for (const { event, writes } of exits)
-      if (writes.size > 0) this.merge(takenSince(mark, event), writes, NOTHING_WRITTEN);
+    for (const { event, writes } of exits) {
+      // Only an exact run's guards say that a loop over a list has had a round.
+      const loop = this.isExact ? undefined : event.moment.loops[this.moment.loops.length];
+      const tests = [...(loop?.over ? [computed(loop.span)] : []), takenSince(mark, event)];
+      if (writes.size > 0) this.merge(conjunction(tests, event.span), writes, NOTHING_WRITTEN);
+    }
   }
 
   mark(): Mark {

@@ -1,7 +1,14 @@
 import { disjunction } from '../logic.js';
 import { computed, nothing } from '../make.js';
 import { booleanOf } from '../read.js';
-import type { Declaration, IfStatement, Statement, SwitchStatement } from '../tree.js';
+import type {
+  Declaration,
+  ForEachStatement,
+  IfStatement,
+  Statement,
+  SwitchStatement,
+  WhileStatement,
+} from '../tree.js';
 import type { Value } from '../value.js';
 import { executeTry } from './attempts.js';
 import { evaluate, evaluateTest } from './expressions.js';
@@ -50,9 +57,8 @@ function executeOne(run: Run, statement: Statement, scope: Scope): void {
     case 'switch':
       return executeSwitch(run, statement, scope);
     case 'for-each':
-      return executeForEach(run, statement, scope);
     case 'while':
-      return executeWhile(run, statement, scope);
+      return executeLoop(run, statement, scope);
     case 'try':
       return executeTry(run, statement, scope);
     case 'with':
@@ -69,6 +75,13 @@ function executeOne(run: Run, statement: Statement, scope: Scope): void {
         span,
       );
   }
+}
+
+function executeLoop(run: Run, loop: ForEachStatement | WhileStatement, outer: Scope): void {
+  const work = (scope: Scope): void =>
+    loop.kind === 'while' ? executeWhile(run, loop, scope) : executeForEach(run, loop, scope);
+  if (run.rounds?.covers(loop)) run.rounds.execute(run, loop, outer, work);
+  else work(outer);
 }
 
 /** `if (!API_KEY) throw`, with a placeholder for the key. Whoever runs the code will have filled it in. */

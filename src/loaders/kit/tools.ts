@@ -44,6 +44,8 @@ export interface ToolDefinition extends Pick<
   readonly summary?: Summary;
   /** For each event of such an arm, the dispatcher's own. */
   readonly origins?: ReadonlyMap<Event, Event>;
+  /** What proofs follow, where `summary` is not exact. */
+  readonly exact?: ToolCode;
   /** How to summarise a function, where the framework passes it the arguments in a way of its own. */
   readonly summarise?: (fn: FunctionValue) => Summary | undefined;
   /** Gates that the framework applies wherever the tool is used. */
@@ -189,6 +191,7 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
     answered: definition.answered,
     contextAt: definition.contextAt,
     loses: definition.loses,
+    ...definition.exact,
   };
   if (given.run ?? own) kit.behaviours.implement(tool, code);
   const call = kit.behaviours.preview(tool);

@@ -1,4 +1,3 @@
-import { rolesOf } from '../../../behaviour/stages.js';
 import { isNothing, numberOf, stringOf } from '../../../code/read.js';
 import { callsIn } from '../../../code/trace.js';
 import type { Language } from '../../../code/tree.js';
@@ -9,9 +8,8 @@ import { contains, spanKey } from '../../../model/span.js';
 import { createBinding, type Tool } from '../../../model/tool.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { callerName } from '../../kit/caller-name.js';
-import { readChecks, readingOf } from '../../kit/checks.js';
+import { namesakeOf } from '../../kit/dispatch/exact-arms.js';
 import { misspelt } from '../../kit/dispatch/misspelt.js';
-import { isLookedUp } from '../../kit/dispatch/own-arms.js';
 import { fingerprint } from '../../kit/fingerprint.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, snakeCase, unreadOptions } from '../../kit/options.js';
@@ -89,7 +87,12 @@ function loadAgent(kit: Kit, request: Request): void {
     limit: libraryLimit(request, declarations) ?? (loop ? limitOf(loop) : { kind: 'unknown' }),
     remedies: remediesFor(request),
   });
-  for (const { name, tool, contract } of agent.tools) {
+  kit.behaviours.addStart(agent, loop?.exact?.start ?? { call });
+  for (const binding of agent.tools) {
+    const { name, tool, contract } = binding;
+    // Two loops may share a tool and gate it differently.
+    const exact = kit.behaviours.codeOf(tool)?.summary && loop?.exact?.arms.get(name);
+    if (exact) kit.behaviours.implement(binding, exact);
     const place = isAsked(tool) ? undefined : loop?.parkedAt(name);
     if (place) contract.gates.push({ kind: 'unread', ...kit.gap(place, PARKED), claimed: false });
   }
@@ -150,21 +153,18 @@ function toolOf(
   const isTested = loop?.tested.some(({ value }) => value === name) === true;
   const handler = calls.length === 0 && named ? handlerBeside(kit, call, named) : undefined;
   if (handler && !isTested) return defineTool(kit, { ...declaration, run: handler });
-  const namesake = calls.some(isLookedUp)
-    ? kit.code.runs.find(({ of }) => of?.name === name)?.of
-    : undefined;
+  const namesake = namesakeOf(kit.code, name, arm);
+  const exact = loop?.exact?.arms.get(name);
   if (namesake) {
-    const { gates } = readChecks(
-      kit,
-      name,
-      summary,
-      readingOf(kit, rolesOf(arm.summary.of, signature)),
-    ).contract;
-    return defineTool(kit, { ...declaration, run: namesake, gates });
+    const isGuarded = !exact && calls.some(({ moment }) => moment.guards.length > 0);
+    const reason = `${name} is looked up by its name, and the way there is not followed`;
+    const gate = isGuarded
+      ? ({ kind: 'unread', ...kit.gap(call.span, reason), claimed: false } as const)
+      : undefined;
+    return defineTool(kit, { ...declaration, run: namesake, exact, gates: [gate] });
   }
-  if (calls.length > 0 || isTested) {
-    return defineTool(kit, { ...declaration, summary, signature, origins: arm.origins });
-  }
+  if (calls.length > 0 || isTested)
+    return defineTool(kit, { ...declaration, summary, signature, origins: arm.origins, exact });
   const choice = option(call, 'toolChoice');
   if (stringOf(option(option(choice, 'function') ?? choice, 'name')) === name) {
     const catalogue = { effect: 'read', reason: 'it only gives the answer a shape' } as const;

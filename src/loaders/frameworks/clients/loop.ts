@@ -1,11 +1,12 @@
-import { computed } from '../../../code/make.js';
 import { asksPerson } from '../../../behaviour/answers.js';
 import { pathOf, sourcesOf } from '../../../code/flow.js';
+import { computed } from '../../../code/make.js';
 import { callsIn, type Summary } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import type { Span } from '../../../model/span.js';
 import { getOrCreate } from '../../../util/maps.js';
 import { armOf, type Arm, type Dispatcher } from '../../kit/dispatch/arms.js';
+import { exactArms, type ExactArms } from '../../kit/dispatch/exact-arms.js';
 import { ownArms } from '../../kit/dispatch/own-arms.js';
 import { parkingIn } from '../../kit/dispatch/parking.js';
 import {
@@ -22,6 +23,8 @@ export interface ToolLoop {
   /** The requests that it makes, as they are in the arms' events. */
   readonly requests: readonly CallValue[];
   readonly arms: ReadonlyMap<string, Arm>;
+  /** Absent where an exact evaluation does not get to the tools. */
+  readonly exact?: ExactArms;
   /** Every name that it compares a call's name with. */
   readonly tested: readonly NameTest[];
   /** Whether a call of this name would lead to a question to a person. */
@@ -112,10 +115,10 @@ export function findLoop(kit: Kit, request: CallValue, names: readonly string[])
   const questions = (name: string): number =>
     callsIn(armOf(dispatcher, name).summary).filter(asksPerson).length;
   const isAskedAbout = (name: string): boolean => questions(name) > questions('');
-  const arms = [...ownArms(dispatcher, names)].map(
-    ([name, arm]) => [name, withResults(arm)] as const,
-  );
-  return { requests, arms: new Map(arms), tested, isAskedAbout, parkedAt };
+  const plain = ownArms(dispatcher, names);
+  const arms = [...plain].map(([name, arm]) => [name, withResults(arm)] as const);
+  const exact = exactArms(kit.code, request, dispatcher, plain);
+  return { requests, arms: new Map(arms), exact, tested, isAskedAbout, parkedAt };
 }
 
 /** A loop hands results to the model in too many ways to follow, so whatever an arm reads is taken to be its result. */

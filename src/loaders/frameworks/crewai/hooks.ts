@@ -62,6 +62,14 @@ function namesIn(
   );
 }
 
+/** Nothing awaits a hook, and only a `@CrewBase` class registers its decorated methods. */
+function isPassedOver({ code }: Kit, call: CallValue, hook: Value, { isAfter }: Protocol): boolean {
+  const fn = code.functionOf(hook);
+  if (fn?.node.async) return true;
+  const owner = call.decorates && !isAfter ? fn?.owner : undefined;
+  return owner?.node.decorators.every((one) => kindOf(owner.evaluate(one)) !== 'CrewBase') === true;
+}
+
 function registeredBy(kit: Kit, call: CallValue): Registered[] {
   const kind = kindOf(call) ?? '';
   const point = call.callee.kind === 'call' ? kindOf(call.callee.args[0]?.value) : undefined;
@@ -69,6 +77,7 @@ function registeredBy(kit: Kit, call: CallValue): Registered[] {
     PROTOCOLS.find(([names]) => names.test((kind === 'on' ? point : kind) ?? '')) ?? [];
   const [given] = call.args;
   if (!protocol || !given) return [];
+  if (isPassedOver(kit, call, given.value, protocol)) return [];
   const dialect = dialectAt(kit, call.span);
   const tools = namesIn(option(call, 'tools'), (name) => nameSeen(name, dialect));
   return [

@@ -9,7 +9,6 @@ import type { Branch, Event, Summary, Trace } from '../../../code/trace.js';
 import type { CallValue, ParameterValue, Value } from '../../../code/value.js';
 import { spanKey, type Span } from '../../../model/span.js';
 import { option } from '../options.js';
-import { isUnseenAnswer } from '../unseen-answers.js';
 import { asCondition, rewriter } from './rewrite.js';
 import type { Selector } from './selector.js';
 
@@ -57,7 +56,7 @@ export function armOf(dispatcher: Dispatcher, name: string): Arm {
   const isReply = (part: Value): boolean => part === reply;
   const isCheck = (test: Value): boolean =>
     booleanOf(test) !== true &&
-    (requests.length === 0 || dependsOn(test, isAnswer) || !dependsOn(test, isReply));
+    (requests.length === 0 || dependsOn(test, asksPerson) || !dependsOn(test, isReply));
   const checks = new Map<Value, Value[]>();
   const checksIn = (guard: Value): Value[] => {
     let found = checks.get(guard);
@@ -118,13 +117,9 @@ function follow(
   });
 }
 
-function isAnswer(value: Value): boolean {
-  return asksPerson(value) || isUnseenAnswer(value);
-}
-
 /** A mock tool leaves no event, so each side of a test of a person's answer stands as one, for the gate to come before. */
 function outcomesOf({ test, span }: Branch, rewrite: (value: Value) => Value): Event[] {
-  if (!dependsOn(rewrite(test), isAnswer)) return [];
+  if (!dependsOn(rewrite(test), asksPerson)) return [];
   return [test, negate(test)].map((guard) => ({
     kind: 'return',
     span,

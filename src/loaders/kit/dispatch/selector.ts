@@ -1,10 +1,10 @@
+import { pathOf, sourcesOf } from '../../../code/flow.js';
 import { listOf, valuesIn } from '../../../code/make.js';
 import { methodOf } from '../../../code/origin.js';
 import { stringOf } from '../../../code/read.js';
-import { pathOf, sourcesOf } from '../../../code/flow.js';
 import { stepsOf, type Summary } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
-import type { Located } from '../../../model/span.js';
+import { spanKey, type Located } from '../../../model/span.js';
 import { recursive } from '../../../util/memoize.js';
 
 /** A comparison of some value with a written name. */
@@ -51,31 +51,37 @@ export function looksLikeName(value: Value): boolean {
   return /name$|^(tool|func|function|fn)$/i.test(name ?? '');
 }
 
+/** A call and what stands in for its result are one place. */
+function placeOf({ kind, span }: Value, path: readonly string[]): string {
+  return [kind === 'unknown' ? 'call' : kind, spanKey(span), ...path].join('.');
+}
+
 /** Tells which values of a dispatcher are the name of the call in hand, and which are its arguments. */
 export class Selector {
-  private readonly names = new Map<Value, Set<string>>();
+  /** By where each is written, so that it fits any evaluation of the same code. */
+  private readonly places = new Set<string>();
 
-  constructor(names: readonly Value[]) {
-    for (const { root, path } of names.map(pathOf)) {
-      this.names.set(root, (this.names.get(root) ?? new Set<string>()).add(path.join('.')));
-    }
+  constructor(private readonly names: readonly Value[]) {
+    for (const { root, path } of names.map(pathOf)) this.places.add(placeOf(root, path));
   }
 
   /** `calls[0].name`, in code that also goes through all the calls. Any other tool may come first. */
   isFirstOfSeveral(value: Value): boolean {
     const { root, path } = pathOf(value);
     const index = path.lastIndexOf('0');
-    return index >= 0 && (this.names.get(root)?.has(path.with(index, '*').join('.')) ?? false);
+    return index >= 0 && this.places.has(placeOf(root, path.with(index, '*')));
   }
 
   isName(value: Value): boolean {
     const { root, path } = pathOf(value);
-    return this.names.get(root)?.has(path.join('.')) ?? false;
+    return this.places.has(placeOf(root, path));
   }
 
   /** They lie beside the name, as a field or as the next parameter, and stay the arguments when decoded. */
-  isArguments(value: Value): boolean {
-    return recursive<Value, boolean>((part, inner) => this.holdsArguments(part, inner))(value);
+  isArguments(value: Value, known?: Value): boolean {
+    return recursive<Value, boolean>(
+      (part, inner) => part === known || this.holdsArguments(part, inner),
+    )(value);
   }
 
   private holdsArguments(value: Value, inner: (part: Value) => boolean): boolean {
@@ -83,11 +89,10 @@ export class Selector {
       case 'member':
         return ARGUMENT_FIELDS.has(value.name ?? '') && this.isName({ ...value, name: 'name' });
       case 'parameter':
-        return [...this.names].some(
-          ([name, paths]) =>
+        return this.names.some(
+          (name) =>
             name.kind === 'parameter' &&
-            paths.has('') &&
-            name.of === value.of &&
+            name.of.node === value.of.node &&
             name.index === value.index - 1,
         );
       case 'call': {
