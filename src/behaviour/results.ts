@@ -86,7 +86,9 @@ export function resultOfCall(reading: Reading, call: CallValue): Cases | undefin
     if (term.kind === 'constant') {
       const text = term.value;
       if (typeof text !== 'string') return only(ABSENT);
-      if (match && text.length <= MAX_MATCHED) return only(constant(match.pattern.test(text)));
+      // Only `test` answers a mismatch with false.
+      if (match && text.length <= MAX_MATCHED)
+        return only(constant(match.pattern.test(text) || (name === 'test' ? false : null)));
       const results = texts.map((one) => (one === undefined ? undefined : method?.(text, one)));
       if (!results.includes(undefined)) return only(constant(results.find(Boolean) ?? results[0]));
     }

@@ -14,7 +14,9 @@ tools:
 
 export const ONCE = `version: 1
 tools:
-  refund: { atMost: 1, unattended: once }
+  refund: { unattended: once }
+invariants:
+  - { name: once, call: refund, atMost: 1 }
 `;
 
 /** The verdicts of a project's obligations, each kind once. */

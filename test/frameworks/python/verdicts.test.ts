@@ -108,7 +108,8 @@ async def chat(body):
     ['amount > 500', 'violated'],
   ])('asks for confirmation if %s', async (test, verdict) => {
     const options = `tools=[FunctionTool(refund, require_confirmation=lambda amount, **rest: ${test})]`;
-    const policy = 'version: 1\ntools:\n  refund: { approval: { when: $args.amount > 100 } }';
+    const policy =
+      'version: 1\ntools:\n  refund: { requires: [{ fact: approved, when: $args.amount > 100 }] }';
     expect(await verdictOf(app({ options }), policy)).toBe(verdict);
   });
 });
@@ -170,7 +171,7 @@ async def chat(text, pin):
     ],
     [
       'tools=[verify, Tool(refund, prepare=lambda ctx, tool: tool if ctx.deps.verified else None) if beta() else Tool(refund)]',
-      'violated',
+      'proved,violated',
     ],
   ])('offers %s', async (options, verdict) => {
     expect(await verdictOf(app({ options }), VERIFIED)).toBe(verdict);

@@ -16,6 +16,7 @@ import { option, snakeCase, unreadOptions } from '../../kit/options.js';
 import { addPrompts } from '../../kit/prompts.js';
 import { providerOf } from '../../kit/provider.js';
 import { defineTool } from '../../kit/tools.js';
+import { ASK_AT_TERMINAL, EMPTY_SET, gatesOnSet } from '../../shared/remedies.js';
 import { limitOf } from './bound.js';
 import { declarationsIn, type Declaration } from './declarations.js';
 import { handlerBeside } from './handlers.js';
@@ -29,11 +30,6 @@ import {
   systemPromptsOf,
   type Request,
 } from './requests.js';
-
-const ASK: Record<Language, string> = {
-  typescript: "if ((await rl.question('Run {tool}?')) !== 'yes') return 'Declined.';",
-  python: 'if input("Run {tool}? ") != "yes": return "Declined."',
-};
 
 const COUNT: Record<Language, string> = {
   typescript: 'for (let turn = 0; turn < 20; turn++)',
@@ -194,8 +190,11 @@ function libraryLimit(
 
 function remediesFor({ call: { language }, endpoint: { runner } }: Request): Remedies {
   return {
-    approval: `Ask a person before {tool} acts, and test the answer: ${ASK[language]}`,
-    gate: 'In the code that runs {tool}, return early unless {fact} has been recorded.',
+    approval: ASK_AT_TERMINAL[language],
+    ...gatesOnSet(
+      language,
+      `make \`${language === 'python' ? '' : 'const '}passed = ${EMPTY_SET[language]}\` once for each conversation, and hand it to the tools`,
+    ),
     limit: runner
       ? `Set ${snakeCase(runner.bound)} in the request.`
       : `Count the turns: ${COUNT[language]}`,

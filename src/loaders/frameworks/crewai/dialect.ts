@@ -4,6 +4,7 @@ import { isAtLeast, versionOf } from '../../../code/versions.js';
 import type { Remedies } from '../../../model/remedies.js';
 import type { Span } from '../../../model/span.js';
 import type { Kit } from '../../kit/kit.js';
+import { ASK_AT_TERMINAL, gatesOnSet } from '../../shared/remedies.js';
 
 export const PACKAGES = ['crewai', 'crewai_tools'];
 
@@ -42,11 +43,14 @@ export function nameSeen(written: string, { rewritesNames }: Dialect): string {
 
 export function remediesFor({ hasHooks }: Dialect): Remedies {
   const ask = hasHooks
-    ? 'add a `@before_tool_call(tools=["{tool}"])` hook that returns False unless `context.request_human_input(...)` gives a yes'
-    : 'ask a person inside {tool}, and return unless they say yes';
+    ? 'add a hook, `@before_tool_call(tools=["{tool}"])`, whose body is `return context.request_human_input(prompt="Run {tool}?") == "yes"`'
+    : ASK_AT_TERMINAL.python;
   return {
     approval: `${ask}; \`human_input=True\` only reviews the answer afterwards`,
-    gate: 'return early from {tool} unless a flag `{fact}` is set, and set it in the tool that checks it',
+    ...gatesOnSet(
+      'python',
+      'define the tools in the function that starts the crew, after `passed = set()`',
+    ),
     testAnswer: 'run {tool} only in a method that listens for the approving outcome',
     limit: 'count the rounds in `self.state`, and have the router stop at a limit',
     repeat: 'move {tool} to a later task with no guardrail, or set `guardrail_max_retries=0`',

@@ -33,13 +33,20 @@ export function dialectAt({ code }: Kit, { file }: Span): Dialect {
   return { name: `google-adk ${version}`, hasConfirmation: isRecent, skipsOnFalsy: isRecent };
 }
 
+const TAKES_CONTEXT = 'give both tools a `tool_context` parameter';
+
+const GATES = {
+  gate: `${TAKES_CONTEXT}; add \`tool_context.state["{fact}"] = True\` where the check passes; and start {tool} with \`if not tool_context.state.get("{fact}"): return {"error": "Not allowed yet."}\``,
+  keyedGate: `${TAKES_CONTEXT}; add \`tool_context.state["{fact}"] = [*tool_context.state.get("{fact}", []), {key}]\` where the check passes; and start {tool} with \`if {key} not in tool_context.state.get("{fact}", []): return {"error": "Not allowed yet."}\``,
+};
+
 export function remediesFor({ hasConfirmation }: Dialect): Remedies {
   const wrap = 'give it as `FunctionTool({tool}, require_confirmation=True)`';
   return {
     approval: hasConfirmation
       ? wrap
       : `move to google-adk ${FIRST_WITH_CONFIRMATION} or later, and ${wrap}`,
-    gate: 'return early from {tool} unless `tool_context.state.get("{fact}")`, and set that key in the tool that checks it',
+    ...GATES,
     testAnswer: "route to {tool} only when the person's answer is a yes",
     limit: 'give `RunConfig` a positive `max_llm_calls`, or the `LoopAgent` a `max_iterations`',
     repeat: 'move {tool} to a node of its own, after the pause and with no `retry_config`',

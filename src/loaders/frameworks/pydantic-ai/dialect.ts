@@ -25,12 +25,18 @@ export function hasApprovals({ code }: Kit, { file }: Span): boolean {
   return !version?.startsWith('0.');
 }
 
+const GATES = {
+  gate: 'give the dataclass of `deps` the field `{fact}: bool = False`; add `ctx.deps.{fact} = True` where the check passes; and start {tool} with `if not ctx.deps.{fact}: raise ModelRetry("Not allowed yet.")`',
+  keyedGate:
+    'give the dataclass of `deps` the field `{fact}: set = field(default_factory=set)`; add `ctx.deps.{fact}.add({key})` where the check passes; and start {tool} with `if {key} not in ctx.deps.{fact}: raise ModelRetry("Not allowed yet.")`',
+};
+
 export function remediesAt(kit: Kit, span: Span): Remedies {
   const approval =
     'give {tool} `requires_approval=True`, and add `DeferredToolRequests` to the `output_type` of {agent}';
   return {
     approval: hasApprovals(kit, span) ? approval : `move to pydantic-ai 1 or later, ${approval}`,
-    gate: 'raise `ModelRetry` in {tool} unless `ctx.deps.{fact}` is set, and set it in the tool that checks it',
+    ...GATES,
     limit: 'give `UsageLimits` a `request_limit`',
     repeat: 'raise `ApprovalRequired` before {tool} does anything',
     fixDestination: "take the destination out of {tool}'s parameters and read it from `ctx.deps`",

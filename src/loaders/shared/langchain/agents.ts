@@ -14,6 +14,7 @@ import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot, unreadOptions } from '../../kit/options.js';
 import { providerOf } from '../../kit/provider.js';
 import { savedBindings } from '../../kit/saved-tools.js';
+import { ASK_AT_TERMINAL } from '../remedies.js';
 import { bind, readBindings } from './bindings.js';
 import { interruptOverridesOf, limitOf, resumptionOf, UNSEEN_RESUME } from './callers.js';
 import { addStarts, addUpdates } from './context.js';
@@ -135,7 +136,7 @@ export class Agents {
       agent.remedies = {
         ...agent.remedies,
         limit,
-        approval: 'ask a person at the top of {tool}, and return unless the answer is a yes',
+        approval: ASK_AT_TERMINAL[call.language],
       };
     }
     this.kit.model.agents.push(agent);

@@ -3,6 +3,7 @@ import type { CallValue } from '../../../code/value.js';
 import { isAtLeast, versionOf } from '../../../code/versions.js';
 import type { Limit, Remedies } from '../../../model/remedies.js';
 import type { Kit } from '../../kit/kit.js';
+import { gatesOnSet } from '../remedies.js';
 
 /** How the mends are spelled in one language. */
 interface Dialect {
@@ -21,10 +22,11 @@ function dialect(words: {
   edge: string;
   leave: string;
   fixed: string;
+  ask: string;
+  gates: { gate: string; keyedGate: string };
 }): Dialect {
-  const { middleware, limit, edge, leave, fixed } = words;
+  const { middleware, limit, edge, leave, fixed, ask, gates } = words;
   const shared = {
-    gate: 'return early from {tool} unless a flag `{fact}` is set, and set it in the tool that checks it',
     testAnswer: 'test what `interrupt()` returns, and return unless it is a yes',
     repeat: 'call `interrupt()` before the effect, or make {tool} idempotent',
     limit,
@@ -32,10 +34,11 @@ function dialect(words: {
   };
   return {
     middleware,
-    agent: { ...shared, approval: `give the agent \`${middleware}\` and a checkpointer` },
+    agent: { ...shared, ...gates, approval: `give the agent \`${middleware}\` and a checkpointer` },
     plainAgent: {
       ...shared,
-      approval: 'call `interrupt()` at the top of {tool}, and return unless the answer is a yes',
+      ...gates,
+      approval: `start {tool} with \`${ask}\`, and give the agent a checkpointer`,
     },
     graph: {
       ...shared,
@@ -58,6 +61,12 @@ export const DIALECTS: Readonly<Record<Language, Dialect>> = {
     edge: 'addEdge',
     leave: 'Command({ goto })',
     fixed: '`config.configurable`',
+    ask: "if (interrupt('Run {tool}?') !== true) return 'Declined.';",
+    gates: gatesOnSet(
+      'typescript',
+      'run each conversation with a config of its own, `{ configurable: { passed: new Set() } }`, which a tool takes as its second parameter, `config`',
+      'config.configurable.passed',
+    ),
   }),
   python: dialect({
     middleware: 'middleware=[HumanInTheLoopMiddleware(interrupt_on={"{tool}": True})]',
@@ -66,6 +75,12 @@ export const DIALECTS: Readonly<Record<Language, Dialect>> = {
     edge: 'add_edge',
     leave: 'Command(goto=...)',
     fixed: '`config["configurable"]`',
+    ask: 'if interrupt("Run {tool}?") is not True: return "Declined."',
+    gates: gatesOnSet(
+      'python',
+      'run each conversation with a config of its own, `{"configurable": {"passed": set()}}`, which a tool takes as `config: RunnableConfig`',
+      'config["configurable"]["passed"]',
+    ),
   }),
 };
 
