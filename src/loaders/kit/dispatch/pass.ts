@@ -1,9 +1,10 @@
 // Tells a tool's own code from the dispatcher's in one exact evaluation of a round.
 import { asksPerson } from '../../../behaviour/answers.js';
 import { isUnrecognised } from '../../../behaviour/effects.js';
-import { dependsOn, pathOf, sourcesOf } from '../../../code/flow.js';
+import { dependsOn, partsOf, pathOf, sourcesOf } from '../../../code/flow.js';
 import { conjunctsOf } from '../../../code/logic.js';
-import { computed } from '../../../code/make.js';
+import { computed, valuesIn } from '../../../code/make.js';
+import { methodOf, receiverOf } from '../../../code/origin.js';
 import { callsIn, stepsOf, type Event, type Moment, type Summary } from '../../../code/trace.js';
 import type { Value } from '../../../code/value.js';
 import { classifyCall } from '../../../libraries/index.js';
@@ -42,7 +43,8 @@ export class Pass {
     const all = stepsOf(whole.trace).filter((step) => 'moment' in step);
     const index = earlier ? -1 : all.findIndex(isAsking);
     this.request = earlier ?? all[index];
-    this.events = all.slice(index + 1).filter((event) => !isAsking(event));
+    const sent = optionsOfRequest(this.request);
+    this.events = all.slice(index + 1).filter((event) => !isAsking(event) && !addsTo(sent, event));
     this.keys = new Set(this.events.map(keyOf));
   }
 
@@ -141,11 +143,35 @@ function valueOf(event: Event): Value {
   return event.kind === 'call' ? event.call : event.value;
 }
 
+function optionsOfRequest(request: Event | undefined): Set<Value> {
+  const given = request?.kind === 'call' ? valuesIn(request.call) : [];
+  return new Set(given.flatMap((value) => (value.kind === 'record' ? partsOf(value) : [value])));
+}
+
+/** Whether it only adds to the history that the model is sent. */
+function addsTo(sent: ReadonlySet<Value>, event: Event): boolean {
+  const call =
+    event.kind === 'call' && /^(append|extend|push)$/.test(methodOf(event.call) ?? '')
+      ? event.call
+      : undefined;
+  const entry =
+    event.kind === 'write' && event.target.kind === 'member' && event.target.name === undefined
+      ? event.target
+      : undefined;
+  const list = call ? receiverOf(call) : entry?.of;
+  return list !== undefined && isReadIn(sent, list);
+}
+
 /** The tool's result is what the last of its outermost functions returns. */
 function returnsAmong(own: readonly Event[]): Event[] {
   const returns = own.filter(({ kind, moment }) => kind === 'return' && moment.helpers.length > 0);
   const helper = returns.at(-1)?.moment.helpers.at(-1);
-  const isLast = own.at(-1) === returns.at(-1);
+  const isLast = own
+    .slice(own.findLastIndex((event) => returns.includes(event)) + 1)
+    .every(
+      (event) =>
+        event.kind === 'call' && !isUnrecognised(event.call) && !classifyCall(event.call)?.effect,
+    );
   return isLast ? returns.filter(({ moment }) => moment.helpers.at(-1) === helper) : [];
 }
 
