@@ -9,7 +9,7 @@ import { callsIn, type Event, type WriteEvent } from '../../../code/trace.js';
 import type { CallValue, FunctionValue, ParameterValue, Value } from '../../../code/value.js';
 import { classifyCall } from '../../../libraries/index.js';
 import { changesState } from '../../../model/effect.js';
-import { spanKey } from '../../../model/span.js';
+import { spanKey, type Span } from '../../../model/span.js';
 import { option } from '../options.js';
 import type { Arm, Dispatcher } from './arms.js';
 import { isLookedUp } from './own-arms.js';
@@ -26,6 +26,12 @@ export function namesakeOf(code: Code, name: string, arm: Arm): FunctionValue | 
   return callsIn(arm.summary).some(isLookedUp)
     ? code.runs.find(({ of }) => of?.name === name)?.of
     : undefined;
+}
+
+/** The expressions that give that function. */
+function lookupsIn(code: Code, name: string, arm: Arm | undefined): Span[] {
+  const calls = arm && namesakeOf(code, name, arm) ? callsIn(arm.summary) : [];
+  return calls.filter(isLookedUp).map(({ callee }) => callee.span);
 }
 
 /** The loops that go round once for each request, or else the one that goes through the calls. */
@@ -85,10 +91,9 @@ export function exactArms(
   const replacerFor = (name: string): Replacer => {
     const arm = plain.get(name);
     const namesake = arm && namesakeOf(code, name, arm);
-    const lookups = arm && namesake ? callsIn(arm.summary).filter(isLookedUp) : [];
+    const lookups = lookupsIn(code, name, arm).map(spanKey);
     return (value) => {
-      if (lookups.some(({ callee }) => spanKey(callee.span) === spanKey(value.span)))
-        return namesake;
+      if (lookups.includes(spanKey(value.span))) return namesake;
       if (allowsBatches && selector.isFirstOfSeveral(value)) return stringValue('', value.span);
       if (selector.isName(value)) return stringValue(name, value.span);
       return selector.isArguments(value, given) ? given : undefined;
@@ -114,7 +119,7 @@ export function exactArms(
   const arms = new Map<string, ToolCode>();
   const taken = new Set<string>();
   for (const [index, [name, arm]] of [...plain].entries()) {
-    const summary = passes[index]?.armFor(arm, isCommon);
+    const summary = passes[index]?.armFor(arm, isCommon, lookupsIn(code, name, arm));
     const made = new Set((summary ? callsIn(summary) : []).map((call) => spanKey(call.span)));
     const isMissed = (call: CallValue): boolean =>
       changesState(classifyCall(call)?.effect ?? 'read') && !made.has(spanKey(call.span));

@@ -1,6 +1,7 @@
 // Tells a tool's own code from the dispatcher's in one exact evaluation of a round.
 import { asksPerson } from '../../../behaviour/answers.js';
 import { isUnrecognised } from '../../../behaviour/effects.js';
+import { contains } from '../../../code/evaluate/operators.js';
 import { dependsOn, partsOf, pathOf, sourcesOf } from '../../../code/flow.js';
 import { conjunctsOf } from '../../../code/logic.js';
 import { computed, valuesIn } from '../../../code/make.js';
@@ -9,7 +10,7 @@ import { callsIn, stepsOf, type Event, type Moment, type Summary } from '../../.
 import type { Value } from '../../../code/value.js';
 import { classifyCall } from '../../../libraries/index.js';
 import { changesState } from '../../../model/effect.js';
-import { spanKey } from '../../../model/span.js';
+import { spanKey, type Span } from '../../../model/span.js';
 import type { Arm } from './arms.js';
 
 /** The same in every pass that gets there in the same way. */
@@ -49,8 +50,13 @@ export class Pass {
   }
 
   /** The tool's own events, and those of the dispatcher that may have a say in them. */
-  armFor(plain: Arm, isCommon: (event: Event) => boolean): Summary | undefined {
-    const { whole, events } = this;
+  armFor(
+    plain: Arm,
+    isCommon: (event: Event) => boolean,
+    lookups: readonly Span[],
+  ): Summary | undefined {
+    const { whole } = this;
+    const events = this.events.filter(({ span }) => !lookups.some((one) => contains(one, span)));
     const listed = new Set(
       callsIn(plain.summary)
         .filter((call) => !asksPerson(call))
@@ -82,7 +88,11 @@ export class Pass {
         );
       if (event.kind !== 'call') return event.kind === 'throw' && !isCommon(event);
       const { call } = event;
-      const mayStop = isUnrecognised(call) && dependsOn(call, (part) => part === this.given);
+      const isGivenCall =
+        loopsOf(event).includes(perCall ?? '') &&
+        valuesIn(call).some((value) => this.isOfReply(value));
+      const mayStop =
+        isUnrecognised(call) && (isGivenCall || dependsOn(call, (part) => part === this.given));
       const isInert = !changesState(classifyCall(call)?.effect ?? 'read');
       return (
         own.includes(event) ||
