@@ -129,3 +129,47 @@ export async function serve(messages, user) {
     expect(await verdictOf(loop({ entry }), policy)).toBe(verdict);
   });
 });
+
+describe('in a class that a script talks to', () => {
+  const script = ({ first = 'False', between = 'pass', refuses = 'return "Verify first."' }) => ({
+    'agent.py': `
+import json, stripe
+from openai import OpenAI
+TOOLS = [{"type": "function", "function": {"name": name}} for name in ["verify", "refund"]]
+class Desk:
+    def __init__(self, pin):
+        self.client, self.pin, self.history = OpenAI(), pin, []
+        self.verified = ${first}
+    def run_tool(self, name, args):
+        if name == "verify":
+            if args["pin"] != self.pin: return "Error: wrong PIN"
+            self.verified = True
+            return "Verified."
+        if name == "refund":
+            if not self.verified: ${refuses}
+            return stripe.Refund.create(amount=args["amount"])
+    def answer(self, text):
+        self.history.append({"role": "user", "content": text})
+        while True:
+            message = self.client.chat.completions.create(model="m", messages=self.history, tools=TOOLS).choices[0].message
+            if not message.tool_calls: return message.content
+            for call in message.tool_calls:
+                result = self.run_tool(call.function.name, json.loads(call.function.arguments))
+                self.history.append({"role": "tool", "content": str(result)})
+if __name__ == "__main__":
+    desk = Desk(load_pin())
+    while True:
+        text = input("> ")
+        ${between}
+        print(desk.answer(text))`,
+  });
+
+  it.each([
+    [{}, 'proved'],
+    [{ first: 'True' }, 'violated'],
+    [{ refuses: 'print("Verify first.")' }, 'violated'],
+    [{ between: 'if text == "/skip": desk.verified = True' }, 'violated'],
+  ])('follows its fields with %j', async (parts, verdict) => {
+    expect(await verdictOf(script(parts), VERIFIED)).toBe(verdict);
+  });
+});

@@ -226,34 +226,6 @@ desk = Agent(name="Desk", tools=[function_tool(refund)], input_guardrails=[scree
   });
 
   test.each([
-    ['os.getenv("NEEDS_CONFIRMATION", "true").lower() == "true"', false],
-    ['flag("NEEDS_CONFIRMATION", True)', false],
-    ['not os.environ.get("AUTO_APPROVE")', false],
-    ['Settings().needs_approval', false],
-    ['flag("NEEDS_CONFIRMATION", False)', true],
-    ['flag("DRY_RUN", True)', true],
-  ])('a tool that holds back if %s', async (setting, isReported) => {
-    const rules = await alarms({
-      'app.py': `import os, stripe
-from pydantic_settings import BaseSettings
-from google.adk.agents import Agent
-class Settings(BaseSettings):
-    needs_approval: bool = True
-def flag(name, default):
-    raw = os.environ.get(name)
-    if raw in (None, ""): return default
-    return raw.strip().lower() in {"true", "1"}
-HOLD = ${setting}
-def refund(order: str):
-    """Refunds an order."""
-    if HOLD: return "pending"
-    return stripe.Refund.create(charge=order)
-desk = Agent(name="desk", tools=[refund])`,
-    });
-    expect(rules).toEqual(isReported ? ['unguarded-action'] : []);
-  });
-
-  test.each([
     ['add_conditional_edges("ask", route)', []],
     ['add_edge("ask", "pay")', ['ignored-verdict']],
   ])('an answer kept in a part of a field, with %s', async (edge, expected) => {

@@ -1,7 +1,6 @@
 // Tells a tool's own code from the dispatcher's in one exact evaluation of a round.
 import { asksPerson } from '../../../behaviour/answers.js';
 import { isUnrecognised } from '../../../behaviour/effects.js';
-import { contains } from '../../../code/evaluate/operators.js';
 import { dependsOn, partsOf, pathOf, sourcesOf } from '../../../code/flow.js';
 import { conjunctsOf } from '../../../code/logic.js';
 import { computed, valuesIn } from '../../../code/make.js';
@@ -10,7 +9,7 @@ import { callsIn, stepsOf, type Event, type Moment, type Summary } from '../../.
 import type { Value } from '../../../code/value.js';
 import { classifyCall } from '../../../libraries/index.js';
 import { changesState } from '../../../model/effect.js';
-import { spanKey, type Span } from '../../../model/span.js';
+import { contains, spanKey, type Span } from '../../../model/span.js';
 import type { Arm } from './arms.js';
 
 /** The same in every pass that gets there in the same way. */
