@@ -119,6 +119,8 @@ it.each([
   ['calls[0].function.name == "run_command"', '', 'violated'],
   ['calls[0].function.name == "run_command"', 'parallel_tool_calls=False', 'proved'],
   ['any(c.function.name == "run_command" for c in calls)', '', 'proved'],
+  ['not all(c.function.name == "get_time" for c in calls)', '', 'proved'],
+  ['not any(c.function.name == "get_time" for c in calls)', '', 'violated'],
 ])('a loop that asks when %s (%s) is %s', async (test, option, verdict) => {
   const source = `
 import json, os

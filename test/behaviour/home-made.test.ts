@@ -40,6 +40,7 @@ describe('an approval whose answer is out of view', () => {
     "if (!tool.safe) return { status: 'needs_confirmation', use };",
     'if (!tool.safe) { messages.pendingApproval = use; return; }',
     'if (!tool.safe && !(await waitForConsent(use))) continue;',
+    'if (!tool.safe && !(await confirmOrder(use))) continue;',
     'if (!tool.safe) await waitForConsent(use);',
     'if (!tool.safe && !(await new Promise((resolve) => waiting.set(use.id, resolve)))) continue;',
   ])('is a gate that cannot be read: %s', async (code) => {
@@ -48,7 +49,6 @@ describe('an approval whose answer is out of view', () => {
 
   it.each([
     ["if (!tool.safe && !use.input.confirmed) return { status: 'needs_confirmation' };", undefined],
-    ['if (!(await confirmOrder(use))) continue;', undefined],
     ['', "fs.unlinkSync(input.id); return { status: 'pending_approval' };"],
     ['', "fs.unlinkSync(input.id); if (await waitForConsent()) return 'kept';"],
   ])('is not: %s %s', async (code, wipe) => {

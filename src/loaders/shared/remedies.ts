@@ -1,5 +1,6 @@
 // The code of remedies for frameworks that have no state and no question of their own.
 import type { Language } from '../../code/tree.js';
+import type { Remedies } from '../../model/remedies.js';
 
 export const EMPTY_SET: Readonly<Record<Language, string>> = {
   typescript: 'new Set()',
@@ -17,7 +18,7 @@ export function gatesOnSet(
   language: Language,
   setUp: string,
   passed = 'passed',
-): { gate: string; keyedGate: string } {
+): Pick<Remedies, 'gate' | 'keyedGate'> {
   const isPython = language === 'python';
   const words = (entry: string): string => {
     const test = isPython

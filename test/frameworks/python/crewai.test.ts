@@ -164,7 +164,7 @@ def ask(context):
     ['agents=["Cleaner"]', 'raise HookAborted("no")', []],
     ['tools=["delete_folders"]', 'return False', ['ineffective-guard delete_folder']],
     ['', 'raise PermissionError("no")', ['ineffective-guard delete_folder']],
-    ['', 'return None', ['unguarded-action delete_folder']],
+    ['', 'return None', ['ineffective-guard delete_folder']],
     ['agents=["Writer"]', 'return False', ['unguarded-action delete_folder']],
   ])('a hook for [%s] that does %s', async (filter, refusal, expected) => {
     expect(await faults(tidying('', hook(filter, refusal)))).toEqual(expected);

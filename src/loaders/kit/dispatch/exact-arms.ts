@@ -14,6 +14,7 @@ import { option } from '../options.js';
 import type { Arm, Dispatcher } from './arms.js';
 import { isLookedUp } from './own-arms.js';
 import { keyOf, loopsAround, loopsOf, Pass } from './pass.js';
+import { Selector } from './selector.js';
 
 export interface ExactArms {
   readonly start: Start;
@@ -32,6 +33,15 @@ export function namesakeOf(code: Code, name: string, arm: Arm): FunctionValue | 
 function lookupsIn(code: Code, name: string, arm: Arm | undefined): Span[] {
   const calls = arm && namesakeOf(code, name, arm) ? callsIn(arm.summary) : [];
   return calls.filter(isLookedUp).map(({ callee }) => callee.span);
+}
+
+/** The call in hand is one of the batch, so it can settle a test of some or all of them. */
+function settledByCall(selector: Selector, test: Value): Value | undefined {
+  if (test.kind !== 'operation' || !['some', 'every'].includes(test.operator)) return undefined;
+  const [list, holds] = test.operands;
+  return list && selector.isBatch(list) && booleanOf(holds) === (test.operator === 'some')
+    ? holds
+    : undefined;
 }
 
 /** The loops that go round once for each request, or else the one that goes through the calls. */
@@ -96,7 +106,7 @@ export function exactArms(
       if (lookups.includes(spanKey(value.span))) return namesake;
       if (allowsBatches && selector.isFirstOfSeveral(value)) return stringValue('', value.span);
       if (selector.isName(value)) return stringValue(name, value.span);
-      return selector.isArguments(value, given) ? given : undefined;
+      return selector.isArguments(value, given) ? given : settledByCall(selector, value);
     };
   };
   // A lone tool is compared with a name that is no tool's.

@@ -72,6 +72,13 @@ export class Selector {
     return index >= 0 && this.places.has(placeOf(root, path.with(index, '*')));
   }
 
+  /** Whether it is the list of all the calls of one reply. */
+  isBatch(value: Value): boolean {
+    const { root, path } = pathOf(value);
+    const start = placeOf(root, [...path, '*']);
+    return [...this.places].some((place) => place.startsWith(start));
+  }
+
   isName(value: Value): boolean {
     const { root, path } = pathOf(value);
     return this.places.has(placeOf(root, path));

@@ -23,7 +23,7 @@ function dialect(words: {
   leave: string;
   fixed: string;
   ask: string;
-  gates: { gate: string; keyedGate: string };
+  gates: Pick<Remedies, 'gate' | 'keyedGate'>;
 }): Dialect {
   const { middleware, limit, edge, leave, fixed, ask, gates } = words;
   const shared = {
