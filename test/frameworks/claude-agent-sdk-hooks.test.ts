@@ -136,7 +136,7 @@ describe.each([
 
   it.each(GATES)('%s clears its finding', async (remedy, fact) => {
     const files = (parts) => ({ ...project(parts), ...policyFor(fact, PREFIX) });
-    const mend = { gate, keyedGate }[remedy](await quotedBy(remedy, files({}), `${PREFIX}wipe`));
+    const mend = { gate, keyedGate }[remedy](await quotedBy(files({})));
     expect(await faultsOf(files({}))).toEqual(['missing-evidence']);
     expect(await verdictOn('requires', files(mend))).toBe('proved');
   });

@@ -1,4 +1,5 @@
-import { check, loadModel } from '../support/project.js';
+import { alarmsIn } from '../support/faults.js';
+import { check } from '../support/project.js';
 
 type Files = Record<string, string>;
 
@@ -16,11 +17,9 @@ export async function verdictOn(kind: string, files: Files) {
   return [...new Set(own.map(({ verdict }) => verdict))].sort().join();
 }
 
-/** The code that one of the first agent's remedies quotes, piece by piece. */
-export async function quotedBy(remedy: string, files: Files, tool = 'wipe') {
-  const [{ remedies }] = (await loadModel(files)).agents;
-  const slots = { tool, fact: 'verified', key: 'path' };
-  const help = remedies[remedy].replace(/\{(tool|fact|key)\}/g, (_, name) => slots[name]);
+/** The code that the help of a project's first alarm quotes, piece by piece. */
+export async function quotedBy(files: Files) {
+  const [{ help }] = await alarmsIn(files);
   return [...help.matchAll(/`(.+?)`/g)].map(([, code]) => code);
 }
 

@@ -200,14 +200,14 @@ it('keeps a wrapped tool apart from the bare one', async () => {
 
 describe('a remedy', () => {
   it('for an approval clears its finding', async () => {
-    const [wipe] = await quotedBy('approval', project({}));
+    const [wipe] = await quotedBy(project({}));
     expect(await faultsOf(project({}))).toEqual(['unguarded-action']);
     expect(await verdictOn('approval', project({ wipe }))).toBe('proved');
   });
 
-  it.each(GATES)('%s clears its finding', async (remedy, fact) => {
+  it.each(GATES)('%s clears its finding', async (_, fact) => {
     const files = (parts) => ({ ...project(parts), ...policyFor(fact) });
-    const [first, , test, mark] = await quotedBy(remedy, files({}));
+    const [first, , test, mark] = await quotedBy(files({}));
     expect(await faultsOf(files({}))).toEqual(['missing-evidence']);
     expect(await verdictOn('requires', files({ first, test, mark }))).toBe('proved');
   });

@@ -87,14 +87,14 @@ describe.each([
   });
 
   it('has a remedy for an approval that clears its finding', async () => {
-    const [wipe] = await quotedBy('approval', project({}));
+    const [wipe] = await quotedBy(project({}));
     expect(await faultsOf(project({}))).toEqual(['unguarded-action']);
     expect(await verdictOn('approval', project({ wipe }))).toBe('proved');
   });
 
-  it.each(GATES)('has a %s that clears its finding', async (remedy, fact) => {
+  it.each(GATES)('has a %s that clears its finding', async (_, fact) => {
     const files = (parts) => ({ ...project(parts), ...policyFor(fact) });
-    const [, test, mark] = await quotedBy(remedy, files({}));
+    const [, test, mark] = await quotedBy(files({}));
     expect(await faultsOf(files({}))).toEqual(['missing-evidence']);
     expect(await verdictOn('requires', files({ test, mark }))).toBe('proved');
   });

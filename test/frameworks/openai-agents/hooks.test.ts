@@ -248,14 +248,14 @@ describe.each([
   ],
 ])('a remedy, language %#', (project, gate, keyedGate) => {
   it('for an approval clears its finding', async () => {
-    const [wipe] = await quotedBy('approval', project({}));
+    const [wipe] = await quotedBy(project({}));
     expect(await faultsOf(project({}))).toEqual(['unguarded-action']);
     expect(await verdictOn('approval', project({ wipe }))).toBe('proved');
   });
 
   it.each(GATES)('%s clears its finding', async (remedy, fact) => {
     const files = (parts) => ({ ...project(parts), ...policyFor(fact) });
-    const mend = { gate, keyedGate }[remedy](await quotedBy(remedy, files({})));
+    const mend = { gate, keyedGate }[remedy](await quotedBy(files({})));
     expect(await faultsOf(files({}))).toEqual(['missing-evidence']);
     expect(await verdictOn('requires', files(mend))).toBe('proved');
   });
