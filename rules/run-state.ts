@@ -5,7 +5,9 @@ import { identifier, refusal } from './snippets.js';
 const STATE = "`state` is the run's context, made for each conversation";
 
 /** A flag, or with a key a set, as code makes, tests and sets it. */
-function markOf(name: string, key: string | undefined, language: Language) {
+type Mark = Record<'first' | 'isSet' | 'isUnset' | 'set', string>;
+
+function markOf(name: string, key: string | undefined, language: Language): Mark {
   const field = identifier(name);
   const at = `state.${field}`;
   const isPython = language === 'python';
@@ -36,28 +38,6 @@ interface Marked {
 export function waitFor(tool: string, where: string, { name, key, language }: Marked): string {
   const { first, isUnset, set } = markOf(name, key, language);
   return `start ${tool} with \`${refusal(isUnset, language)}\`, and put \`${set}\` ${where}, where ${STATE} with \`${first}\``;
-}
-
-/** As `waitFor`, for a fact with more keys: a map holds what each of the `others` was for the first. */
-export function waitForValues(
-  tool: string,
-  where: string,
-  others: readonly string[],
-  { name, key, language }: Required<Marked>,
-): string {
-  const isPython = language === 'python';
-  const maps = others.map((value) => {
-    const field = identifier(`${name}_${value}`);
-    const at = `state.${field}`;
-    return {
-      first: isPython ? `${field}={}` : `${field}: new Map()`,
-      differs: `${at}.get(${key}) ${isPython ? '!=' : '!=='} ${value}`,
-      set: isPython ? `${at}[${key}] = ${value}` : `${at}.set(${key}, ${value})`,
-    };
-  });
-  const test = maps.map(({ differs }) => differs).join(isPython ? ' or ' : ' || ');
-  const sets = maps.map(({ set }) => set).join('; ');
-  return `start ${tool} with \`${refusal(test, language)}\`, and put \`${sets}\` ${where}, where ${STATE} with \`${maps.map(({ first }) => first).join(', ')}\``;
 }
 
 /** `tool` is refused once `earlier` has been called. */

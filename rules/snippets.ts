@@ -109,7 +109,9 @@ class Writer {
         ? this.write(part)
         : this.operand(part);
     const [a, b] = [side(left), side(right)];
-    const isNull = [left, right].some((part) => part.kind === 'literal' && part.value == null);
+    const isNull = [left, right].some(
+      (part) => part.kind === 'literal' && (part.value ?? null) === null,
+    );
     switch (operator) {
       case 'includes':
         return this.isPython ? `${b} in ${a}` : `${a}.includes(${b})`;
@@ -141,6 +143,6 @@ class Writer {
     if (isJsonArray(value)) return `[${value.map((item) => this.value(item)).join(', ')}]`;
     if (!this.isPython) return JSON.stringify(value ?? null);
     if (typeof value === 'boolean') return value ? 'True' : 'False';
-    return value == null ? 'None' : JSON.stringify(value);
+    return (value ?? null) === null ? 'None' : JSON.stringify(value);
   }
 }

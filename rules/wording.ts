@@ -1,4 +1,5 @@
 import { languageOf } from '../src/code/language.js';
+import type { Language } from '../src/code/tree.js';
 import type { Agent } from '../src/model/agent.js';
 import type { Fact } from '../src/model/contract.js';
 import { printExpression } from '../src/model/print-expression.js';
@@ -6,7 +7,7 @@ import type { Remedies } from '../src/model/remedies.js';
 import type { Binding } from '../src/model/tool.js';
 import { titleOf, type Workflow, type WorkflowNode } from '../src/model/workflow.js';
 import { joinWords } from '../src/util/words.js';
-import { waitFor, waitForValues } from './run-state.js';
+import { waitFor } from './run-state.js';
 import { canUseGuard, identifier, languageOfTool } from './snippets.js';
 
 const ASK = 'ask a person before {tool} runs';
@@ -51,21 +52,22 @@ export function gateRemedy(place: Place & { readonly binding: Binding }, fact: F
   const keys = fact.keys.flatMap((key) =>
     key.kind === 'reference' && key.root === 'args' ? key.path.join('.') : [],
   );
-  const [key, ...others] = keys;
-  const where = 'after the check in the tool that makes it';
-  if (language && key !== undefined && others.length > 0)
-    return waitForValues(binding.name, where, others, { name: fact.name, key, language });
+  const key = keys.length > 1 ? keyOfSeveral(keys, language) : keys[0];
   const isInCode = languageOf((agent ?? workflow)?.span.file ?? '') !== undefined;
   const own = templateOf(key === undefined ? 'gate' : 'keyedGate', place);
-  if (isInCode && own && others.length === 0) return filled(own, place, identifier(fact.name), key);
+  if (isInCode && own) return filled(own, place, identifier(fact.name), key);
   if (language && (agent !== undefined || !canUseGuard(place)))
-    return waitFor(binding.name, where, {
+    return waitFor(binding.name, 'after the check in the tool that makes it', {
       name: fact.name,
       key,
       language,
     });
   const written = printExpression({ kind: 'fact', name: fact.name, keys: fact.keys });
   return filled(templateOf('gate', place) ?? NEUTRAL.gate, place, written);
+}
+
+function keyOfSeveral(keys: readonly string[], language?: Language): string {
+  return language === 'python' ? `(${keys.join(', ')})` : `JSON.stringify([${keys.join(', ')}])`;
 }
 
 function templateOf(kind: keyof Remedies, { agent, workflow }: Place): string | undefined {

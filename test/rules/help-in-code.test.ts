@@ -100,6 +100,27 @@ describe.each<Language>(['ts', 'py'])('in %s', (language) => {
     },
   );
 
+  test('a fact with two keys is not met by a test of one', async () => {
+    const needs = (fact: string) =>
+      `tools: { verify_order: { establishes: ['${fact}'] }, refund_order: { requires: ['${fact}'] } }`;
+    const parts = {
+      ts: {
+        context: 'seen: new Set()',
+        verify: 'state.seen.add(order_id);',
+        refund: 'if (!state.seen.has(order_id)) return;',
+      },
+      py: {
+        context: 'seen=set()',
+        verify: 'state.seen.add(order_id)',
+        refund: 'if order_id not in state.seen: return',
+      },
+    }[language];
+    expect((await found('missing-evidence', parts, needs('seen(order_id)'))).own).toEqual([]);
+    expect(
+      (await found('missing-evidence', parts, needs('seen(order_id, item)'))).own,
+    ).toHaveLength(1);
+  });
+
   test('what would settle an unproved obligation is said, with its place', async () => {
     const policy = 'tools: { refund_order: { where: $args.amount <= 500 } }';
     const refund = {

@@ -39,7 +39,7 @@ const FOLLOWED: Record<string, string[]> = {
   'provider-incompatible': ['required', '["city"]', '["city", "unit"]'],
   'repeated-side-effect': ['remove `retry`', 'retry: 2, ', ''],
   'schema-mismatch': ['or change the schema', 'quantity: { type: string }', 'quantity: { type: integer }'],
-  'self-approval': ['needsApproval', '  execute:', '  needsApproval: true,\n  execute:'],
+  'self-approval': ['Ask a person in code', '  execute:', '  needsApproval: true,\n  execute:'],
   'stale-evidence': ['establish seat_held again just before buy_ticket', 'next: buy }', 'next: again }\n      again: { tool: hold_seat, next: buy }'],
   'unbounded-amount': ['in the schema', 'type: number', 'type: number, minimum: 1, maximum: 200'],
   'unbounded-loop': ['count the rounds with `set`', 'start: write', 'start: first', 'write: { agent: writer, choose: [write, end] }',

@@ -301,8 +301,11 @@ type Bind = (expression: Expression) => Expression;
 /** Gives the action's own record the policy's spelling. A test of a key says nothing of the key if the action is on something else. */
 function binderFor(action: Action | undefined, { contract }: Interest): Bind {
   const targets = action?.targets.map(keyOfExpression) ?? [];
+  // A fact that names all that the action is on may be about more, such as an amount.
+  const covers = (keys: readonly Expression[]): boolean =>
+    targets.every((target) => keys.some((key) => keyOfExpression(key) === target));
   const keys = [
-    ...contract.requires.flatMap(({ fact }) => fact.keys),
+    ...contract.requires.flatMap(({ fact }) => (covers(fact.keys) ? [] : fact.keys)),
     ...demandsIn(contract)
       .flatMap(partsOf)
       .flatMap((part) => (part.kind === 'record' ? part.key : [])),

@@ -16,7 +16,7 @@ export interface Offer {
   readonly definition: string;
 }
 
-const MAX_WORDS = 8;
+const MAX_WORDS = 12;
 const OPERATORS: Partial<Record<Binary['operator'], string>> = {
   '==': 'is',
   '!=': 'is not',
