@@ -1,12 +1,9 @@
 import { dependsOn } from '../code/flow.js';
-import { conjunction, substitute } from '../code/logic.js';
-import { literalValue, valuesIn } from '../code/make.js';
+import { valuesIn } from '../code/make.js';
 import { methodOf, originOf, receiverOf } from '../code/origin.js';
-import { booleanOf, isNothing, stringOf } from '../code/read.js';
 import { callsIn } from '../code/trace.js';
 import type { CallValue, Value } from '../code/value.js';
 import { classifyCall } from '../libraries/index.js';
-import { getOrCreate } from '../util/maps.js';
 import { isUnrecognised } from './effects.js';
 
 export type IsAnswer = (value: Value) => boolean;
@@ -45,46 +42,6 @@ export function isRefusal(word: string): boolean {
 /** Whether a word is a way to say yes. */
 export function isAssent(word: string): boolean {
   return ASSENT.test(word);
-}
-
-/** What a test of the answer comes to when the person says no. */
-function onRefusal(atom: Value): boolean | undefined {
-  if (atom.kind === 'operation' && atom.operator === '==') {
-    if (atom.operands.some(isNothing)) return false;
-    const word = atom.operands
-      .map((operand) => stringOf(operand) ?? booleanOf(operand))
-      .find((one) => one !== undefined);
-    return word === undefined ? false : REFUSAL.test(String(word));
-  }
-  if (atom.kind === 'member') return REFUSAL.test(atom.name ?? '');
-  if (atom.kind === 'operation')
-    return atom.operator === 'in' ? REFUSAL.test(stringOf(atom.operands[0]) ?? '') : undefined;
-  if (atom.kind !== 'call') return false;
-  const method = methodOf(atom) ?? '';
-  if (/^(startsWith|startswith|includes)$/.test(method))
-    return REFUSAL.test(stringOf(atom.args[0]?.value) ?? '');
-  // "no" is as truthy as "yes".
-  return FREE_TEXT.test(method) || TIDIES.test(method) || isTypedText(atom);
-}
-
-/** The events of a function share most of their guards, so each part is rewritten once for each `isAnswer`. */
-const refused = new WeakMap<IsAnswer, WeakMap<Value, Value>>();
-
-/**
- * The condition under which the guards hold although the person said no.
- * A literal `false` means that only a yes gets past them.
- */
-export function despiteRefusal(
-  guards: readonly Value[],
-  isAnswer: IsAnswer,
-  at: Value['span'],
-): Value {
-  const replace = (atom: Value): Value | undefined => {
-    const outcome = dependsOn(atom, isAnswer) ? onRefusal(atom) : undefined;
-    return outcome === undefined ? undefined : literalValue(outcome, atom.span);
-  };
-  const done = getOrCreate(refused, isAnswer, () => new WeakMap<Value, Value>());
-  return substitute(conjunction(guards, at), replace, done);
 }
 
 /** An answer that is put to use, such as an address, is input: a test for truth asks only whether there is any. */

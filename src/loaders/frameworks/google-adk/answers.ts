@@ -12,7 +12,7 @@ import { hasApproval } from '../../../model/contract.js';
 import { spanKey } from '../../../model/span.js';
 import type { Binding } from '../../../model/tool.js';
 import type { Kit } from '../../kit/kit.js';
-import type { Answers } from '../../kit/lax-approvals.js';
+import type { Answers } from '../../kit/steps/lax-pauses.js';
 import { option } from '../../kit/options.js';
 import type { Given } from '../../kit/replies.js';
 import { callEventsIn, makersOf, repliesIn, verdictOf, type Resume } from '../../kit/resumers.js';

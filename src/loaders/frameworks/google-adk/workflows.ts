@@ -5,7 +5,7 @@ import { createWorkflow, type Action, type Workflow } from '../../../model/workf
 import { MultiMap } from '../../../util/multi-map.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
-import { weakenPause } from '../../kit/lax-approvals.js';
+import { weakenPause } from '../../kit/steps/lax-pauses.js';
 import { option, optionSlot } from '../../kit/options.js';
 import type { StepBuilder } from '../../kit/steps/builder.js';
 import { settlePause, type Pause } from '../../kit/steps/pauses.js';

@@ -12,7 +12,7 @@ import { spanKey, type Span } from '../../../model/span.js';
 import { createBinding, createTool, type Binding } from '../../../model/tool.js';
 import { createWorkflow, nodesWithin, type Workflow } from '../../../model/workflow.js';
 import type { Kit } from '../../kit/kit.js';
-import { overrulePause, weakenPause, type Answers } from '../../kit/lax-approvals.js';
+import { overrulePause, weakenPause, type Answers } from '../../kit/steps/lax-pauses.js';
 import { option } from '../../kit/options.js';
 import { settlePause } from '../../kit/steps/pauses.js';
 import { Chain, type ChainWorld } from './chain.js';

@@ -1,15 +1,17 @@
-// What becomes of an approval that a reply other than a yes gets past.
-import { trapFor } from '../../behaviour/decisions.js';
-import type { Decision } from '../../behaviour/resumers.js';
-import type { JsonObject } from '../../model/json.js';
-import type { Binding } from '../../model/tool.js';
-import type { Trap } from '../../model/trap.js';
-import type { Workflow } from '../../model/workflow.js';
-import type { Kit } from './kit.js';
-import { doubtFrom, refusalTrap } from './lax-answers.js';
-import { repliesTo, type Given } from './replies.js';
-import { testsOfAnswer } from './steps/answers.js';
-import { inDoubt, letsThrough, withoutMissing, type Pause } from './steps/pauses.js';
+// What becomes of a workflow's pause that a reply other than a yes gets past.
+import { trapFor } from '../../../behaviour/decisions.js';
+import { LAX_ANSWER } from '../../../behaviour/refusals.js';
+import type { Decision } from '../../../behaviour/resumers.js';
+import type { Subject } from '../../../model/finding.js';
+import type { JsonObject } from '../../../model/json.js';
+import type { Span } from '../../../model/span.js';
+import type { Binding } from '../../../model/tool.js';
+import type { Trap } from '../../../model/trap.js';
+import type { Workflow } from '../../../model/workflow.js';
+import type { Kit } from '../kit.js';
+import { repliesTo, type Given, type Reply } from '../replies.js';
+import { testsOfAnswer } from './answers.js';
+import { inDoubt, letsThrough, withoutMissing, type Pause } from './pauses.js';
 
 /** How a workflow's pause is answered. */
 export interface Answers {
@@ -55,4 +57,28 @@ export function overrulePause(
     node.action = { ...action, tools: [], rejected: undefined };
   } else node.action = inDoubt(action, kit.gap(span, decision.reason));
   return true;
+}
+
+/** Why the approval is unknown. */
+export function doubtFrom({ refusal }: Reply): string {
+  if (refusal?.isTyped)
+    return 'the answer is tested for truth, and a caller resumes with typed text, where "no" is true as well';
+  return LAX_ANSWER;
+}
+
+export function refusalTrap(
+  span: Span,
+  refusal: NonNullable<Reply['refusal']>,
+  subject: Subject,
+): Trap {
+  return {
+    kind: 'ineffective',
+    span,
+    cause: refusal.isTyped
+      ? 'the answer is typed text and is tested only for truth, so "no" counts as a yes'
+      : 'the test of the answer does not know the no that the caller sends, so that counts as a yes',
+    remedy: 'go ahead only when the answer equals a yes, and stop on anything else',
+    subject,
+    related: [{ span: refusal.span, message: 'the answer comes from here' }],
+  };
 }
