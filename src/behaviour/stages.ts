@@ -1,6 +1,6 @@
 // How a framework's loader says what runs for a call. What any of it gates is decided elsewhere in this folder.
 import type { Role, Roles } from '../code/flow.js';
-import type { Summary } from '../code/trace.js';
+import type { Summary, WriteEvent } from '../code/trace.js';
 import type { CallValue, FunctionValue, ParameterValue, Slot, Value } from '../code/value.js';
 import type { Gap, Span } from '../model/span.js';
 import type { IsAnswer } from './answers.js';
@@ -31,6 +31,13 @@ export interface Protocol {
   readonly allows?: (result: Value, proposal: Proposal) => Value | boolean;
   /** The condition under which a returned value makes the framework ask a person. */
   readonly pauses?: (result: Value, proposal: Proposal) => Value | boolean;
+  /** The conditions under which a returned value sends the call to the prompt, or spares it the prompt. */
+  readonly refers?: Protocol['allows'];
+  readonly waives?: Protocol['allows'];
+  /** It is that prompt. */
+  readonly prompts?: 'unlessWaived' | 'ifReferred';
+  /** Which function it is, or its value if it is none, is fixed before the run. */
+  readonly isFixed?: boolean;
   /** Whether the call goes on after this is raised. By default it does not. */
   readonly ignores?: (raised: Value) => boolean;
   /** The framework's own ways to ask a person. */
@@ -43,6 +50,8 @@ export interface Protocol {
   readonly handsOnTo?: (callee: Value, proposal: Proposal) => boolean;
   /** It runs once the tool has. */
   readonly isAfter?: boolean;
+  /** It does not run after a tool that ends in an error. */
+  readonly needsResult?: boolean;
 }
 
 /** A hook, guardrail, predicate or callback. A value that is no function stands for what one would return. */
@@ -72,6 +81,8 @@ export interface ToolCode {
   readonly signature: Signature;
   /** In place of running it: one arm of a dispatcher, or a function that gets its arguments in a way of its own. */
   readonly summary?: Summary;
+  /** What the framework passes for a parameter, where the arguments lie inside it. By default, the context. */
+  readonly argumentFor?: Protocol['argumentFor'];
   readonly asks?: IsAnswer;
   readonly answered?: Answered;
   /** The path from the context to what a parameter is given, where the framework hands it over in parts. */
@@ -89,8 +100,12 @@ export interface ToolCode {
 /** A place where the application starts a run. */
 export interface Start {
   readonly call: CallValue;
+  /** More fields of the context, for one tool alone. */
+  readonly contextOf?: (tool: string) => Start['context'];
   /** What it gives to the tools, by the field of their context under which it arrives. */
   readonly context?: Readonly<Record<string, Value | undefined>>;
+  /** What a hand-written loop writes between the calls. */
+  readonly writes?: readonly WriteEvent[];
   /** As `context`, for what the framework copies, so that each conversation has its own. */
   readonly copied?: Readonly<Record<string, Value | undefined>>;
 }

@@ -14,6 +14,7 @@ import { propertiesOf, type Schema } from '../../model/schema.js';
 import { spanKey, type Span } from '../../model/span.js';
 import { createTool, type Tool } from '../../model/tool.js';
 import { getOrCreate } from '../../util/maps.js';
+import { constantsOf } from './fingerprint.js';
 import type { Kit } from './kit.js';
 import { docOf, textOf } from './prompts.js';
 import { enforcementOf } from './validation.js';
@@ -43,6 +44,8 @@ export interface ToolDefinition extends Pick<
   readonly summary?: Summary;
   /** For each event of such an arm, the dispatcher's own. */
   readonly origins?: ReadonlyMap<Event, Event>;
+  /** What proofs follow, where `summary` is not exact. */
+  readonly exact?: ToolCode;
   /** How to summarise a function, where the framework passes it the arguments in a way of its own. */
   readonly summarise?: (fn: FunctionValue) => Summary | undefined;
   /** Gates that the framework applies wherever the tool is used. */
@@ -136,6 +139,12 @@ interface Outline extends Pick<Tool, 'description' | 'input'> {
   readonly given: ToolDefinition;
 }
 
+/** A wrapper that adds none of these only looks on. */
+function decisionsIn(summary: Summary | undefined): number {
+  const writes = summary?.events.filter(({ kind }) => kind === 'write') ?? [];
+  return writes.length + (summary?.tests?.length ?? 0);
+}
+
 function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
   const { name, span, asks, parts } = definition;
   const { identity, functions, signature, description, input, summary, given } = outline;
@@ -182,6 +191,7 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
     answered: definition.answered,
     contextAt: definition.contextAt,
     loses: definition.loses,
+    ...definition.exact,
   };
   if (given.run ?? own) kit.behaviours.implement(tool, code);
   const call = kit.behaviours.preview(tool);
@@ -189,11 +199,14 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
   if (approval?.kind === 'approval') contract.gates.push(approval);
 
   tool.input &&= { ...tool.input, enforces: enforcementOf(kit, definition, summary, roles) };
-  const key = identity + JSON.stringify([contract.gates, body?.effects]);
+  const isWrapped =
+    outer && outer !== fn && decisionsIn(kit.code.interpret(outer)) !== decisionsIn(summary);
+  const variant = constantsOf(isWrapped ? given.run : definition.run);
+  const key = identity + JSON.stringify([contract.gates, body?.effects, variant]);
   // A reading that the budget cut short differs from an earlier one only by what it missed.
   const known = kit.tools.get(key) ?? (summary?.gaps.length ? kit.tools.get(identity) : undefined);
   if (known) return known;
-  const implementation = { summary, cut, traps: [] };
+  const implementation = { summary, cut, variant, traps: [] };
   const earlier = kit.tools.get(identity);
   const isGatedAlike = JSON.stringify(earlier?.contract.gates) === JSON.stringify(contract.gates);
   if (earlier && isGatedAlike && kit.implementations.get(earlier)?.summary?.gaps.length) {

@@ -15,7 +15,7 @@ import { iterated, overlay, setField, spreadInto, viewOf, type View } from '../c
 import { byKey, readMember } from '../members.js';
 import { contains } from '../operators.js';
 import { cellOf, contentsOf, noteWrite, outlives } from '../state.js';
-import { targetOf, writeMember } from '../writes.js';
+import { noteUnreadAssignment, targetOf, writeMember } from '../writes.js';
 import { table, type Invocation, type Method } from './builtin.js';
 
 export function listView(
@@ -54,6 +54,8 @@ export function assignFields(
   if (target.kind === 'record' && !run.isShared(target.fields))
     for (const data of merged.rest) overlay(target, data);
   for (const [name, slot] of merged.fields) writeMember(run, target, { name, span }, slot);
+  const unread = merged.rest.find(({ key }) => !key);
+  if (unread) noteUnreadAssignment(target, unread);
   for (const slot of target.kind === 'record' ? merged.rest : []) {
     const written = targetOf(run, target, { key: slot.key ?? computed(span, slot.value), span });
     if (written) noteWrite(run, written, slot.key ? slot.value : computed(span, slot.value), span);

@@ -1,4 +1,3 @@
-import { rolesOf } from '../../../behaviour/stages.js';
 import { isNothing, numberOf, stringOf } from '../../../code/read.js';
 import { callsIn } from '../../../code/trace.js';
 import type { Language } from '../../../code/tree.js';
@@ -9,15 +8,15 @@ import { contains, spanKey } from '../../../model/span.js';
 import { createBinding, type Tool } from '../../../model/tool.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { callerName } from '../../kit/caller-name.js';
-import { readChecks, readingOf } from '../../kit/checks.js';
+import { namesakeOf } from '../../kit/dispatch/exact-arms.js';
 import { misspelt } from '../../kit/dispatch/misspelt.js';
-import { isLookedUp } from '../../kit/dispatch/own-arms.js';
 import { fingerprint } from '../../kit/fingerprint.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, snakeCase, unreadOptions } from '../../kit/options.js';
 import { addPrompts } from '../../kit/prompts.js';
 import { providerOf } from '../../kit/provider.js';
 import { defineTool } from '../../kit/tools.js';
+import { ASK_AT_TERMINAL, EMPTY_SET, gatesOnSet } from '../../shared/remedies.js';
 import { limitOf } from './bound.js';
 import { declarationsIn, type Declaration } from './declarations.js';
 import { handlerBeside } from './handlers.js';
@@ -31,11 +30,6 @@ import {
   systemPromptsOf,
   type Request,
 } from './requests.js';
-
-const ASK: Record<Language, string> = {
-  typescript: "if ((await rl.question('Run {tool}?')) !== 'yes') return 'Declined.';",
-  python: 'if input("Run {tool}? ") != "yes": return "Declined."',
-};
 
 const COUNT: Record<Language, string> = {
   typescript: 'for (let turn = 0; turn < 20; turn++)',
@@ -89,7 +83,12 @@ function loadAgent(kit: Kit, request: Request): void {
     limit: libraryLimit(request, declarations) ?? (loop ? limitOf(loop) : { kind: 'unknown' }),
     remedies: remediesFor(request),
   });
-  for (const { name, tool, contract } of agent.tools) {
+  kit.behaviours.addStart(agent, loop?.exact?.start ?? { call });
+  for (const binding of agent.tools) {
+    const { name, tool, contract } = binding;
+    // Two loops may share a tool and gate it differently.
+    const exact = kit.behaviours.codeOf(tool)?.summary && loop?.exact?.arms.get(name);
+    if (exact) kit.behaviours.implement(binding, exact);
     const place = isAsked(tool) ? undefined : loop?.parkedAt(name);
     if (place) contract.gates.push({ kind: 'unread', ...kit.gap(place, PARKED), claimed: false });
   }
@@ -150,21 +149,18 @@ function toolOf(
   const isTested = loop?.tested.some(({ value }) => value === name) === true;
   const handler = calls.length === 0 && named ? handlerBeside(kit, call, named) : undefined;
   if (handler && !isTested) return defineTool(kit, { ...declaration, run: handler });
-  const namesake = calls.some(isLookedUp)
-    ? kit.code.runs.find(({ of }) => of?.name === name)?.of
-    : undefined;
+  const namesake = namesakeOf(kit.code, name, arm);
+  const exact = loop?.exact?.arms.get(name);
   if (namesake) {
-    const { gates } = readChecks(
-      kit,
-      name,
-      summary,
-      readingOf(kit, rolesOf(arm.summary.of, signature)),
-    ).contract;
-    return defineTool(kit, { ...declaration, run: namesake, gates });
+    const isGuarded = !exact && calls.some(({ moment }) => moment.guards.length > 0);
+    const reason = `${name} is looked up by its name, and the way there is not followed`;
+    const gate = isGuarded
+      ? ({ kind: 'unread', ...kit.gap(call.span, reason), claimed: false } as const)
+      : undefined;
+    return defineTool(kit, { ...declaration, run: namesake, exact, gates: [gate] });
   }
-  if (calls.length > 0 || isTested) {
-    return defineTool(kit, { ...declaration, summary, signature, origins: arm.origins });
-  }
+  if (calls.length > 0 || isTested)
+    return defineTool(kit, { ...declaration, summary, signature, origins: arm.origins, exact });
   const choice = option(call, 'toolChoice');
   if (stringOf(option(option(choice, 'function') ?? choice, 'name')) === name) {
     const catalogue = { effect: 'read', reason: 'it only gives the answer a shape' } as const;
@@ -194,8 +190,11 @@ function libraryLimit(
 
 function remediesFor({ call: { language }, endpoint: { runner } }: Request): Remedies {
   return {
-    approval: `Ask a person before {tool} acts, and test the answer: ${ASK[language]}`,
-    gate: 'In the code that runs {tool}, return early unless {fact} has been recorded.',
+    approval: ASK_AT_TERMINAL[language],
+    ...gatesOnSet(
+      language,
+      `make \`${language === 'python' ? '' : 'const '}passed = ${EMPTY_SET[language]}\` once for each conversation, and hand it to the tools`,
+    ),
     limit: runner
       ? `Set ${snakeCase(runner.bound)} in the request.`
       : `Count the turns: ${COUNT[language]}`,
