@@ -71,7 +71,10 @@ export function decide(system: System, goals: readonly Goal[], budget: Budget): 
   return answers;
 }
 
-function assumedOf({ name, lifetime, assumes }: Flag, { invariant }: Goal): readonly string[] {
+export function assumedOf(
+  { name, lifetime, assumes }: Flag,
+  { invariant }: Pick<Goal, 'invariant'>,
+): readonly string[] {
   return invariant?.across && lifetime === 'process'
     ? [...assumes, `${name} is kept in one process that never restarts`]
     : assumes;

@@ -31,6 +31,7 @@ import {
 import type { Influence } from './influence.js';
 import { gapsOf } from './runs.js';
 import type { Goal } from './search/goal.js';
+import { provedByTotal } from './totals.js';
 
 interface Question {
   /** Equal for the same obligation in different runs. */
@@ -179,7 +180,7 @@ function isCountedByGuard(invariant: Invariant, { system }: ExploredRun): invari
   return isSharedBound(invariant) && system.edgesWith('restart').length === 0;
 }
 
-function verdictOf(demand: Demand, answer: Answer, run: Run): Verdict {
+function verdictOf(demand: Demand, searched: Answer, run: Run): Verdict {
   const sites =
     demand.kind === 'invariant'
       ? run.sites.filter(({ binding }) =>
@@ -187,6 +188,18 @@ function verdictOf(demand: Demand, answer: Answer, run: Run): Verdict {
         )
       : [demand.site];
   const behaviours = sites.flatMap(({ binding }) => binding.behaviours ?? []);
+  const callers = [
+    ...run.sites.map(({ binding }) => binding),
+    ...run.agents.flatMap(({ handoffs, delegates }) => [...handoffs, ...delegates]),
+  ];
+  const answer =
+    (demand.kind === 'invariant' && searched.verdict === 'unknown'
+      ? provedByTotal(
+          demand.invariant,
+          sites,
+          callers.flatMap((one) => one.behaviours ?? []),
+        )
+      : undefined) ?? searched;
   const gap =
     demand.kind === 'invariant'
       ? answer.verdict === 'proved'

@@ -2,7 +2,7 @@ import { sourcesOf } from '../code/flow.js';
 import { valuesIn } from '../code/make.js';
 import { callsIn } from '../code/trace.js';
 import type { CallValue } from '../code/value.js';
-import type { Action, Behaviour, Established } from '../model/behaviour.js';
+import type { Action, Behaviour, Established, Total } from '../model/behaviour.js';
 import type { Contract, Establishment } from '../model/contract.js';
 import { partsOf } from '../model/expression.js';
 import type { Atom, Formula } from '../model/formula.js';
@@ -13,6 +13,7 @@ import { settersIn, type Setter } from './named-facts.js';
 import { establishedBy, outcomeOf, type Outcome } from './outcomes.js';
 import { Reading } from './reading.js';
 import { stepsOfCall, usedIn, type Steps } from './steps.js';
+import { totalsOf } from './totals.js';
 import { unreadGap } from './unread.js';
 import { Updates } from './updates.js';
 
@@ -24,6 +25,7 @@ export class Call {
   readonly outcome: Outcome;
   readonly setters: readonly Setter[];
   readonly updates: Updates;
+  readonly totals: readonly Total[];
   readonly establishes = new Map<Establishment, Established>();
 
   constructor(
@@ -39,6 +41,7 @@ export class Call {
         : { returns: true, succeeds: true, isCheck: false };
     this.actions = actionsOf(reading, this.steps, contracts);
     this.setters = settersIn(reading, this.outcome, contracts);
+    this.totals = totalsOf(reading, this.steps, this.actions);
     this.updates = new Updates(reading, this.steps);
     for (const establishment of reading.state.writes.length > 0
       ? contracts.flatMap(({ establishes }) => establishes)
@@ -63,6 +66,7 @@ export class Call {
       actions: this.actions,
       succeeds: this.outcome.succeeds,
       updates: this.updates.all,
+      totals: this.totals,
       establishes: this.establishes,
       flags: state.flags,
       assumes: [...assumes, ...(this.reading.setting.assumes ?? [])],

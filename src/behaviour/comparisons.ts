@@ -31,6 +31,7 @@ import {
   type Term,
   type Test,
 } from './terms.js';
+import { allowanceIn } from './totals.js';
 import { checkKindOf, doubtAbout, isAnswerFromOutside, unfollowedState } from './unread.js';
 
 const MIRRORED: Readonly<Record<Ordering, Ordering>> = {
@@ -320,10 +321,8 @@ function isMissing(reading: Reading, term: Term, strict: boolean, span: Span): F
 }
 
 /** What an operation that tests something comes to. Nothing if it is not followed. */
-export function comparisonIn(
-  reading: Reading,
-  { operator, operands, span, strict, at }: OperationValue,
-): Formula | undefined {
+export function comparisonIn(reading: Reading, comparison: OperationValue): Formula | undefined {
+  const { operator, operands, span, strict, at } = comparison;
   const { values } = reading;
   const [left, right] = operands;
   if (left && operator === 'missing')
@@ -349,5 +348,6 @@ export function comparisonIn(
       : undefined;
   }
   if (operator !== '==' && !isOrdering(operator)) return undefined;
-  return compare(reading, values.of(left), operator, values.of(right), span, strict);
+  const allowed = operator === '==' ? undefined : allowanceIn(reading, comparison);
+  return allowed ?? compare(reading, values.of(left), operator, values.of(right), span, strict);
 }

@@ -16,6 +16,7 @@ import { Sessions } from './sessions.js';
 import type { ContextWrite, Stage } from './stages.js';
 import { State } from './state.js';
 import { constant, only, type Cases, type Term, type Time } from './terms.js';
+import type { Allowance } from './totals.js';
 import { Values } from './values.js';
 
 /** What all the calls of a project have in common. */
@@ -56,6 +57,7 @@ export class Reading {
   readonly sessions = new Sessions(this);
   readonly records = new Records(this);
   readonly questions = new Questions(this);
+  readonly allowances: Allowance[] = [];
   readonly assumes = new Set<string>();
   readonly claims = new Set<string>();
   /** How the atoms hang together. */

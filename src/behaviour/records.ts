@@ -9,7 +9,7 @@ import type { Filter, Query } from '../libraries/query.js';
 import type { Flag } from '../model/behaviour.js';
 import { keyOfExpression } from '../model/expression-key.js';
 import { binary, literal, reference, type Expression } from '../model/expression.js';
-import type { Decision, Formula } from '../model/formula.js';
+import type { Decision, Doubt, Formula } from '../model/formula.js';
 import { contains, type Span } from '../model/span.js';
 import { getOrCreate } from '../util/maps.js';
 import { serialOf } from '../util/serials.js';
@@ -39,6 +39,10 @@ function comparesIn(filter: Filter): (Filter & { kind: 'compare' | 'unread' })[]
   return ('parts' in filter ? filter.parts : [filter.part]).flatMap(comparesIn);
 }
 
+function unreadFilter(span: Span): Doubt {
+  return { kind: 'gate', span, reason: 'part of this filter cannot be read' };
+}
+
 export class Records {
   /** Every record that the call looks up or changes. */
   readonly seen: Selected[] = [];
@@ -66,7 +70,13 @@ export class Records {
       const { span } = query.call;
       if (query.rowOf) return this.matched(query.rowOf);
       const record = this.selectedBy(query);
-      if (!record) return this.found(this.reading.free(span));
+      if (!record) {
+        const mayHideKey =
+          this.reading.program.demands.records.size > 0 &&
+          !query.remote &&
+          comparesIn(query.filter).some(({ kind }) => kind === 'unread');
+        return this.found(this.reading.free(span, mayHideKey ? unreadFilter(span) : undefined));
+      }
       const unspent = this.spentBy(query).map((flag) =>
         formulas.not(this.reading.state.atomOf(flag, [record.key], span)),
       );
@@ -250,11 +260,7 @@ export class Records {
       case 'when':
         return formulas.choose(values.condition(filter.test), inner(filter.part), true);
       case 'unread':
-        return reading.free(span, {
-          kind: 'gate',
-          span,
-          reason: 'part of this filter cannot be read',
-        });
+        return reading.free(span, unreadFilter(span));
     }
   }
 

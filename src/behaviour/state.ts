@@ -136,6 +136,12 @@ export class State {
     return this.reading.atom(keyOfExpression(test), () => ({ span, test, shown }));
   }
 
+  flagOf(place: Place, test: Test): Flag {
+    return this.reading.program.flags.ofTest(place, test, this.depth, () =>
+      lifetimeOf(this.reading, place),
+    );
+  }
+
   private flagged(
     place: Place,
     test: Test,
@@ -143,9 +149,7 @@ export class State {
     time: Time,
     span: Span,
   ): Formula {
-    const flag = this.reading.program.flags.ofTest(place, test, this.depth, () =>
-      lifetimeOf(this.reading, place),
-    );
+    const flag = this.flagOf(place, test);
     if (!this.tested.has(flag) && this.depth === 0) this.tested.set(flag, time);
     return this.atomOf(flag, keys, span, shownTest(place, test));
   }

@@ -26,6 +26,7 @@ export interface CallStep {
   readonly call: CallValue;
   readonly stage: Stage;
   readonly when: Formula;
+  readonly fails: Formula;
   /** A person has said yes by then. */
   readonly approved: Formula;
   readonly guards: readonly Value[];
@@ -340,14 +341,7 @@ class Walk {
     const { formulas, records, questions } = reading;
     const known = classifyCall(call);
     if (known?.declaredBy !== undefined) reading.claims.add(declaredAssumption(known.declaredBy));
-    this.calls.push({
-      call,
-      stage,
-      when,
-      approved: this.approved,
-      guards,
-      writes: reading.state.writes.length,
-    });
+    const writes = reading.state.writes.length;
     const [asks, unread, query] = [questions.asks(call), isUnread(reading, call), queryOf(call)];
     if (unread) this.lend(call, when);
     const mayFail =
@@ -376,6 +370,7 @@ class Walk {
         reading.free(call.span, failsOpen && unread ? unreadGate(reading, call) : doubt),
       query?.needsRow === true && formulas.not(records.matched(query)),
     );
+    this.calls.push({ call, stage, when, fails, approved: this.approved, guards, writes });
     if (failsOpen) this.escaped = formulas.or(this.escaped, formulas.and(when, fails));
     if (asks)
       this.approved = formulas.or(

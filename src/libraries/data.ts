@@ -1,3 +1,5 @@
+import { partsOf } from '../code/flow.js';
+import { valuesIn } from '../code/make.js';
 import { methodOf, originOf, receiverOf } from '../code/origin.js';
 import { isNothing } from '../code/read.js';
 import { sourceAt } from '../code/surroundings.js';
@@ -42,6 +44,33 @@ function isParsed(value: Value): boolean {
   );
 }
 
+/** What a value is taken from, or holds. Nothing if that may be a client. */
+function writtenPartsOf(value: Value): readonly Value[] | undefined {
+  const receiver =
+    value.kind === 'call' && /^(get|values|copy)$/.test(methodOf(value) ?? '')
+      ? receiverOf(value)
+      : undefined;
+  if (value.kind === 'call') return receiver && [receiver, ...valuesIn(value).slice(1)];
+  if (value.kind === 'member') return [value.of];
+  if (value.kind === 'state')
+    return partsOf(value.initial).length > 0 ? [value.initial] : undefined;
+  if (value.kind === 'string' || value.kind === 'literal') return [];
+  if (value.kind === 'record' && value.instanceOf) return undefined;
+  return ['record', 'list', 'union'].includes(value.kind) ? partsOf(value) : undefined;
+}
+
+/** Whether it is a part of a table that the code writes out, and that holds nothing but data. */
+function isFromTable(value: Value): boolean {
+  const parts = new Set([value]);
+  for (const part of parts) {
+    const inner = writtenPartsOf(part);
+    if (!inner) return false;
+    for (const one of inner) parts.add(one);
+  }
+  // An empty one is filled later, with anything.
+  return [...parts].some(({ kind }) => kind === 'string');
+}
+
 /** Whether it is known to be text, a pattern or a collection in memory. */
 const isData = weakly((value: Value): boolean => {
   switch (value.kind) {
@@ -63,11 +92,12 @@ const isData = weakly((value: Value): boolean => {
       return (
         isBuiltIn(value.callee, MAKERS) ||
         isParsed(value) ||
+        isFromTable(value) ||
         (isCopy && receiver !== undefined && isData(receiver))
       );
     }
     default:
-      return isParsed(value);
+      return isParsed(value) || isFromTable(value);
   }
 });
 

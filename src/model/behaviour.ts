@@ -23,6 +23,7 @@ export interface Behaviour {
   readonly updates: readonly Update[];
   /** For each of the policy's: when the call gives the fact, and for which keys. */
   readonly establishes: ReadonlyMap<Establishment, Established>;
+  readonly totals: readonly Total[];
   /** The flags that its conditions read, by id. */
   readonly flags: ReadonlyMap<string, Flag>;
   /** What a proof about this call takes for granted. */
@@ -63,6 +64,14 @@ export interface Flag {
   readonly assumes: readonly string[];
   /** What code outside the agent's calls may do to it, at any time. */
   readonly outside: OutsideUpdate[];
+}
+
+/** A running total that the call keeps within a bound, and adds its amount to. */
+export interface Total {
+  readonly amount: Expression;
+  readonly atMost: number;
+  /** Set by any write to it. */
+  readonly written: Flag;
 }
 
 export interface Update {

@@ -115,7 +115,7 @@ const STRUCTURE = ['type', 'required', 'nullable'];
 const CHOICES = ['enum', 'const'];
 
 /** What the model's arguments are really held to: the schema, less the limits that nothing checks. */
-export function enforcedInputOf({ input }: Tool): JsonObject | undefined {
+export function enforcedInputOf({ input }: Pick<Tool, 'input'>): JsonObject | undefined {
   if (!input?.enforces) return input?.json;
   return withOnly(
     input.enforces === 'choices' ? [...STRUCTURE, ...CHOICES] : STRUCTURE,

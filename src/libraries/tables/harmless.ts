@@ -41,6 +41,7 @@ export const HARMLESS_LIBRARIES: readonly Library[] = [
   },
   // Broadcasts to a user interface.
   { packages: 'socket.io socketio flask_socketio', calls: [['emit to in of', HARMLESS]] },
+  { packages: 'chatkit', calls: [['stream stream_widget *Event', HARMLESS]] },
   {
     packages: 'streamlit',
     calls: [
