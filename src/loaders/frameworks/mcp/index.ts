@@ -1,4 +1,6 @@
+import { attempted } from '../../../model/formula.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
+import { falseApprovalIn } from '../../kit/false-approvals.js';
 import { offersOf } from './own-server.js';
 import { PACKAGES } from './packages.js';
 
@@ -9,8 +11,9 @@ export const loader: FrameworkLoader = {
   load(kit) {
     for (const tool of new Set(offersOf(kit).flatMap(({ tools }) => tools))) {
       // A question whose answer is ignored is a fault whatever the client does.
-      const traps = kit.implementations.get(tool)?.traps ?? [];
-      kit.model.traps.push(...traps.filter(({ kind }) => kind === 'ineffective'));
+      const call = kit.behaviours.preview(tool);
+      const trap = call && attempted(() => falseApprovalIn(tool.name, call));
+      if (trap?.kind === 'ineffective') kit.model.traps.push(trap);
     }
   },
 };
