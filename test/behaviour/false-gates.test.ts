@@ -207,7 +207,11 @@ it.each([
     ['violated'],
   ],
   ['needsApproval: true', 'tools: { sendEmail }', ['violated']],
-  ['', 'tools: { sendEmail }, defaultOptions: { prepareStep: () => ({ activeTools: [] }) }', []],
+  [
+    '',
+    'tools: { sendEmail }, defaultOptions: { prepareStep: () => ({ activeTools: [] }) }',
+    ['proved'],
+  ],
 ])('a Mastra tool with `%s` in `%s` is %j', async (flag, options, verdicts) => {
   const source = `
 import { Agent } from '@mastra/core/agent';

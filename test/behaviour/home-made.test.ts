@@ -64,7 +64,6 @@ const waiting = new Map();
 export const settle = (id, yes) => waiting.get(id).resolve(yes);
 const decide = (id) => new Promise((resolve) => { ${keep} setTimeout(() => resolve(false), 9); });
 const hook = async (input) => {
-  if (input.tool_input.quiet) return {};
   return (await decide(input.tool_input.command)) ? {} : { decision: 'block' };
 };
 query({ prompt: 'Tidy up', options: { maxTurns: 5, tools: ['Bash'], allowedTools: ['Bash'], hooks: { PreToolUse: [{ hooks: [hook] }] } } });`;

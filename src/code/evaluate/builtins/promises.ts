@@ -111,7 +111,7 @@ const construct: Builtin = (call) => {
       ? any(errors)
       : disjunction(
           [
-            negate(any(values)),
+            ...(isKept ? [] : [negate(any(values))]),
             ...errors.filter(({ when }) => when.length > 0).map((one) => any([one])),
           ],
           span,
