@@ -123,7 +123,7 @@ function applyCallLimit(kit: Kit, agent: Agent, middleware: Value, span: Span): 
 }
 
 /** A hook of `createMiddleware({...})`, of a subclass, or of a function that is decorated with the hook's name. */
-export function hookOf({ code }: Kit, middleware: Value, name: string): FunctionValue | undefined {
+function hookOf({ code }: Kit, middleware: Value, name: string): FunctionValue | undefined {
   const spellings = [name, snakeCase(name), `a${snakeCase(name)}`];
   const method =
     middleware.kind === 'record' ? spellings.find((one) => slotOf(middleware, one)) : undefined;
