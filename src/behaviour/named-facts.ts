@@ -57,16 +57,12 @@ export function settersIn(
         when,
         keys.length > keysOf(place).length || values.condition(written),
       );
-      if (
-        keys.length < fact.keys.length ||
-        isSet === false ||
-        (!outcome.isCheck && isModelsWord(reading, isSet))
-      )
-        return [];
+      if (keys.length < fact.keys.length || isSet === false) return [];
+      const isEvidence = outcome.isCheck || !isModelsWord(reading, isSet);
       return [
         {
           fact: { name: fact.name, keys, span },
-          established: { when: formulas.and(isSet, outcome.succeeds), keys },
+          established: { when: formulas.and(isEvidence, isSet, outcome.succeeds), keys },
           isCheck: outcome.isCheck,
         },
       ];

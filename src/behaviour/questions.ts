@@ -1,5 +1,6 @@
 import { partsOf, pathOf, sourcesOf } from '../code/flow.js';
 import { computed, recordValue } from '../code/make.js';
+import { booleanOf, fieldOf, stringOf } from '../code/read.js';
 import type { CallValue, Value } from '../code/value.js';
 import { classifyCall } from '../libraries/index.js';
 import type { Formula } from '../model/formula.js';
@@ -151,11 +152,17 @@ export class Questions {
       known?.answer === 'text' ||
       (stage?.hook?.protocol ?? stage?.code)?.replies?.(call) === 'text';
     const choices = wordsIn(call.keywords.fields.get('choices')?.value)?.filter(isRefusal) ?? [];
-    const words = isText
-      ? [...NOES, ...OTHER_ANSWERS]
-      : known?.answer === 'boolean'
-        ? [false]
-        : choices;
+    // An empty answer gives the default.
+    const fallback = [call.keywords, call.args[0]?.value]
+      .map((options) => fieldOf(options, 'default'))
+      .find(Boolean);
+    const noes = isText ? NOES : known?.answer === 'boolean' ? [false] : choices;
+    const empty = stringOf(fallback) ?? booleanOf(fallback);
+    const words = [
+      ...noes,
+      ...(isText ? OTHER_ANSWERS : []),
+      ...(noes.length > 0 && empty ? [empty] : []),
+    ];
     if (words.length === 0) return this.relayed(call, hasFields(call));
     const yes = reading.free(span);
     const otherwise = anyOf(
@@ -163,7 +170,7 @@ export class Questions {
       words.map((word) => only(constant(word))),
       span,
     );
-    const isNo = formulas.or(...otherwise.slice(0, NOES.length).map(([when]) => when));
+    const isNo = formulas.or(...otherwise.slice(0, noes.length).map(([when]) => when));
     return {
       span,
       yes,
