@@ -55,6 +55,15 @@ const UNLISTED = `["${PREFIX}verify"]`;
 
 describe('callbacks', () => {
   it.each([
+    ['plan', 'proved'],
+    ['bypassPermissions', 'violated'],
+  ])('after a change to the mode %s leave an approval %s', async (mode, verdict) => {
+    const source = typescript({ allowed: UNLISTED, options: 'canUseTool: ask' })['app.ts'];
+    const files = { 'app.ts': `${source}\nchat('Go').setPermissionMode('${mode}');` };
+    expect(await verdictOn('approval', files)).toBe(verdict);
+  });
+
+  it.each([
     [{ allowed: UNLISTED, options: 'canUseTool: ask' }, 'proved'],
     [{ allowed: UNLISTED, options: `canUseTool: ask, ${hook('return {};')}` }, 'proved'],
     [

@@ -1,13 +1,14 @@
 import { posix } from 'node:path';
+import { callsOn, methodOf } from '../../../code/origin.js';
 import { foldersAround } from '../../../code/paths.js';
-import { booleanOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
+import { argumentOf, booleanOf, itemsOf, presentOptionsOf, stringOf } from '../../../code/read.js';
 import type { CallValue, Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import type { Gap, Located, Span } from '../../../model/span.js';
 import { memoize } from '../../../util/memoize.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
-import { option, optionSlot, unreadOptions } from '../../kit/options.js';
+import { option, optionSlot, snakeCase, unreadOptions } from '../../kit/options.js';
 import { siftDefences, siftGrants } from '../../shared/claude-permissions/ignored-rules.js';
 import {
   modeNamed,
@@ -47,8 +48,9 @@ export function modeIn(
   kit: Kit,
   source: Value | undefined,
   gaps: Gap[],
+  later: readonly (Value | undefined)[] = [],
 ): Located<Mode> | undefined {
-  const given = presentOptionsOf(option(source, 'permissionMode'));
+  const given = [option(source, 'permissionMode'), ...later].flatMap(presentOptionsOf);
   const unread = given.find((value) => stringOf(value) === undefined);
   if (unread) gaps.push(kit.unread('the permission mode', unread));
   return BY_LENIENCY.flatMap((value) =>
@@ -81,7 +83,15 @@ export function permissionsOf(
   const gaps: Gap[] = [];
   const allow = siftGrants(rulesIn(kit, optionSlot(options, 'allowedTools'), gaps));
   const deny = siftDefences(rulesIn(kit, optionSlot(options, 'disallowedTools'), gaps), 'deny');
-  const mode = modeIn(kit, options, gaps) ?? settings.mode;
+  const switches = callsOn(call).filter(
+    (use) => snakeCase(methodOf(use) ?? '') === 'set_permission_mode',
+  );
+  const later = switches.map((use) => argumentOf(use, 0, 'mode'));
+  const modes = [modeIn(kit, options, []) ?? settings.mode, modeIn(kit, options, gaps, later)];
+  // With no first mode, settings outside the code may allow more than any later one but the widest.
+  const [mode] = (modes[0] ? BY_LENIENCY : BY_LENIENCY.slice(0, 1)).flatMap((value) =>
+    modes.filter((one) => one?.value === value),
+  );
   const hidden = options && hiddenOptions(options);
   if (hidden) gaps.push(kit.unread('part of the options', hidden.value, hidden.span));
   const extra = option(options, 'settings');
