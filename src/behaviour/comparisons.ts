@@ -1,8 +1,9 @@
 // What the tests of the two languages come to.
+import { areEqual } from '../code/equality.js';
 import { conditionOf } from '../code/logic.js';
 import { memberValue } from '../code/make.js';
 import { booleanOf, slotOf } from '../code/read.js';
-import type { OperationValue, Value } from '../code/value.js';
+import type { Equality, OperationValue, Value } from '../code/value.js';
 import { keyOfExpression } from '../model/expression-key.js';
 import {
   binary,
@@ -49,7 +50,7 @@ export function holdsOfConstant(value: Constant, test: Exclude<Test, { kind: 'is
     case 'truthy':
       return Boolean(value);
     case 'equals':
-      return test.strict ? value === test.value : (value ?? null) === (test.value ?? null);
+      return areEqual(value, test.value, test);
     case 'compare':
       return operate(value, test.operator, test.bound) === true;
     default:
@@ -185,13 +186,19 @@ export function compare(
   operator: Comparison,
   right: Cases,
   span: Span,
-  strict = false,
+  how: Equality = {},
 ): Formula {
   if (operator === '!=')
-    return reading.formulas.not(compare(reading, left, '==', right, span, strict));
+    return reading.formulas.not(compare(reading, left, '==', right, span, how));
   return reading.each(left, (one) =>
-    reading.each(right, (other) => compareTerms(reading, one, operator, other, span, strict)),
+    reading.each(right, (other) => compareTerms(reading, one, operator, other, span, how)),
   );
+}
+
+/** Tests that come to the same are spelled alike, and so share a flag. */
+function equalTo(value: Constant, { strict = false, loose }: Equality): Test {
+  const converts = loose && value !== null && !Number.isNaN(Number(value));
+  return { kind: 'equals', value, strict, ...(converts && { loose }) };
 }
 
 function compareTerms(
@@ -200,7 +207,7 @@ function compareTerms(
   operator: Ordering | '==',
   right: Term,
   span: Span,
-  strict: boolean,
+  how: Equality,
 ): Formula {
   const rank = ({ kind }: Term): number =>
     ['stored', 'refusal', 'object', 'symbol', 'constant', 'absent'].indexOf(kind);
@@ -211,14 +218,14 @@ function compareTerms(
       operator === '==' ? '==' : MIRRORED[operator],
       left,
       span,
-      strict,
+      how,
     );
   if (right.kind === 'constant' || right.kind === 'absent') {
     const value = right.kind === 'constant' ? right.value : undefined;
     // What is not there matches nothing that the call is given, but for an argument that is left out.
     if (right.kind === 'absent' && left.kind === 'symbol')
-      return operator === '==' && bothMissing(reading, right, left, span, strict);
-    if (operator === '==') return holds(reading, left, { kind: 'equals', value, strict }, span);
+      return operator === '==' && bothMissing(reading, right, left, span, how.strict === true);
+    if (operator === '==') return holds(reading, left, equalTo(value, how), span);
     if (typeof value === 'number')
       return holds(reading, left, { kind: 'compare', operator, bound: value }, span);
     return typeof value === 'string' && reading.free(span);
@@ -228,10 +235,10 @@ function compareTerms(
   if (left.kind === 'stored' && right.kind === 'symbol' && operator === '==' && !left.offset)
     return reading.formulas.or(
       holds(reading, left, { kind: 'is', other: right.expression }, span),
-      bothMissing(reading, left, right, span, strict),
+      bothMissing(reading, left, right, span, how.strict === true),
     );
   if (left.kind === 'object' && right.kind === 'symbol' && left.value.kind === 'string')
-    return compareTerms(reading, reading.values.local(left.value), operator, right, span, strict);
+    return compareTerms(reading, reading.values.local(left.value), operator, right, span, how);
   return reading.free(span, left.kind === 'stored' ? unfollowedState(left.place, span) : undefined);
 }
 
@@ -322,7 +329,7 @@ function isMissing(reading: Reading, term: Term, strict: boolean, span: Span): F
 /** What an operation that tests something comes to. Nothing if it is not followed. */
 export function comparisonIn(
   reading: Reading,
-  { operator, operands, span, strict, at }: OperationValue,
+  { operator, operands, span, strict, loose, at }: OperationValue,
 ): Formula | undefined {
   const { values } = reading;
   const [left, right] = operands;
@@ -349,5 +356,5 @@ export function comparisonIn(
       : undefined;
   }
   if (operator !== '==' && !isOrdering(operator)) return undefined;
-  return compare(reading, values.of(left), operator, values.of(right), span, strict);
+  return compare(reading, values.of(left), operator, values.of(right), span, { strict, loose });
 }

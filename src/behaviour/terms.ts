@@ -1,4 +1,4 @@
-import type { Value } from '../code/value.js';
+import type { Equality, Value } from '../code/value.js';
 import { literal, type Expression } from '../model/expression.js';
 import type { Doubt, Formula } from '../model/formula.js';
 import type { JsonObject } from '../model/json.js';
@@ -51,8 +51,7 @@ export type Test =
   /** In Python an empty collection is false. */
   | { readonly kind: 'truthy'; readonly byContents: boolean }
   | { readonly kind: 'present' }
-  /** Without `strict`, `null` and `undefined` are one. */
-  | { readonly kind: 'equals'; readonly value: Constant; readonly strict: boolean }
+  | ({ readonly kind: 'equals'; readonly value: Constant } & Equality)
   | { readonly kind: 'compare'; readonly operator: Ordering; readonly bound: number }
   | { readonly kind: 'is'; readonly other: Expression }
   /** Some call has assigned it. */

@@ -85,6 +85,8 @@ function doubtFrom(reading: Reading, source: Value): Doubt | undefined {
       span,
       reason: 'a call waits here, and the code that answers it is out of view',
     };
+  if (source.kind === 'unknown' && source.isUnfollowed)
+    return { kind: 'gate', span, reason: source.reason };
   if (isSetting(source)) return settingDoubt(reading, source);
   const place =
     source.kind === 'state' && !presentOptionsOf(source.initial).some(isCode)

@@ -1,6 +1,6 @@
 import type { Span } from '../model/span.js';
 import { computed, isSame, literalValue, operation, union } from './make.js';
-import { booleanOf } from './read.js';
+import { booleanOf, slotOf } from './read.js';
 import type { Language } from './tree.js';
 import type { Piece, StringValue, Value } from './value.js';
 
@@ -53,6 +53,8 @@ function truthOf(value: Value, language: Language): boolean | undefined {
         return true;
       return value.items.length > 0 ? undefined : false;
     case 'record':
+      if (slotOf(value.instanceOf, '__bool__') ?? slotOf(value.instanceOf, '__len__'))
+        return undefined;
       if (language !== 'python' || value.instanceOf || value.fields.size > 0) return true;
       return value.rest.length > 0 ? undefined : false;
     case 'function':

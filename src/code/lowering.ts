@@ -19,6 +19,10 @@ export function binary(left: Expr, operator: BinaryOperator, right: Expr, span: 
   return { kind: 'binary', span, operator, left, right };
 }
 
+export function looseEquality(left: Expr, operator: '==' | '!=', right: Expr, span: Span): Expr {
+  return { kind: 'binary', span, operator, left, right, loose: true };
+}
+
 export function not(operand: Expr, span: Span): Expr {
   return { kind: 'unary', span, operator: 'not', operand };
 }

@@ -38,6 +38,10 @@ export function unknown(reason: string, span: Span, from: readonly Value[] = [])
   return { kind: 'unknown', reason, from, span };
 }
 
+export function unfollowed(reason: string, span: Span, ...from: Value[]): UnknownValue {
+  return { ...unknown(reason, span, from), isUnfollowed: true };
+}
+
 export function computed(span: Span, ...from: Value[]): UnknownValue {
   return unknown('it is computed at run time', span, from);
 }

@@ -104,3 +104,8 @@ export function jsonOf(whole: Value | undefined): Json | undefined {
   };
   return whole && read(whole, []);
 }
+
+/** A literal, or text with no holes. */
+export function isConstant(value: Value): boolean {
+  return value.kind === 'literal' || stringOf(value) !== undefined;
+}

@@ -1,4 +1,5 @@
 import type { Gap, Span } from '../model/span.js';
+import { stringOf } from './read.js';
 import type { CallValue, FunctionValue, RecordValue, Slot, Value } from './value.js';
 
 /** What a function or module does when it runs, through its helpers. */
@@ -155,4 +156,8 @@ function tracesIn(step: Step): Trace[] {
 
 export function callsIn({ events }: Summary): CallValue[] {
   return events.filter((event) => event.kind === 'call').map(({ call }) => call);
+}
+
+export function labelOf({ kind, value }: ExitEvent): string | undefined {
+  return kind === 'break' || kind === 'continue' ? stringOf(value) : undefined;
 }

@@ -131,10 +131,13 @@ export interface FunctionExpr extends Node<'function'> {
   readonly returns?: Expr;
   /** It gives a promise or a coroutine. */
   readonly async?: boolean;
+  /** Written `function*`, with or without a `yield`. */
+  readonly generator?: boolean;
   /** An arrow function, which keeps the `this` around it. */
   readonly arrow?: boolean;
   /** A TypeScript `get` accessor. */
   readonly getter?: boolean;
+  readonly setter?: boolean;
 }
 
 /**
@@ -203,6 +206,8 @@ export const BITWISE_NOT = 'the result of `~`';
 export interface BinaryExpr extends Node<'binary'> {
   /** JavaScript's `===` and `!==`, which tell `null` from `undefined`. */
   readonly strict?: boolean;
+  /** Written `==` or `!=`, under which `0` equals `false`. */
+  readonly loose?: boolean;
   readonly operator: BinaryOperator;
   readonly left: Expr;
   readonly right: Expr;
@@ -219,6 +224,8 @@ export interface AssignExpr extends Node<'assign'> {
   readonly target: Pattern;
   readonly value: Expr;
   readonly operator?: BinaryOperator;
+  /** `i++`, which gives what was there before. */
+  readonly postfix?: boolean;
 }
 
 /** With a `key` it makes a record, and otherwise a list. */
@@ -226,6 +233,8 @@ export interface ComprehensionExpr extends Node<'comprehension'> {
   readonly key?: Expr;
   readonly value: Expr;
   readonly clauses: readonly ComprehensionClause[];
+  /** A generator expression. */
+  readonly lazy?: boolean;
 }
 
 export interface ComprehensionClause {
@@ -349,6 +358,8 @@ export interface ForEachStatement extends Node<'for-each'> {
 export interface WhileStatement extends Node<'while'> {
   readonly test?: Expr;
   readonly update?: Expr;
+  /** `do...while`, whose first round is not tested. */
+  readonly testsLast?: boolean;
   readonly otherwise?: readonly Statement[];
   readonly body: readonly Statement[];
 }
@@ -377,10 +388,13 @@ export interface Handler {
 }
 
 export interface BlockStatement extends Node<'block'> {
+  /** The labelled exit that ends it: `break outer`, or around a loop's body `continue outer`. */
+  readonly label?: string;
   readonly body: readonly Statement[];
 }
 
 export interface ExitStatement extends Node<'return' | 'throw' | 'break' | 'continue'> {
+  /** Of a labelled `break` or `continue`: the label of the block that it ends. */
   readonly value?: Expr;
 }
 

@@ -102,6 +102,10 @@ export interface FunctionValue extends Made<'function'> {
   readonly owner?: ClassValue;
   /** `context`: a context manager, which gives what it yields. */
   readonly role?: 'static' | 'class' | 'getter' | 'context';
+  /** A getter that runs only when it is first read. */
+  readonly isCached?: boolean;
+  /** What the variables that Python's defaults name held where it was defined. */
+  readonly defaults?: ReadonlyMap<Expr, Value>;
   /** The receiver of a bound method. In Python it fills the first parameter. */
   readonly self?: Value;
   /** Arguments that `bind` or `functools.partial` has already given. */
@@ -217,12 +221,18 @@ export interface Cell {
   readonly key?: string;
 }
 
+/** How `==` and `missing` compare. */
+export interface Equality {
+  /** `null` and `undefined` differ. */
+  readonly strict?: boolean;
+  /** The language by whose rules values of different types are converted. */
+  readonly loose?: Language;
+}
+
 /** `some` and `every` have two operands: a list, and a condition on any element of it. `missing` has one, which is about to be read. */
-export interface OperationValue extends Made<'operation'> {
+export interface OperationValue extends Made<'operation'>, Equality {
   readonly operator: BinaryOperator | 'not' | 'some' | 'every' | 'missing';
   readonly operands: readonly Value[];
-  /** Of `==` and `missing`: `null` and `undefined` differ. */
-  readonly strict?: boolean;
   /** Of `in`: when an exact run tested it. */
   readonly at?: number;
 }
@@ -244,6 +254,8 @@ export interface UnknownValue extends Made<'unknown'> {
   readonly reason: string;
   /** What it was computed from. */
   readonly from: readonly Value[];
+  /** The evaluator gave up here, so no verdict may turn on it. Its reason is then shown as it stands. */
+  readonly isUnfollowed?: boolean;
   /** Set if it is a promise or a coroutine, which is a true value until it is awaited. */
   readonly promise?: Deferred;
 }

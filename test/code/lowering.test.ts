@@ -28,11 +28,11 @@ describe('one tree for both languages', () => {
     ['[...a.b(), ...c[0]]', '[*a.b(), *c[0]]'],
     ['x = { "k": [1, null, true], ...rest }', 'x = {"k": (1, None, True), **rest}'],
     ['x = `a${b}c`', 'x = f"a{b!r}" "c"'],
-    ['x = !a && b == c || !(d in e)', 'x = not a and b is c or d not in e'],
+    ['x = !a && b == c || !(d in e)', 'x = not a and b == c or d not in e'],
     ['a < b && b <= c', 'a < b <= c'],
     ['x = a ? b : -1000', 'x = b if a else -1_000'],
     ['[a, ...b] = await f()', 'a, *b = await f()'],
-    ['n++', 'n += 1'],
+    ['++n', 'n += 1'],
     ['if (a) b(); else if (c) d(); else e()', 'if a: b()\nelif c: d()\nelse: e()'],
     ['for (x of xs) { if (x) continue; break }', 'for x in xs:\n  if x: continue\n  break'],
     [

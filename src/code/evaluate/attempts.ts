@@ -3,7 +3,7 @@ import { MultiMap } from '../../util/multi-map.js';
 import { disjunction, negate, testEach } from '../logic.js';
 import { computed, isSame, literalValue, union, unknown } from '../make.js';
 import { optionsOf } from '../read.js';
-import { AFTER_ERROR, type Attempt, type Step } from '../trace.js';
+import { AFTER_ERROR, labelOf, type Attempt, type Step } from '../trace.js';
 import type { Statement, TryStatement } from '../tree.js';
 import type { Value } from '../value.js';
 import { catching } from './catching.js';
@@ -12,12 +12,30 @@ import { bindPattern } from './patterns.js';
 import { Run, takenSince } from './run.js';
 import { Scope } from './scope.js';
 
-const CATCH_ALL = /^(Base)?Exception$/;
+/** These do not descend from `Exception`. */
+const BEYOND_EXCEPTION =
+  /^(BaseException|CancelledError|GeneratorExit|KeyboardInterrupt|SystemExit)$/;
+
+function classOf(error: Value): Value | undefined {
+  return error.kind === 'record' ? error.instanceOf : error.kind === 'call' ? error.callee : error;
+}
+
+function isException(error: Value): boolean {
+  const made = classOf(error);
+  const bases = made?.kind === 'class' ? lineageOf(made).flatMap((one) => one.bases) : [made];
+  return bases.some(
+    (base) =>
+      base?.kind !== 'class' &&
+      (base?.kind !== 'external' || !BEYOND_EXCEPTION.test(base.path.at(-1) ?? '')),
+  );
+}
 
 /** The condition that a handler of this type takes the error. */
 function catches(type: Value | undefined, thrown: Value, span: Span): Value {
-  if (!type || (type.kind === 'external' && CATCH_ALL.test(type.path.join('.'))))
-    return literalValue(true, span);
+  const name = type?.kind === 'external' ? type.path.join('.') : undefined;
+  if (!type || name === 'BaseException') return literalValue(true, span);
+  if (name === 'Exception')
+    return testEach(thrown, (error) => literalValue(isException(error), span));
   if (type.kind === 'list')
     return disjunction(
       type.items.map((item) => catches(item.value, thrown, span)),
@@ -25,8 +43,7 @@ function catches(type: Value | undefined, thrown: Value, span: Span): Value {
     );
   const perhaps = computed(span);
   return testEach(thrown, (error) => {
-    const made =
-      error.kind === 'record' ? error.instanceOf : error.kind === 'call' ? error.callee : error;
+    const made = classOf(error);
     if (made?.kind === 'class') {
       const lineage = lineageOf(made);
       const bases = [...lineage, ...lineage.flatMap((one) => one.bases)];
@@ -137,11 +154,12 @@ export function withCleanup(run: Run, span: Span, work: () => void, cleanup: () 
   const goesOn = run.alive;
   const exits = MultiMap.groupBy(
     run.land(mark, () => true),
-    ({ kind }) => kind,
+    (exit) => labelOf(exit) ?? exit.kind,
   );
   cleanup();
   let left = exits.size;
-  for (const [kind, events] of exits) {
+  for (const events of exits.values()) {
+    const kind = events[0]?.kind ?? 'return';
     const options = events.map((event) => ({
       value: event.value,
       when: [takenSince(mark, event)],

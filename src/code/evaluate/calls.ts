@@ -6,7 +6,9 @@ import { argumentOf, booleanOf, isNothing, itemsOf, presentOptionsOf, slotOf } f
 import { CALLED_BACK } from '../trace.js';
 import type { Arguments, CallValue, Option, UnionValue, Value } from '../value.js';
 import { callBuiltin, callBuiltinMethod } from './builtins/index.js';
+import { noteUnknownMethod } from './builtins/mutators.js';
 import { STRING_METHODS } from './builtins/strings.js';
+import { callCached, isCache } from './caches.js';
 import { catching } from './catching.js';
 import { Cells } from './cells.js';
 import { instantiate, isEnum } from './classes.js';
@@ -58,7 +60,12 @@ export function invoke(run: Run, callee: Value, args: Arguments, site: Site): Va
       // The wrapper is code that is not followed, and stands between the caller and the function.
       if (run.isExact && inner.kind === 'function')
         run.wrappers.push({ call: callee, moment: run.moment, index: run.events.length });
-      return invoke(run, inner, args, site);
+      if (!isCache(callee)) return invoke(run, inner, args, site);
+      const hasKey =
+        valuesIn(args).length > 0 || (inner.kind === 'function' && inner.self !== undefined);
+      return callCached(run, hasKey ? undefined : callee, site.span, (own) =>
+        invoke(own, inner, args, site),
+      );
     }
     default:
   }
@@ -149,6 +156,7 @@ export function invokeMethod(
   const isOwn = (target.kind === 'module' && name !== 'then') || slotOf(target, name) !== undefined;
   const builtin = isOwn ? undefined : callBuiltinMethod(run, target, name, args, site);
   if (builtin) return builtin;
+  noteUnknownMethod(run, receiver, name, site.span);
   const member = readMember(run, receiver, { name, span: site.span });
   const callee: Value = isNothing(member)
     ? { kind: 'member', of: receiver, name, span: site.span }

@@ -31,9 +31,16 @@ export function noteBirth<T extends object>(made: T): T {
   return made;
 }
 
-/** Whether a module made it as it loaded, so that it lasts as long as the process. */
+const kept = new WeakSet<object>();
+
+/** Says that a cache holds on to it, though a function made it. */
+export function noteKept(made: object): void {
+  kept.add(made);
+}
+
+/** Whether it lasts as long as the process, as what a module makes as it loads does. */
 export function isModuleLevel(made: object): boolean {
-  return birthOf(made) < 0;
+  return birthOf(made) < 0 || kept.has(made);
 }
 
 export function birthOf(made: object): number {

@@ -1,15 +1,20 @@
 import { nothing, positional, recordValue, stringValue, unknown } from '../make.js';
-import { isCallOf, originOf } from '../origin.js';
-import { argumentOf, booleanOf, isNothing, slotOf, stringOf } from '../read.js';
+import { isCallOf, methodOf, originOf } from '../origin.js';
+import { argumentOf, booleanOf, fieldOf, isNothing, optionsOf, slotOf, stringOf } from '../read.js';
 import type { ClassExpr, ClassMember } from '../tree.js';
 import type { Arguments, ClassValue, FunctionValue, RecordValue, Value } from '../value.js';
-import { Cells } from './cells.js';
+import { callBuiltinMethod } from './builtins/index.js';
+import { keep, keptFor } from './caches.js';
+import { birthOf, Cells, tick } from './cells.js';
 import { overlaid } from './collections.js';
 import type { Site } from './engine.js';
+import { enumMember } from './enums.js';
 import { callFunction, decorate, defineFunction, evaluatorIn, undecorated } from './functions.js';
+import { defineSetter } from './implicit.js';
 import { copyOf } from './recall.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
+import { validate } from './validators.js';
 import { christen } from './writes.js';
 
 /** Bases that add no behaviour. */
@@ -34,7 +39,9 @@ export function defineClass(run: Run, node: ClassExpr, scope: Scope): Value {
     if (!value) continue;
     christen(value, member.name);
     const slot = { value, span: member.span };
-    if (!isAccessorOf(value)) type.fields.set(member.name, slot);
+    const setter = setterIn(value);
+    if (setter) defineSetter(type, member.name, setter);
+    else if (!isAccessorOf(value)) type.fields.set(member.name, slot);
     if (scope.language === 'python') body.variables.set(member.name, slot);
   }
   run.engine.observer.defined(run, type);
@@ -46,6 +53,12 @@ function isAccessorOf(value: Value): boolean {
   return (
     value.kind === 'call' && value.callee.kind === 'member' && value.callee.of.kind === 'function'
   );
+}
+
+function setterIn(value: Value): FunctionValue | undefined {
+  const fn = undecorated(value);
+  if (fn.kind !== 'function') return undefined;
+  return fn.node.setter || (value.kind === 'call' && methodOf(value) === 'setter') ? fn : undefined;
 }
 
 function classLevelValue(
@@ -60,9 +73,11 @@ function classLevelValue(
   }
   if (!value || (type.language !== 'python' && !member.static)) return undefined;
   const made = run.engine.evaluate(run, value, body);
-  return isEnum(type) && made.kind === 'call'
-    ? stringValue(member.name.toLowerCase(), member.span)
-    : made;
+  if (!isEnum(type)) return made;
+  return enumMember(
+    type,
+    made.kind === 'call' ? stringValue(member.name.toLowerCase(), member.span) : made,
+  );
 }
 
 export function constructorOf(type: ClassValue): FunctionValue | undefined {
@@ -88,15 +103,35 @@ function libraryBaseOf(type: ClassValue): Value | undefined {
 }
 
 export function instantiate(run: Run, type: ClassValue, args: Arguments, site: Site): RecordValue {
-  const instance: RecordValue = { ...recordValue(site.span), instanceOf: type };
+  const since = tick();
+  const allocator = fieldOf(type, '__new__');
+  const made = optionsOf(
+    allocator?.kind === 'function'
+      ? callFunction(run, { ...allocator, self: type }, args, site)
+      : undefined,
+  );
+  const isNew = (value: Value): value is RecordValue =>
+    value.kind === 'record' && birthOf(value.fields) > since;
+  const instance = made.find(isNew) ?? { ...recordValue(site.span), instanceOf: type };
+  const isReused = !made.every(isNew);
+  const kept =
+    isReused && run.isExact
+      ? keptFor(run, type, (once) => instantiate(once, type, args, site))
+      : undefined;
+  if (kept?.kind === 'record') {
+    construct(run, type, kept, args, site);
+    return kept;
+  }
   run.engine.observer.entered(run, type);
   if (type.language === 'python') applyFieldDefaults(run, type, instance, site);
   else if (run.affords(site.span)) initialiseFields(run, type, instance);
   if (isSettings(type)) openSwitches(type, instance);
   construct(run, type, instance, args, site);
-  const after = slotOf(type, '__post_init__')?.value;
+  if (isPydantic(type)) validate(run, instance, lineageOf(type), args, site);
+  const after = fieldOf(type, '__post_init__') ?? fieldOf(type, '__attrs_post_init__');
   if (after?.kind === 'function')
     callFunction(run, { ...after, self: instance }, positional(site.span), site);
+  if (isReused) keep(run, type, instance, since);
   run.engine.observer.instantiated(run, instance);
   return instance;
 }
@@ -108,7 +143,7 @@ function applyFieldDefaults(
   instance: RecordValue,
   { language }: Site,
 ): void {
-  const isModel = originOf(libraryBaseOf(type) ?? type).module === 'pydantic';
+  const isModel = isPydantic(type);
   for (const [name, { value, span }] of lineageOf(type)
     .reverse()
     .flatMap(({ fields }) => [...fields])) {
@@ -126,6 +161,10 @@ function applyFieldDefaults(
     christen(made, name);
     instance.fields.set(name, { value: made, span });
   }
+}
+
+function isPydantic(type: ClassValue): boolean {
+  return originOf(libraryBaseOf(type) ?? type).module === 'pydantic';
 }
 
 function isSettings(type: ClassValue): boolean {
@@ -161,7 +200,7 @@ function initialiseFields(run: Run, type: ClassValue, instance: RecordValue): vo
     for (const owner of lineageOf(type).reverse()) {
       const scope = owner.scope.child({ self: instance, owner, yielded: [] });
       for (const { name, value: expr, span } of owner.node.members) {
-        if (!expr || owner.fields.has(name)) continue;
+        if (!expr || owner.fields.has(name) || (expr.kind === 'function' && expr.setter)) continue;
         const value = run.engine.evaluate(run, expr, scope);
         christen(value, name);
         instance.fields.set(name, { value, span });
@@ -235,11 +274,15 @@ export function callSuper(
   site: Site,
 ): Value {
   const { self, owner } = scope.frame ?? {};
+  if (name === '__new__' && self?.kind === 'class')
+    return { ...recordValue(site.span), instanceOf: self };
   if (self?.kind !== 'record' || !owner) return nothing(site.span);
   const wanted = name ?? 'constructor';
   const inherited = owner.bases.map((base) => slotOf(base, wanted)?.value).find(Boolean);
   const method = inherited && undecorated(inherited);
   if (method?.kind === 'function') return callFunction(run, { ...method, self }, args, site);
+  if (name === '__setattr__')
+    return callBuiltinMethod(run, self, name, args, site) ?? nothing(site.span);
   if (name === undefined || name === '__init__') {
     constructBase(run, owner, self, args, site);
     return nothing(site.span);

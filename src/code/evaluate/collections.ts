@@ -14,8 +14,9 @@ import { isNothing, itemsOf, optionsOf } from '../read.js';
 import type { Loop, Step } from '../trace.js';
 import type { Item, RecordValue, Rest, Slot, Value } from '../value.js';
 import { readMember } from './members.js';
+import { anyRound } from './carried.js';
 import type { Run } from './run.js';
-import { currentContents, isCode } from './state.js';
+import { cellOf, currentContents, isCode, outlives } from './state.js';
 
 export const MAX_UNROLLED = 500;
 
@@ -159,7 +160,8 @@ export function repeat(run: Run, loop: Omit<Loop, 'kind' | 'body'>, body: () => 
   const step: Loop = { kind: 'loop', ...loop, body: trace };
   run.startLoop();
   const enters = loop.test ?? computed(loop.span);
-  const inside = run.arm(loop.test || run.isExact ? [enters] : [], () => {
+  const inside = anyRound(run, loop.span, loop.test || run.isExact ? [enters] : [], () => {
+    trace.length = 0;
     run.inside(trace, { loops: [...run.moment.loops, step] }, body);
   });
   if (trace.length > 0) run.trace.push(step);
@@ -246,6 +248,17 @@ export function quantify(
   return operation(quantifier, [source, test], span);
 }
 
+/** The condition that a list has anything, where all that is in it was added under known conditions. */
+export function fillingOf(run: Run, list: Value): Value | undefined {
+  if (!run.isExact || list.kind !== 'list' || outlives(run, cellOf(list))) return occupancyOf(list);
+  const tests = list.items.map(({ spread, maybe, only }) =>
+    spread ? undefined : maybe ? only : literalValue(true, list.span),
+  );
+  return tests.every((test) => test !== undefined)
+    ? disjunction(tests, list.span)
+    : occupancyOf(list);
+}
+
 /** The condition that a list made from an unknown one is not empty. */
 export function occupancyOf(value: Value): Value | undefined {
   const [item, ...more] = value.kind === 'list' ? value.items : [];
@@ -260,7 +273,7 @@ export function isList(value: Value): boolean {
 }
 
 /** The length of a list made from an unknown one. All that is known is when it is not zero. */
-export function lengthOf(list: Value, span: Span): Value | undefined {
-  const occupied = occupancyOf(list);
+export function lengthOf(run: Run, list: Value, span: Span): Value | undefined {
+  const occupied = fillingOf(run, list);
   return occupied && withTest(computed(span, list), occupied);
 }

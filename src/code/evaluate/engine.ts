@@ -25,6 +25,8 @@ export interface Site {
   readonly decorates?: boolean;
   /** The result is awaited at once. */
   readonly awaited?: boolean;
+  /** The result is iterated over at once. */
+  readonly drained?: boolean;
   /** The object that the callee was read from. */
   readonly self?: Value;
 }

@@ -24,39 +24,36 @@ import type {
   Expr,
   IndexExpr,
   Spread,
+  StringExpr,
   UnaryExpr,
 } from '../tree.js';
 import type { Item, RecordValue, Value } from '../value.js';
+import { convertedToText } from './builtins/conversions.js';
 import { sliceOf } from './builtins/lists.js';
 import { invoke, invokeMethod } from './calls.js';
 import { callSuper, defineClass } from './classes.js';
-import {
-  forEachItem,
-  iterated,
-  manyLike,
-  omitFromRest,
-  setField,
-  spreadInto,
-} from './collections.js';
+import { forEachItem, iterated, manyLike, setField, spreadInto } from './collections.js';
 import { decorate, defineFunction } from './functions.js';
+import { callSpecial, defineSetter } from './implicit.js';
+import { lazily } from './lazy.js';
 import { byKey, readMember } from './members.js';
 import { requireAttribute, requireKey, requireObject } from './missing.js';
 import { lookUp } from './names.js';
-import { bindPattern } from './patterns.js';
+import { assignSlice, bindPattern } from './patterns.js';
 import { settle } from './promises.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 import { combine, testOf } from './short-circuit.js';
-import { noteWrite } from './state.js';
-import { christen, targetOf } from './writes.js';
+import { christen, deleteMember } from './writes.js';
 
-export function evaluate(run: Run, expr: Expr, scope: Scope): Value {
-  const plain = evaluatePlain(run, expr, scope);
+/** `drained` says that the value is iterated over at once, or handed to a call that is taken to do so. */
+export function evaluate(run: Run, expr: Expr, scope: Scope, drained?: boolean): Value {
+  const plain = evaluatePlain(run, expr, scope, drained);
   const value = run.replace?.(plain) ?? plain;
   return expr.awaited ? settle(run, value, expr.span) : value;
 }
 
-function evaluatePlain(run: Run, expr: Expr, scope: Scope): Value {
+function evaluatePlain(run: Run, expr: Expr, scope: Scope, drained?: boolean): Value {
   run.steps++;
   const { span } = expr;
   const sub = (part: Expr): Value => evaluate(run, part, scope);
@@ -65,14 +62,7 @@ function evaluatePlain(run: Run, expr: Expr, scope: Scope): Value {
     case 'regex':
       return expr;
     case 'string':
-      return stringFrom(
-        expr.parts.flatMap((part) =>
-          part.kind === 'chunk'
-            ? [{ text: part.text, span: part.span }]
-            : piecesOf(sub(part), part.span),
-        ),
-        span,
-      );
+      return evaluateString(run, expr, scope);
     case 'name':
       return lookUp(run, expr, scope);
     case 'member': {
@@ -87,7 +77,7 @@ function evaluatePlain(run: Run, expr: Expr, scope: Scope): Value {
     case 'slice':
       return sliceOf(sub(expr.object), expr.from && sub(expr.from), expr.to && sub(expr.to), span);
     case 'call':
-      return evaluateCall(run, expr, scope);
+      return evaluateCall(run, expr, scope, drained);
     case 'list':
       return listValue(evaluateItems(run, expr.items, scope), span);
     case 'record':
@@ -103,6 +93,7 @@ function evaluatePlain(run: Run, expr: Expr, scope: Scope): Value {
         scope,
         span,
         strict: expr.strict,
+        loose: expr.loose ? scope.language : undefined,
       });
     case 'conditional':
       return (
@@ -116,12 +107,15 @@ function evaluatePlain(run: Run, expr: Expr, scope: Scope): Value {
     case 'assign':
       return evaluateAssignment(run, expr, scope);
     case 'comprehension':
-      return evaluateComprehension(run, expr, scope);
+      return lazily(run, { span, drained: !expr.lazy || drained }, () =>
+        evaluateComprehension(run, expr, scope),
+      );
     case 'import':
       return evaluateImport(run, sub(expr.specifier), expr.require === true, scope, span);
     case 'yield':
       scope.frame?.onYield?.(expr.value ? sub(expr.value) : nothing(span));
-      if (expr.value && !scope.frame?.onYield) scope.frame?.yielded.push(sub(expr.value));
+      if (expr.value && !scope.frame?.onYield)
+        scope.frame?.yielded.push(evaluate(run, expr.value, scope, true));
       return computed(span);
     case 'opaque':
       return unknown(`it is ${expr.what}`, span, expr.parts.map(sub));
@@ -132,19 +126,38 @@ export function evaluateTest(run: Run, expr: Expr, scope: Scope): Value {
   return noteTested(testOf(run, evaluate(run, expr, scope), scope.language), expr.span);
 }
 
+function evaluateString(run: Run, { parts, span }: StringExpr, scope: Scope): Value {
+  const isConversion = run.isExact && parts.every((part) => part.kind !== 'chunk' || !part.text);
+  const pieces = parts.flatMap((part) => {
+    if (part.kind === 'chunk') return [{ text: part.text, span: part.span }];
+    const value = evaluate(run, part, scope);
+    const text = isConversion ? convertedToText(value, scope.language, part.span) : undefined;
+    return piecesOf(text ?? value, part.span);
+  });
+  return stringFrom(pieces, span);
+}
+
 function evaluateIndex(run: Run, expr: IndexExpr, scope: Scope): Value {
   const [container, key] = [evaluate(run, expr.object, scope), evaluate(run, expr.index, scope)];
   requireObject(run, expr, container, scope);
+  const own = callSpecial(run, container, '__getitem__', expr.span, key);
+  if (own) return own;
   const value = readMember(run, container, byKey(key, expr.span, expr.optional));
   requireKey(run, container, key, value, scope);
   return value;
 }
 
-function evaluateItems(run: Run, items: readonly (Expr | Spread)[], scope: Scope): Item[] {
+function evaluateItems(
+  run: Run,
+  items: readonly (Expr | Spread)[],
+  scope: Scope,
+  drained?: boolean,
+): Item[] {
   const values: Item[] = [];
   for (const item of items) {
-    if (item.kind !== 'spread') values.push({ value: evaluate(run, item, scope), span: item.span });
-    else values.push(...iterated(run, evaluate(run, item.value, scope), item.span));
+    if (item.kind !== 'spread')
+      values.push({ value: evaluate(run, item, scope, drained), span: item.span });
+    else values.push(...iterated(run, evaluate(run, item.value, scope, true), item.span));
   }
   return values;
 }
@@ -159,25 +172,28 @@ function evaluateEntries(
   for (const entry of entries) {
     const key = entry.kind === 'entry' ? evaluate(run, entry.key, scope) : undefined;
     const value = evaluate(run, entry.value, scope);
-    if (key) setField(record, key, { value, span: entry.span });
+    if (key && value.kind === 'function' && value.node.setter)
+      defineSetter(record, keyOf(key) ?? '', value);
+    else if (key) setField(record, key, { value, span: entry.span });
     else spreadInto(run, record, value, entry.span);
     if (key && (value.kind === 'list' || isObjectCall(value))) christen(value, keyOf(key) ?? '');
   }
   return record;
 }
 
-function evaluateCall(run: Run, expr: CallExpr, scope: Scope): Value {
+function evaluateCall(run: Run, expr: CallExpr, scope: Scope, drained?: boolean): Value {
   const { callee, span, construct } = expr;
   const site = {
     span,
     construct: construct ? true : undefined,
     language: scope.language,
     awaited: expr.awaited,
+    drained,
   };
   const start = callee.kind === 'member' ? callee.object : callee;
   const target = evaluate(run, start, scope);
   const args = {
-    args: evaluateItems(run, expr.args, scope),
+    args: evaluateItems(run, expr.args, scope, target.kind !== 'function'),
     keywords: evaluateEntries(run, expr.keywords, scope, span),
   };
   const name = callee.kind === 'member' ? callee.name : undefined;
@@ -212,35 +228,30 @@ function evaluateUnary(run: Run, { operator, operand, span }: UnaryExpr, scope: 
 
 function evaluateDelete(run: Run, operand: Expr, scope: Scope): Value {
   const { span } = operand;
+  if (operand.kind === 'slice') assignSlice(run, operand, listValue([], span), scope);
   if (operand.kind !== 'member' && operand.kind !== 'index') return nothing(span);
   const object = evaluate(run, operand.object, scope);
   const access =
     operand.kind === 'member'
       ? { name: operand.name, span }
       : byKey(evaluate(run, operand.index, scope), span);
-  const target = targetOf(run, object, access);
-  if (target) noteWrite(run, target, nothing(span), span, { removes: true });
-  if (object.kind === 'record' && access.name !== undefined) {
-    run.write(object.fields, access.name, undefined);
-    omitFromRest(object, [access.name]);
-  }
-  // A null hides the option of that name which the call was given.
-  if (object.kind === 'call' && access.name !== undefined)
-    run.write(object.fields, access.name, { value: literalValue(null, span), span });
+  deleteMember(run, object, access);
   return nothing(span);
 }
 
 function evaluateAssignment(
   run: Run,
-  { target, value: expr, operator, span }: AssignExpr,
+  { target, value: expr, operator, postfix, span }: AssignExpr,
   scope: Scope,
 ): Value {
   const given = (): Value => evaluate(run, expr, scope);
   let value: Value;
+  let result: Value | undefined;
   if (!operator || target.kind === 'list-pattern' || target.kind === 'record-pattern')
     value = given();
   else {
     const before = evaluate(run, target, scope);
+    if (postfix) result = before;
     const added = operator === '+' || operator === '|' ? once(given) : undefined;
     // Python's lists and sets grow in place.
     if (
@@ -259,14 +270,15 @@ function evaluateAssignment(
     value = combine(run, operator, before, added ?? given, { scope, span });
   }
   if (run.alive) bindPattern(run, target, value, { scope, declares: false, span });
-
-  return value;
+  return result ?? value;
 }
 
 function evaluateComprehension(run: Run, expr: ComprehensionExpr, outer: Scope): Value {
   const { span } = expr;
   const [record, items] = [recordValue(span), [] as Item[]];
-  const produce = (scope: Scope, source: Item, test?: Value): void => {
+  // All rounds share their variables, so a function that is made in one sees those of the last.
+  const scope = outer.child();
+  const produce = (source: Item, test?: Value): void => {
     const key = expr.key && evaluate(run, expr.key, scope);
     const value = evaluate(run, expr.value, scope);
     const item = source.spread ? manyLike(value, source.value, span, test) : { ...source, value };
@@ -280,11 +292,10 @@ function evaluateComprehension(run: Run, expr: ComprehensionExpr, outer: Scope):
     const entry = record.rest.at(-1);
     if (entry?.value === value) run.noteMade(entry);
   };
-  const expand = (index: number, around: Scope, source: Item, kept?: Value): void => {
+  const expand = (index: number, source: Item, kept?: Value): void => {
     const clause = expr.clauses[index];
-    if (!clause) return produce(around, source, kept);
-    forEachItem(run, evaluate(run, clause.over, around), span, (value, item) => {
-      const scope = around.child();
+    if (!clause) return produce(source, kept);
+    forEachItem(run, evaluate(run, clause.over, scope, true), span, (value, item) => {
       bindPattern(run, clause.target, value, { scope, declares: true, span });
       const test = conjunction(
         clause.tests.map((part) => evaluateTest(run, part, scope)),
@@ -294,10 +305,10 @@ function evaluateComprehension(run: Run, expr: ComprehensionExpr, outer: Scope):
       const maybe = wasMaybe || run.decide(test) === undefined;
       const only = maybe && !wasMaybe ? test : undefined;
       const next = { ...(source.spread ? source : item), maybe: maybe || undefined, only };
-      run.fork(test, span, () => void expand(index + 1, scope, next, test));
+      run.fork(test, span, () => void expand(index + 1, next, test));
     });
   };
-  expand(0, outer, { value: record, span });
+  expand(0, { value: record, span });
   return expr.key ? record : listValue(items, span);
 }
 

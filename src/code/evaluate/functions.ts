@@ -6,11 +6,13 @@ import {
   nothing,
   positional,
   recordValue,
+  slotFor,
+  stringValue,
   union,
   unknown,
   valuesIn,
 } from '../make.js';
-import { booleanOf } from '../read.js';
+import { booleanOf, fieldOf, isNothing } from '../read.js';
 import type { Helper, Step } from '../trace.js';
 import type { Expr, FunctionExpr, Parameter } from '../tree.js';
 import type {
@@ -21,7 +23,9 @@ import type {
   ParameterValue,
   Value,
 } from '../value.js';
+import { sharedDefault } from './caches.js';
 import type { Engine, Site } from './engine.js';
+import { lazily } from './lazy.js';
 import { bindPattern, withFallback } from './patterns.js';
 import { defer, settle } from './promises.js';
 import { outcomesOf } from './returns.js';
@@ -46,6 +50,16 @@ export function evaluatorIn(engine: Engine, scope: Scope): (expr: Expr) => Value
   };
 }
 
+function namedDefaults({ parameters }: FunctionExpr, scope: Scope): Map<Expr, Value> | undefined {
+  let defaults: Map<Expr, Value> | undefined;
+  for (const { fallback } of parameters) {
+    if (fallback?.kind !== 'name') continue;
+    const slot = scope.holderOf(fallback.name)?.variables.get(fallback.name);
+    if (slot) (defaults ??= new Map()).set(fallback, slot.value);
+  }
+  return defaults;
+}
+
 export function defineFunction(
   run: Run,
   node: FunctionExpr,
@@ -62,12 +76,43 @@ export function defineFunction(
     role: node.getter ? 'getter' : undefined,
     language: scope.language,
     evaluate: evaluatorIn(run.engine, scope),
+    defaults: scope.language === 'python' ? namedDefaults(node, scope) : undefined,
   };
   if (!owner) run.engine.observer.defined(run, fn);
   return fn;
 }
 
-/** Applies decorators, innermost first. TypeScript's are recorded, and leave their target as it is. */
+/** A method's decorator is given a descriptor, or in its newer form the method, and may put another in its place. */
+function decorateMethod(
+  run: Run,
+  method: FunctionValue,
+  decorator: FunctionValue,
+  site: Site,
+): Value {
+  const { span } = site;
+  const { parameters } = decorator.node;
+  const name = stringValue(method.name ?? '', span);
+  const descriptor = recordValue(span, [['value', slotFor(method)]]);
+  const given =
+    parameters.length > 2 || parameters.some(({ rest }) => rest)
+      ? [method.owner ?? computed(span), name, descriptor]
+      : [
+          method,
+          recordValue(span, [
+            ['name', slotFor(name)],
+            ['kind', slotFor(stringValue('method', span))],
+          ]),
+        ];
+  const result = run.engine.invoke(run, decorator, positional(span, ...given), site);
+  const replaced =
+    fieldOf(result, 'value') ?? (isNothing(result) ? fieldOf(descriptor, 'value') : result);
+  if (replaced?.kind !== 'function') return replaced ?? method;
+  return replaced === method
+    ? method
+    : { ...replaced, wraps: method.wraps ?? method, name: method.name, owner: method.owner };
+}
+
+/** Applies decorators, innermost first. In TypeScript only the project's own, on a method, can replace their target. */
 export function decorate(
   run: Run,
   target: Value,
@@ -78,6 +123,13 @@ export function decorate(
   return decorators.reduceRight((decorated, expr) => {
     const decorator = run.engine.evaluate(run, expr, scope);
     const site = { span: expr.span, language, decorates: true };
+    if (
+      language !== 'python' &&
+      decorator.kind === 'function' &&
+      decorated.kind === 'function' &&
+      !decorated.role
+    )
+      return decorateMethod(run, decorated, decorator, site);
     const result = run.engine.invoke(run, decorator, positional(expr.span, decorated), site);
     return language === 'python' ? result : decorated;
   }, target);
@@ -147,7 +199,13 @@ function bindArguments(run: Run, fn: FunctionValue, given: Arguments, scope: Sco
     else if (args[0]?.spread) value = computed(span, args[0].value);
     else value = args.shift()?.value ?? fromUnreadKeywords(given, name, span);
     named.delete(name ?? '');
-    value = withFallback(run, value, fallback, scope);
+    value = withFallback(
+      run,
+      value,
+      fallback,
+      scope,
+      (expr) => fn.defaults?.get(expr) ?? sharedDefault(fn, expr),
+    );
     bindPattern(run, target, value, { scope, declares: true, span });
     if (property && fn.self) writeMember(run, fn.self, { name, span }, { value, span });
   }
@@ -223,7 +281,7 @@ export function callFunction(
   run: Run,
   fn: FunctionValue,
   given: Arguments,
-  { span, awaited }: Site,
+  { span, awaited, drained }: Site,
 ): Value {
   if (run.isExact && fn.role === 'context') {
     const manager = computed(span, ...valuesIn(given));
@@ -231,7 +289,10 @@ export function callFunction(
     return manager;
   }
   const work = (): Value => callNow(run, fn, given, span);
-  if (!fn.node.async || awaited || surveyOf(fn.node).generators.has(fn.node)) return work();
+  const mayYield = run.isExact || fn.node.async;
+  if (mayYield && surveyOf(fn.node).generators.has(fn.node))
+    return lazily(run, { span, drained }, work);
+  if (!fn.node.async || awaited) return work();
   return defer(run, span, work, run.isExact && fn.language === 'python', valuesIn(given));
 }
 

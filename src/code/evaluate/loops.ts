@@ -2,19 +2,20 @@ import { negate } from '../logic.js';
 import { computed, listValue, literalValue, memberValue, unknown } from '../make.js';
 import { isToolCalls } from '../pending.js';
 import { booleanOf, itemsOf, numberOf } from '../read.js';
-import { LOOP_VARIABLE, type ExitEvent } from '../trace.js';
+import { labelOf, LOOP_VARIABLE, type ExitEvent } from '../trace.js';
 import type { ForEachStatement, Statement, WhileStatement } from '../tree.js';
 import type { Value } from '../value.js';
 import { forEachItem, MAX_UNROLLED, quantify, repeat, viewOf } from './collections.js';
 import { evaluate, evaluateTest } from './expressions.js';
 import { bindPattern } from './patterns.js';
+import { accountFor } from './carried.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 import { isWord } from './state.js';
 import { surveyOf } from './survey.js';
 
-export const isBreak = ({ kind }: ExitEvent): boolean => kind === 'break';
-const isContinue = ({ kind }: ExitEvent): boolean => kind === 'continue';
+export const isBreak = (exit: ExitEvent): boolean => exit.kind === 'break' && !labelOf(exit);
+const isContinue = (exit: ExitEvent): boolean => exit.kind === 'continue' && !labelOf(exit);
 
 function executeRound(run: Run, body: readonly Statement[], scope: Scope): void {
   const mark = run.mark();
@@ -28,15 +29,12 @@ function forgetAssigned(run: Run, loop: ForEachStatement | WhileStatement, scope
   // One that is only written holds what some round gave it, and the round that is evaluated stands for that one.
   const unread = [...assigned].filter((name) => !reads.get(name));
   for (const name of assigned) {
-    if (run.isExact && unread.length === 1 && unread[0] === name) continue;
     const variables = scope.holderOf(name)?.variables;
     const slot = variables?.get(name);
-    if (
-      variables &&
-      slot &&
-      (slot.value.kind === 'literal' || isWord(slot.value)) &&
-      !run.isShared(variables)
-    ) {
+    if (!variables || !slot || run.isShared(variables)) continue;
+    if (run.isExact && unread.length === 1 && unread[0] === name) accountFor(slot);
+    else if (slot.value.kind === 'literal' || isWord(slot.value)) {
+      accountFor(slot);
       run.write(variables, name, {
         ...slot,
         value: unknown(LOOP_VARIABLE, slot.span, [slot.value]),
@@ -57,7 +55,7 @@ function alwaysLeaves(body: readonly Statement[]): boolean {
 
 export function executeForEach(run: Run, loop: ForEachStatement, outer: Scope): void {
   const { target, body, span } = loop;
-  let over = evaluate(run, loop.over, outer);
+  let over = evaluate(run, loop.over, outer, true);
   if (loop.keys) over = listValue(viewOf(run, over, 'keys') ?? itemsOf(computed(span, over)), span);
   const mark = run.mark();
   const visit = (value: Value): void => {
@@ -110,25 +108,19 @@ function executeLastRound(run: Run, loop: WhileStatement, outer: Scope): void {
   const holds = (): Value =>
     loop.test ? evaluateTest(run, loop.test, outer) : literalValue(true, span);
   const mark = run.mark();
-  const first = holds();
+  const first = loop.testsLast ? literalValue(true, span) : holds();
   if (booleanOf(first) !== false) {
     repeat(run, { span, test: first }, () => {
       forgetAssigned(run, loop, outer);
       executeRound(run, body, outer.block());
       if (update && run.alive) evaluate(run, update, outer);
       // A run that goes round again is told by a later round, unless it never stops.
-      const again = run.alive && surveyOf(loop).assigned.size > 0 ? holds() : first;
+      const mayTurn = booleanOf(first) === true || surveyOf(loop).assigned.size > 0;
+      const again = run.alive && mayTurn ? holds() : first;
       if (booleanOf(again) === true) run.alive = false;
       else if (again !== first) run.assume([...run.moment.guards, negate(again)]);
     });
-    if (
-      booleanOf(first) === true &&
-      run.alive &&
-      loop.test?.kind !== 'binary' &&
-      loop.test?.kind !== 'unary' &&
-      loop.test?.kind !== 'name'
-    )
-      run.alive = false;
+    if (!loop.test || (loop.test.kind === 'literal' && loop.test.value)) run.alive = false;
   }
   if (run.alive) run.engine.execute(run, loop.otherwise ?? [], outer);
   run.land(mark, isBreak, true);
@@ -141,7 +133,8 @@ export function executeWhile(run: Run, loop: WhileStatement, outer: Scope): void
   forgetAssigned(run, loop, outer);
   const written = loop.test && evaluateTest(run, loop.test, outer);
   const isEndless = !written || booleanOf(written) === true;
-  if (!isEndless && booleanOf(written) === false && surveyOf(loop).assigned.size === 0) return;
+  const isSkipped = booleanOf(written) === false && !loop.testsLast;
+  if (isSkipped && surveyOf(loop).assigned.size === 0) return;
   const test = isEndless ? undefined : booleanOf(written) === undefined ? written : computed(span);
   const mark = run.mark();
   repeat(run, { span, test }, () => {

@@ -8,6 +8,7 @@ import {
   literalValue,
   memberValue,
   nothing,
+  operation,
   positional,
   stringValue,
   union,
@@ -23,8 +24,12 @@ import type {
   Value,
 } from '../value.js';
 import { pathMember } from './builtins/paths.js';
+import { callCached } from './caches.js';
 import { tick } from './cells.js';
+import { isEnum } from './classes.js';
 import { lengthOf } from './collections.js';
+import { asRead, valueOfMember } from './enums.js';
+import { callSpecial, specialOf } from './implicit.js';
 import { standsForTable } from './models.js';
 import { equals } from './operators.js';
 import { isPromise } from './promises.js';
@@ -62,6 +67,7 @@ const ECHOED_OPTIONS = new Set([
 ]);
 
 export function readMember(run: Run, object: Value, access: Access): Value {
+  if (access.name === '__dict__' && run.isExact) return object;
   if (object.kind === 'state' && run.isExact) {
     // A client or service that is kept in a variable still has its methods.
     const held = presentOptionsOf(object.initial).filter(
@@ -101,6 +107,7 @@ function moduleMember(run: Run, file: string, name: string, span: Span): Value |
 
 function knownMember(run: Run, object: Value, access: Access): Value | undefined {
   const { name, span } = access;
+  if (name === 'value' && valueOfMember(object)) return valueOfMember(object);
   if (object.kind === 'literal') return access.optional ? nothing(span) : undefined;
   if (run.isExact && isPromise(object)) return nothing(span);
   if (object.kind === 'list') return listMember(run, object, access);
@@ -137,7 +144,7 @@ function listMember(run: Run, list: ListValue, access: Access): Value | undefine
   if (contents !== list) return { kind: 'member', of: contents, ...access, at: tick() };
   const exact = isExact(list) && !isChanging(run, list);
   if (access.name === 'length' || access.name === 'size') {
-    return exact ? literalValue(list.items.length, access.span) : lengthOf(list, access.span);
+    return exact ? literalValue(list.items.length, access.span) : lengthOf(run, list, access.span);
   }
   const index = numberOf(access.key);
   if (index === undefined) {
@@ -181,6 +188,14 @@ function recordMember(
       if (contents !== record) return { kind: 'member', of: contents, ...access, at: tick() };
     }
     const absent = readShared(run, cell, 'fields', record.fallback ?? nothing(span), span);
+    if (specialOf(record, '__getattr__')) {
+      const supply = (): Value | undefined =>
+        callSpecial(run, record, '__getattr__', span, stringValue(name, span));
+      const isUnset = { ...operation('missing', [absent], span), strict: true };
+      const value =
+        absent.kind === 'state' ? run.fork(isUnset, span, supply, () => absent) : supply();
+      if (value) return value;
+    }
     const isPlain = !record.base && !record.instanceOf && record.rest.length === 0;
     if (absent.kind === 'state' && (isPlain || run.engine.mutations.changes(cell))) return absent;
   }
@@ -206,7 +221,9 @@ function bind(
     method.role === 'class' && receiver.kind === 'record' ? receiver.instanceOf : receiver;
   const bound = extended(method, { self });
   if (method.role !== 'getter') return bound;
-  return run.engine.invoke(run, bound, positional(span), { span, language: method.language });
+  const read = (): Value =>
+    run.engine.invoke(run, bound, positional(span), { span, language: method.language });
+  return method.isCached && run.isExact ? callCached(run, undefined, span, read) : read();
 }
 
 function classMember(run: Run, type: ClassValue, name: string, span: Span): Value | undefined {
@@ -216,7 +233,13 @@ function classMember(run: Run, type: ClassValue, name: string, span: Span): Valu
   if (value?.kind !== 'function')
     return (
       value &&
-      readShared(run, { holder: type.fields, owner: type, key: name }, 'fields', value, span)
+      readShared(
+        run,
+        { holder: type.fields, owner: type, key: name },
+        'fields',
+        isEnum(type) ? asRead(value, name, span) : value,
+        span,
+      )
     );
   return value.language === 'python' && value.role !== 'class'
     ? value

@@ -1,4 +1,5 @@
 import type { Span } from '../../model/span.js';
+import { areEqual } from '../equality.js';
 import { conditionOf, conjunction, disjunction, isObjectCall, negate, testEach } from '../logic.js';
 import {
   computed,
@@ -10,18 +11,23 @@ import {
   operation,
   recordValue,
   stringValue,
+  unfollowed,
 } from '../make.js';
-import { isNothing, itemsOf, numberOf, optionsOf, slotOf, stringOf } from '../read.js';
+import { isCallOf } from '../origin.js';
+import { isConstant, isNothing, itemsOf, numberOf, optionsOf, slotOf, stringOf } from '../read.js';
 import { flatten, HOLE, piecesOf, rewrite, stringFrom } from '../strings.js';
 import { AFTER_ERROR } from '../trace.js';
 import type { BinaryOperator } from '../tree.js';
-import type { ClassValue, RecordValue, StringValue, Value } from '../value.js';
+import type { CallValue, ClassValue, Equality, RecordValue, StringValue, Value } from '../value.js';
+import { isWhole, truncatedBy } from './builtins/conversions.js';
 import { tick } from './cells.js';
 import { lineageOf } from './classes.js';
 import { anyElementOf, manyLike, quantify } from './collections.js';
+import { mixesMembers } from './enums.js';
+import { callSpecial } from './implicit.js';
 import { isPromise } from './promises.js';
 import type { Run } from './run.js';
-import { cellOf, contentsOf, isChanging, stateValue } from './state.js';
+import { cellOf, contentsOf, isChanging, outlives, stateValue } from './state.js';
 
 const ON_NUMBERS = new Map<BinaryOperator, (a: number, b: number) => number | boolean>([
   ['+', (a, b) => a + b],
@@ -60,12 +66,17 @@ export function isConcrete(value: Value): boolean {
   return CONCRETE.has(value.kind) || isObjectCall(value);
 }
 
-export function equals(left: Value, right: Value, span: Span, strict = false): Value {
-  if (left.kind === 'union') return testEach(left, (option) => equals(option, right, span, strict));
-  if (right.kind === 'union')
-    return testEach(right, (option) => equals(left, option, span, strict));
-  if (isSame(left, right) || (!strict && isNothing(left) && isNothing(right)))
-    return literalValue(true, span);
+export function equals(left: Value, right: Value, span: Span, how: Equality = {}): Value {
+  const { strict = false, loose } = how;
+  if (left.kind === 'union') return testEach(left, (option) => equals(option, right, span, how));
+  if (right.kind === 'union') return testEach(right, (option) => equals(left, option, span, how));
+  if (isSame(left, right)) return literalValue(true, span);
+  if (isConstant(left) && isConstant(right)) {
+    const [one, other] = [left, right].map((side) =>
+      side.kind === 'literal' ? side.value : stringOf(side),
+    );
+    return literalValue(areEqual(one, other, how), span);
+  }
   if (isPromise(left) || isPromise(right)) return literalValue(false, span);
   const mayMatch =
     !isConcrete(left) ||
@@ -75,13 +86,23 @@ export function equals(left: Value, right: Value, span: Span, strict = false): V
     (left.kind === 'string' &&
       right.kind === 'string' &&
       [left, right].some((text) => stringOf(text) === undefined));
-  return mayMatch ? { ...operation('==', [left, right], span), strict } : literalValue(false, span);
+  return mayMatch
+    ? { ...operation('==', [left, right], span), strict, loose }
+    : literalValue(false, span);
 }
 
 export function contains(run: Run, container: Value, wanted: Value, span: Span): Value {
   if (container.kind === 'union')
     return testEach(container, (option) => contains(run, option, wanted, span));
   const undecided = { ...operation('in', [wanted, container], span), at: tick() };
+  if (run.isExact && isCallOf(container, [''], 'range'))
+    return isInRange(wanted, container, span) ?? undecided;
+  const first = container.kind === 'state' ? container.initial : container;
+  if (run.isExact && first.kind === 'record' && first.fallback && outlives(run, cellOf(first)))
+    return unfollowed(
+      'reading a `defaultdict` adds the key, so which keys it has is not followed',
+      span,
+    );
   if (container.kind === 'string') {
     const [flat, part] = [flatten(container), stringOf(wanted)];
     const decided = part !== undefined && (flat.includes(part) || !flat.includes(HOLE));
@@ -196,6 +217,47 @@ export function isInstance(value: Value, type: Value, span: Span): Value {
   });
 }
 
+const TRUNCATED = 'this compares only the whole part of a value, which is not followed';
+
+/** An equality that is not simply that of the values which its sides stand for. */
+function equalsOtherwise(
+  run: Run,
+  left: Value,
+  right: Value,
+  span: Span,
+  how: Equality,
+): Value | undefined {
+  const own =
+    how.loose &&
+    (callSpecial(run, left, '__eq__', span, right) ??
+      callSpecial(run, right, '__eq__', span, left));
+  if (own) return conditionOf(own, 'python');
+  if (mixesMembers(left, right) || mixesMembers(right, left)) {
+    const reason =
+      'a member of a plain `Enum` does not equal its value, and which this is is not followed';
+    return conjunction([equals(left, right, span, how), unfollowed(reason, span)], span);
+  }
+  // `parseInt` drops whatever follows the digits.
+  return truncatedBy(left) === 'typescript' && truncatedBy(right)
+    ? unfollowed(TRUNCATED, span, left, right)
+    : undefined;
+}
+
+function isInRange(wanted: Value, { args }: CallValue, span: Span): Value | undefined {
+  const [from, to, step] = [
+    ...(args.length === 1 ? [literalValue(0, span)] : []),
+    ...args.map(({ value }) => value),
+  ];
+  if (!from || !to || step) return undefined;
+  const tests: Value[] = [
+    operation('>=', [wanted, from], span),
+    operation('<', [wanted, to], span),
+  ];
+  if (!isWhole(wanted))
+    tests.push(unfollowed('whether this is a whole number is not followed', span));
+  return conjunction(tests, span);
+}
+
 /** Every operator that evaluates both of its sides. */
 export function applyOperator(
   run: Run,
@@ -203,7 +265,7 @@ export function applyOperator(
   left: Value,
   right: Value,
   span: Span,
-  strict = false,
+  how: Equality = {},
 ): Value {
   const [a, b] = [numberOf(left), numberOf(right)];
   const onNumbers =
@@ -213,11 +275,18 @@ export function applyOperator(
   const isNonZero = nonZero === left ? undefined : ZERO_TESTS.get(`${operator}${String(b)}`);
   if (isNonZero !== undefined) return isNonZero ? nonZero : negate(nonZero);
   if (operator === '==' || operator === '!=') {
-    const test = equals(left, right, span, strict);
+    const test =
+      (run.isExact ? equalsOtherwise(run, left, right, span, how) : undefined) ??
+      equals(left, right, span, how);
     if (run.isExact) run.tests.push(test, ...[left, right].filter(isPromise));
     return operator === '==' ? test : negate(test);
   }
-  if (operator === 'in') return contains(run, right, left, span);
+  if (run.isExact && /^[<>]/.test(operator) && [left, right].some(truncatedBy))
+    return unfollowed(TRUNCATED, span, left, right);
+  if (operator === 'in') {
+    const own = callSpecial(run, right, '__contains__', span, left);
+    return own ? conditionOf(own, 'python') : contains(run, right, left, span);
+  }
   if (operator === 'instanceof') return isInstance(left, right, span);
   if (operator === '%' && left.kind === 'string') return interpolate(left, right);
   if (operator === '/' && left.kind === 'string') {

@@ -1,9 +1,20 @@
 import type { Span } from '../../model/span.js';
-import { computed, keyOf, listValue, literalValue, nothing, recordValue, union } from '../make.js';
+import {
+  computed,
+  keyOf,
+  listValue,
+  literalValue,
+  nothing,
+  positional,
+  recordValue,
+  union,
+} from '../make.js';
 import { booleanOf, stringOf } from '../read.js';
-import type { Expr, ListPattern, NameExpr, Pattern, RecordPattern } from '../tree.js';
+import type { Expr, ListPattern, NameExpr, Pattern, RecordPattern, SliceExpr } from '../tree.js';
 import type { Value } from '../value.js';
-import { omitFromRest, spreadInto } from './collections.js';
+import { invokeMethod } from './calls.js';
+import { iterated, omitFromRest, spreadInto } from './collections.js';
+import { callSpecial } from './implicit.js';
 import { byKey, readMember } from './members.js';
 import { equals } from './operators.js';
 import type { Run } from './run.js';
@@ -31,17 +42,32 @@ export function bindPattern(run: Run, target: Pattern, value: Value, binding: Bi
         { name: target.name, span: target.span },
         { value, span },
       );
-    case 'index':
-      return writeMember(run, evaluate(target.object), byKey(evaluate(target.index), target.span), {
-        value,
-        span,
-      });
+    case 'index': {
+      const [object, key] = [evaluate(target.object), evaluate(target.index)];
+      if (callSpecial(run, object, '__setitem__', span, key, value)) return;
+      return writeMember(run, object, byKey(key, target.span), { value, span });
+    }
     case 'list-pattern':
       return bindItems(run, target, value, binding);
     case 'record-pattern':
       return bindFields(run, target, value, binding);
     case 'opaque':
+      if (target.parts[0]?.kind === 'slice') assignSlice(run, target.parts[0], value, scope);
   }
+}
+
+/** Python's `list[a:b] = items`. */
+export function assignSlice(
+  run: Run,
+  { object, span }: SliceExpr,
+  items: Value,
+  scope: Scope,
+): void {
+  const list = run.engine.evaluate(run, object, scope);
+  const { args, keywords } = positional(span, computed(span), computed(span));
+  const given = { args: [...args, ...iterated(run, items)], keywords };
+  if (run.isExact || list.kind === 'list')
+    invokeMethod(run, list, 'splice', given, { span, language: scope.language });
 }
 
 function bindName(run: Run, { name, span }: NameExpr, value: Value, binding: Binding): void {
@@ -116,9 +142,11 @@ export function withFallback(
   value: Value,
   fallback: Expr | undefined,
   scope: Scope,
+  madeEarlier?: (fallback: Expr) => Value | undefined,
 ): Value {
   if (!fallback) return value;
-  const evaluate = (): Value => run.engine.evaluate(run, fallback, scope);
+  const evaluate = (): Value =>
+    madeEarlier?.(fallback) ?? run.engine.evaluate(run, fallback, scope);
   if (isMissing(value)) return evaluate();
   if (value.kind === 'union' && value.options.some((option) => isMissing(option.value))) {
     const options = value.options.map((option) =>
@@ -132,7 +160,7 @@ export function withFallback(
     if (isSubstantial(given)) return given;
   }
   if (run.isExact && (value.kind === 'state' || value.kind === 'member')) {
-    const isAbsent = equals(value, nothing(value.span), value.span, true);
+    const isAbsent = equals(value, nothing(value.span), value.span, { strict: true });
     return run.fork(isAbsent, value.span, evaluate, () => value) ?? value;
   }
   if (value.kind !== 'member') return value;

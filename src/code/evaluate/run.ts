@@ -182,7 +182,11 @@ export class Run implements Summary {
     const items =
       certain && !this.journal.predates(list)
         ? list.items.filter((item) => !isRemoved(item))
-        : list.items.map((item) => (isRemoved(item) ? { ...item, maybe: true } : item));
+        : list.items.map((item) =>
+            isRemoved(item)
+              ? { ...item, maybe: true, only: this.isExact ? undefined : item.only }
+              : item,
+          );
     this.replaceItems(list, items);
   }
 

@@ -3,8 +3,9 @@ import { conditionOf, conjunction, disjunction, negate, withTest } from '../logi
 import { literalValue, nothing, union } from '../make.js';
 import { isNothing } from '../read.js';
 import type { BinaryOperator, Language } from '../tree.js';
-import type { Value } from '../value.js';
-import { occupancyOf } from './collections.js';
+import type { Equality, Value } from '../value.js';
+import { fillingOf } from './collections.js';
+import { callSpecial } from './implicit.js';
 import { applyOperator, equals, isConcrete } from './operators.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
@@ -16,7 +17,7 @@ export function combine(
   operator: BinaryOperator,
   left: Value,
   right: () => Value,
-  at: { scope: Scope; span: Span; strict?: boolean },
+  at: { scope: Scope; span: Span } & Equality,
 ): Value {
   const {
     span,
@@ -39,7 +40,7 @@ export function combine(
     return isFlag ? withTest(value, conditionOf(kept, language)) : value;
   }
   if (operator !== '&&' && operator !== '||')
-    return applyOperator(run, operator, left, right(), span, at.strict);
+    return applyOperator(run, operator, left, right(), span, at);
   const test = testOf(run, left, language);
   let second: Value | undefined;
   const goesOn = operator === '&&' ? test : negate(test);
@@ -65,7 +66,11 @@ export function combine(
 
 /** Python's collections are true while they hold anything. */
 function currentTruth(run: Run, value: Value, language: Language): Value {
-  return language === 'python' ? (occupancyOf(value) ?? currentContents(run, value)) : value;
+  if (language !== 'python') return value;
+  const own =
+    callSpecial(run, value, '__bool__', value.span) ??
+    callSpecial(run, value, '__len__', value.span);
+  return own ?? fillingOf(run, value) ?? currentContents(run, value);
 }
 
 /** The condition that a value which the code tests is true. */

@@ -2,7 +2,7 @@ import type { Span } from '../../model/span.js';
 import { getOrCreate } from '../../util/maps.js';
 import { pathOf } from '../flow.js';
 import { isObjectCall } from '../logic.js';
-import { booleanOf, isNothing, optionsOf, stringOf } from '../read.js';
+import { booleanOf, isNothing, optionsOf, presentOptionsOf, stringOf } from '../read.js';
 import type { WriteEvent } from '../trace.js';
 import type { Cell, ListValue, RecordValue, Slot, StateValue, Value } from '../value.js';
 import { noteAlias } from './aliases.js';
@@ -170,4 +170,10 @@ export function noteWrite(
 /** Whether a change to it outlives the run: it was there before, or the run has stored it in something that was. */
 export function outlives(run: Run, { holder }: Cell): boolean {
   return run.isShared(holder) || (run.isExact && run.engine.mutations.homeOf(holder) !== undefined);
+}
+
+/** Whether it is a list or a set, or state that starts as one. */
+export function holdsList(value: Value): boolean {
+  const options = presentOptionsOf(value.kind === 'state' ? value.initial : value);
+  return options.length > 0 && options.every(({ kind }) => kind === 'list');
 }

@@ -1,6 +1,7 @@
 import { disjunction } from '../logic.js';
 import { computed, nothing } from '../make.js';
 import { booleanOf } from '../read.js';
+import { labelOf } from '../trace.js';
 import type {
   Declaration,
   ForEachStatement,
@@ -66,15 +67,22 @@ function executeOne(run: Run, statement: Statement, scope: Scope): void {
       return executeTry(run, statement, scope);
     case 'with':
       return executeWith(run, statement, scope);
-    case 'block':
-      return block(statement.body)();
+    case 'block': {
+      const mark = run.mark();
+      block(statement.body)();
+      if (statement.label) run.land(mark, (exit) => labelOf(exit) === statement.label, true);
+      return;
+    }
     case 'outer':
       scope.outerNames = new Set([...(scope.outerNames ?? []), ...statement.names]);
       return;
     default:
       return run.exit(
         statement.kind,
-        statement.value ? evaluate(run, statement.value, scope) : nothing(span),
+        // A framework drains what a tool gives it.
+        statement.value
+          ? evaluate(run, statement.value, scope, run.moment.helpers.length === 0)
+          : nothing(span),
         span,
       );
   }

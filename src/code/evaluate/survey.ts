@@ -100,6 +100,7 @@ function note(survey: Survey, node: Node, within: Place['within'], python: boole
       return;
     case 'function':
     case 'class':
+      if (node.kind === 'function' && node.generator) survey.generators.add(node);
       for (const start of [...node.decorators, ...(node.kind === 'class' ? node.bases : [])])
         noteCall(survey, start);
       return;

@@ -1,12 +1,15 @@
-import { conjunction } from '../logic.js';
-import { computed, keyOf, nothing } from '../make.js';
+import { choose, conjunction } from '../logic.js';
+import { computed, keyOf, literalValue, nothing, stringValue } from '../make.js';
 import { originOf } from '../origin.js';
 import { isNothing, optionsOf, stringOf } from '../read.js';
-import type { Option, Slot, Value } from '../value.js';
+import type { Option, RecordValue, Slot, Value } from '../value.js';
+import { omitFromRest } from './collections.js';
+import { callSetter } from './implicit.js';
 import { byKey, type Access } from './members.js';
 import { isRuledOut, narrow } from './narrow.js';
+import { equals } from './operators.js';
 import type { Run } from './run.js';
-import { cellOf, noteWrite, outlives, stateValue } from './state.js';
+import { cellOf, holdsList, noteWrite, outlives, stateValue } from './state.js';
 
 /** Gives a value the name of the first variable or field that holds it. */
 export function christen(value: Value, name: string): void {
@@ -98,12 +101,47 @@ export function writeMember(run: Run, object: Value, access: Access, slot: Slot)
   );
   for (const { value: target, when } of targets) {
     const store = (): undefined => {
+      if (callSetter(run, target, access, slot.value)) return;
+      if (run.isExact && key && holdsList(target)) noteReplacement(run, target, slot);
       const written = targetOf(run, target, access);
       if (written) noteWrite(run, written, slot.value, slot.span);
       storeMember(run, target, access, slot);
     };
     if (targets.length > 1) run.fork(conjunction(when, span), span, store);
     else store();
+  }
+}
+
+/** A list is asked for its items as well as by position. Flags and counts are kept only by position. */
+function noteReplacement(run: Run, list: Value, { value, span }: Slot): void {
+  if (value.kind === 'literal' || value.kind === 'operation') return;
+  const [gone, come] = [computed(span), value].map((key) => targetOf(run, list, byKey(key, span)));
+  if (!gone || !come) return;
+  noteWrite(run, gone, nothing(span), span, { removes: true });
+  noteWrite(run, come, literalValue(true, span), span);
+}
+
+export function deleteMember(run: Run, object: Value, access: Access): void {
+  const { name, span } = access;
+  const target = targetOf(run, object, access);
+  if (target) noteWrite(run, target, nothing(span), span, { removes: true });
+  if (name === undefined) return;
+  if (object.kind === 'record') {
+    run.write(object.fields, name, undefined);
+    omitFromRest(object, [name]);
+  }
+  // A null hides the option of that name which the call was given.
+  if (object.kind === 'call')
+    run.write(object.fields, name, { value: literalValue(null, span), span });
+}
+
+/** A computed key may name any field that is there. */
+function storeUnder(run: Run, record: RecordValue, key: Value | undefined, slot: Slot): void {
+  run.addRest(record, { ...slot, key });
+  if (!run.isExact || !key || outlives(run, cellOf(record))) return;
+  for (const [name, field] of [...record.fields]) {
+    const isNamed = equals(key, stringValue(name, slot.span), slot.span);
+    run.write(record.fields, name, { ...field, value: choose(isNamed, slot.value, field.value) });
   }
 }
 
@@ -145,11 +183,13 @@ function storeMember(run: Run, target: Value, { name, key }: Access, slot: Slot)
         () => void storeMember(run, element, { name, key, span: slot.span }, slot),
       );
     }
-  } else if (target.kind === 'list') run.add(target, [{ ...slot, maybe: true }]);
-  else if (target.kind === 'module' && name !== undefined) {
+  } else if (target.kind === 'list') {
+    if (run.isExact) run.remove(target, () => true, false);
+    run.add(target, [{ ...slot, maybe: true }]);
+  } else if (target.kind === 'module' && name !== undefined) {
     const variables = run.engine.modules.variablesOf(target.file);
     if (variables) run.write(variables, name, slot);
-  } else if (target.kind === 'record' && name === undefined) run.addRest(target, { ...slot, key });
+  } else if (target.kind === 'record' && name === undefined) storeUnder(run, target, key, slot);
   else if ('fields' in target && name !== undefined) {
     run.write(target.fields, name, slot);
     if (target.kind === 'record' && target.base) run.write(target.base.fields, name, slot);

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { asStatement, binary, opaque } from '../lowering.js';
+import { asStatement, binary, looseEquality, opaque } from '../lowering.js';
 import type { Expr, Statement } from '../tree.js';
 import { field, fields, partsOf, type Context } from './context.js';
 import { joined } from './operators.js';
@@ -79,7 +79,7 @@ function testsOf(matcher: Matcher, node: Node | undefined, subject: Expr): Expr[
     case 'dotted_name':
       return parts.length === 1
         ? capture(matcher, parts[0], subject)
-        : [binary(subject, '==', lowerDotted(context, node), span)];
+        : [looseEquality(subject, '==', lowerDotted(context, node), span)];
     case 'union_pattern': {
       const options = parts.map((part) => joined(testsOf(matcher, part, subject), '&&', span));
       const any = options.every((option) => option !== undefined) && joined(options, '||', span);
@@ -109,7 +109,15 @@ function testsOf(matcher: Matcher, node: Node | undefined, subject: Expr): Expr[
     case 'splat_pattern':
       return capture(matcher, parts[0], opaque('the rest of a pattern', span, [subject]));
     default:
-      return [binary(subject, '==', lowerConstant(context, node), span)];
+      // `True`, `False` and `None` are matched by identity.
+      return [
+        (/^(true|false|none)$/.test(node.type) ? binary : looseEquality)(
+          subject,
+          '==',
+          lowerConstant(context, node),
+          span,
+        ),
+      ];
   }
 }
 

@@ -150,7 +150,8 @@ function lowerComprehension(context: Context, node: Node): Expr {
     clauses.push({ target, over: context.expr(fields(part, 'right')[0]), tests: [] });
   }
   const body = field(node, 'body');
-  const whole = { kind: 'comprehension', span: context.span(node), clauses } as const;
+  const lazy = node.type === 'generator_expression' || undefined;
+  const whole = { kind: 'comprehension', span: context.span(node), clauses, lazy } as const;
   return body?.type === 'pair'
     ? { ...whole, key: context.expr(field(body, 'key')), value: context.expr(field(body, 'value')) }
     : { ...whole, value: context.expr(body) };

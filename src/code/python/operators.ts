@@ -1,6 +1,6 @@
 import type { Node } from 'web-tree-sitter';
 import type { Span } from '../../model/span.js';
-import { binary, not, opaque, sum } from '../lowering.js';
+import { binary, looseEquality, not, opaque, sum } from '../lowering.js';
 import { BITWISE_AND, BITWISE_NOT, type BinaryOperator, type Expr } from '../tree.js';
 import { field, partsOf, type Context } from './context.js';
 import { lowerTarget } from './patterns.js';
@@ -44,6 +44,7 @@ export function lowerComparison(context: Context, node: Node): Expr {
     const [left, right] = [operands[index], operands[index + 1]];
     if (!left || !right) return [];
     if (type === 'not in') return not(binary(left, 'in', right, span), span);
+    if (type === '==' || type === '!=') return looseEquality(left, type, right, span);
     return binary(left, OPERATORS.get(type) ?? '!=', right, span);
   });
   return joined(tests, '&&', span) ?? opaque('a comparison', span, operands);

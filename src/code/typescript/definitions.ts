@@ -24,8 +24,10 @@ export function lowerFunction(context: Context, node: TS.FunctionLikeDeclaration
     async: isAsync || body.some(returnsNewPromise) || undefined,
     decorators: decoratorsOf(context, node),
     returns: lowerType(context, node.type),
+    generator: node.asteriskToken && true,
     arrow: ts.isArrowFunction(node),
     getter: ts.isGetAccessor(node),
+    setter: ts.isSetAccessor(node) || undefined,
   };
 }
 
@@ -73,7 +75,7 @@ function lowerMember(context: Context, node: TS.ClassElement): ClassMember | und
     return { ...member, type: lowerType(context, node.type), value };
   }
   const isMethod =
-    ts.isMethodDeclaration(node) || ts.isConstructorDeclaration(node) || ts.isGetAccessor(node);
+    ts.isMethodDeclaration(node) || ts.isConstructorDeclaration(node) || ts.isAccessor(node);
   return isMethod && node.body ? { ...member, value: lowerFunction(context, node) } : undefined;
 }
 

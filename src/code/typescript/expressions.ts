@@ -104,7 +104,7 @@ function lowerComposite(context: Context, node: TS.Expression): Expr | undefined
   const { ts } = context;
   const span = context.span(node);
   if (ts.isObjectLiteralExpression(node)) {
-    const entries = node.properties.flatMap((property) => lowerEntry(context, property) ?? []);
+    const entries = node.properties.map((property) => lowerEntry(context, property));
     return { kind: 'record', span, entries };
   }
   if (ts.isArrayLiteralExpression(node)) {
@@ -125,14 +125,10 @@ function lowerItem(context: Context, node: TS.Expression): Expr | Spread {
     : context.expr(node);
 }
 
-function lowerEntry(
-  context: Context,
-  node: TS.ObjectLiteralElementLike,
-): Entry | Spread | undefined {
+function lowerEntry(context: Context, node: TS.ObjectLiteralElementLike): Entry | Spread {
   const { ts, expr } = context;
   const span = context.span(node);
   if (ts.isSpreadAssignment(node)) return { kind: 'spread', span, value: expr(node.expression) };
-  if (ts.isSetAccessor(node)) return undefined;
   const entry = { kind: 'entry', span, key: lowerKey(context, node.name) } as const;
   if (ts.isPropertyAssignment(node)) return { ...entry, value: expr(node.initializer) };
   if (ts.isShorthandPropertyAssignment(node)) return { ...entry, value: expr(node.name) };

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { binary, not, opaque, sum } from '../lowering.js';
+import { binary, looseEquality, not, opaque, sum } from '../lowering.js';
 import type { BinaryOperator, Expr } from '../tree.js';
 import type { Context } from './context.js';
 import { lowerTarget } from './patterns.js';
@@ -30,6 +30,7 @@ export function lowerBinary(context: Context, node: TS.BinaryExpression): Expr {
       right,
       strict: true,
     };
+  if (written === '==' || written === '!=') return looseEquality(left, written, right, span);
   if (operator) return binary(left, operator, right, span);
   if (written !== ',') return opaque('arithmetic', span, [left, right]);
   // Compilers write `(0, f)()` to call a function without a receiver.
@@ -56,7 +57,15 @@ export function lowerUnary(
   if (written === '++' || written === '--') {
     const target = lowerTarget(context, node.operand);
     const operator = written === '++' ? '+' : '-';
-    return { kind: 'assign', span, target, operator, value: { kind: 'literal', span, value: 1 } };
+    const postfix = context.ts.isPostfixUnaryExpression(node) || undefined;
+    return {
+      kind: 'assign',
+      span,
+      target,
+      operator,
+      postfix,
+      value: { kind: 'literal', span, value: 1 },
+    };
   }
   const operand = context.expr(node.operand);
   if (written === '!') return not(operand, span);

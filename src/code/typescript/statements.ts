@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { asStatement, opaque, SYNTAX_ERROR } from '../lowering.js';
+import { asStatement, opaque, plainString, SYNTAX_ERROR } from '../lowering.js';
 import type { Handler, Pattern, Statement } from '../tree.js';
 import { bodyOf, type Context } from './context.js';
 import { lowerDeclarations, lowerVariables } from './declarations.js';
@@ -7,7 +7,7 @@ import { exportOf, lowerImportOrExport } from './modules.js';
 import { lowerBinding, lowerTarget } from './patterns.js';
 
 export function lowerStatement(context: Context, node: TS.Statement): Statement[] {
-  if (context.ts.isLabeledStatement(node)) return context.statement(node.statement);
+  if (context.ts.isLabeledStatement(node)) return [lowerLabelled(context, node)];
   const single = lowerBranch(context, node) ?? lowerExit(context, node) ?? lowerLoop(context, node);
   if (single) return [single];
   const declarations = lowerDeclarations(context, node);
@@ -17,6 +17,20 @@ export function lowerStatement(context: Context, node: TS.Statement): Statement[
       ...exportOf(context, node, declarations),
     ]
   );
+}
+
+function lowerLabelled(context: Context, node: TS.LabeledStatement): Statement {
+  const span = context.span(node);
+  const { text } = node.label;
+  // A `for` loop is the last statement of a block of its own.
+  const labelRounds = (statement: Statement): Statement => {
+    if (statement.kind === 'block') return { ...statement, body: statement.body.map(labelRounds) };
+    if (statement.kind !== 'while' && statement.kind !== 'for-each') return statement;
+    const { body } = statement;
+    return { ...statement, body: [{ kind: 'block', span, label: `continue ${text}`, body }] };
+  };
+  const body = context.statement(node.statement).map(labelRounds);
+  return { kind: 'block', span, label: `break ${text}`, body };
 }
 
 function lowerBranch(context: Context, node: TS.Statement): Statement | undefined {
@@ -61,8 +75,9 @@ function lowerExit(context: Context, node: TS.Statement): Statement | undefined 
     return { kind: 'return', span, value: node.expression && expr(node.expression) };
   }
   if (ts.isThrowStatement(node)) return { kind: 'throw', span, value: expr(node.expression) };
-  if (ts.isBreakStatement(node)) return { kind: 'break', span };
-  return ts.isContinueStatement(node) ? { kind: 'continue', span } : undefined;
+  if (!ts.isBreakOrContinueStatement(node)) return undefined;
+  const kind = ts.isBreakStatement(node) ? 'break' : 'continue';
+  return { kind, span, value: node.label && plainString(`${kind} ${node.label.text}`, span) };
 }
 
 function lowerLoop(context: Context, node: TS.Statement): Statement | undefined {
@@ -71,7 +86,8 @@ function lowerLoop(context: Context, node: TS.Statement): Statement | undefined 
   const span = context.span(node);
   const body = bodyOf(context, node.statement);
   if (ts.isWhileStatement(node) || ts.isDoStatement(node)) {
-    return { kind: 'while', span, test: expr(node.expression), body };
+    const testsLast = ts.isDoStatement(node) || undefined;
+    return { kind: 'while', span, test: expr(node.expression), testsLast, body };
   }
   if (ts.isForOfStatement(node) || ts.isForInStatement(node)) {
     const target = loopTarget(context, node.initializer);

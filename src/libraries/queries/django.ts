@@ -233,6 +233,8 @@ function newModelOf(value: Value | undefined): Value | undefined {
 }
 
 export const django: Dialect = {
+  promises: (call) => operationOf(call) !== nameOf(call) && operationOf(call) !== 'iterator',
+
   roleOf(call, rowOf) {
     if (call.language !== 'python') return undefined;
     const [operation, receiver] = [operationOf(call), receiverOf(call)];

@@ -61,7 +61,8 @@ export function meaningInQuery(call: CallValue): Meaning | undefined {
   const claim = claimOf(call);
   if (!claim) return isDataMethod(call) && isOnAnswer(call) ? HARMLESS : undefined;
   const { dialect, role } = claim;
-  const promises = call.language !== 'python' && dialect.promises?.(call, role) === true;
+  const isEager = call.language === 'python' && dialect !== django;
+  const promises = !isEager && dialect.promises?.(call, role) === true;
   return {
     ...MEANINGS[role],
     ...(role === 'select' && rowLabels(call)),

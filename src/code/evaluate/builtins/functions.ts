@@ -1,21 +1,65 @@
+import type { Span } from '../../../model/span.js';
 import { choose, negate } from '../../logic.js';
-import { computed, listOf, listValue, literalValue, nothing, recordValue } from '../../make.js';
+import {
+  computed,
+  listOf,
+  listValue,
+  literalValue,
+  nothing,
+  recordValue,
+  slotFor,
+} from '../../make.js';
 import { symbolOf } from '../../origin.js';
-import { numberOf, stringOf } from '../../read.js';
-import { cleanDoc, dedent, piecesOf, stringFrom } from '../../strings.js';
+import { isConstant, numberOf, stringOf } from '../../read.js';
+import { cleanDoc, dedent } from '../../strings.js';
 import type { FunctionValue, Value } from '../../value.js';
-import { anyElementOf, iterated, manyLike, occupancyOf } from '../collections.js';
+import { anyElementOf, fillingOf, iterated, manyLike } from '../collections.js';
+import { callSpecial } from '../implicit.js';
+import { lazily } from '../lazy.js';
 import { isExact, readMember } from '../members.js';
 import { applyOperator, contains, isConcrete, isInstance } from '../operators.js';
-import { copyOf } from '../recall.js';
+import { defer } from '../promises.js';
+import { Run } from '../run.js';
 import { testOf } from '../short-circuit.js';
-import { currentContents } from '../state.js';
+import { cellOf, currentContents, readShared } from '../state.js';
 import { callBack, firstArgument, table, type Builtin, type Invocation } from './builtin.js';
 import { filterItems, findItem, mapItems, testItems } from './lists.js';
-import { assignFields, getField, listView, recordFrom, setKey } from './records.js';
+import { assignFields, getField, listView, recordFrom } from './records.js';
 
 /** A loop of attempts is this short, and is unrolled. */
 const FEW_ROUNDS = 5;
+
+/** How far a deep copy goes. Data may hold itself. */
+const DEEP = 6;
+
+/** A copy of what a list or an object holds by now, and of what lies up to `depth` further in. */
+function copied(run: Run, value: Value, depth: number, span: Span): Value {
+  const inner = (part: Value): Value =>
+    depth > 0 && !run.exhausted ? copied(run, part, depth - 1, span) : part;
+  if (value.kind === 'list') {
+    const items = run.isExact ? iterated(run, value) : value.items;
+    return listValue(
+      items.map((item) => ({ ...item, value: inner(item.value) })),
+      value.span,
+    );
+  }
+  // A framework's object is known by the call that made it.
+  if (value.kind !== 'record' || (value.base && run.engine.isFramework(value.base.callee)))
+    return value;
+  const inherited = run.isExact
+    ? [...(value.instanceOf?.fields ?? [])].filter(([, slot]) => isConstant(slot.value))
+    : [];
+  const fields = [...inherited, ...value.fields].map(([key, slot]) => {
+    const now = run.isExact
+      ? readShared(run, { ...cellOf(value), key }, 'fields', slot.value, span)
+      : slot.value;
+    return [key, { ...slot, value: inner(now) }] as const;
+  });
+  run.steps += fields.length;
+  const contents = run.isExact ? currentContents(run, value) : value;
+  const rest = contents === value ? [...value.rest] : [slotFor(contents)];
+  return { ...value, ...recordValue(value.span, fields), rest };
+}
 
 const toList: Builtin = ({ run, values: [source], span }) =>
   listValue(source ? iterated(run, source) : [], span);
@@ -39,14 +83,21 @@ export function bindArguments(
   };
 }
 
-/** Calls the argument at `position` with those after it, as `asyncio.to_thread` does. */
-export function forwardFrom(position: number): Builtin {
+/** Calls the argument at `position` with those after it in another thread, whose errors come only when it is awaited. */
+export function forwardFrom(position: number, isLazy = false): Builtin {
   return ({ run, values, args, keywords, span, language }) => {
     const fn = values[position];
-    return (
-      fn &&
-      run.engine.invoke(run, fn, { args: args.slice(position + 1), keywords }, { span, language })
-    );
+    if (!fn) return undefined;
+    const work = (): Value =>
+      run.engine.invoke(run, fn, { args: args.slice(position + 1), keywords }, { span, language });
+    return run.isExact ? defer(run, span, work, isLazy, values) : work();
+  };
+}
+
+function iterator(make: (list: Value, call: Invocation, fn?: Value) => Value): Builtin {
+  return (call) => {
+    const [fn, list] = call.values;
+    return list && lazily(call.run, call, () => make(list, call, fn));
   };
 }
 
@@ -95,7 +146,18 @@ export const FUNCTIONS = table<Builtin>({
     firstArgument,
   'dataclasses.dataclass': ({ values, span }) => values[0] ?? identityDecorator(span),
   'string.Template String.raw react.useCallback': firstArgument,
-  'structuredClone copy.copy copy.deepcopy': ({ values: [value] }) => value && copyOf(value),
+  'copy.copy': ({ run, values: [value], span }) => value && copied(run, value, 0, span),
+  'structuredClone copy.deepcopy lodash.cloneDeep lodash/cloneDeep lodash-es.cloneDeep': ({
+    run,
+    values: [value],
+    span,
+  }) => value && copied(run, value, DEEP, span),
+  'dataclasses.replace copy.replace': (call) => {
+    const [value] = call.values;
+    return value?.kind === 'record'
+      ? assignFields(copied(call.run, value, 0, call.span), [call.keywords], call)
+      : undefined;
+  },
   'typing.cast': ({ values }) => values[1],
   'collections.defaultdict collections.Counter': (call) => {
     const [factory] = call.values;
@@ -121,7 +183,7 @@ export const FUNCTIONS = table<Builtin>({
     span,
   }),
 
-  'asyncio.to_thread': forwardFrom(0),
+  'asyncio.to_thread': forwardFrom(0, true),
   'functools.partial': (call) => bindArguments(call.values[0], call),
   staticmethod: withRole('static'),
   classmethod: withRole('class'),
@@ -144,7 +206,9 @@ export const FUNCTIONS = table<Builtin>({
           span,
         )
       : undefined,
-  'property functools.cached_property': withRole('getter'),
+  property: withRole('getter'),
+  'functools.cached_property django.utils.functional.cached_property': ({ values: [fn] }) =>
+    fn?.kind === 'function' ? { ...fn, role: 'getter', isCached: true } : fn,
   'Object.keys': (call) => listView(call.values[0], 'keys', call),
   'Object.values': (call) => listView(call.values[0], 'values', call),
   'Object.entries': (call) => listView(call.values[0], 'entries', call),
@@ -164,14 +228,12 @@ export const FUNCTIONS = table<Builtin>({
     call.values[0] &&
     call.values[1] &&
     getField(call.values[0], call.values[1], call.values[2], call),
-  setattr: (call) =>
-    call.values[0] && setKey(call.values[0], { ...call, values: call.values.slice(1) }),
   'list tuple set frozenset sorted reversed iter Set': toList,
   'Array.from': (call) => call.values[0] && mapItems(call.values[0], call, call.values[1]),
   'Array.isArray': ({ values: [value], span }) =>
     value && isConcrete(value) ? literalValue(value.kind === 'list', span) : undefined,
-  map: (call) => call.values[1] && mapItems(call.values[1], call, call.values[0]),
-  filter: (call) => call.values[1] && filterItems(call.values[1], call, call.values[0]),
+  map: iterator(mapItems),
+  filter: iterator(filterItems),
   any: (call) => call.values[0] && testItems('some', call.values[0], call),
   all: (call) => call.values[0] && testItems('every', call.values[0], call),
   next: (call) =>
@@ -182,23 +244,17 @@ export const FUNCTIONS = table<Builtin>({
   enumerate,
   len: ({ run, values: [value], span }) =>
     value?.kind === 'record' && currentContents(run, value) === value
-      ? undefined
+      ? callSpecial(run, value, '__len__', span)
       : value && readMember(run, value, { name: 'length', span }),
   isinstance: ({ values: [value, type], span }) => value && type && isInstance(value, type, span),
   'Boolean bool': ({ run, values: [value], language, span }) => {
     const test = value
-      ? (occupancyOf(value) ?? testOf(run, value, language))
+      ? (fillingOf(run, value) ?? testOf(run, value, language))
       : literalValue(false, span);
     // It is `true`, and not the value itself, that a later comparison sees.
     return run.isExact && test.kind !== 'literal'
       ? choose(test, literalValue(true, span), literalValue(false, span))
       : test;
-  },
-  'String str': ({ values: [value], span }) =>
-    value && isConcrete(value) ? stringFrom(piecesOf(value), span) : value,
-  'Number float int parseInt parseFloat decimal.Decimal': ({ values: [value], span }) => {
-    const text = stringOf(value);
-    return text === undefined ? value : literalValue(Number(text), span);
   },
   'textwrap.dedent': ({ values: [text] }) => (text?.kind === 'string' ? dedent(text) : text),
   'inspect.cleandoc dedent dedent.dedent ts-dedent ts-dedent.dedent outdent outdent.outdent endent strip-indent common-tags.stripIndent common-tags.stripIndents common-tags.oneLine':

@@ -1,16 +1,21 @@
-import { nothing } from '../../make.js';
-import { originOf } from '../../origin.js';
-import { stringOf } from '../../read.js';
-import type { Arguments, FunctionValue, Value } from '../../value.js';
+import { nothing, unfollowed } from '../../make.js';
+import { isCallOf, originOf } from '../../origin.js';
+import { argumentOf, booleanOf, stringOf } from '../../read.js';
+import type { Arguments, FunctionValue, Item, RecordValue, Value } from '../../value.js';
+import { invokeMethod } from '../calls.js';
+import { iterated } from '../collections.js';
 import type { Site } from '../engine.js';
 import { byKey, readMember } from '../members.js';
 import { contains } from '../operators.js';
 import type { Run } from '../run.js';
-import { callBack, table, type Invocation, type Method } from './builtin.js';
+import { holdsList } from '../state.js';
+import { table, type Invocation, type Method } from './builtin.js';
+import { CONVERSIONS } from './conversions.js';
 import { FILE_FUNCTIONS, FILE_METHODS } from './data.js';
 import { bindArguments, FUNCTIONS } from './functions.js';
 import { callGuardMethod } from './guard.js';
 import { CALLBACK_METHODS, LIST_METHODS } from './lists.js';
+import { MUTATING_FUNCTIONS, MUTATING_METHODS } from './mutators.js';
 import { PATH_FUNCTIONS, PATH_METHODS } from './paths.js';
 import { PROMISE_FUNCTIONS, PROMISE_METHODS, settlements } from './promises.js';
 import { assignFields, getField, RECORD_METHODS, setKey } from './records.js';
@@ -27,6 +32,7 @@ function invocation(run: Run, args: Arguments, site: Site): Invocation {
     construct: site.construct,
     decorates: site.decorates,
     self: site.self,
+    drained: site.drained,
     args: args.args,
     keywords: args.keywords,
     values: args.args.map(({ value }) => value),
@@ -53,6 +59,8 @@ export function callBuiltin(
   const name = nameOf(callee) ?? '';
   const builtin =
     FUNCTIONS.get(name) ??
+    MUTATING_FUNCTIONS.get(name) ??
+    CONVERSIONS.get(name) ??
     PROMISE_FUNCTIONS.get(name) ??
     PATH_FUNCTIONS.get(name) ??
     FILE_FUNCTIONS.get(name) ??
@@ -68,9 +76,52 @@ function nameOf(callee: Value): string | undefined {
 
 const FUNCTION_METHODS = table<Method<FunctionValue>>({
   bind: (fn, call) => bindArguments({ ...fn, self: fn.self ?? call.values[0] }, call),
-  call: (fn, call) =>
-    callBack(call, { ...fn, self: fn.self ?? call.values[0] }, ...call.values.slice(1)),
+  call: (fn, call) => callOn(fn, call, call.args.slice(1)),
+  apply: (fn, call) => callOn(fn, call, applied(call)),
 });
+
+function applied({ run, values: [, list] }: Invocation): Item[] {
+  return list ? iterated(run, list) : [];
+}
+
+function callOn(fn: FunctionValue, call: Invocation, args: readonly Item[]): Value {
+  const { run, values, keywords, span, language } = call;
+  return run.engine.invoke(
+    run,
+    { ...fn, self: fn.self ?? values[0] },
+    { args, keywords },
+    { span, language },
+  );
+}
+
+/** `Array.prototype.push.apply(list, items)` and `list.push.call(list, item)`. */
+function callBorrowed(method: Value, how: string, call: Invocation): Value | undefined {
+  const {
+    run,
+    values: [receiver],
+    keywords,
+  } = call;
+  if (!run.isExact || !receiver || (how !== 'call' && how !== 'apply')) return undefined;
+  const name =
+    method.kind === 'external' && method.path.at(-2) === 'prototype'
+      ? method.path.at(-1)
+      : method.kind === 'member' && holdsList(method.of)
+        ? method.name
+        : undefined;
+  if (name === undefined) return undefined;
+  const args = how === 'call' ? call.args.slice(1) : applied(call);
+  return invokeMethod(run, receiver, name, { args, keywords }, call);
+}
+
+/** An instance has no such methods of its own, so they were called on its `__dict__`. */
+function isOnAttributes(
+  { base }: RecordValue,
+  name: string,
+  { run, language }: Invocation,
+): boolean {
+  const isPlain = !base || originOf(base).module === 'pydantic';
+  return run.isExact && language === 'python' && isPlain && name !== 'copy';
+}
 
 /** Whether it is data that came from elsewhere, and not a client or other object with methods of its own. */
 function isData(value: Value): boolean {
@@ -93,6 +144,12 @@ function isPartOfArgument(value: Value): boolean {
 const SYMBOLIC_METHODS = table<Method<Value>>({
   get: (object, call) => {
     const [key, fallback] = call.values;
+    if (
+      call.run.isExact &&
+      isCallOf(object, ['contextvars'], 'ContextVar') &&
+      booleanOf(argumentOf(object, undefined, 'default')) !== undefined
+    )
+      return unfollowed('which calls share this context variable is not followed', call.span);
     return isData(object) && isName(key) && fallback?.kind !== 'function'
       ? getField(object, key, fallback, call)
       : undefined;
@@ -125,7 +182,9 @@ function specificMethod(receiver: Value, name: string, call: Invocation): Value 
         call,
       );
     case 'record':
-      return receiver.instanceOf ? undefined : RECORD_METHODS.get(name)?.(receiver, call);
+      return receiver.instanceOf && !isOnAttributes(receiver, name, call)
+        ? undefined
+        : RECORD_METHODS.get(name)?.(receiver, call);
     case 'function':
       return FUNCTION_METHODS.get(name)?.(receiver, call);
     default: {
@@ -155,8 +214,10 @@ export function callBuiltinMethod(
   return (
     callGuardMethod(receiver, name, call) ??
     callTaskMethod(receiver, name, call) ??
+    callBorrowed(receiver, name, call) ??
     callStateMethod(receiver, name, call) ??
     specificMethod(receiver, name, call) ??
+    (receiver.kind === 'external' ? undefined : MUTATING_METHODS.get(name)?.(receiver, call)) ??
     (PROMISE_METHODS.get(name) ?? TEMPLATE_METHODS.get(name))?.(receiver, call)
   );
 }

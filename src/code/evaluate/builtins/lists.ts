@@ -187,6 +187,14 @@ const takeAny: Method<ListValue> = (list, call) => {
   return computed(call.span, list);
 };
 
+function replacing(itemsFor: (call: Invocation) => readonly Item[]): Method<ListValue> {
+  return (list, call) => {
+    const taken = takeAny(list, call);
+    adding(itemsFor)(list, call);
+    return taken;
+  };
+}
+
 export const LIST_METHODS = table<Method<ListValue>>({
   'push append add': adding(({ args }) => args),
   unshift: adding(
@@ -217,7 +225,9 @@ export const LIST_METHODS = table<Method<ListValue>>({
     call.run.remove(list, () => true, true);
     return nothing(call.span);
   },
-  'pop shift splice': takeAny,
+  'pop shift': takeAny,
+  splice: replacing(({ args }) => args.slice(2)),
+  fill: replacing(({ args }) => args.slice(0, 1)),
   'concat union': (list, { values, span }) =>
     flattenItems(
       listValue(

@@ -82,13 +82,19 @@ const construct: Builtin = (call) => {
       language: 'typescript',
       span,
     }));
-    const [values = [], errors = []] = settlers.map((settler) => {
-      const given: Option[] = [];
-      settlements.set(settler, (value) =>
-        given.push({ value, when: run.moment.guards.slice(mark.guards.length) }),
+    const any = (options: Option[]): Value =>
+      disjunction(
+        options.map(({ when }) => conjunction(when, span)),
+        span,
       );
-      return given;
-    });
+    const [values, errors]: [Option[], Option[]] = [[], []];
+    for (const [index, settler] of settlers.entries())
+      settlements.set(settler, (value) => {
+        const when = run.moment.guards.slice(mark.guards.length);
+        if (index === 0) values.push({ value, when });
+        // It is too late to reject what has been resolved.
+        else errors.push({ value, when: when.length > 0 ? [...when, negate(any(values))] : when });
+      });
     const before = run.events.length;
     callBack(call, executor, ...settlers);
     const isKept = keepsResolve(executor, run.events.slice(before));
@@ -100,11 +106,6 @@ const construct: Builtin = (call) => {
             span,
           )
         : computed(span);
-    const any = (options: Option[]): Value =>
-      disjunction(
-        options.map(({ when }) => conjunction(when, span)),
-        span,
-      );
     const isOpen = values.length === 0;
     // Without a call of `resolve` it throws or never goes on.
     const stops = isOpen

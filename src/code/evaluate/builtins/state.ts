@@ -6,7 +6,7 @@ import { presentOptionsOf } from '../../read.js';
 import type { WriteEvent } from '../../trace.js';
 import type { Value } from '../../value.js';
 import { recordCall } from '../calls.js';
-import { forEachItem } from '../collections.js';
+import { anyElementOf, forEachItem } from '../collections.js';
 import { contains } from '../operators.js';
 import { noteWrite } from '../state.js';
 import { table, type Invocation, type Method } from './builtin.js';
@@ -19,11 +19,28 @@ type Writer = (
   how?: Pick<WriteEvent, 'removes' | 'empties'>,
 ) => void;
 
-const addItem: Change = (_, { values: [item], span }, write) =>
-  item && (write(item, literalValue(true, span)), computed(span));
+/** Adds the arguments between two positions. */
+function adding(from: number, to?: number): Change {
+  return (_, { args, span }, write) => {
+    for (const { value, spread } of args.slice(from, to))
+      write(spread ? anyElementOf(value) : value, literalValue(true, span));
+    return args.length > from ? computed(span) : undefined;
+  };
+}
+
+/** Takes any item out, and then adds those arguments. */
+function replacing(from: number, to?: number): Change {
+  return (collection, call, write) => {
+    write(computed(call.span), nothing(call.span), { removes: true });
+    adding(from, to)(collection, call, write);
+    return computed(call.span, collection);
+  };
+}
 
 const CHANGES = table<Change>({
-  'add push append unshift': addItem,
+  'add append appendleft': adding(0, 1),
+  'push unshift': adding(0),
+  insert: adding(1, 2),
   set: (collection, { values: [key, value] }, write) =>
     key && value && (write(key, value), collection),
   'delete discard remove': (collection, { run, values: [key], span }, write) => {
@@ -40,10 +57,9 @@ const CHANGES = table<Change>({
     write(key ?? computed(span), nothing(span), { removes: true });
     return value;
   },
-  'shift splice': (collection, { span }, write) => (
-    write(computed(span), nothing(span), { removes: true }),
-    computed(span, collection)
-  ),
+  'shift popleft difference_update intersection_update': replacing(0, 0),
+  splice: replacing(2),
+  fill: replacing(0, 1),
   clear: (_, { span }, write) => (
     write(undefined, nothing(span), { empties: true }),
     nothing(span)
@@ -58,7 +74,7 @@ const CHANGES = table<Change>({
       run.fork(negate(contains(run, collection, key, span)), span, () => void write(key, value));
     return key && getField(collection, key, undefined, call);
   },
-  'extend update': (collection, call, write) => {
+  'extend extendleft update': (collection, call, write) => {
     const {
       run,
       values: [source],

@@ -29,7 +29,8 @@ const BEFORE_TOOL_CALL: Protocol = {
           tool_input: proposal.args,
           tool_result: computed(span),
         }),
-  allows: (result) => negate(equals(result, literalValue(false, result.span), result.span, true)),
+  allows: (result) =>
+    negate(equals(result, literalValue(false, result.span), result.span, { strict: true })),
   ignores: (raised) => !isAbort(raised),
   asks: (value) => value.kind === 'call' && methodOf(value) === 'request_human_input',
   replies: () => 'text',
