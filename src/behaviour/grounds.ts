@@ -75,6 +75,7 @@ export class Grounds {
   private sortOf(value: Value): Sort | undefined {
     if (value.kind === 'union') return undefined;
     if (value.kind === 'unknown') {
+      if (value.isUnfollowed) return 'unread';
       if (value.reason === AFTER_ERROR || value.reason === CALLED_BACK) return 'course';
       if (value.reason === SETTLED_ELSEWHERE) return 'unread';
       return value.reason === LOOP_VARIABLE || isSetting(value) ? 'setting' : undefined;

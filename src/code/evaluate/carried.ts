@@ -3,6 +3,7 @@ import type { Span } from '../../model/span.js';
 import { getOrCreate } from '../../util/maps.js';
 import { anyOfValues, isSame, unfollowed } from '../make.js';
 import { isConstant, optionsOf } from '../read.js';
+import { LOOP_VARIABLE } from '../trace.js';
 import type { Slot, Value } from '../value.js';
 import type { Store } from './journal.js';
 import type { Arm, Run } from './run.js';
@@ -45,7 +46,10 @@ export function anyRound(
         values: [before.value],
       }));
       for (const value of after ? optionsOf(after.value) : [anything]) {
-        const isCovered = (one: Value): boolean => one === anything || isSame(one, value);
+        const isCovered = (one: Value): boolean =>
+          one === anything ||
+          (one.kind === 'unknown' && one.reason === LOOP_VARIABLE) ||
+          isSame(one, value);
         if (values.flatMap(optionsOf).some(isCovered)) continue;
         values.push(isConstant(value) && values.length < MAX_VALUES ? value : anything);
         isSettled = false;

@@ -44,7 +44,11 @@ const BEFORE: Protocol = {
   argumentFor: (_, { name, args, context, objectWith }) =>
     objectWith({ toolName: name, input: args, context }),
   allows: (result) =>
-    negate(equals(fieldIn(result, 'proceed'), literalValue(false, result.span), result.span, true)),
+    negate(
+      equals(fieldIn(result, 'proceed'), literalValue(false, result.span), result.span, {
+        strict: true,
+      }),
+    ),
 };
 
 const AFTER: Protocol = {
