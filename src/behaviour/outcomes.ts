@@ -198,7 +198,7 @@ function conditionOn(reading: Reading, expression: Expression, result: Value): F
   if (operator === '||') return formulas.or(inner(left), inner(right));
   const [one, other] = [casesOf(reading, left, result), casesOf(reading, right, result)];
   if (operator !== 'includes' && operator !== 'startsWith')
-    return compare(reading, one, operator as Comparison, other, span);
+    return compare(reading, one, operator, other, span);
   return reading.each(one, (text) => {
     const start =
       text.kind === 'constant'
