@@ -165,6 +165,7 @@ const PYTHON: Row[] = [
   ['a cached property', { policy: RELOCKS, state: `${PLAIN}  @{{property|functools.cached_property}}\n  def may(self): return self.open`, other: 's.open = False', ship: 'if not s.may: STOP\nACT' }, 'unknown'],
   ['a default that is shared', { ...SEEN, state: 'class State:\n  def __init__(self, seen={{None|[]}}): self.seen = [] if seen is None else seen' }],
   ['a singleton', { state: `${PLAIN}  it = None\n  def __new__(cls):\n    {{return super().__new__(cls)|cls.it = cls.it or super().__new__(cls)}}\n    return cls.it` }],
+  ['a metaclass', { state: 'class Once(type):\n  made = {}\n  def __call__(cls):\n    if cls not in cls.made: cls.made[cls] = super().__call__()\n    return cls.made[cls]\nclass State(metaclass={{type|Once}}):\n  open = False' }],
   ['a copy of an instance', { top: 'START = State()', context: '{{copy.deepcopy(START)|START}}' }],
   ['dataclasses.replace', { top: 'START = State()', context: 'dataclasses.replace(START, open={{False|True}})' }],
   ['a generator expression', { top: GATE, ship: '{{list|}}(insist(x) for x in [s])\nACT' }, 'unknown'],

@@ -14,6 +14,7 @@ import { defineSetter } from './implicit.js';
 import { copyOf } from './recall.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
+import { surveyOf } from './survey.js';
 import { validate } from './validators.js';
 import { christen } from './writes.js';
 
@@ -113,7 +114,7 @@ export function instantiate(run: Run, type: ClassValue, args: Arguments, site: S
   const isNew = (value: Value): value is RecordValue =>
     value.kind === 'record' && birthOf(value.fields) > since;
   const instance = made.find(isNew) ?? { ...recordValue(site.span), instanceOf: type };
-  const isReused = !made.every(isNew);
+  const isReused = !made.every(isNew) || keepsInstances(fieldOf(type, '__metaclass__'));
   const kept =
     isReused && run.isExact
       ? keptFor(run, type, (once) => instantiate(once, type, args, site))
@@ -134,6 +135,13 @@ export function instantiate(run: Run, type: ClassValue, args: Arguments, site: S
   if (isReused) keep(run, type, instance, since);
   run.engine.observer.instantiated(run, instance);
   return instance;
+}
+
+/** A metaclass whose `__call__` stores something is taken to hand out one instance again and again. */
+function keepsInstances(metaclass: Value | undefined): boolean {
+  const call = fieldOf(metaclass, '__call__');
+  const changed = call?.kind === 'function' ? surveyOf(call.node).changed : undefined;
+  return changed !== undefined && changed.fields.size + changed.containers.size > 0;
 }
 
 /** `field(default_factory=list)`, and Pydantic's `Field`. */

@@ -82,10 +82,10 @@ function classParts(
   for (const argument of partsOf(field(node, 'superclasses'))) {
     const keyword = argument.type === 'keyword_argument' ? field(argument, 'name') : undefined;
     if (keyword === undefined) bases.push(context.expr(argument));
-    else if (context.text(keyword) === 'total') {
-      // A TypedDict keeps its `total=` under this name.
+    else if (['total', 'metaclass'].includes(context.text(keyword))) {
+      // Each is kept as a member, as a TypedDict keeps its `total=`.
       const value = context.expr(field(argument, 'value'));
-      members.push({ span: context.span(argument), name: '__total__', value });
+      members.push({ span: context.span(argument), name: `__${context.text(keyword)}__`, value });
     }
   }
   return { kind: 'class', bases, members };
