@@ -1,5 +1,5 @@
 // How a tool's own code keeps to an order or a limit: by what it records in the run's context.
-import type { Language } from '../src/code/tree.js';
+import type { Language } from '../src/model/language.js';
 import { identifier, refusal } from './snippets.js';
 
 const STATE = "`state` is the run's context, made for each conversation";

@@ -1,6 +1,5 @@
 // Code that a help line shows, in the language of the finding.
-import { languageOf } from '../src/code/language.js';
-import type { Language } from '../src/code/tree.js';
+import { languageOf, type Language } from '../src/model/language.js';
 import type { Agent } from '../src/model/agent.js';
 import { partsOf, type Binary, type Expression } from '../src/model/expression.js';
 import { isJsonArray, type Json } from '../src/model/json.js';

@@ -1,5 +1,4 @@
-import { languageOf } from '../src/code/language.js';
-import type { Language } from '../src/code/tree.js';
+import { languageOf, type Language } from '../src/model/language.js';
 import type { Agent } from '../src/model/agent.js';
 import type { Fact } from '../src/model/contract.js';
 import { printExpression } from '../src/model/print-expression.js';

@@ -1,5 +1,5 @@
 import { identityOf } from '../../src/analysis/explored-run.js';
-import type { Language } from '../../src/code/tree.js';
+import type { Language } from '../../src/model/language.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Invariant, ToolSelector } from '../../src/model/invariant.js';
 import type { Model } from '../../src/model/model.js';

@@ -19,7 +19,7 @@ import { MultiMap } from '../util/multi-map.js';
 import { conditionsOf } from './demands.js';
 import { effectsOf } from './effects.js';
 import { isPlainFailure } from './outcomes.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import { conjunctsIn, type Selected } from './records.js';
 import type { CallStep, ExitStep, Steps } from './steps.js';
 import { openTargetsOf } from './targets.js';

@@ -1,4 +1,4 @@
-import { Code } from '../code/project.js';
+import type { Code } from '../code/project.js';
 import { isNothing } from '../code/read.js';
 import { stepsOf } from '../code/trace.js';
 import type { Slot } from '../code/value.js';

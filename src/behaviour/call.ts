@@ -11,7 +11,7 @@ import { actionsOf } from './actions.js';
 import { isUnrecognised } from './effects.js';
 import { settersIn, type Setter } from './named-facts.js';
 import { establishedBy, outcomeOf, type Outcome } from './outcomes.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import { stepsOfCall, usedIn, type Steps } from './steps.js';
 import { totalsOf } from './totals.js';
 import { unreadGap } from './unread.js';

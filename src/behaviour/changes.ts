@@ -9,7 +9,7 @@ import type { Span } from '../model/span.js';
 import { holds, related } from './comparisons.js';
 import { firstOf } from './first-values.js';
 import { segmentOf, type Place, type Segment } from './places.js';
-import { Reading, type Write } from './reading.js';
+import type { Reading, Write } from './reading.js';
 import {
   ABSENT,
   constant,

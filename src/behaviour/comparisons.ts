@@ -17,9 +17,8 @@ import { isJsonObject } from '../model/json.js';
 import { propertiesOf, requiredOf } from '../model/schema.js';
 import type { Span } from '../model/span.js';
 import { operate } from '../policy/evaluate.js';
-import { firstHolds } from './first-values.js';
 import { named, placeOf } from './places.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import { holdsOfRefusal } from './refusals.js';
 import {
   constant,
@@ -32,7 +31,6 @@ import {
   type Term,
   type Test,
 } from './terms.js';
-import { allowanceIn } from './totals.js';
 import { checkKindOf, doubtAbout, isAnswerFromOutside, unfollowedState } from './unread.js';
 
 const MIRRORED: Readonly<Record<Ordering, Ordering>> = {
@@ -42,7 +40,7 @@ const MIRRORED: Readonly<Record<Ordering, Ordering>> = {
   '>=': '<=',
 };
 
-function isOrdering(operator: string): operator is Ordering {
+export function isOrdering(operator: string): operator is Ordering {
   return operator in MIRRORED;
 }
 
@@ -257,9 +255,9 @@ function bothMissing(
   const property = deeper.length === 0 ? propertiesOf(schema).get(name) : undefined;
   if (!property) return false;
   const isOptional = !requiredOf(schema).includes(name) && (property.default ?? null) === null;
-  const isNullable = [property, ...(Array.isArray(property.anyOf) ? property.anyOf : [])].some(
-    (option) => isJsonObject(option) && [option.type].flat().includes('null'),
-  );
+  const isNullable = [property, property.anyOf]
+    .flat()
+    .some((option) => isJsonObject(option) && [option.type].flat().includes('null'));
   const given = [...(isOptional ? [undefined] : []), ...(isNullable ? [null] : [])];
   if (given.length === 0) return false;
   const { formulas } = reading;
@@ -323,13 +321,16 @@ function isMissing(reading: Reading, term: Term, strict: boolean, span: Span): F
   if (strict) return reading.formulas.not(holds(reading, term, { kind: 'present' }, span));
   const test: Test = { kind: 'equals', value: null, strict: false };
   // State that starts out filled is not worth a flag.
-  if (term.kind === 'stored' && firstHolds(reading, term.place, test, span) !== true) return false;
+  if (term.kind === 'stored' && reading.state.startsSo(term.place, test, span) !== true)
+    return false;
   return holds(reading, term, test, span);
 }
 
 /** What an operation that tests something comes to. Nothing if it is not followed. */
-export function comparisonIn(reading: Reading, comparison: OperationValue): Formula | undefined {
-  const { operator, operands, span, strict, loose, at } = comparison;
+export function comparisonIn(
+  reading: Reading,
+  { operator, operands, span, strict, loose, at }: OperationValue,
+): Formula | undefined {
   const { values } = reading;
   const [left, right] = operands;
   if (left && operator === 'missing')
@@ -355,9 +356,5 @@ export function comparisonIn(reading: Reading, comparison: OperationValue): Form
       : undefined;
   }
   if (operator !== '==' && !isOrdering(operator)) return undefined;
-  const allowed = operator === '==' ? undefined : allowanceIn(reading, comparison);
-  return (
-    allowed ??
-    compare(reading, values.of(left), operator, values.of(right), span, { strict, loose })
-  );
+  return compare(reading, values.of(left), operator, values.of(right), span, { strict, loose });
 }

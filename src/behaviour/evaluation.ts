@@ -3,10 +3,10 @@ import { parameterValues } from '../code/evaluate/functions.js';
 import { isConcrete } from '../code/evaluate/operators.js';
 import { Scope } from '../code/evaluate/scope.js';
 import type { Roles } from '../code/flow.js';
-import { languageOf } from '../code/language.js';
+import { languageOf } from '../model/language.js';
 import { conjunction } from '../code/logic.js';
 import { nothing, recordValue, slotFor, stringValue, valuesIn } from '../code/make.js';
-import { Code } from '../code/project.js';
+import type { Code } from '../code/project.js';
 import { booleanOf, fieldOf, isNothing, optionsOf } from '../code/read.js';
 import type { Summary } from '../code/trace.js';
 import type {

@@ -1,7 +1,7 @@
 // What state holds before any call has changed it, and how long it lasts.
 import { isModuleLevel } from '../code/evaluate/cells.js';
 import { isConcrete } from '../code/evaluate/operators.js';
-import { Scope } from '../code/evaluate/scope.js';
+import type { Scope } from '../code/evaluate/scope.js';
 import { cellOf } from '../code/evaluate/state.js';
 import { surveyOf } from '../code/evaluate/survey.js';
 import { dependsOn, sourcesOf } from '../code/flow.js';
@@ -16,7 +16,7 @@ import type { Span } from '../model/span.js';
 import { serialOf } from '../util/serials.js';
 import { holds, related } from './comparisons.js';
 import { isContext, isScoped, nameOfPlace, type Place } from './places.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import { ABSENT, only, type Cases, type Term, type Test } from './terms.js';
 
 function unseenFirst(place: Place, span: Span): Doubt {

@@ -7,7 +7,7 @@ import { atomsOf, type Formula } from '../model/formula.js';
 import { propertiesOf } from '../model/schema.js';
 import type { Outcome } from './outcomes.js';
 import { keysOf, nameOfPlace } from './places.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import { expressionFor, soleTerm } from './terms.js';
 
 /** `isVerified`, `is_verified` and `verified` are one name. */

@@ -9,19 +9,13 @@ import type { Established } from '../model/behaviour.js';
 import type { Establishment } from '../model/contract.js';
 import { changesState } from '../model/effect.js';
 import { keyOfExpression } from '../model/expression-key.js';
-import {
-  derived,
-  EACH,
-  referencesIn,
-  type Comparison,
-  type Expression,
-} from '../model/expression.js';
+import { derived, EACH, referencesIn, type Expression } from '../model/expression.js';
 import { atomsOf, type Formula } from '../model/formula.js';
 import { operate } from '../policy/evaluate.js';
 import { uniqueBy } from '../util/lists.js';
 import { compare, holds } from './comparisons.js';
 import { named, type Segment } from './places.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import type { Steps } from './steps.js';
 import { constant, expressionFor, only, type Cases, type Test } from './terms.js';
 import { isArithmetic } from './values.js';

@@ -3,7 +3,7 @@
 import { posix } from 'node:path';
 import { pathOf } from '../code/flow.js';
 import { computed } from '../code/make.js';
-import { Code } from '../code/project.js';
+import type { Code } from '../code/project.js';
 import { optionsOf } from '../code/read.js';
 import type { Summary, WriteEvent } from '../code/trace.js';
 import { derived } from '../model/expression.js';

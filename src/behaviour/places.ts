@@ -9,7 +9,7 @@ import type { Cell, MemberValue, ParameterValue, Value } from '../code/value.js'
 import { classifyCall } from '../libraries/index.js';
 import { literal, type Expression } from '../model/expression.js';
 import { isUnrecognised } from './effects.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import { expressionFor, soleTerm } from './terms.js';
 
 /** Somewhere that outlives a call: the object that it starts from, and the way from there. */

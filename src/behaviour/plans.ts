@@ -1,5 +1,5 @@
 // Which calls are to be read, and from which of the places that start a run.
-import { Code } from '../code/project.js';
+import type { Code } from '../code/project.js';
 import type { Value } from '../code/value.js';
 import type { Agent, AgentLink } from '../model/agent.js';
 import { bindingsOfNode, holdingsOf, type Model } from '../model/model.js';
@@ -40,8 +40,8 @@ export function plansFor(
     for (const { tools, handoffs, delegates } of reached) {
       for (const { agent } of [...handoffs, ...delegates]) if (agent) reached.add(agent);
       for (const subject of [...tools, ...handoffs, ...delegates])
-        for (const start of own)
-          if (!starts.of(subject).includes(start)) starts.add(subject, start);
+        for (const start of own.filter((one) => !starts.of(subject).includes(one)))
+          starts.add(subject, start);
     }
   }
   const all = [...byAgent.values()].flat();

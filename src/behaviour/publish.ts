@@ -11,7 +11,7 @@ import { uniqueBy } from '../util/lists.js';
 import { MultiMap } from '../util/multi-map.js';
 import { hookEffectIn } from './actions.js';
 import { askedIn } from './asking.js';
-import { Call } from './call.js';
+import type { Call } from './call.js';
 import { testedFacts } from './named-facts.js';
 import type { Plan } from './plans.js';
 import { conditionsBefore, doubtsOf, gateFor } from './precondition.js';

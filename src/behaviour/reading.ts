@@ -1,5 +1,5 @@
 import type { Roles } from '../code/flow.js';
-import { Code } from '../code/project.js';
+import type { Code } from '../code/project.js';
 import { callsIn } from '../code/trace.js';
 import type { CallValue, Value } from '../code/value.js';
 import { Formulas, type Atom, type Decision, type Doubt, type Formula } from '../model/formula.js';
@@ -8,7 +8,7 @@ import { getOrCreate } from '../util/maps.js';
 import { MultiMap } from '../util/multi-map.js';
 import type { Demands } from './demands.js';
 import type { Setting } from './evaluation.js';
-import { Flags } from './flags.js';
+import type { Flags } from './flags.js';
 import type { Place } from './places.js';
 import { Questions } from './questions.js';
 import { Records } from './records.js';

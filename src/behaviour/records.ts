@@ -16,7 +16,7 @@ import { serialOf } from '../util/serials.js';
 import { compare, holds } from './comparisons.js';
 import { firstHolds } from './first-values.js';
 import { segmentOf, type Place } from './places.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import { ABSENT, constant, only, soleTerm, type Cases, type Term, type Test } from './terms.js';
 import { isUnread } from './unread.js';
 

@@ -7,7 +7,7 @@ import type { CallValue, Value } from '../code/value.js';
 import { classifyCall } from '../libraries/index.js';
 import { isRefusal } from './answers.js';
 import { compare, related } from './comparisons.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import {
   ABSENT,
   constant,

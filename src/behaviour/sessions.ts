@@ -11,7 +11,7 @@ import { getOrCreate } from '../util/maps.js';
 import { serialOf } from '../util/serials.js';
 import { related } from './comparisons.js';
 import { contextIndexOf } from './places.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import { only, type Cases, type SymbolTerm } from './terms.js';
 import { doubtAbout, isUnread, settingDoubt } from './unread.js';
 

@@ -11,7 +11,7 @@ import { changesOf } from './changes.js';
 import { related } from './comparisons.js';
 import { firstHolds, firstOf, lifetimeOf } from './first-values.js';
 import { keysOf, nameOfPlace, placeIn, roughly, type Place } from './places.js';
-import { Reading, type Write } from './reading.js';
+import type { Reading, Write } from './reading.js';
 import { constant, isBefore, only, type Cases, type Test, type Time } from './terms.js';
 import { unfollowedState } from './unread.js';
 
@@ -127,6 +127,11 @@ export class State {
       }
     }
     return now;
+  }
+
+  /** The condition that a test holds of a place before any call. */
+  startsSo(place: Place, test: Test, span: Span): Formula {
+    return firstHolds(this.reading, place, test, span);
   }
 
   /** The atom that a flag is set as the call starts. */

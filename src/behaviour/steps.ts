@@ -18,7 +18,7 @@ import type { Span } from '../model/span.js';
 import { uniqueBy } from '../util/lists.js';
 import { contextPlace, isContext, named, placeIn, placeOf, roughly } from './places.js';
 import { declaredAssumption } from './questions.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import type { Protocol, Stage } from './stages.js';
 import { isUnread, unreadGap, unreadGate } from './unread.js';
 

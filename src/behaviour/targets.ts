@@ -6,7 +6,7 @@ import { keyOfExpression } from '../model/expression-key.js';
 import { derived, reference, type Expression } from '../model/expression.js';
 import { atomsOf, type Formula } from '../model/formula.js';
 import { uniqueBy } from '../util/lists.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 
 function argumentsIn({ roles }: Reading, value: Value): Expression[] {
   return sourcesOf(value, (source) => argumentPathOf(source, roles) !== undefined)

@@ -7,7 +7,7 @@ import { literal, type Expression } from '../model/expression.js';
 import type { Formula } from '../model/formula.js';
 import { propertiesOf } from '../model/schema.js';
 import { enforcedInputOf } from '../model/tool.js';
-import { related } from './comparisons.js';
+import { isOrdering, related } from './comparisons.js';
 import { firstOf } from './first-values.js';
 import { keysOf, type Place } from './places.js';
 import type { Reading } from './reading.js';
@@ -77,7 +77,7 @@ export function allowanceIn(
   reading: Reading,
   { operator, operands: [left, right], span }: OperationValue,
 ): Formula | undefined {
-  if (!left || !right) return undefined;
+  if (!left || !right || !isOrdering(operator)) return undefined;
   const linear = linearOf([...sumOf(reading, left, 1), ...sumOf(reading, right, -1)]);
   const first = linear && soleTerm(firstOf(reading, linear.state.place, span));
   if (!linear || first?.kind !== 'constant' || typeof first.value !== 'number') return undefined;

@@ -12,7 +12,7 @@ import type { Gap, Span } from '../model/span.js';
 import { getOrCreate } from '../util/maps.js';
 import { isUnrecognised } from './effects.js';
 import { entryReadBy, nameOfPlace, placeOf, type Place } from './places.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import type { SymbolTerm } from './terms.js';
 
 /** A call of the stages' own that is neither known nor a question. */

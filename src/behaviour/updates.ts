@@ -6,7 +6,7 @@ import { derived } from '../model/expression.js';
 import type { Gap } from '../model/span.js';
 import { changesOf, type Change } from './changes.js';
 import type { Facet, Spent } from './flags.js';
-import { Reading, type Write } from './reading.js';
+import type { Reading, Write } from './reading.js';
 import type { Stage } from './stages.js';
 import type { CallStep, Steps } from './steps.js';
 import { isBefore } from './terms.js';

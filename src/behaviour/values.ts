@@ -1,12 +1,12 @@
 import { anyElementOf } from '../code/evaluate/collections.js';
 import { isPromise } from '../code/evaluate/promises.js';
 import { argumentPathOf, pathOf } from '../code/flow.js';
-import { languageOf } from '../code/language.js';
 import { spanOfTest } from '../code/logic.js';
 import { argumentOf, slotOf, stringOf } from '../code/read.js';
 import type { OperationValue, StringValue, Value } from '../code/value.js';
 import { binary, derived, reference, type Arithmetic } from '../model/expression.js';
 import type { Formula } from '../model/formula.js';
+import { languageOf } from '../model/language.js';
 import type { Span } from '../model/span.js';
 import { operate } from '../policy/evaluate.js';
 import { getOrCreate } from '../util/maps.js';
@@ -14,7 +14,7 @@ import { MultiMap } from '../util/multi-map.js';
 import { serialOf } from '../util/serials.js';
 import { comparisonIn, has, holds } from './comparisons.js';
 import { entryReadBy, placeOf, segmentOf, type Segment } from './places.js';
-import { Reading } from './reading.js';
+import type { Reading } from './reading.js';
 import { fieldOfRefusal } from './refusals.js';
 import { resultOfCall } from './results.js';
 import {
@@ -27,6 +27,7 @@ import {
   type Term,
   type Test,
 } from './terms.js';
+import { allowanceIn } from './totals.js';
 import { doubtAbout } from './unread.js';
 
 /** Past this many cases a value is taken as a whole. */
@@ -151,11 +152,15 @@ export class Values {
       if (operator === 'not') return formulas.not(formulas.and(...each()));
       if (operator === '&&') return formulas.and(...each());
       if (operator === '||') return formulas.or(...each());
-      const compared = comparisonIn(reading, value);
+      const compared = this.compared(value);
       if (compared !== undefined) return compared;
     }
     const test: Test = { kind: 'truthy', byContents: languageOf(value.span.file) === 'python' };
     return reading.each(this.of(value), (term) => holds(reading, term, test, spanOfTest(value)));
+  }
+
+  private compared(value: OperationValue): Formula | undefined {
+    return allowanceIn(this.reading, value) ?? comparisonIn(this.reading, value);
   }
 
   private readValue(value: Value): Cases {
@@ -219,7 +224,7 @@ export class Values {
         ),
       );
     }
-    const test = operator === 'not' ? this.condition(value) : comparisonIn(reading, value);
+    const test = operator === 'not' ? this.condition(value) : this.compared(value);
     return test === undefined ? only(this.local(value)) : reading.boolean(test);
   }
 

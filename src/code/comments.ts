@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { languageOf } from './language.js';
+import { languageOf } from '../model/language.js';
 import { withSyntaxTree } from './python/parser.js';
 import { typescript } from './typescript/context.js';
 

@@ -1,4 +1,4 @@
-import type { Language } from './tree.js';
+import type { Language } from '../model/language.js';
 
 /** Where an import leads. */
 export type Resolution =

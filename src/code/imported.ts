@@ -1,5 +1,5 @@
 import type { Files } from '../source/files.js';
-import { languageOf } from './language.js';
+import { languageOf } from '../model/language.js';
 import { createResolver } from './resolve.js';
 import { namedModules, scanImports } from './scan-imports.js';
 

@@ -1,6 +1,6 @@
 import { MultiMap } from '../util/multi-map.js';
 import type { Resolver } from './frontend.js';
-import type { Language } from './tree.js';
+import type { Language } from '../model/language.js';
 
 interface Importer {
   readonly file: string;

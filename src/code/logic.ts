@@ -1,7 +1,7 @@
 import type { Span } from '../model/span.js';
 import { computed, isSame, literalValue, operation, union } from './make.js';
 import { booleanOf, slotOf } from './read.js';
-import type { Language } from './tree.js';
+import type { Language } from '../model/language.js';
 import type { Piece, StringValue, Value } from './value.js';
 
 /** `x`, if the test is `not x`. */

@@ -1,9 +1,9 @@
 import { startOfFile } from '../model/span.js';
-import { languageOf } from './language.js';
+import { languageOf, type Language } from '../model/language.js';
 import { depthGap } from './lowering.js';
 import { lowerPython } from './python/lower.js';
 import { loadPythonParser } from './python/parser.js';
-import type { Language, Module } from './tree.js';
+import type { Module } from './tree.js';
 import { lowerTypeScript } from './typescript/lower.js';
 
 const MAX_CACHED_MODULES = 5000;

@@ -4,11 +4,10 @@ import { memoize } from '../util/memoize.js';
 import { surveyOf } from './evaluate/survey.js';
 import type { Resolver } from './frontend.js';
 import { importerFinder } from './importers.js';
-import { languageOf } from './language.js';
+import { languageOf, type Language } from '../model/language.js';
 import { isInPackage } from './origin.js';
 import { parseModule } from './parse.js';
 import { namedModules, scanImports } from './scan-imports.js';
-import type { Language } from './tree.js';
 
 /** For each language, the packages whose import makes a file worth reading. */
 export type Triggers = Readonly<Partial<Record<Language, readonly string[]>>>;

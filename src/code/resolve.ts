@@ -2,7 +2,7 @@ import type { Files } from '../source/files.js';
 import type { Resolution, Resolver } from './frontend.js';
 import { createManifests } from './manifests.js';
 import { PythonResolver } from './python/resolve.js';
-import type { Language } from './tree.js';
+import type { Language } from '../model/language.js';
 import { createTypeScriptResolver } from './typescript/resolve.js';
 
 /** A framework stays external even in its own repository, and beside a folder of the same name. */

@@ -1,4 +1,4 @@
-import type { Language } from './tree.js';
+import type { Language } from '../model/language.js';
 import { plainSpecifier } from './typescript/specifier.js';
 
 const SCRIPT_IMPORT =

@@ -1,7 +1,7 @@
+import type { Language } from '../model/language.js';
 import type { Gap, Span } from '../model/span.js';
 
 /** JavaScript counts as `typescript`. */
-export type Language = 'typescript' | 'python';
 
 /**
  * One source file, lowered. It is plain data that depends only on the file's path and text, so it can be cached.

@@ -2,7 +2,8 @@ import type { Span } from '../model/span.js';
 import type { DeclaredCall } from './declared-calls.js';
 import type { Scope } from './evaluate/scope.js';
 import type { Moment, Summary } from './trace.js';
-import type { BinaryOperator, ClassExpr, Expr, FunctionExpr, Language } from './tree.js';
+import type { Language } from '../model/language.js';
+import type { BinaryOperator, ClassExpr, Expr, FunctionExpr } from './tree.js';
 
 /** What an expression comes to. Its span is where it was made, which is often not where it is used. */
 export type Value =

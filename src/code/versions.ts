@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Files } from '../source/files.js';
 import { getOrCreate } from '../util/maps.js';
 import { createManifests, type Manifests } from './manifests.js';
-import type { Language } from './tree.js';
+import type { Language } from '../model/language.js';
 import { nodeVersion } from './versions/node.js';
 import { pythonVersion } from './versions/python.js';
 

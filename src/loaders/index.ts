@@ -1,4 +1,4 @@
-import { languageOf } from '../code/language.js';
+import { languageOf } from '../model/language.js';
 import { InputError } from '../model/input-error.js';
 import { createModel, type Model } from '../model/model.js';
 import { startOfFile } from '../model/span.js';

@@ -1,6 +1,6 @@
 import type { Establishment } from './contract.js';
 import type { Expression } from './expression.js';
-import { Formulas, type Formula } from './formula.js';
+import type { Formulas, Formula } from './formula.js';
 import type { Gap, Span } from './span.js';
 
 /**

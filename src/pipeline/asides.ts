@@ -1,5 +1,5 @@
 import { withImported } from '../code/imported.js';
-import { languageOf } from '../code/language.js';
+import { languageOf } from '../model/language.js';
 import type { Diagnostic } from '../model/finding.js';
 import type { Model } from '../model/model.js';
 import type { Files } from '../source/files.js';

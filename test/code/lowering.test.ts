@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { languageOf } from '../../src/code/language.js';
+import { languageOf } from '../../src/model/language.js';
 import { parseModule, prepareParsers } from '../../src/code/parse.js';
 import { scanImports } from '../../src/code/scan-imports.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { languageOf } from '../../src/code/language.js';
+import { languageOf } from '../../src/model/language.js';
 import { createResolver } from '../../src/code/resolve.js';
 import { filesInMemory } from '../../src/source/memory.js';
 

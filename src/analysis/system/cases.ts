@@ -10,7 +10,13 @@ import {
   partsOf,
   type Expression,
 } from '../../model/expression.js';
-import { atomsOf, expressionOf, Formulas, type Atom, type Formula } from '../../model/formula.js';
+import {
+  atomsOf,
+  expressionOf,
+  type Formulas,
+  type Atom,
+  type Formula,
+} from '../../model/formula.js';
 import type { Outcome } from '../../model/obligation.js';
 import { gapKey, type Gap } from '../../model/span.js';
 import { hasItems } from '../../policy/items.js';

@@ -8,7 +8,7 @@ import type { WitnessStep } from '../../model/obligation.js';
 import { spanKey, type Span } from '../../model/span.js';
 import { MultiMap } from '../../util/multi-map.js';
 import { constant, type Term } from '../logic/terms.js';
-import { SystemBuilder } from './builder.js';
+import type { SystemBuilder } from './builder.js';
 import { casesOfCall, TooManyCases, type Case, type Interest } from './cases.js';
 import type { Point, Step } from './graph.js';
 import { Binder, type Names } from './names.js';

@@ -9,8 +9,8 @@ import type { Value } from '../value.js';
 import { catching } from './catching.js';
 import { lineageOf } from './classes.js';
 import { bindPattern } from './patterns.js';
-import { Run, takenSince } from './run.js';
-import { Scope } from './scope.js';
+import { type Run, takenSince } from './run.js';
+import type { Scope } from './scope.js';
 
 /** These do not descend from `Exception`. */
 const BEYOND_EXCEPTION =

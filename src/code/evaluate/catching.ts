@@ -3,7 +3,7 @@ import { choose, disjunction, negate } from '../logic.js';
 import { union, unknown } from '../make.js';
 import { AFTER_ERROR } from '../trace.js';
 import type { Value } from '../value.js';
-import { Run, takenSince } from './run.js';
+import { type Run, takenSince } from './run.js';
 
 export interface Caught {
   readonly value?: Value;

@@ -13,10 +13,9 @@ import {
 import { isNothing, itemsOf, optionsOf } from '../read.js';
 import type { Loop, Step } from '../trace.js';
 import type { Item, RecordValue, Rest, Slot, Value } from '../value.js';
-import { readMember } from './members.js';
 import { anyRound } from './carried.js';
 import type { Run } from './run.js';
-import { cellOf, currentContents, isCode, outlives } from './state.js';
+import { cellOf, currentContents, isCode, outlives, readShared } from './state.js';
 
 export const MAX_UNROLLED = 500;
 
@@ -128,7 +127,16 @@ export function spreadInto(run: Run, record: RecordValue, source: Value, span: S
       // A copy of shared state has what that holds by now.
       const isShared = run.isExact && value.kind === 'record' && run.isShared(value.fields);
       const slot = isShared
-        ? { span: first.span, value: readMember(run, value, { name, span }) }
+        ? {
+            span: first.span,
+            value: readShared(
+              run,
+              { holder: value.fields, owner: value, key: name },
+              'fields',
+              first.exact ?? first.value,
+              span,
+            ),
+          }
         : first;
       const count = (counts.get(name) ?? 0) + 1;
       counts.set(name, count);

@@ -1,7 +1,8 @@
 import type { Span } from '../../model/span.js';
 import type { Files } from '../../source/files.js';
 import type { DeclaredCalls } from '../declared-calls.js';
-import type { Expr, Language, Statement } from '../tree.js';
+import type { Language } from '../../model/language.js';
+import type { Expr, Statement } from '../tree.js';
 import type {
   Arguments,
   CallValue,
@@ -12,7 +13,7 @@ import type {
 } from '../value.js';
 import type { Budget } from './budget.js';
 import type { Modules } from './modules.js';
-import { Mutations } from './mutations.js';
+import type { Mutations } from './mutations.js';
 import type { Recall } from './recall.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';

@@ -11,8 +11,8 @@ import { attempt } from './attempts.js';
 import { invokeMethod } from './calls.js';
 import { generators, type Manager } from './functions.js';
 import { bindPattern } from './patterns.js';
-import { Run, takenSince } from './run.js';
-import { Scope } from './scope.js';
+import { type Run, takenSince } from './run.js';
+import type { Scope } from './scope.js';
 
 export function executeWith(
   run: Run,

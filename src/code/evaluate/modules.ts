@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { startOfFile, type Gap, type Span } from '../../model/span.js';
 import type { Resolution, Resolver } from '../frontend.js';
-import { languageOf } from '../language.js';
+import { languageOf } from '../../model/language.js';
 import { nothing, recordValue, slotFor, unknown } from '../make.js';
 import { parseModule } from '../parse.js';
 import type { ImportStatement, Module } from '../tree.js';

@@ -3,7 +3,7 @@ import { conjunction } from '../logic.js';
 import { nothing } from '../make.js';
 import { isNothing } from '../read.js';
 import type { Option, Value } from '../value.js';
-import { Run } from './run.js';
+import type { Run } from './run.js';
 
 /** Does something for each value that a union may be, on a branch of its own. */
 export function forEachOption(

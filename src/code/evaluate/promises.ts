@@ -5,7 +5,7 @@ import { optionsOf } from '../read.js';
 import type { Deferred, Settlement, UnknownValue, Value } from '../value.js';
 import { catching } from './catching.js';
 import { forEachOption } from './options.js';
-import { Run } from './run.js';
+import type { Run } from './run.js';
 
 export function isPromise(value: Value): value is UnknownValue & { promise: Deferred } {
   return value.kind === 'unknown' && value.promise !== undefined;

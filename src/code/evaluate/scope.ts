@@ -1,4 +1,4 @@
-import type { Language } from '../tree.js';
+import type { Language } from '../../model/language.js';
 import type { ClassValue, Value } from '../value.js';
 import { Cells } from './cells.js';
 

@@ -1,4 +1,4 @@
-import { Call } from '../../behaviour/call.js';
+import type { Call } from '../../behaviour/call.js';
 import { SYNTAX_ERROR } from '../../code/lowering.js';
 import { hasApproval } from '../../model/contract.js';
 import { attempted } from '../../model/formula.js';

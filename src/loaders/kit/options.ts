@@ -1,4 +1,4 @@
-import { languageOf } from '../../code/language.js';
+import { languageOf } from '../../model/language.js';
 import { anyOfValues, computed } from '../../code/make.js';
 import { isNothing, presentOptionsOf, slotOf } from '../../code/read.js';
 import type { CallValue, Slot, Value } from '../../code/value.js';

@@ -5,7 +5,7 @@ import type { Protocol } from '../../behaviour/stages.js';
 import { usedIn } from '../../behaviour/steps.js';
 import { equals, isConcrete } from '../../code/evaluate/operators.js';
 import { unreadAssignmentTo } from '../../code/evaluate/writes.js';
-import { languageOf } from '../../code/language.js';
+import { languageOf } from '../../model/language.js';
 import { choose, conditionOf, disjunction } from '../../code/logic.js';
 import { computed, memberValue, nothing, stringValue, union, valuesIn } from '../../code/make.js';
 import { originOf } from '../../code/origin.js';

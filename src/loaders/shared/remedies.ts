@@ -1,5 +1,5 @@
 // The code of remedies for frameworks that have no state and no question of their own.
-import type { Language } from '../../code/tree.js';
+import type { Language } from '../../model/language.js';
 import type { Remedies } from '../../model/remedies.js';
 
 export const EMPTY_SET: Readonly<Record<Language, string>> = {

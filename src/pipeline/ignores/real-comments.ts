@@ -1,6 +1,6 @@
 // What looks like a comment may be text in a string, a prompt or a note. Each kind of file has its own way to tell.
 import { inComments } from '../../code/comments.js';
-import { languageOf } from '../../code/language.js';
+import { languageOf } from '../../model/language.js';
 import type { Data } from '../../source/data.js';
 import type { Files } from '../../source/files.js';
 import { splitFrontMatter } from '../../source/front-matter.js';

@@ -5,7 +5,7 @@ import { literalValue, stringValue, unfollowed, union } from '../../make.js';
 import { symbolOf } from '../../origin.js';
 import { booleanOf, isNothing, numberOf, optionsOf, stringOf } from '../../read.js';
 import { piecesOf, stringFrom } from '../../strings.js';
-import type { Language } from '../../tree.js';
+import type { Language } from '../../../model/language.js';
 import type { LiteralValue, Value } from '../../value.js';
 import { equals, isConcrete } from '../operators.js';
 import { table, type Builtin } from './builtin.js';

@@ -19,7 +19,7 @@ import { lazily } from '../lazy.js';
 import { isExact, readMember } from '../members.js';
 import { applyOperator, contains, isConcrete, isInstance } from '../operators.js';
 import { defer } from '../promises.js';
-import { Run } from '../run.js';
+import type { Run } from '../run.js';
 import { testOf } from '../short-circuit.js';
 import { cellOf, currentContents, readShared } from '../state.js';
 import { callBack, firstArgument, table, type Builtin, type Invocation } from './builtin.js';

@@ -2,7 +2,7 @@ import { DeclaredCalls } from '../../../code/declared-calls.js';
 import { GUARD_PACKAGE } from '../../../code/evaluate/builtins/guard.js';
 import type { Resolver } from '../../../code/frontend.js';
 import { importerFinder } from '../../../code/importers.js';
-import { languageOf } from '../../../code/language.js';
+import { languageOf } from '../../../model/language.js';
 import { prepareParsers } from '../../../code/parse.js';
 import { Code } from '../../../code/project.js';
 import {

@@ -1,4 +1,4 @@
-import { languageOf } from '../../../code/language.js';
+import { languageOf } from '../../../model/language.js';
 import type { Files } from '../../../source/files.js';
 import type { FormatLoader } from '../../loader.js';
 import type * as Frameworks from './frameworks.js';

@@ -1,6 +1,6 @@
 import { methodOf } from '../../../code/origin.js';
 import { argumentOf, numberOf, presentOptionsOf } from '../../../code/read.js';
-import type { Language } from '../../../code/tree.js';
+import type { Language } from '../../../model/language.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import type { Remedies, Limit } from '../../../model/remedies.js';

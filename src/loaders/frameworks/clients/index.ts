@@ -1,6 +1,6 @@
 import { isNothing, numberOf, stringOf } from '../../../code/read.js';
 import { callsIn } from '../../../code/trace.js';
-import type { Language } from '../../../code/tree.js';
+import type { Language } from '../../../model/language.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import { hasApproval } from '../../../model/contract.js';
 import type { Limit, Remedies } from '../../../model/remedies.js';

@@ -1,5 +1,5 @@
 // A route often only relays a request, and the browser supplies the tools and runs them.
-import { languageOf } from '../../../code/language.js';
+import { languageOf } from '../../../model/language.js';
 import { itemsOf, stringOf } from '../../../code/read.js';
 import { pathOf } from '../../../code/flow.js';
 import type { Slot, Value } from '../../../code/value.js';

@@ -1,4 +1,4 @@
-import type { Language } from '../../../code/tree.js';
+import type { Language } from '../../../model/language.js';
 import type { CallValue, FunctionValue, Value } from '../../../code/value.js';
 import type { Gap, Span } from '../../../model/span.js';
 import type { Target, Workflow, WorkflowNode } from '../../../model/workflow.js';

@@ -10,7 +10,7 @@ import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
 import { Agents } from '../../shared/langchain/agents.js';
 import { limitOf } from '../../shared/langchain/callers.js';
-import { addStarts } from '../../shared/langchain/context.js';
+import { addStarts } from '../../shared/langchain/starts.js';
 import { callersJumps } from '../../shared/langchain/detours.js';
 import { DIALECTS } from '../../shared/langchain/dialect.js';
 import { unconfigured } from '../../shared/langchain/models.js';

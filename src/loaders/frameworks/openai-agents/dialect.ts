@@ -1,5 +1,5 @@
 import { isInAnyPackage, originOf } from '../../../code/origin.js';
-import type { Language } from '../../../code/tree.js';
+import type { Language } from '../../../model/language.js';
 import type { CallValue, Value } from '../../../code/value.js';
 import { isAtLeast, versionOf } from '../../../code/versions.js';
 import type { Remedies } from '../../../model/remedies.js';

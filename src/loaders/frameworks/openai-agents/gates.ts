@@ -3,7 +3,7 @@ import { jsonTextOf } from '../../../code/evaluate/builtins/data.js';
 import { negate } from '../../../code/logic.js';
 import { computed } from '../../../code/make.js';
 import { methodOf } from '../../../code/origin.js';
-import type { Language } from '../../../code/tree.js';
+import type { Language } from '../../../model/language.js';
 import type { Value } from '../../../code/value.js';
 import type { AgentLink } from '../../../model/agent.js';
 import type { Binding } from '../../../model/tool.js';

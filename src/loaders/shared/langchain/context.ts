@@ -2,18 +2,15 @@
 import type { ContextWrite, ToolCode } from '../../../behaviour/stages.js';
 import { pathOf, sourcesOf } from '../../../code/flow.js';
 import { computed } from '../../../code/make.js';
-import { callsOn, methodOf, originOf } from '../../../code/origin.js';
+import { originOf } from '../../../code/origin.js';
 import { argumentOf, itemsOf, numberOf, presentOptionsOf, stringOf } from '../../../code/read.js';
-import type { CallValue, FunctionValue, ParameterValue, Value } from '../../../code/value.js';
-import type { Agent } from '../../../model/agent.js';
-import type { Workflow } from '../../../model/workflow.js';
+import type { FunctionValue, ParameterValue, Value } from '../../../code/value.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
 import { STATE, writesOfUpdate } from '../state-updates.js';
-import { inputOf, runsOf } from './callers.js';
-import { makerOf, spelling } from './packages.js';
+import { makerOf } from './packages.js';
 
-const MESSAGES = 'messages';
+export const MESSAGES = 'messages';
 
 /** By the type of a Python parameter. A `ToolRuntime`, and TypeScript's second parameter, are the whole. */
 const PARTS = new Map([
@@ -34,7 +31,7 @@ function contextAt({ name = '', type, of }: ParameterValue): readonly string[] {
   return [];
 }
 
-function commandsIn(result: Value): Value[] {
+export function commandsIn(result: Value): Value[] {
   const all = result.kind === 'list' ? itemsOf(result).map(({ value }) => value) : [result];
   return all.filter((value) => makerOf(value) === 'Command');
 }
@@ -82,32 +79,4 @@ export function addUpdates(kit: Kit, update: Value | undefined, by: string): voi
 export function addCommands(kit: Kit, hook: FunctionValue, by: string): void {
   for (const command of presentOptionsOf(kit.code.summarise(hook).result).flatMap(commandsIn))
     addUpdates(kit, command, by);
-}
-
-/** The input, if it may hold more than messages. */
-function stateIn(input: Value | undefined): Value | undefined {
-  const isPlain = (one: Value): boolean =>
-    ['string', 'list'].includes(one.kind) ||
-    makerOf(one) === 'Command' ||
-    (one.kind === 'record' &&
-      one.rest.length === 0 &&
-      [...one.fields.keys()].every((key) => key === MESSAGES));
-  return presentOptionsOf(input).every(isPlain) ? undefined : input;
-}
-
-/** Notes each run of an agent or a graph, and what its caller writes to the state. */
-export function addStarts(kit: Kit, subject: Agent | Workflow, runnable: CallValue): void {
-  for (const call of runsOf(runnable)) {
-    const [input, config] = [inputOf(call), argumentOf(call, 1, 'config')];
-    const context =
-      call.language === 'python'
-        ? { context: option(call, 'context'), config }
-        : { context: option(config, 'context'), configurable: option(config, 'configurable') };
-    kit.behaviours.addStart(subject, { call, context, copied: { state: stateIn(input) } });
-    for (const command of presentOptionsOf(input).flatMap(commandsIn))
-      addUpdates(kit, command, 'the caller');
-  }
-  for (const call of callsOn(runnable))
-    if (/^a?update_state$/.test(spelling(methodOf(call))))
-      addUpdates(kit, argumentOf(call, 1, 'values'), 'the caller');
 }

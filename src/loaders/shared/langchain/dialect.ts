@@ -1,4 +1,4 @@
-import type { Language } from '../../../code/tree.js';
+import type { Language } from '../../../model/language.js';
 import type { CallValue } from '../../../code/value.js';
 import { isAtLeast, versionOf } from '../../../code/versions.js';
 import type { Limit, Remedies } from '../../../model/remedies.js';

@@ -1,4 +1,4 @@
-import type { Language } from './tree.js';
+export type Language = 'typescript' | 'python';
 
 export function languageOf(path: string): Language | undefined {
   if (/\.py$/i.test(path)) return 'python';
