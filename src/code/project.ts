@@ -5,7 +5,7 @@ import { memoize } from '../util/memoize.js';
 import { DeclaredCalls } from './declared-calls.js';
 import { Budget } from './evaluate/budget.js';
 import { dataOfFile } from './evaluate/builtins/data.js';
-import { invoke } from './evaluate/calls.js';
+import { invoke, invokeMethod } from './evaluate/calls.js';
 import { birthOf } from './evaluate/cells.js';
 import type { Engine } from './evaluate/engine.js';
 import { Explorer } from './evaluate/explorer.js';
@@ -26,8 +26,8 @@ import { isCallOf, originOf } from './origin.js';
 import { presentOptionsOf, slotOf } from './read.js';
 import { isTrigger, type Triggers } from './relevance.js';
 import type { Summary } from './trace.js';
-import { unfinishedRuns } from './unfinished.js';
 import type { Statement } from './tree.js';
+import { unfinishedRuns } from './unfinished.js';
 import type { CallValue, ClassValue, FunctionValue, RecordValue, Value } from './value.js';
 
 const MAX_ROUNDS = 3;
@@ -89,6 +89,7 @@ export class Code {
       evaluate,
       execute,
       invoke,
+      invokeMethod,
     };
     for (const file of relevant) modules.load(file);
     const { calls, instances, runs } = observer.explore(this.engine);

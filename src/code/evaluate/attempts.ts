@@ -7,7 +7,7 @@ import { AFTER_ERROR, labelOf, type Attempt, type Step } from '../trace.js';
 import type { Statement, TryStatement } from '../tree.js';
 import type { Value } from '../value.js';
 import { catching } from './catching.js';
-import { lineageOf } from './classes.js';
+import { lineageOf } from './lineage.js';
 import { bindPattern } from './patterns.js';
 import { Run, takenSince } from './run.js';
 import { Scope } from './scope.js';

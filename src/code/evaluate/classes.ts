@@ -3,7 +3,6 @@ import { isCallOf, methodOf, originOf } from '../origin.js';
 import { argumentOf, booleanOf, fieldOf, isNothing, optionsOf, slotOf, stringOf } from '../read.js';
 import type { ClassExpr, ClassMember } from '../tree.js';
 import type { Arguments, ClassValue, FunctionValue, RecordValue, Value } from '../value.js';
-import { callBuiltinMethod } from './builtins/index.js';
 import { keep, keptFor } from './caches.js';
 import { birthOf, Cells, tick } from './cells.js';
 import { overlaid } from './collections.js';
@@ -11,12 +10,14 @@ import type { Site } from './engine.js';
 import { enumMember } from './enums.js';
 import { callFunction, decorate, defineFunction, evaluatorIn, undecorated } from './functions.js';
 import { defineSetter } from './implicit.js';
+import { isEnum, lineageOf } from './lineage.js';
+import { byKey } from './members.js';
 import { copyOf } from './recall.js';
 import type { Run } from './run.js';
 import type { Scope } from './scope.js';
 import { surveyOf } from './survey.js';
 import { validate } from './validators.js';
-import { christen } from './writes.js';
+import { christen, writeMember } from './writes.js';
 
 /** Bases that add no behaviour. */
 const PLAIN_BASES = new Set(['object', 'ABC', 'Generic', 'Protocol', 'TypedDict', 'NamedTuple']);
@@ -85,14 +86,6 @@ export function constructorOf(type: ClassValue): FunctionValue | undefined {
   const slot = slotOf(type, type.language === 'python' ? '__init__' : 'constructor');
   const value = slot && undecorated(slot.value);
   return value?.kind === 'function' ? value : undefined;
-}
-
-/** The class and its ancestors in the project, nearest first. */
-export function lineageOf(type: ClassValue): ClassValue[] {
-  const lineage = new Set([type]);
-  for (const { bases } of lineage)
-    for (const base of bases) if (base.kind === 'class') lineage.add(base);
-  return [...lineage];
 }
 
 function libraryBaseOf(type: ClassValue): Value | undefined {
@@ -273,6 +266,16 @@ function constructBase(
   if (call?.kind === 'call') instance.base = call;
 }
 
+function storeAttribute(
+  run: Run,
+  self: Value,
+  { args: [key, slot] }: Arguments,
+  { span }: Site,
+): Value {
+  if (key && slot) writeMember(run, self, byKey(key.value, span), slot);
+  return nothing(span);
+}
+
 /** `super(...)`, `super.name(...)` and `super().name(...)`. */
 export function callSuper(
   run: Run,
@@ -289,8 +292,7 @@ export function callSuper(
   const inherited = owner.bases.map((base) => slotOf(base, wanted)?.value).find(Boolean);
   const method = inherited && undecorated(inherited);
   if (method?.kind === 'function') return callFunction(run, { ...method, self }, args, site);
-  if (name === '__setattr__')
-    return callBuiltinMethod(run, self, name, args, site) ?? nothing(site.span);
+  if (name === '__setattr__') return storeAttribute(run, self, args, site);
   if (name === undefined || name === '__init__') {
     constructBase(run, owner, self, args, site);
     return nothing(site.span);
@@ -301,8 +303,4 @@ export function callSuper(
     args,
     site,
   );
-}
-
-export function isEnum({ bases }: ClassValue): boolean {
-  return bases.some((base) => base.kind === 'external' && base.path.at(-1)?.endsWith('Enum'));
 }

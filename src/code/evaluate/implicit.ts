@@ -5,7 +5,7 @@ import { positional, stringValue } from '../make.js';
 import { fieldOf } from '../read.js';
 import type { Helper } from '../trace.js';
 import type { ClassValue, FunctionValue, RecordValue, Value } from '../value.js';
-import { lineageOf } from './classes.js';
+import { lineageOf } from './lineage.js';
 import type { Access } from './members.js';
 import type { Run } from './run.js';
 

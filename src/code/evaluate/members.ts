@@ -26,7 +26,7 @@ import type {
 import { pathMember } from './builtins/paths.js';
 import { callCached } from './caches.js';
 import { tick } from './cells.js';
-import { isEnum } from './classes.js';
+import { isEnum } from './lineage.js';
 import { lengthOf } from './collections.js';
 import { asRead, valueOfMember } from './enums.js';
 import { callSpecial, specialOf } from './implicit.js';

@@ -12,7 +12,6 @@ import {
 import { booleanOf, stringOf } from '../read.js';
 import type { Expr, ListPattern, NameExpr, Pattern, RecordPattern, SliceExpr } from '../tree.js';
 import type { Value } from '../value.js';
-import { invokeMethod } from './calls.js';
 import { iterated, omitFromRest, spreadInto } from './collections.js';
 import { callSpecial } from './implicit.js';
 import { byKey, readMember } from './members.js';
@@ -67,7 +66,7 @@ export function assignSlice(
   const { args, keywords } = positional(span, computed(span), computed(span));
   const given = { args: [...args, ...iterated(run, items)], keywords };
   if (run.isExact || list.kind === 'list')
-    invokeMethod(run, list, 'splice', given, { span, language: scope.language });
+    run.engine.invokeMethod(run, list, 'splice', given, { span, language: scope.language });
 }
 
 function bindName(run: Run, { name, span }: NameExpr, value: Value, binding: Binding): void {

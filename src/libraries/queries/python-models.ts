@@ -1,4 +1,4 @@
-import { lineageOf } from '../../code/evaluate/classes.js';
+import { lineageOf } from '../../code/evaluate/lineage.js';
 import { argumentOf, booleanOf } from '../../code/read.js';
 import { BITWISE_AND, BITWISE_NOT } from '../../code/tree.js';
 import type { CallValue, Value } from '../../code/value.js';

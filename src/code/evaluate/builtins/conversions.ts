@@ -2,12 +2,12 @@
 import type { Span } from '../../../model/span.js';
 import { choose } from '../../logic.js';
 import { literalValue, stringValue, unfollowed, union } from '../../make.js';
-import { symbolOf } from '../../origin.js';
 import { booleanOf, isNothing, numberOf, optionsOf, stringOf } from '../../read.js';
 import { piecesOf, stringFrom } from '../../strings.js';
 import type { Language } from '../../tree.js';
 import type { LiteralValue, Value } from '../../value.js';
 import { equals, isConcrete } from '../operators.js';
+import { isWhole, truncated } from '../whole-numbers.js';
 import { table, type Builtin } from './builtin.js';
 
 function spelled({ value }: LiteralValue, language: Language, span: Span): Value {
@@ -43,20 +43,6 @@ export function convertedToText(value: Value, language: Language, span: Span): V
   );
 }
 
-const truncations = new WeakMap<Value, Language>();
-
-/** The language in which it was cut down to a whole number, if it was. */
-export function truncatedBy(value: Value): Language | undefined {
-  return truncations.get(value);
-}
-
-export function isWhole(value: Value): boolean {
-  const type = value.kind === 'parameter' ? value.type() : undefined;
-  return (
-    Number.isInteger(numberOf(value)) || (type !== undefined && symbolOf(type, ['']) === 'int')
-  );
-}
-
 export const CONVERSIONS = table<Builtin>({
   'String str': ({ run, values: [value], language, span }) =>
     value &&
@@ -71,8 +57,6 @@ export const CONVERSIONS = table<Builtin>({
     if (known !== undefined) return literalValue(Math.trunc(Number(known)), span);
     if (!run.isExact || (value?.kind !== 'member' && value?.kind !== 'parameter') || isWhole(value))
       return value;
-    const whole = { ...value };
-    truncations.set(whole, language);
-    return whole;
+    return truncated(value, language);
   },
 });

@@ -2,7 +2,6 @@ import { nothing, unfollowed } from '../../make.js';
 import { isCallOf, originOf } from '../../origin.js';
 import { argumentOf, booleanOf, stringOf } from '../../read.js';
 import type { Arguments, FunctionValue, Item, RecordValue, Value } from '../../value.js';
-import { invokeMethod } from '../calls.js';
 import { iterated } from '../collections.js';
 import type { Site } from '../engine.js';
 import { byKey, readMember } from '../members.js';
@@ -110,7 +109,7 @@ function callBorrowed(method: Value, how: string, call: Invocation): Value | und
         : undefined;
   if (name === undefined) return undefined;
   const args = how === 'call' ? call.args.slice(1) : applied(call);
-  return invokeMethod(run, receiver, name, { args, keywords }, call);
+  return run.engine.invokeMethod(run, receiver, name, { args, keywords }, call);
 }
 
 /** An instance has no such methods of its own, so they were called on its `__dict__`. */

@@ -1,5 +1,5 @@
 // A `@CrewBase` class gathers its decorated methods, and reads their settings from YAML files.
-import { lineageOf } from '../../../code/evaluate/classes.js';
+import { lineageOf } from '../../../code/evaluate/lineage.js';
 import { listOf } from '../../../code/make.js';
 import { constructionOf } from '../../../code/origin.js';
 import { isNothing, slotOf, stringOf } from '../../../code/read.js';
