@@ -5,6 +5,7 @@ import { APPROVED } from '../../src/model/contract.js';
 import type { Bound } from '../../src/model/directive.js';
 import { referencesIn } from '../../src/model/expression.js';
 import type { Diagnostic } from '../../src/model/finding.js';
+import { atomsOf } from '../../src/model/formula.js';
 import type { Invariant } from '../../src/model/invariant.js';
 import { isJsonArray, isJsonObject, type JsonObject } from '../../src/model/json.js';
 import { holdingsOf, type Model } from '../../src/model/model.js';
@@ -18,7 +19,7 @@ import { heldTools } from './tools.js';
 const AMOUNT = wordSet('amount cent credit discount dollar eur price refund sum total usd value');
 const BOUND = wordSet('max maximum min minimum');
 
-type Use = Pick<Binding, 'tool' | 'name' | 'contract' | 'impact' | 'guard'> & {
+type Use = Pick<Binding, 'tool' | 'name' | 'contract' | 'impact' | 'guard' | 'behaviours'> & {
   /** Whether the model picks the value of a parameter. */
   picks(parameter: string): boolean;
 };
@@ -113,10 +114,16 @@ function numberIn(schema: JsonObject): JsonObject | undefined {
 }
 
 /** A `where` is judged by `argument-out-of-range`, and a check that was not understood may be the bound. */
-function isTested({ contract: { gates, where } }: Use, parameter: string): boolean {
-  if (gates.some(({ kind }) => kind === 'other' || kind === 'unread')) return true;
+function isTested(
+  { contract: { gates, where }, behaviours = [] }: Use,
+  parameter: string,
+): boolean {
+  if (gates.some(({ kind, restated }) => kind === 'other' || (kind === 'unread' && !restated)))
+    return true;
+  const tested = atomsOf(...behaviours.flatMap(({ actions }) => actions.map(({ when }) => when)));
   const conditions = [
     ...where.map(({ value }) => value),
+    ...tested.flatMap(({ test }) => test ?? []),
     ...gates.flatMap((gate) => (gate.kind === 'condition' ? [gate.condition] : [])),
   ];
   return conditions

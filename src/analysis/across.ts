@@ -1,6 +1,6 @@
 // Each conversation starts afresh. So if one can make a call that nothing counts, enough of them break any shared bound.
 import type { Invariant } from '../model/invariant.js';
-import { bothProofs, proofOn, type WitnessStep } from '../model/obligation.js';
+import { proofOn, type WitnessStep } from '../model/obligation.js';
 import { valueAt } from '../policy/evaluate.js';
 import { concerns } from '../policy/step/automata.js';
 import type { Answer } from './decide.js';
@@ -47,12 +47,12 @@ export function uncountedCalls(system: System, bound: SharedBound): Goal[] {
 export function acrossConversations(answer: Answer, system: System, bound: SharedBound): Answer {
   if (answer.verdict === 'unknown') return answer;
   if (answer.verdict === 'violated') return { ...answer, witness: repeated(answer.witness, bound) };
-  const proofs = [...system.calls.keys()].flatMap((call) => {
+  const assumed = [...system.calls.keys()].flatMap((call) => {
     const guard = guardOf(call, bound);
-    const isLocal = !call.site.binding.guard?.hasStore;
-    return guard ? proofOn(guard.claim ? [guard.claim] : [], isLocal ? [ONE_PROCESS] : []) : [];
+    if (!guard) return [];
+    return [guard.claim ?? [], call.site.binding.guard?.hasStore ? [] : ONE_PROCESS].flat();
   });
-  return proofs.reduce(bothProofs, answer);
+  return proofOn([...answer.assumes, ...assumed]);
 }
 
 function repeated(witness: readonly WitnessStep[], bound: SharedBound): readonly WitnessStep[] {

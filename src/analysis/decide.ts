@@ -143,10 +143,10 @@ class Refinement {
 
   private prove(goal: Goal, { blindSpot, values }: Slice, barriers: readonly Barrier[]): void {
     const flags = [...values].flatMap((name) => this.system.flags.get(name) ?? []);
-    const proof = proofOn(
-      barriers.flatMap(({ claim }) => claim ?? []),
-      flags.flatMap((flag) => assumedOf(flag, goal)),
-    );
+    const proof = proofOn([
+      ...barriers.flatMap(({ claim }) => claim ?? []),
+      ...flags.flatMap((flag) => assumedOf(flag, goal)),
+    ]);
     if (blindSpot === undefined) this.answers.set(goal, proof);
     else if (goal.excusedBy) this.answers.set(goal, proofOn(goal.excusedBy));
     else

@@ -5,7 +5,6 @@ import { referencesIn } from '../model/expression.js';
 import type { Subject } from '../model/finding.js';
 import { selectorsOf, type Invariant } from '../model/invariant.js';
 import {
-  bothProofs,
   proofOn,
   type Demand,
   type Obligation,
@@ -31,6 +30,7 @@ import {
 import type { Influence } from './influence.js';
 import { gapsOf } from './runs.js';
 import type { Goal } from './search/goal.js';
+import { claimsAt } from './system/barriers.js';
 import { provedByTotal } from './totals.js';
 
 interface Question {
@@ -208,9 +208,10 @@ function verdictOf(demand: Demand, searched: Answer, run: Run): Verdict {
       : doubtAt(demand, answer, behaviours);
   if (gap) return { verdict: 'unknown', reason: gap.reason, cause: gap.span, help: gap.help };
   if (answer.verdict !== 'proved') return answer;
-  return behaviours
-    .map(({ claims, assumes }) => proofOn(claims, assumes))
-    .reduce(bothProofs, answer);
+  return proofOn(
+    [...answer.assumes, ...behaviours.flatMap(({ claims, assumes }) => [...claims, ...assumes])],
+    run.sites.flatMap(claimsAt),
+  );
 }
 
 /** What could overturn the answer about one site. */
@@ -258,7 +259,11 @@ function gapHiding(invariant: Invariant, { agents, workflows }: Run): Gap | unde
 }
 
 function worse(one: Verdict, other: Verdict): Verdict {
-  if (one.verdict === 'proved' && other.verdict === 'proved') return bothProofs(one, other);
+  if (one.verdict === 'proved' && other.verdict === 'proved')
+    return {
+      ...proofOn([...one.assumes, ...other.assumes]),
+      isClaimed: one.isClaimed || other.isClaimed,
+    };
   if (one.verdict === 'violated' && other.verdict === 'violated')
     return other.witness.length < one.witness.length ? other : one;
   return one.verdict === 'proved' || other.verdict === 'violated' ? other : one;

@@ -23,6 +23,6 @@ export function provedByTotal(
     totals.some((total) => total.written === flag && fits(total));
   const writers = all.filter(({ updates }) => updates.some((update) => update.flag === flag));
   return behaviours.every((own) => own?.every(keeps)) && writers.every(keeps)
-    ? proofOn([], assumedOf(flag, { invariant }))
+    ? proofOn(assumedOf(flag, { invariant }))
     : undefined;
 }

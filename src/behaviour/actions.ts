@@ -135,7 +135,9 @@ function inertAction(reading: Reading, steps: Steps, contracts: readonly Contrac
     formulas.implies(when, approved) ||
     atomsOf(when).some(
       (atom) =>
-        (atom.test?.kind === 'fact' || reading.checks.has(atom)) &&
+        (atom.test?.kind === 'fact' ||
+          (atom.test?.kind === 'reference' && atom.test.root === 'session') ||
+          reading.checks.has(atom)) &&
         formulas.implies(when, formulas.of(atom)),
     );
   return returns.findLast(needsGate) ?? returns.at(-1) ?? steps.entered;
@@ -182,6 +184,7 @@ export function actionsOf(
         when,
         approved,
         doubt,
+        isBare: step?.isUsed === false,
         unread,
         stores,
         targets: step ? openTargetsOf(reading, step.call, when) : [],

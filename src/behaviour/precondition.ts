@@ -48,7 +48,8 @@ export interface Condition {
 
 /** The conditions that all hold wherever the tool runs. */
 export function conditionsBefore({ formulas, actions, entry }: Behaviour): Condition[] {
-  const certain = actions.filter(({ doubt }) => !doubt);
+  const isGuessed = actions.some(({ unread }) => unread);
+  const certain = actions.filter(({ doubt, isBare }) => !doubt || (isGuessed && isBare));
   const stores = new Map(certain.flatMap((action) => [...action.stores]));
   const ways = certain.map(({ when, stores: own }) =>
     formulas.project(formulas.and(when, entry), (atom) => writtenTest(atom, own) !== undefined),

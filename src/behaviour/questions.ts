@@ -57,6 +57,12 @@ export class Questions {
   /** The value, if it is an answer. */
   answerIn(value: Value): Cases | undefined {
     if (value.kind === 'member') return this.answerInContext(value);
+    if (
+      value.kind === 'parameter' &&
+      value.suppliedBy?.kind === 'call' &&
+      this.asks(value.suppliedBy)
+    )
+      return this.of(value.suppliedBy).answer;
     if (value.kind !== 'call' || !this.asks(value)) return undefined;
     const isPromise =
       classifyCall(value)?.promises === true && !value.awaited && value.uses.length === 0;

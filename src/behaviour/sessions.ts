@@ -28,6 +28,7 @@ const CARRIERS = new Set([
   'this',
   'runContext',
   'wrapper',
+  'tool_context',
 ]);
 
 /** The paths by which the code reaches a value, the nearest to where it is used first. */

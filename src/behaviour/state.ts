@@ -7,6 +7,8 @@ import { keyOfExpression } from '../model/expression-key.js';
 import { binary, literal, reference, type Expression } from '../model/expression.js';
 import type { Formula } from '../model/formula.js';
 import type { Span } from '../model/span.js';
+import { MultiMap } from '../util/multi-map.js';
+import { serialOf } from '../util/serials.js';
 import { changesOf } from './changes.js';
 import { related } from './comparisons.js';
 import { firstHolds, firstOf, lifetimeOf } from './first-values.js';
@@ -28,6 +30,8 @@ export class State {
   readonly unchanged = new Set<string>();
   /** How many writes lie between the test being read and one that the code makes. */
   depth = 0;
+
+  private readonly bounds = new MultiMap<string, { bound: number; atom: Formula }>();
 
   constructor(private readonly reading: Reading) {}
 
@@ -156,7 +160,36 @@ export class State {
   ): Formula {
     const flag = this.flagOf(place, test);
     if (!this.tested.has(flag) && this.depth === 0) this.tested.set(flag, time);
-    return this.atomOf(flag, keys, span, shownTest(place, test));
+    const atom = this.atomOf(flag, keys, span, shownTest(place, test));
+    if (test.kind === 'compare') this.order(place, test, keys, atom);
+    return atom;
+  }
+
+  /** A number that has passed one bound has passed the nearer ones, which keeps a counter's cases few. */
+  private order(
+    place: Place,
+    test: Test & { kind: 'compare' },
+    keys: readonly Expression[],
+    atom: Formula,
+  ): void {
+    const { formulas } = this.reading;
+
+    const key = [
+      serialOf(place.root),
+      ...place.path.map(({ shape }) => shape),
+      test.operator,
+      ...keys.map(keyOfExpression),
+    ].join();
+    const others = this.bounds.of(key);
+    if (others.some((other) => other.atom === atom)) return;
+    const follows = (one: Formula, other: Formula): void => {
+      this.reading.assume(formulas.or(formulas.not(one), other));
+    };
+    for (const other of others) {
+      if (other.bound < test.bound === test.operator.startsWith('>')) follows(atom, other.atom);
+      else follows(other.atom, atom);
+    }
+    this.bounds.add(key, { bound: test.bound, atom });
   }
 
   /** Other files can reach what a module holds. */

@@ -27,6 +27,8 @@ export interface CallStep {
   readonly stage: Stage;
   readonly when: Formula;
   readonly fails: Formula;
+  /** Something is done with its answer. */
+  readonly isUsed: boolean;
   /** A person has said yes by then. */
   readonly approved: Formula;
   readonly guards: readonly Value[];
@@ -370,7 +372,7 @@ class Walk {
         reading.free(call.span, failsOpen && unread ? unreadGate(reading, call) : doubt),
       query?.needsRow === true && formulas.not(records.matched(query)),
     );
-    this.calls.push({ call, stage, when, fails, approved: this.approved, guards, writes });
+    this.calls.push({ call, stage, when, fails, isUsed, approved: this.approved, guards, writes });
     if (failsOpen) this.escaped = formulas.or(this.escaped, formulas.and(when, fails));
     if (asks)
       this.approved = formulas.or(

@@ -5,7 +5,7 @@ import { memoize } from '../util/memoize.js';
 import { DeclaredCalls } from './declared-calls.js';
 import { Budget } from './evaluate/budget.js';
 import { dataOfFile } from './evaluate/builtins/data.js';
-import { invoke, invokeMethod } from './evaluate/calls.js';
+import { invoke, invokeMethod, recordCall } from './evaluate/calls.js';
 import { birthOf } from './evaluate/cells.js';
 import type { Engine } from './evaluate/engine.js';
 import { Explorer } from './evaluate/explorer.js';
@@ -90,6 +90,7 @@ export class Code {
       execute,
       invoke,
       invokeMethod,
+      recordCall,
     };
     for (const file of relevant) modules.load(file);
     const { calls, instances, runs } = observer.explore(this.engine);
@@ -129,6 +130,7 @@ export class Code {
 
   /** As `summarise`, for a proof: shared state is read as symbols, and each call that is not followed may throw. */
   interpret(fn: FunctionValue, given: readonly (Value | undefined)[] = []): Run {
+    this.asked.add(fn.node);
     const isPlain = given.every((value) => value === undefined);
     let run = isPlain ? this.exact.get(fn) : undefined;
     // What it read as a constant may since have been found to change, if only by the run itself.

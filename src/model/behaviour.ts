@@ -46,6 +46,8 @@ export interface Action {
   readonly approved: Formula;
   /** It is a call that is not read, and may do nothing. */
   readonly doubt?: Gap;
+  /** Nothing uses that call's answer, so it is no lookup. */
+  readonly isBare?: boolean;
   /** It is a call that is not read, and is all that the tool does. */
   readonly unread?: Gap;
   /** By argument, the store whose record `$record` means here. */

@@ -41,16 +41,13 @@ export interface Proof {
   readonly isClaimed: boolean;
 }
 
-export function proofOn(claims: readonly string[], others: readonly string[] = []): Proof {
+/** `claims` are all that the policy claims, whether or not the proof needs them. */
+export function proofOn(assumes: readonly string[], claims: readonly string[] = []): Proof {
   return {
     verdict: 'proved',
-    assumes: [...new Set([...claims, ...others])],
-    isClaimed: claims.length > 0,
+    assumes: [...new Set(assumes)],
+    isClaimed: assumes.some((one) => claims.includes(one)),
   };
-}
-
-export function bothProofs(one: Proof, other: Proof): Proof {
-  return { ...proofOn(one.assumes, other.assumes), isClaimed: one.isClaimed || other.isClaimed };
 }
 
 export type Verdict =

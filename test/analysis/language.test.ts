@@ -72,7 +72,9 @@ describe('defined facts', () => {
     expect(findings.filter(({ severity }) => severity === 'error')).toMatchObject([
       {
         rule: 'missing-evidence',
-        help: "refuse the call unless `$session.role == 'staff' || $record(id).userId == $session.user.id`",
+        help: expect.stringContaining(
+          "`$session.role == 'staff' || $record(id).userId == $session.user.id`",
+        ),
       },
     ]);
   });
@@ -91,7 +93,7 @@ describe('effect keys', () => {
   it('go by the inferred or declared effect, and leave the approval in place', async () => {
     const report = await check({ 'effect:!read': { requires: ['known'] } });
     expect(about(report, 'requires')).toEqual(['frobnicate', 'issue_refund', 'tidy']);
-    expect(about(report, 'approval')).toEqual(['issue_refund']);
+    expect(about(report, 'approval')).toEqual(['frobnicate', 'issue_refund']);
     expect(about(await check({ 'effect:money': { requires: ['known'] } }), 'requires')).toEqual([
       'issue_refund',
     ]);

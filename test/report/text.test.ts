@@ -58,7 +58,7 @@ test('shows labelled spans, the run, the remedy and the counts', () => {
     () => ({
       obligations: [
         { verdict: 'proved' },
-        { verdict: 'proved', assumes: ['a gate'] },
+        { verdict: 'proved', assumes: ['a gate'], claimed: true },
         { verdict: 'violated' },
       ],
       gaps: [{ file: 'mcp.ts', line: 8, reason: 'tools are listed at run time' }],

@@ -79,12 +79,11 @@ describe('prompts', () => {
     expect(await severities('unknown-tool-in-prompt', files)).toEqual([severity]);
   });
 
-  it.each([
-    ['is_verified', []],
-    ['is_weekday', ['warning']],
-  ])('sees what a callback tests: %s', async (test, expected) => {
-    const files = {
-      'agent.py': `from google.adk.agents import Agent
+  it.each(['is_verified', 'is_weekday'])(
+    'is softened by a callback, whatever that is called: %s',
+    async (test) => {
+      const files = {
+        'agent.py': `from google.adk.agents import Agent
 def transfer_funds(amount: float):
     """Transfer funds."""
 def ${test}(state):
@@ -95,9 +94,10 @@ def gate(tool, args, tool_context):
     return {"error": "no"}
 root_agent = Agent(name="bank", tools=[transfer_funds], before_tool_callback=gate,
     instruction="Never perform a transfer without a successful verification in the current request.")`,
-    };
-    expect(await severities('prompt-only-guard', files)).toEqual(expected);
-  });
+      };
+      expect(await severities('prompt-only-guard', files)).toEqual(['warning']);
+    },
+  );
 });
 
 describe('impact', () => {

@@ -27,6 +27,22 @@ export function claimOf(gate: Gate, tool: string): string | undefined {
   return gate.kind === 'approval' ? `${tool} needsApproval` : `${tool} is gated`;
 }
 
+function guardClaimAt({ agent, binding }: Site): string | undefined {
+  return binding.guard?.value === 'claimed'
+    ? `${agent?.name ?? binding.name} is guarded`
+    : undefined;
+}
+
+/** All that the policy claims of a place. */
+export function claimsAt(site: Site): string[] {
+  const { name, contract, behaviours = [] } = site.binding;
+  return [
+    ...contract.gates.flatMap((gate) => claimOf(gate, name) ?? []),
+    ...behaviours.flatMap(({ claims }) => claims),
+    guardClaimAt(site) ?? [],
+  ].flat();
+}
+
 export function gateBarriers(
   { gates }: Contract,
   tool: string,
@@ -64,7 +80,7 @@ export function gateBarriers(
 export function guardBarriers(site: Site, model: Model, bind: Bind): Barrier[] {
   const { guard, contract, name: tool, impact } = site.binding;
   if (guard === undefined) return [];
-  const claim = guard.value === 'claimed' ? `${site.agent?.name ?? tool} is guarded` : undefined;
+  const claim = guardClaimAt(site);
   const barrier = (what: string, origin: object, needs: readonly Need[]): Basis[] =>
     guard.miswirings?.some((miswiring) => breaks(miswiring, needs))
       ? []

@@ -55,5 +55,6 @@ export interface Engine {
   evaluate(run: Run, expr: Expr, scope: Scope): Value;
   execute(run: Run, body: readonly Statement[], scope: Scope): void;
   invoke(run: Run, callee: Value, args: Arguments, site: Site): Value;
+  recordCall(run: Run, callee: Value, args: Arguments, site: Site): CallValue;
   invokeMethod(run: Run, receiver: Value, name: string, args: Arguments, site: Site): Value;
 }

@@ -1,6 +1,6 @@
 import { symbolOf } from '../origin.js';
 import { numberOf } from '../read.js';
-import type { Language } from '../tree.js';
+import type { Language } from '../../model/language.js';
 import type { Value } from '../value.js';
 
 const truncations = new WeakMap<Value, Language>();

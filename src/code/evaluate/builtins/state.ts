@@ -5,7 +5,7 @@ import { computed, literalValue, memberValue, nothing } from '../../make.js';
 import { presentOptionsOf } from '../../read.js';
 import type { WriteEvent } from '../../trace.js';
 import type { Value } from '../../value.js';
-import { recordCall } from '../calls.js';
+
 import { anyElementOf, forEachItem } from '../collections.js';
 import { contains } from '../operators.js';
 import { noteWrite } from '../state.js';
@@ -118,7 +118,7 @@ export function callStateMethod(
   // What a caller passes in may be a service that has a method of this name, so the call is kept as well.
   const made =
     root.kind === 'parameter'
-      ? recordCall(run, { kind: 'member', of: receiver, name, span }, call, call)
+      ? run.engine.recordCall(run, { kind: 'member', of: receiver, name, span }, call, call)
       : undefined;
   const result = change(receiver, call, (key, value, how) => {
     noteWrite(run, key ? memberValue(receiver, key, span) : receiver, value, span, {
