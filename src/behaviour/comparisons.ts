@@ -109,6 +109,12 @@ function holdsOfSymbol(reading: Reading, term: SymbolTerm, test: Test, span: Spa
   if (test.kind === 'is') return related(reading, expression, '==', test.other, span, [term]);
   // What comes from outside and is compared with a boolean is one.
   const isBoolean = test.kind === 'equals' && typeof test.value === 'boolean' && origin === 'local';
+  if (
+    test.kind === 'equals' &&
+    (test.value ?? null) === null &&
+    blanksOf(reading, term)?.length === 0
+  )
+    return false;
   if (test.kind === 'equals' && !isBoolean) {
     const equal = related(reading, expression, '==', literal(test.value ?? null), span, [term]);
     if (origin === 'session')
@@ -138,6 +144,13 @@ export function related(
   span: Span,
   symbols: readonly SymbolTerm[] = [],
 ): Formula {
+  if (
+    left.kind === 'binary' &&
+    left.operator === '-' &&
+    right.kind === 'literal' &&
+    right.value === 0
+  )
+    return related(reading, left.left, operator, left.right, span, symbols);
   const [one, other] = [keyOfExpression(left), keyOfExpression(right)];
   if (operator === '==' && one === other) return true;
   if (left.kind === 'literal' && right.kind === 'literal')
@@ -241,24 +254,36 @@ function compareTerms(
   return reading.free(span, left.kind === 'stored' ? unfollowedState(left.place, span) : undefined);
 }
 
+/** What an argument is when the model gives nothing for it. Nothing is known of a value that no schema describes. */
+function blanksOf(
+  { setting }: Reading,
+  { expression, origin }: SymbolTerm,
+): Constant[] | undefined {
+  const schema = setting.input?.json;
+  const [name = '', ...deeper] =
+    origin === 'argument' && expression.kind === 'reference' ? expression.path : [];
+  const property = deeper.length === 0 ? propertiesOf(schema).get(name) : undefined;
+  if (!property) return undefined;
+  const isOptional = !requiredOf(schema).includes(name) && (property.default ?? null) === null;
+  const types = [property, property.anyOf]
+    .flat()
+    .flatMap((option) => (isJsonObject(option) ? [option.type ?? []].flat() : []));
+  return [
+    ...(isOptional ? [undefined] : []),
+    ...(types.includes('null') || types.length === 0 ? [null] : []),
+  ];
+}
+
 /** The condition that the model gives nothing for an argument, and that this equals what it is compared with. */
 function bothMissing(
   reading: Reading,
   term: Term,
-  { expression, origin }: SymbolTerm,
+  argument: SymbolTerm,
   span: Span,
   strict: boolean,
 ): Formula {
-  const schema = reading.setting.input?.json;
-  const [name = '', ...deeper] =
-    origin === 'argument' && expression.kind === 'reference' ? expression.path : [];
-  const property = deeper.length === 0 ? propertiesOf(schema).get(name) : undefined;
-  if (!property) return false;
-  const isOptional = !requiredOf(schema).includes(name) && (property.default ?? null) === null;
-  const isNullable = [property, property.anyOf]
-    .flat()
-    .some((option) => isJsonObject(option) && [option.type].flat().includes('null'));
-  const given = [...(isOptional ? [undefined] : []), ...(isNullable ? [null] : [])];
+  const { expression } = argument;
+  const given = blanksOf(reading, argument) ?? [];
   if (given.length === 0) return false;
   const { formulas } = reading;
   return formulas.and(

@@ -9,6 +9,7 @@ import { anyOfValues, computed, memberValue } from '../code/make.js';
 import { argumentOf, jsonOf, optionsOf, presentOptionsOf, slotOf } from '../code/read.js';
 import type { Summary } from '../code/trace.js';
 import type { Value } from '../code/value.js';
+import { isFromRequest } from '../libraries/surroundings.js';
 import type { Flag } from '../model/behaviour.js';
 import { literal } from '../model/expression.js';
 import type { Doubt, Formula } from '../model/formula.js';
@@ -135,9 +136,12 @@ export function firstOf(reading: Reading, place: Place, span: Span, value?: Valu
   const { first, outside, path } = place;
   // A part that no call changes is the application's to supply, unless its caller picks it.
   const seed = seedOf(reading, place);
-  const seeded = seed && descend(reading, place, seed.value, seed.depth, span);
-  const isPicked = seeded?.some(([, term]) => term.kind === 'symbol' && term.origin === 'request');
-  if (seeded && (isPicked || reading.state.isWritten(place))) return seeded;
+  const part = path.slice(seed?.depth).reduce((whole, { name }) => {
+    const slot = name === undefined ? undefined : slotOf(whole, name);
+    return slot?.exact ?? slot?.value ?? whole;
+  }, seed?.value);
+  if (seed && part && (isFromRequest(part) || reading.state.isWritten(place)))
+    return descend(reading, place, seed.value, seed.depth, span);
   if (first) {
     const [head] = path;
     const isVariable = first.owner?.kind !== 'record' && first.owner?.kind !== 'list';

@@ -6,8 +6,11 @@ import { computed } from '../code/make.js';
 import type { Code } from '../code/project.js';
 import { optionsOf } from '../code/read.js';
 import type { Summary, WriteEvent } from '../code/trace.js';
+import type { FunctionValue } from '../code/value.js';
 import { derived } from '../model/expression.js';
 import type { Gap } from '../model/span.js';
+import { uniqueBy } from '../util/lists.js';
+import { serialOf } from '../util/serials.js';
 import { contextPlace, isContext, placeIn, placeOf, roughly, type Place } from './places.js';
 import { Reading, type Program, type Write } from './reading.js';
 import type { Start } from './stages.js';
@@ -18,6 +21,8 @@ export interface OutsideWrite {
   readonly by: string;
   /** It writes to a parameter of its own, which may be the context. */
   readonly isThroughParameter: boolean;
+  /** The function that makes it, unless that starts a run. */
+  readonly of?: FunctionValue;
 }
 
 /** `own` are the functions that the calls run. */
@@ -37,7 +42,14 @@ export function outsideWritesIn(
       if (of.owner && !isThroughParameter && !starts.has(run)) return [];
       return starts.has(run) && isFirstValue(event)
         ? []
-        : [{ event, by: of.name ?? posix.basename(of.span.file), isThroughParameter }];
+        : [
+            {
+              event,
+              by: of.name ?? posix.basename(of.span.file),
+              isThroughParameter,
+              of: starts.has(run) ? undefined : of,
+            },
+          ];
     });
   });
 }
@@ -54,6 +66,23 @@ export function writesBetweenCalls({ writes = [] }: Start): OutsideWrite[] {
   return writes
     .filter((event) => !isFirstValue(event))
     .map((event) => ({ event, by: 'the loop', isThroughParameter: false }));
+}
+
+/** A function that writes to some tested state is worth an exact run, which also sees what it writes through an object that it stores there. */
+function readExactly(
+  reading: Reading,
+  writes: readonly OutsideWrite[],
+  root: object,
+): OutsideWrite[] {
+  const touching = writes.filter(
+    ({ event }) => placeIn(reading, event.target, roughly)?.root === root,
+  );
+  const further = uniqueBy(touching, ({ of }) => String(of && serialOf(of))).flatMap(({ of, by }) =>
+    (of ? reading.program.code.interpret(of).events : []).flatMap((event) =>
+      event.kind === 'write' ? { event, by, isThroughParameter: false } : [],
+    ),
+  );
+  return [...writes, ...further];
 }
 
 /** Notes on each flag what such code may do to it. Says how many flags it has looked at. */
@@ -77,7 +106,11 @@ export function addOutsideUpdates(
         ...outsideUpdates(reading, { ...parts, place, when: true, time: [0, 0] }, facet, by, doubt),
       );
     };
-    for (const { event, by, isThroughParameter } of writes) {
+    for (const { event, by, isThroughParameter } of readExactly(
+      reading,
+      writes,
+      facet.place.root,
+    )) {
       const rough = placeIn(reading, event.target, roughly);
       const place = rough?.root === facet.place.root ? placeOf(reading, event.target) : undefined;
       if (place) add(place, event, by);

@@ -1,5 +1,6 @@
 import { anyElementOf } from '../code/evaluate/collections.js';
 import { isPromise } from '../code/evaluate/promises.js';
+import { cellOf } from '../code/evaluate/state.js';
 import { argumentPathOf, pathOf } from '../code/flow.js';
 import { spanOfTest } from '../code/logic.js';
 import { argumentOf, slotOf, stringOf } from '../code/read.js';
@@ -123,7 +124,11 @@ export class Values {
   }
 
   private fieldOf(object: Value, { name, key }: Segment, span: Span): Cases {
-    const slot = name === undefined ? undefined : slotOf(object, name);
+    const { mutations } = this.reading.program.code;
+    // What is later written to an object that has been stored are steps of their own.
+    const isStored = object.kind === 'record' && mutations.homeOf(object.fields) !== undefined;
+    const made = (isStored ? mutations.firstOf(cellOf(object)) : undefined) ?? object;
+    const slot = name === undefined ? undefined : slotOf(made, name);
     if (slot) {
       const held = this.of(slot.exact ?? slot.value);
       return slot.only ? this.reading.choose(this.condition(slot.only), held, only(ABSENT)) : held;

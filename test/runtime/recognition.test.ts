@@ -197,8 +197,8 @@ describe('a guard proves nothing', () => {
   });
 
   it.each([
-    ['', [expect.stringContaining('one process')]],
-    [', { store: new Map() }', undefined],
+    ['', [expect.stringContaining('one session'), expect.stringContaining('one process')]],
+    [', { store: new Map() }', [expect.stringContaining('one session')]],
   ])('for a bound across conversations, with the options %j', async (options, assumes) => {
     const policy = POLICY.replace('per: order_id', 'per: order_id\n    across: conversations');
     const { obligations } = await check({

@@ -192,6 +192,8 @@ function evaluateCall(run: Run, expr: CallExpr, scope: Scope, drained?: boolean)
   };
   const start = callee.kind === 'member' ? callee.object : callee;
   const target = evaluate(run, start, scope);
+  // A link in a chain of calls may be a query that is still being built.
+  if (start !== callee && start.kind === 'name') requireObject(run, callee, target, scope);
   const args = {
     args: evaluateItems(run, expr.args, scope, target.kind !== 'function'),
     keywords: evaluateEntries(run, expr.keywords, scope, span),
