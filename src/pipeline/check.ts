@@ -4,6 +4,7 @@ import type { Diagnostic, Finding } from '../model/finding.js';
 import type { Model } from '../model/model.js';
 import type { Obligation } from '../model/obligation.js';
 import { spanKey, type Gap } from '../model/span.js';
+import type { Binding } from '../model/tool.js';
 import { buildReport } from '../report/build.js';
 import { compareSpans, compareText } from '../report/order.js';
 import type { Report } from '../report/report.js';
@@ -59,11 +60,22 @@ export function runRules(model: Model, project: Project, options: CheckOptions =
 /** Unread code is a gap once a verdict turns on it. */
 function causesOfDoubt(obligations: readonly Obligation[], { gaps }: Model): Gap[] {
   const places = new Set(gaps.map(({ span }) => spanKey(span)));
-  return obligations.flatMap((one) =>
-    one.verdict === 'unknown' && one.cause && !places.has(spanKey(one.cause))
-      ? [{ span: one.cause, reason: one.reason, help: one.help }]
-      : [],
+  const causes = obligations.flatMap((one): Gap[] => {
+    if (one.verdict === 'unknown')
+      return one.cause ? [{ span: one.cause, reason: one.reason, help: one.help }] : [];
+    return one.verdict === 'violated' && one.kind === 'approval'
+      ? guessedActionsOf(one.site.binding)
+      : [];
+  });
+  return causes.filter(({ span }) => !places.has(spanKey(span)));
+}
+
+/** Where only the name of an unread call says that a tool is high-impact, the finding is a guess until that call is described. */
+function guessedActionsOf({ impact, behaviours = [] }: Binding): Gap[] {
+  const unread = behaviours.flatMap(({ actions }) =>
+    actions.flatMap((action) => action.unread ?? []),
   );
+  return impact.source === 'body' && impact.confidence !== 'high' ? unread.slice(0, 1) : [];
 }
 
 function keyOf({ rule, span, message }: Finding): string {

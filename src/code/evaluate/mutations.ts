@@ -2,12 +2,13 @@ import { getOrCreate } from '../../util/maps.js';
 import { choose } from '../logic.js';
 import { nothing } from '../make.js';
 import { slotOf } from '../read.js';
-import type { Cell, Item, Slot, Value } from '../value.js';
+import type { Cell, Item, RecordValue, Slot, Value } from '../value.js';
 
 /** What an object held before any function changed it. */
 interface History {
   readonly fields: ReadonlyMap<string, Slot>;
   readonly items: readonly Item[];
+  readonly rest?: RecordValue['rest'];
   /** The keys that are assigned. `undefined` stands for one that is computed. */
   readonly keys: Set<string | undefined>;
 }
@@ -18,10 +19,11 @@ export class Mutations {
   private readonly homes = new WeakMap<object, Value>();
 
   /** Call it before the write. */
-  note({ holder, key }: Cell): void {
+  note({ holder, owner, key }: Cell): void {
     const history = getOrCreate(this.histories, holder, () => ({
       fields: new Map(holder instanceof Map ? holder : []),
       items: holder instanceof Map ? [] : holder.items,
+      rest: owner?.kind === 'record' ? [...owner.rest] : undefined,
       keys: new Set<string | undefined>(),
     }));
     history.keys.add(key);
@@ -49,7 +51,9 @@ export class Mutations {
       return history ? { ...holder, items: [...history.items] } : holder;
     const fields = history?.fields ?? holder;
     if (key === undefined)
-      return owner?.kind === 'record' ? { ...owner, fields: new Map(fields) } : owner;
+      return owner?.kind === 'record'
+        ? { ...owner, fields: new Map(fields), rest: history?.rest ?? owner.rest }
+        : owner;
     const inherited = owner?.kind === 'record' ? slotOf(owner.instanceOf, key) : undefined;
     const spread = owner?.kind === 'record' ? owner.rest.findLast((slot) => !slot.key) : undefined;
     const slot = fields.get(key) ?? inherited;

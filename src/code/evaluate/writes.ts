@@ -160,7 +160,8 @@ export function targetOf(run: Run, object: Value, access: Access): Value | undef
   const cell = cellOf(object, object.kind === 'list' ? undefined : name);
   if (!outlives(run, cell)) return undefined;
   if (cell.key !== undefined) return stateValue(cell, nothing(span), span);
-  return { kind: 'member', of: stateValue(cell, object, span), key, span };
+  const size = object.kind === 'list' && name === 'length' ? name : undefined;
+  return { kind: 'member', of: stateValue(cell, object, span), name: size, key, span };
 }
 
 function elementsOf(container: Value): Value[] {
