@@ -72,9 +72,12 @@ export function decide(system: System, goals: readonly Goal[], budget: Budget): 
 }
 
 export function assumedOf(
-  { name, lifetime, assumes }: Flag,
+  { name, lifetime, assumes, madeBy }: Flag,
   { invariant }: Pick<Goal, 'invariant'>,
 ): readonly string[] {
+  // To forget evidence early is safe, but a count that starts again lets more through.
+  if (madeBy !== undefined && invariant && invariant.form !== 'order' && invariant.form !== 'never')
+    return [...assumes, `one run of ${madeBy} is one conversation`];
   return invariant?.across && lifetime === 'process'
     ? [...assumes, `${name} is kept in one process that never restarts`]
     : assumes;
@@ -141,8 +144,9 @@ class Refinement {
     if (unsearched.length > 0) this.proveByJoining(unsearched, batch);
   }
 
-  private prove(goal: Goal, { blindSpot, values }: Slice, barriers: readonly Barrier[]): void {
-    const flags = [...values].flatMap((name) => this.system.flags.get(name) ?? []);
+  private prove(goal: Goal, slice: Slice, barriers: readonly Barrier[]): void {
+    const flags = [...slice.values].flatMap((name) => this.system.flags.get(name) ?? []);
+    const blindSpot = slice.blindSpot ?? flags.find(({ unfollowed }) => unfollowed)?.unfollowed;
     const proof = proofOn([
       ...barriers.flatMap(({ claim }) => claim ?? []),
       ...flags.flatMap((flag) => assumedOf(flag, goal)),

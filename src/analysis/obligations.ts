@@ -209,7 +209,11 @@ function verdictOf(demand: Demand, searched: Answer, run: Run): Verdict {
   if (gap) return { verdict: 'unknown', reason: gap.reason, cause: gap.span, help: gap.help };
   if (answer.verdict !== 'proved') return answer;
   return proofOn(
-    [...answer.assumes, ...behaviours.flatMap(({ claims, assumes }) => [...claims, ...assumes])],
+    [
+      ...answer.assumes,
+      ...behaviours.flatMap(({ claims, assumes }) => [...claims, ...assumes]),
+      ...sites.flatMap(({ binding }) => binding.assumes ?? []),
+    ],
     run.sites.flatMap(claimsAt),
   );
 }

@@ -17,7 +17,12 @@ export function provedByTotal(
   const fits = (total: Total): boolean =>
     keyOfExpression(total.amount) === amount && total.atMost <= invariant.atMost;
   const flag = behaviours[0]?.[0]?.totals.find(fits)?.written;
-  if (!flag || flag.outside.length > 0 || (invariant.across && flag.lifetime === 'conversation'))
+  if (
+    !flag ||
+    flag.unfollowed ||
+    flag.outside.length > 0 ||
+    (invariant.across && flag.lifetime === 'conversation')
+  )
     return undefined;
   const keeps = ({ totals }: Behaviour): boolean =>
     totals.some((total) => total.written === flag && fits(total));

@@ -13,8 +13,9 @@ import { isHighImpact } from '../model/effect.js';
 import { keyOfExpression } from '../model/expression-key.js';
 import { partsOf as expressionParts } from '../model/expression.js';
 import { atomsOf, type Formula } from '../model/formula.js';
-import type { Gap } from '../model/span.js';
+import { gapKey, spanKey, type Gap } from '../model/span.js';
 import type { Binding } from '../model/tool.js';
+import { uniqueBy } from '../util/lists.js';
 import { MultiMap } from '../util/multi-map.js';
 import { conditionsOf } from './demands.js';
 import { effectsOf } from './effects.js';
@@ -143,6 +144,19 @@ function inertAction(reading: Reading, steps: Steps, contracts: readonly Contrac
   return returns.findLast(needsGate) ?? returns.at(-1) ?? steps.entered;
 }
 
+/** What was not evaluated may act: where it is called, or else as soon as its function starts. */
+function cutShort({ stages }: Reading, { calls, entered }: Steps): Candidate[] {
+  return stages.flatMap(({ summary, hook }) =>
+    uniqueBy(summary?.gaps ?? [], gapKey).flatMap((doubt) => {
+      const { span } = doubt;
+      const skipped = calls.filter(({ call }) => spanKey(call.span) === spanKey(span));
+      if (skipped.length > 0) return skipped.map((step) => candidateOf(step, doubt));
+      const isFirst = hook && !hook.protocol.isAfter;
+      return { ...(isFirst ? { when: true, approved: false } : entered), span, doubt };
+    }),
+  );
+}
+
 export function actionsOf(
   reading: Reading,
   steps: Steps,
@@ -164,7 +178,7 @@ export function actionsOf(
   const doubtful = unknown
     .filter((step) => step !== last)
     .map((step) => candidateOf(step, unreadGap(reading, step.call, 'may be the action itself')));
-  const actions = [...known, ...own, ...doubtful].map(
+  const actions = [...known, ...own, ...doubtful, ...cutShort(reading, steps)].map(
     ({ step, span, when: reached, approved, doubt }): Action => {
       const query = step && queryOf(step.call);
       const isFiltered = query !== undefined && query.action !== 'insert' && !query.remote;

@@ -204,6 +204,9 @@ export class Behaviours {
         isBehind ||= grew === true;
       }
     }
+    const [cut] = [...stages.values()].flat().flatMap(({ summary }) => summary?.gaps ?? []);
+    for (const call of calls.values())
+      for (const flag of call?.reading.state.flags.values() ?? []) flag.unfollowed = cut;
     return calls;
   }
 }

@@ -10,7 +10,7 @@ import { argumentOf, jsonOf, optionsOf, presentOptionsOf, slotOf } from '../code
 import type { Summary } from '../code/trace.js';
 import type { Value } from '../code/value.js';
 import { isFromRequest } from '../libraries/surroundings.js';
-import type { Flag } from '../model/behaviour.js';
+import type { Lifetime } from '../model/behaviour.js';
 import { literal } from '../model/expression.js';
 import type { Doubt, Formula } from '../model/formula.js';
 import type { Span } from '../model/span.js';
@@ -249,10 +249,10 @@ function leadsIntoModule({ program }: Reading, { root, first, path }: Place): bo
   );
 }
 
-export function lifetimeOf(reading: Reading, place: Place): Pick<Flag, 'lifetime' | 'assumes'> {
+export function lifetimeOf(reading: Reading, place: Place): Lifetime {
   const { start, isOnlyConversation } = reading.setting;
   const name = nameOfPlace(place);
-  const own = (...assumes: string[]): Pick<Flag, 'lifetime' | 'assumes'> => ({
+  const own = (...assumes: string[]): Lifetime => ({
     lifetime: 'conversation',
     assumes,
   });
@@ -274,6 +274,6 @@ export function lifetimeOf(reading: Reading, place: Place): Pick<Flag, 'lifetime
   )
     return { lifetime: 'process', assumes: [] };
   return run && reading.program.code.madeIn(run, place.root)
-    ? own()
+    ? { ...own(), madeBy: run.of && (run.of.name ?? 'the handler') }
     : own(`the object that holds ${name} serves one conversation`);
 }

@@ -1,5 +1,5 @@
 import type { Filter } from '../libraries/query.js';
-import type { Flag } from '../model/behaviour.js';
+import type { Flag, Lifetime } from '../model/behaviour.js';
 import { getOrCreate } from '../util/maps.js';
 import { serialOf } from '../util/serials.js';
 import { nameOfPlace, type Place } from './places.js';
@@ -29,12 +29,7 @@ export class Flags {
   readonly spent: Spent[] = [];
   private readonly byKey = new Map<string, Flag>();
 
-  ofTest(
-    place: Place,
-    test: Test,
-    depth: number,
-    parts: () => Pick<Flag, 'lifetime' | 'assumes'>,
-  ): Flag {
+  ofTest(place: Place, test: Test, depth: number, parts: () => Lifetime): Flag {
     const asked = test.kind === 'is' ? test.kind : Object.values(test).map(String).join();
     const key = JSON.stringify([
       serialOf(place.root),
@@ -62,7 +57,7 @@ export class Flags {
     });
   }
 
-  private create(name: string, parts: Pick<Flag, 'lifetime' | 'assumes'>): Flag {
+  private create(name: string, parts: Lifetime): Flag {
     // No fact of a policy has a space in its name.
     return { id: `flag ${String(this.byKey.size)}`, name, outside: [], ...parts };
   }

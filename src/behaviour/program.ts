@@ -38,8 +38,16 @@ export function programOf(
       stages.length > 0
         ? stages.flatMap(({ summary }) => summary?.events ?? [])
         : outside.map(({ event }) => event);
-    for (const event of events)
-      if (event.kind === 'write') note(placeIn(reading, event.target, roughly));
+    // Each call has arguments of its own, so a change to them is no state.
+    const argumentHolders = new Set<object | undefined>(
+      stages.flatMap(({ hook }) =>
+        hook?.proposal.args.kind === 'record' ? [hook.proposal.args.fields] : [],
+      ),
+    );
+    for (const event of events) {
+      const place = event.kind === 'write' ? placeIn(reading, event.target, roughly) : undefined;
+      if (!argumentHolders.has(place?.root)) note(place);
+    }
     for (const { summary, code: own } of stages) {
       for (const [path] of summary && own?.updates
         ? optionsOf(summary.result).flatMap(own.updates)

@@ -48,6 +48,12 @@ export interface Protocol {
   readonly hides?: boolean;
   /** For a hook that wraps the call: whether a callee is what it hands the call on to. Its result then has no say. */
   readonly handsOnTo?: (callee: Value, proposal: Proposal) => boolean;
+  /** The arguments that a returned value puts in place of the call's, if it does. */
+  readonly replaces?: (result: Value) => Value | undefined;
+  /** The arguments inside a value that is handed on. By default the value itself. */
+  readonly argumentsIn?: (handed: Value, proposal: Proposal) => Value;
+  /** Hooks of this kind run side by side, so none sees what another makes of the arguments. */
+  readonly isParallel?: boolean;
   /** It runs once the tool has. */
   readonly isAfter?: boolean;
   /** It does not run after a tool that ends in an error. */

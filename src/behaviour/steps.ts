@@ -19,6 +19,7 @@ import { uniqueBy } from '../util/lists.js';
 import { contextPlace, isContext, named, placeIn, placeOf, roughly } from './places.js';
 import { declaredAssumption } from './questions.js';
 import type { Reading } from './reading.js';
+import { Rewrites } from './rewrites.js';
 import type { Protocol, Stage } from './stages.js';
 import { isUnread, unreadGap, unreadGate } from './unread.js';
 
@@ -77,7 +78,11 @@ class Walk {
   /** The hook has ended in an error that the framework ignores. */
   private escaped: Formula = false;
 
-  constructor(private readonly reading: Reading) {}
+  private readonly rewrites: Rewrites;
+
+  constructor(private readonly reading: Reading) {
+    this.rewrites = new Rewrites(reading);
+  }
 
   run(span: Span): Steps {
     const { reading } = this;
@@ -99,7 +104,11 @@ class Walk {
       this.escaped = false;
       const walked = this.walk(stage);
       const passes = formulas.or(walked, this.escaped, this.bypassed(stage, wrappers));
-      if (!entered) goesOn = formulas.and(goesOn, formulas.choose(runs, passes, true));
+      if (!entered)
+        goesOn = this.rewrites.after(
+          index,
+          formulas.and(goesOn, formulas.choose(runs, passes, true)),
+        );
     }
     entered ??= { value: nothing(span), span, when: goesOn, approved: this.approved };
     reading.state.writes.sort((a, b) => Number(a.isAfterwards ?? 0) - Number(b.isAfterwards ?? 0));
@@ -209,7 +218,8 @@ class Walk {
   }
 
   /** Says whether a wrapper hands the call on here, itself or through code that cannot be read. */
-  private handsOn({ hook }: Stage, call: CallValue, reached: Formula): boolean {
+  private handsOn(stage: Stage, call: CallValue, reached: Formula): boolean {
+    const { hook } = stage;
     const { reading, handed } = this;
     const { formulas } = reading;
     const isNext = (value: Value): boolean =>
@@ -221,16 +231,14 @@ class Walk {
         !isUnread(reading, call) ||
         reading.free(call.span, unreadGate(reading, call)),
     );
+    this.rewrites.noteHandedOn(stage, call, when);
     handed.any = formulas.or(handed.any, when);
     handed.unasked = formulas.or(handed.unasked, formulas.and(when, formulas.not(this.approved)));
     return true;
   }
 
-  private leave(
-    { hook, code }: Stage,
-    { value: given, span }: ExitEvent,
-    reached: Formula,
-  ): Formula {
+  private leave(stage: Stage, { value: given, span }: ExitEvent, reached: Formula): Formula {
+    const { hook, code } = stage;
     const { reading } = this;
     const { formulas, values, state } = reading;
     const value = resolved(given);
@@ -249,6 +257,7 @@ class Walk {
       this.returns.push({ value, span, when, approved: this.approved });
       return when;
     }
+    this.rewrites.noteResult(stage, value, when, span);
     const decide = (test: Protocol['allows'], otherwise: boolean): Formula => {
       if (!test) return otherwise;
       const each = (option: Value): Value => {
@@ -271,8 +280,11 @@ class Walk {
     return formulas.choose(pauses, isGranted, allowed);
   }
 
-  private write({ code }: Stage, event: WriteEvent, when: Formula): void {
+  private write(current: Stage, event: WriteEvent, when: Formula): void {
     const { reading } = this;
+    const { code } = current;
+    const isInTime = reading.formulas.and(when, reading.formulas.not(this.handed.any));
+    if (this.rewrites.noteWrite(current, event, isInTime)) return;
     const { target, value, at } = event;
     const empties = target.kind === 'member' && target.name === 'length' && numberOf(value) === 0;
     const place = placeOf(reading, empties ? target.of : target);

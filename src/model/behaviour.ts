@@ -64,9 +64,15 @@ export interface Flag {
   /** `process` and `store` outlive a conversation. */
   readonly lifetime: 'conversation' | 'process' | 'store';
   readonly assumes: readonly string[];
+  /** The handler that makes it anew each time that it runs. */
+  readonly madeBy?: string;
+  /** Code that was not read to its end, and so may change it unseen. */
+  unfollowed?: Gap;
   /** What code outside the agent's calls may do to it, at any time. */
   readonly outside: OutsideUpdate[];
 }
+
+export type Lifetime = Pick<Flag, 'lifetime' | 'assumes' | 'madeBy'>;
 
 /** A running total that the call keeps within a bound, and adds its amount to. */
 export interface Total {

@@ -77,6 +77,8 @@ export interface Binding {
   precondition?: Expression;
   /** What the code does for a call, once for each place that starts the run. */
   behaviours?: readonly Behaviour[];
+  /** What a proof about it takes for granted of how the agent is run. */
+  assumes?: readonly string[];
   /** A high-impact effect that a hook may have when it runs for this tool. */
   hookEffect?: Pick<CatalogueEntry, 'effect' | 'reason'>;
   /** It may not be there at all: this gap could hide it. */

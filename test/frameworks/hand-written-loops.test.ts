@@ -31,6 +31,20 @@ def chat(messages, user):
             messages.append({"role": "user", "content": result})
 ${end}`,
   });
+  it.each([
+    ['def', 'proved'],
+    ['async def', 'unknown'],
+  ])(
+    'proves nothing where an exact run misses the effect: a helper with `%s` is %s',
+    async (word, verdict) => {
+      const parts = {
+        top: `${word} pay(args): ${PAY}`,
+        refund: 'if args["amount"] <= 100: pay(args)',
+      };
+      expect(await verdictOf(loop(parts), CAPPED)).toBe(verdict);
+    },
+  );
+
   const flagged = (flag: string) => ({
     verify: `if args["pin"] == user.pin: ${flag} = True`,
     refund: `if ${flag}: ${PAY}`,

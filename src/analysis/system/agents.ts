@@ -9,7 +9,7 @@ import type { Variable } from '../logic/terms.js';
 import { agentsReachedFrom, gapsOf } from '../runs.js';
 import type { SystemBuilder } from './builder.js';
 import { describeCall, lowerCall, type CallPlace } from './calls.js';
-import { lowerLink, lowerOutsideUpdates } from './code-state.js';
+import { lowerLink, lowerOutsideUpdates, sharesFlags } from './code-state.js';
 import type { Edge, Point, Step } from './graph.js';
 import { Binder, type Names } from './names.js';
 
@@ -131,7 +131,9 @@ function lowerDelegates(
     }
     conversation.copies.set(delegate, copies + 1);
     const context = builder.holder().at([]);
-    const scope = builder.scope();
+    // A workflow's pause approves calls in its own scope, and must not approve a delegate's.
+    const isJoined = !conversation.within.workflow && sharesFlags(builder.model, link, delegate);
+    const scope = isJoined ? conversation.scope : builder.scope();
     const answered = builder.point(hub.branch);
     const entry = lowerConversation(builder, delegate, {
       ...conversation,
@@ -153,7 +155,9 @@ function lowerDelegates(
       flows: [{ to: conversation.context, from: [context], keeps: true }],
     };
     const shown = { agent: agent.name, span, message: `${delegate.name} answers ${agent.name}` };
-    builder.edge(answered, hub, [{ kind: 'leave', scope }, answer], { shown });
+    builder.edge(answered, hub, isJoined ? [answer] : [{ kind: 'leave', scope }, answer], {
+      shown,
+    });
   }
   summariseDelegates(builder, summarised, hub, conversation);
 }
@@ -207,7 +211,7 @@ function hiddenTools(model: Model, agent: Agent, { span }: Gap): Binding[] {
   );
 }
 
-// A delegate starts with no facts, so its own calls are judged in its other copies. Here they can only touch the caller.
+// A delegate's own calls are judged in its other copies. Here they can only touch the caller.
 function summariseDelegates(
   builder: SystemBuilder,
   links: readonly AgentLink[],

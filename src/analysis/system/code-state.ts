@@ -4,10 +4,13 @@ import type { Behaviour } from '../../model/behaviour.js';
 import { createContract } from '../../model/contract.js';
 import { allOf, binary, literal, reference, type Expression } from '../../model/expression.js';
 import { TooIntricate } from '../../model/formula.js';
+import type { Model } from '../../model/model.js';
 import type { WitnessStep } from '../../model/obligation.js';
 import { spanKey, type Span } from '../../model/span.js';
+import type { Binding } from '../../model/tool.js';
 import { MultiMap } from '../../util/multi-map.js';
 import { constant, type Term } from '../logic/terms.js';
+import { agentsReachedFrom } from '../runs.js';
 import type { SystemBuilder } from './builder.js';
 import { casesOfCall, TooManyCases, type Case, type Interest } from './cases.js';
 import type { Point, Step } from './graph.js';
@@ -92,6 +95,29 @@ export function lowerLink(
       });
     else builder.edge(from, to, [...taken, ...steps], { shown, doubt });
   }
+}
+
+/** Whether the code carries state into a delegate or out of it. The facts that the state stands for then go with it. */
+export function sharesFlags(model: Model, link: AgentLink, delegate: Agent): boolean {
+  const relevant = relevantFlags(model);
+  if (relevant.size === 0) return false;
+  const inner = new Set(agentsReachedFrom(delegate));
+  const partsOf = ({ tools, handoffs, delegates }: Agent): (Binding | AgentLink)[] => [
+    ...tools,
+    ...handoffs,
+    ...delegates,
+  ];
+  const behavioursOf = (parts: readonly (Binding | AgentLink)[]): Behaviour[] =>
+    parts.flatMap(({ behaviours = [] }) => behaviours);
+  const inside = behavioursOf([link, ...[...inner].flatMap(partsOf)]);
+  const outside = behavioursOf(model.agents.filter((agent) => !inner.has(agent)).flatMap(partsOf));
+  const carries = (from: readonly Behaviour[], to: readonly Behaviour[]): boolean => {
+    const read = new Set(to.flatMap(({ flags }) => [...flags.values()]));
+    return from.some(({ updates }) =>
+      updates.some(({ flag }) => relevant.has(flag) && read.has(flag)),
+    );
+  };
+  return carries(outside, inside) || carries(inside, outside);
 }
 
 /** Routes, timers and callbacks may change a flag between any two calls. */

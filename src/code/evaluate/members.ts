@@ -178,7 +178,12 @@ function recordMember(
   }
   if (slot) {
     const held = (run.isExact ? slot.exact : undefined) ?? slot.value;
-    const value = slot.only ? choose(slot.only, held, nothing(span)) : held;
+    // Where this run does not store the object in shared state, an earlier one has.
+    const isKept =
+      held.kind === 'record' &&
+      run.engine.mutations.homeOf(held.fields) &&
+      run.isShared(record.fields);
+    const value = slot.only && !isKept ? choose(slot.only, held, nothing(span)) : held;
 
     return readShared(run, cell, 'fields', value, span);
   }

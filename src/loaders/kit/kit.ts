@@ -15,7 +15,7 @@ const MAX_QUOTE = 60;
 /** What is known of a tool that was read from code. */
 export interface Implementation {
   readonly summary?: Summary;
-  /** Tells apart the tools that one factory makes from different constants. */
+  /** Tells apart the tools that one factory makes from different constants, or around different state. */
   readonly variant?: string;
   /** Where the reading of its function, or of another that may stand in its place, was cut short. */
   readonly cut?: Gap;

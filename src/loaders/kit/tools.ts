@@ -14,6 +14,7 @@ import { propertiesOf, type Schema } from '../../model/schema.js';
 import { spanKey, type Span } from '../../model/span.js';
 import { createTool, type Tool } from '../../model/tool.js';
 import { getOrCreate } from '../../util/maps.js';
+import { stateNumberOf } from './captured-state.js';
 import { constantsOf } from './fingerprint.js';
 import type { Kit } from './kit.js';
 import { docOf, textOf } from './prompts.js';
@@ -201,7 +202,7 @@ function addTool(kit: Kit, definition: ToolDefinition, outline: Outline): Tool {
   tool.input &&= { ...tool.input, enforces: enforcementOf(kit, definition, summary, roles) };
   const isWrapped =
     outer && outer !== fn && decisionsIn(kit.code.interpret(outer)) !== decisionsIn(summary);
-  const variant = constantsOf(isWrapped ? given.run : definition.run);
+  const variant = `${constantsOf(isWrapped ? given.run : definition.run)}\n${String(stateNumberOf(kit.code, isWrapped ? outer : fn))}`;
   const key = identity + JSON.stringify([contract.gates, body?.effects, variant]);
   // A reading that the budget cut short differs from an earlier one only by what it missed.
   const known = kit.tools.get(key) ?? (summary?.gaps.length ? kit.tools.get(identity) : undefined);

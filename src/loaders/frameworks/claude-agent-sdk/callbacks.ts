@@ -12,6 +12,7 @@ import { SETTLED_ELSEWHERE } from '../../../code/trace.js';
 import type { Slot, Value } from '../../../code/value.js';
 import type { Gate } from '../../../model/contract.js';
 import type { Kit } from '../../kit/kit.js';
+import { option } from '../../kit/options.js';
 import { fieldIn, isOneOf } from '../../kit/predicates.js';
 import { ALL_PACKAGES } from './packages.js';
 
@@ -23,6 +24,7 @@ export const PERMISSION: Protocol = {
     isCallOf(result, ALL_PACKAGES, 'PermissionResultAllow', 'PermissionResultDeny')
       ? methodOf(result) === 'PermissionResultAllow'
       : isOneOf(fieldIn(result, 'behavior'), 'allow'),
+  replaces: (result) => option(result, 'updatedInput'),
 };
 
 /** `former` is the word for it under the older field `decision`. */
@@ -61,6 +63,8 @@ export const PRE_TOOL_USE: Protocol = {
   allows: letsOn,
   refers: (result) => decides(result, 'ask'),
   waives: (result) => decides(result, 'allow', 'approve'),
+  replaces: (result) => option(option(result, 'hookSpecificOutput'), 'updatedInput'),
+  isParallel: true,
   ignores: () => true,
 };
 

@@ -63,6 +63,22 @@ function promptHook({ kind, span }: Gate, prompts: Protocol['prompts']): Hook {
   };
 }
 
+/** An allow rule in settings that are not in the repository would spare a call the prompt. */
+export function withAssumptions(
+  routed: Binding,
+  options: Value | undefined,
+  { promptPlaces, promptSpan, mode }: QueryPermissions,
+): Binding {
+  const sources = option(options, 'settingSources');
+  const isClosed = sources && itemsOf(sources).every(({ value }) => stringOf(value) === 'project');
+  const isPrompted =
+    routed.span === promptSpan ||
+    routed.contract.gates.some(({ span }) => promptPlaces.has(span) || span === mode?.span);
+  return isPrompted && !isClosed
+    ? { ...routed, assumes: [`no user or local settings allow ${routed.name}`] }
+    : routed;
+}
+
 /** The binding with the query's callbacks as its hooks, in place of what stood for them. */
 export function withHooks(
   kit: Kit,

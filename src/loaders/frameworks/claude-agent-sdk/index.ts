@@ -19,7 +19,7 @@ import { defaultOffers, narrowOffers, type Offer } from '../../shared/claude-per
 import { inheritMode, type Permissions } from '../../shared/claude-permissions/permissions.js';
 import { deniedBy, namesTarget } from '../../shared/claude-permissions/rule.js';
 import { bindTools } from '../../shared/claude-permissions/toolbox.js';
-import { withHooks, type QueryPermissions } from './hooks.js';
+import { withAssumptions, withHooks, type QueryPermissions } from './hooks.js';
 import { ALL_PACKAGES, PACKAGES } from './packages.js';
 import { modeIn, permissionsOf, rulesIn } from './permissions.js';
 import { customTool, serverOffers } from './servers.js';
@@ -137,7 +137,11 @@ function loadQuery(kit: Kit, call: CallValue, options: Value | undefined): Agent
   // A sub-agent shares the bindings that it inherits.
   const hooked = new Map<Binding, Binding>();
   const attach: Attach = (bindings, own) =>
-    bindings.map((one) => getOrCreate(hooked, one, () => withHooks(kit, one, options, own)));
+    bindings.map((one) =>
+      getOrCreate(hooked, one, () =>
+        withHooks(kit, withAssumptions(one, options, own), options, own),
+      ),
+    );
   agent.tools = attach(agent.tools, permissions);
 
   const { entries, unread } = entriesOf(kit, optionSlot(options, 'agents'));

@@ -4,8 +4,8 @@ import type { Language } from '../../../model/language.js';
 import { createAgent, type Agent } from '../../../model/agent.js';
 import { hasApproval } from '../../../model/contract.js';
 import type { Limit, Remedies } from '../../../model/remedies.js';
-import { contains, spanKey } from '../../../model/span.js';
-import { createBinding, type Tool } from '../../../model/tool.js';
+import { contains, spanKey, type Span } from '../../../model/span.js';
+import { createBinding, type Binding, type Tool } from '../../../model/tool.js';
 import type { FrameworkLoader } from '../../framework-loader.js';
 import { callerName } from '../../kit/caller-name.js';
 import { namesakeOf } from '../../kit/dispatch/exact-arms.js';
@@ -89,6 +89,7 @@ function loadAgent(kit: Kit, request: Request): void {
     // Two loops may share a tool and gate it differently.
     const exact = kit.behaviours.codeOf(tool)?.summary && loop?.exact?.arms.get(name);
     if (exact) kit.behaviours.implement(binding, exact);
+    else if (loop && !loop.exact) doubtPlainArm(kit, binding, call.span);
     const place = isAsked(tool) ? undefined : loop?.parkedAt(name);
     if (place) contract.gates.push({ kind: 'unread', ...kit.gap(place, PARKED), claimed: false });
   }
@@ -102,6 +103,20 @@ function loadAgent(kit: Kit, request: Request): void {
     if (!loop.isAskedAbout(test.value)) continue;
     kit.model.traps.push(...misspelt('the approval', test, open));
   }
+}
+
+/** A plain summary takes state for constant and no call to throw, so it can show a fault but prove nothing. */
+function doubtPlainArm({ behaviours }: Kit, binding: Binding, span: Span): void {
+  const code = behaviours.codeOf(binding.tool);
+  if (!code?.summary) return;
+  const gap = {
+    span,
+    reason: 'the way from this request to its tools is not followed closely enough for a proof',
+  };
+  behaviours.implement(binding, {
+    ...code,
+    summary: { ...code.summary, gaps: [...code.summary.gaps, gap] },
+  });
 }
 
 const loops = new WeakMap<Agent, Request>();

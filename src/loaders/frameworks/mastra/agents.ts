@@ -20,7 +20,7 @@ import { PACKAGES } from './packages.js';
 import { addStarts, limitOf, perRun, type Setting } from './settings.js';
 import { isOwnTool, readTool, sanitise } from './tools.js';
 import { describeSuspensions } from './resume.js';
-import { checkProcessors } from './traps.js';
+import { checkProcessors, toolsOfProcessors } from './traps.js';
 
 const APPROVAL = 'requireApproval: true';
 
@@ -121,6 +121,7 @@ function readTools(setting: Setting, definitions: Map<Tool, Value>): void {
     agent.tools.push(...[...bindings, ...saved].filter(({ name }) => !held.has(name)));
     agent.gaps.tools.push(...gaps);
   }
+  agent.gaps.tools.push(...toolsOfProcessors(setting));
   const workspace = optionSlot(call, 'workspace');
   if (workspace)
     agent.gaps.tools.push(

@@ -18,7 +18,7 @@ import type { ChainWorld } from './chain.js';
 import { applyApproval, applyHooks } from './gates.js';
 import { PACKAGES } from './packages.js';
 import { Registry } from './registry.js';
-import { isRun, type Setting } from './settings.js';
+import { assumeRunsInView, isRun, type Setting } from './settings.js';
 import { isOwnTool, readTool, sanitise } from './tools.js';
 import { describeApprovals } from './resume.js';
 import { bindWorkflow, declareWorkflow, fillWorkflow, workflowIn } from './workflows.js';
@@ -36,6 +36,7 @@ export class Project implements ChainWorld {
       const setting = { kit: this.kit, call, agent, runs: this.runs.get(spanKey(call.span)) ?? [] };
       this.settings.push(setting);
       fillAgent(setting);
+      if (this.registry.serves(call)) assumeRunsInView(setting);
       this.link(setting);
     },
   );

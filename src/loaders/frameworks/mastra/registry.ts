@@ -1,6 +1,7 @@
 import { constructionOf, isCallOf, methodOf } from '../../../code/origin.js';
 import { presentOptionsOf, stringOf } from '../../../code/read.js';
 import type { CallValue, Value } from '../../../code/value.js';
+import { spanKey } from '../../../model/span.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option, optionSlot } from '../../kit/options.js';
@@ -32,6 +33,14 @@ export class Registry {
       .toSorted((a, b) => nearness(b) - nearness(a))
       .flatMap((instance) => entriesOf(this.kit, optionSlot(instance, section)).entries)
       .find(({ key, value }) => key === wanted || stringOf(option(value, 'id')) === wanted)?.value;
+  }
+
+  /** Whether Mastra's own server offers the agent. */
+  serves({ span }: CallValue): boolean {
+    return this.instances
+      .flatMap((instance) => entriesOf(this.kit, optionSlot(instance, 'agents')).entries)
+      .flatMap(({ value }) => this.agentIn(value) ?? [])
+      .some((agent) => spanKey(agent.span) === spanKey(span));
   }
 
   /** The value itself or, for `mastra.getAgent('name')` and its kin, what that gives. */

@@ -83,3 +83,21 @@ export function addStarts(setting: Setting): void {
     if (!isPassedOn) kit.behaviours.addStart(agent, { call, context });
   }
 }
+
+const GATING = [
+  'requireToolApproval',
+  'hooks',
+  'activeTools',
+  'prepareStep',
+  'requestContext',
+  'runtimeContext',
+];
+
+/** A run through Mastra's own server has none of the options that the runs in view give. */
+export function assumeRunsInView({ agent, runs }: Setting): void {
+  if (!runs.some((run) => option(run.args[1]?.value, ...GATING))) return;
+  for (const binding of agent.tools)
+    binding.assumes = [
+      `${agent.name} is run only by the calls in view, and not through Mastra's server`,
+    ];
+}

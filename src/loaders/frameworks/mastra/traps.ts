@@ -3,6 +3,7 @@ import { methodOf } from '../../../code/origin.js';
 import { optionsOf, slotOf, stringOf } from '../../../code/read.js';
 import { callsIn } from '../../../code/trace.js';
 import type { CallValue, Value } from '../../../code/value.js';
+import type { Gap } from '../../../model/span.js';
 import { entriesOf } from '../../kit/entries.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
@@ -19,6 +20,22 @@ function abortsOf(kit: Kit, processor: Value): CallValue[] {
     .flatMap((fn) => callsIn(kit.code.summarise(fn)))
     .filter((call) => methodOf(call) === 'abort')
     .filter(({ moment }) => moment.guards.some((guard) => dependsOn(guard, isToolCalls)));
+}
+
+/** An input processor of the project's own can give a step other tools, or make more of them active. */
+export function toolsOfProcessors(setting: Setting): Gap[] {
+  const { kit, agent } = setting;
+  return [...new Set(perRun(setting, 'inputProcessors'))]
+    .flatMap((slot) => entriesOf(kit, slot).entries)
+    .filter(({ value }) => {
+      const step =
+        slotOf(value, 'processInputStep') &&
+        kit.code.resultOf(kit.code.member(value, 'processInputStep'));
+      return step && option(step, 'tools', 'activeTools');
+    })
+    .map(({ span }) =>
+      kit.gap(span, `this input processor changes the tools of ${agent.name}, which is not read`),
+    );
 }
 
 export function checkProcessors(setting: Setting): void {

@@ -77,6 +77,8 @@ function capabilityHook(name: string, parts: Partial<Protocol> = {}): [string, P
   return [name, { title: `the \`${name}\` hook`, argumentFor, answered, ...parts }];
 }
 
+const RETURNS_ARGUMENTS: Partial<Protocol> = { replaces: (result) => result };
+
 const WRAPS: Partial<Protocol> = {
   handsOnTo: (callee) => callee.kind === 'parameter' && callee.name === 'handler',
 };
@@ -84,9 +86,9 @@ const WRAPS: Partial<Protocol> = {
 /** In the order that they run. `Hooks` leaves the `wrap_` out of a name. */
 export const CAPABILITY_HOOKS: readonly (readonly [string, Protocol])[] = [
   ['prepare_tools', PREPARE_ALL],
-  capabilityHook('before_tool_validate'),
-  capabilityHook('after_tool_validate'),
-  capabilityHook('before_tool_execute'),
+  capabilityHook('before_tool_validate', RETURNS_ARGUMENTS),
+  capabilityHook('after_tool_validate', RETURNS_ARGUMENTS),
+  capabilityHook('before_tool_execute', RETURNS_ARGUMENTS),
   capabilityHook('wrap_tool_execute', WRAPS),
   capabilityHook('tool_execute', WRAPS),
   capabilityHook('after_tool_execute', { isAfter: true }),

@@ -5,7 +5,7 @@ import type { CallValue, Value } from '../../../code/value.js';
 import type { Agent } from '../../../model/agent.js';
 import type { Kit } from '../../kit/kit.js';
 import { option } from '../../kit/options.js';
-import { kindOf, PACKAGES } from './dialect.js';
+import { kindOf, PACKAGES, RUN_METHOD } from './dialect.js';
 import { methodCalls } from './registrations.js';
 
 export const GRAPH_PACKAGE = 'pydantic_graph';
@@ -57,6 +57,17 @@ export function reportUnreadTools(kit: Kit, agent: Agent, source: CallValue): vo
   for (const { span } of outputFunctions(option(source, 'output_type', 'result_type')))
     agent.gaps.tools.push(
       kit.gap(span, `${agent.name} can call this output function, which is not read`),
+    );
+  for (const run of methodCalls(source, (method) => RUN_METHOD.test(method))) {
+    for (const { span } of itemsOf(option(run, 'capabilities')))
+      agent.gaps.tools.push(
+        kit.gap(span, `a capability that one run gives ${agent.name} is not read`),
+      );
+  }
+  const subclass = kit.code.instances.find(({ base }) => base === source)?.instanceOf;
+  if (subclass)
+    agent.gaps.tools.push(
+      kit.gap(subclass.span, `what this subclass of \`Agent\` adds or overrides is not read`),
     );
   for (const call of methodCalls(source, (method) => method === 'override')) {
     if (option(call, 'tools', 'toolsets'))

@@ -1,10 +1,22 @@
-import type { Protocol } from '../../../behaviour/stages.js';
+import type { Proposal, Protocol } from '../../../behaviour/stages.js';
 import { slotFor } from '../../../code/make.js';
+import { methodOf, receiverOf } from '../../../code/origin.js';
 import type { Value } from '../../../code/value.js';
 import type { Binding } from '../../../model/tool.js';
 import type { Kit } from '../../kit/kit.js';
+import { option, unreadOptions } from '../../kit/options.js';
 import { addCommands } from './context.js';
 import { isInterrupt, swallowerOf } from './interrupts.js';
+
+/** The arguments in a request, which may be a copy or come from `override`. */
+function argumentsIn(request: Value, proposal: Proposal): Value {
+  const call = option(request, 'toolCall');
+  if (call) return option(call, 'args') ?? call;
+  if (request.kind !== 'call' || methodOf(request) !== 'override' || unreadOptions(request))
+    return request;
+  const original = receiverOf(request);
+  return original?.kind === 'call' ? argumentsIn(original, proposal) : proposal.args;
+}
 
 /** It is given the request, and the handler that runs the tool. */
 const WRAP_TOOL_CALL: Protocol = {
@@ -15,6 +27,7 @@ const WRAP_TOOL_CALL: Protocol = {
     return objectWith({ toolCall: call, tool_call: call, tool: call, runtime: context });
   },
   handsOnTo: (callee) => callee.kind === 'parameter' && callee.index === 1,
+  argumentsIn,
   asks: (value) => value.kind === 'call' && isInterrupt(value) && !swallowerOf(value),
 };
 
