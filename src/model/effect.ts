@@ -19,6 +19,8 @@ export interface Impact {
   readonly reason: string;
   /** Below `high` it is a guess, and a finding that rests on it is at most a warning. */
   readonly confidence: Confidence;
+  /** Only the name of a call that cannot be read says so. */
+  readonly isUnread?: boolean;
   /** Why a high-impact effect is no alarm here: a sandbox, a fixed recipient, a reply to the person who asked. */
   readonly contained?: string;
   /** It is contained only in that little is lost, so a missing approval is still worth a note. */

@@ -75,7 +75,7 @@ function guessedActionsOf({ impact, behaviours = [] }: Binding): Gap[] {
   const unread = behaviours.flatMap(({ actions }) =>
     actions.flatMap((action) => action.unread ?? []),
   );
-  return impact.source === 'body' && impact.confidence !== 'high' ? unread.slice(0, 1) : [];
+  return impact.isUnread ? unread.slice(0, 1) : [];
 }
 
 function keyOf({ rule, span, message }: Finding): string {

@@ -99,6 +99,7 @@ describe("what stands before a body's effect", () => {
     ],
     ['const run = async ({ p }) => { if (await rl.question("ok?") === "n") fs.rmSync(p) }'],
     ['def run(p: str):\n  if input("ok?"):\n    os.remove(p)'],
+    ['import click\ndef run(p: str):\n  if click.confirm("ok?", default=True):\n    os.remove(p)'],
   ])('finds no approval or flag in %s', async (source) => {
     expect((await toolIn(source)).gates.filter((gate) => /approval|verified/.test(gate))).toEqual(
       [],

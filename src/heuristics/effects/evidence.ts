@@ -3,7 +3,7 @@ import type { Effect, Impact, KnownEffect } from '../../model/effect.js';
 import type { Annotations } from '../../model/tool.js';
 
 /** One source's word on what a tool does. At `low` confidence it counts only when nothing firmer speaks. */
-export interface Evidence extends Pick<Impact, 'source' | 'reason' | 'confidence'> {
+export interface Evidence extends Pick<Impact, 'source' | 'reason' | 'confidence' | 'isUnread'> {
   readonly effect: KnownEffect;
 }
 

@@ -24,7 +24,7 @@ function evidenceOf({ names, module, parameters }: UnreadCall): Evidence | undef
     if (effect === 'destructive' && SMALL.test(object.join(' '))) continue;
     if (!isFirm({ reading, words, parameters: parameters.flatMap(nounsOf) })) continue;
     const reason = `it hands its arguments to ${names.join('.')}, whose name says "${reading.phrase}"`;
-    return { effect, source: 'name', reason, confidence: 'medium' };
+    return { effect, source: 'name', reason, confidence: 'medium', isUnread: true };
   }
   return undefined;
 }
