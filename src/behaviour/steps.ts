@@ -27,7 +27,7 @@ export interface CallStep {
   readonly call: CallValue;
   readonly stage: Stage;
   readonly when: Formula;
-  readonly fails: Formula;
+
   /** Something is done with its answer. */
   readonly isUsed: boolean;
   /** A person has said yes by then. */
@@ -384,7 +384,7 @@ class Walk {
         reading.free(call.span, failsOpen && unread ? unreadGate(reading, call) : doubt),
       query?.needsRow === true && formulas.not(records.matched(query)),
     );
-    this.calls.push({ call, stage, when, fails, isUsed, approved: this.approved, guards, writes });
+    this.calls.push({ call, stage, when, isUsed, approved: this.approved, guards, writes });
     if (failsOpen) this.escaped = formulas.or(this.escaped, formulas.and(when, fails));
     if (asks)
       this.approved = formulas.or(

@@ -141,22 +141,12 @@ export function totalsOf(reading: Reading, { calls }: Steps, actions: readonly A
       const at: Time = [reading.stages.indexOf(stage), birthOf(call.fields)];
       return call.awaited && isBefore(time, at) && isBefore(at, write.time);
     });
-    const done = formulas.and(
-      action.when,
-      formulas.not(calls.find(({ call }) => call.span === action.span)?.fails ?? false),
-    );
     const isKept =
       !waits &&
-      others.every(
-        ({ when }) =>
-          formulas.and(when, action.when) === false &&
-          formulas.implies(when, formulas.and(fits, write.when)),
-      ) &&
-      formulas.implies(action.when, fits) &&
-      formulas.implies(done, write.when) &&
-      // A negative amount that is added and not paid would raise the allowance.
-      (formulas.implies(write.when, done) ||
-        isNeverNegative(reading, allowance, write.when, action));
+      others.every(({ when }) => formulas.and(when, action.when) === false) &&
+      actions.every(({ when }) => formulas.implies(when, formulas.and(fits, write.when))) &&
+      // A negative amount would raise the allowance.
+      isNeverNegative(reading, allowance, write.when, action);
     return isKept ? [{ amount, atMost, written: state.flagOf(place, { kind: 'written' }) }] : [];
   });
 }

@@ -2,7 +2,7 @@
 import { isCode } from '../code/evaluate/state.js';
 import { dependsOn, pathOf, sourcesOf, usesArguments } from '../code/flow.js';
 import { presentOptionsOf } from '../code/read.js';
-import { SETTLED_ELSEWHERE } from '../code/trace.js';
+import { CALLED_BACK, SETTLED_ELSEWHERE } from '../code/trace.js';
 import type { CallValue, Value } from '../code/value.js';
 import { callKeyOf } from '../libraries/index.js';
 import { isSetting } from '../libraries/surroundings.js';
@@ -65,7 +65,9 @@ export function doubtAbout(reading: Reading, value: Value): Doubt | undefined {
   );
   const isYes = (source: Value): boolean =>
     source.kind === 'call' && reading.questions.asks(source);
-  if (!dependsOn(value, isCause) || isYes(pathOf(value).root)) return undefined;
+  const isCallback =
+    value.kind === 'unknown' && value.reason === CALLED_BACK && value.from.every(isYes);
+  if (!dependsOn(value, isCause) || isCallback || isYes(pathOf(value).root)) return undefined;
   const cause = sourcesOf(value, isCause).find(isCause);
   return cause && doubtFrom(reading, cause);
 }

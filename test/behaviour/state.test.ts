@@ -37,7 +37,7 @@ const TYPESCRIPT: Row[] = [
   ['a gate among much bookkeeping', { other: NOTES, unlock: `${NOTES} s.open = true`, ship: `${NOTES} if (!s.open{{| && !s.a}}) STOP; ACT` }],
   ['a counter', { policy: THRICE, state: 'let count = 0;', ship: 'if (count {{>=|>}} 3) STOP; count += 1; ACT' }],
   ['a running total', { policy: BUDGET, state: 'let spent = 0;', ship: 'if (n <= 0 || spent + n > {{500|600}}) STOP; spent += n; ACT' }],
-  ['what is left of a total', { policy: BUDGET, state: 'let left = 500;', ship: 'if (n <= 0 || n > left) STOP; {{left -= n; ACT|ACT; left -= n}}' }, 'unknown'],
+  ['what is left of a total', { policy: BUDGET, state: 'let left = 500;', ship: 'if (n <= 0 || n > left) STOP; {{left -= n; ACT|ACT; left -= n}}' }],
   ['a total that another tool resets', { policy: BUDGET, state: 'let spent = 0;', other: '{{|spent = 0}}', ship: 'if (n <= 0 || spent + n > 500) STOP; spent += n; ACT' }, 'unknown'],
   ['a total that a negative amount refills', { policy: BUDGET, state: 'let spent = 0;', ship: '{{if (n < 0) STOP;|}} if (spent + n > 500) STOP; spent += n; ACT' }, 'unknown'],
   ['a claim about a gate that is in view', { policy: POLICY.replace('requires: [open]', 'requires: [open], gatedOn: [open]'), other: 's.open = {{false|true}}' }],
@@ -51,7 +51,7 @@ const PYTHON: Row[] = [
   ['a record that is not there', { top: ORDERS, policy: OWNED, ship: 'try:\n  order = ORDERS.get(id)\n  if n - order.get("total") > 0: STOP\nexcept Exception:\n  {{STOP|pass}}\nACT' }],
   ['errors that gather hands back', { top: 'async def insist(s):\n  if not s.open: raise PermissionError()', ship: 'done = await asyncio.gather(insist(s), return_exceptions=True)\nif {{|not }}isinstance(done[0], Exception): STOP\nACT' }],
   ['a set that has anything', { state: 'class State:\n  def __init__(self): self.ids = set()', unlock: 's.ids.add(id)', other: 's.ids.{{discard|add}}(id)', ship: 'if not s.ids: STOP\nACT' }],
-  ['a running total', { policy: BUDGET, state: 'class State:\n  spent = 0', ship: 'if s.spent + n > {{500|501}}: STOP\nACT\ns.spent += n' }],
+  ['a running total', { policy: BUDGET, state: 'class State:\n  spent = 0', ship: 'if n <= 0 or s.spent + n > {{500|501}}: STOP\ns.spent += n\nACT' }],
 ];
 
 describe.each([
