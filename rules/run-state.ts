@@ -68,3 +68,16 @@ export function atMost(tools: string, most: number, marked: Marked): string {
   const count = `(${at}.get(${key}) ?? 0)`;
   return counter(count, `${at}.set(${key}, ${count} + 1);`, `${field}: new Map()`);
 }
+
+export function runningTotal(
+  tools: string,
+  amount: string,
+  most: number,
+  { name, language }: Marked,
+): string {
+  const field = identifier(name);
+  const isPython = language === 'python';
+  const test = `${amount} < 0 ${isPython ? 'or' : '||'} state.${field} + ${amount} > ${String(most)}`;
+  const add = `state.${field} += ${amount}${isPython ? '' : ';'}`;
+  return `start ${tools} with \`${refusal(test, language)}\` and then \`${add}\`, where ${STATE} with \`${field}${isPython ? '=' : ': '}0\``;
+}

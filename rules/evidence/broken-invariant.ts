@@ -1,14 +1,14 @@
 import { identityOf } from '../../src/analysis/explored-run.js';
-import type { Language } from '../../src/model/language.js';
 import type { Diagnostic } from '../../src/model/finding.js';
 import type { Invariant, ToolSelector } from '../../src/model/invariant.js';
+import type { Language } from '../../src/model/language.js';
 import type { Model } from '../../src/model/model.js';
 import { spanKey } from '../../src/model/span.js';
 import { selects } from '../../src/policy/selectors.js';
 import { isEnforceable } from '../../src/policy/step/automata.js';
 import type { Rule } from '../rule.js';
-import { atMost, onlyOnce, stopAfter, waitFor } from '../run-state.js';
-import { canUseGuard, languageOfTool, refusal } from '../snippets.js';
+import { atMost, onlyOnce, runningTotal, stopAfter, waitFor } from '../run-state.js';
+import { canUseGuard, languageOfTool } from '../snippets.js';
 import { byCause, violationsOf, type Violation } from '../violations.js';
 import { orElse } from '../wording.js';
 
@@ -85,14 +85,13 @@ function keptInCode(invariant: Invariant, tool: string, language: Language): str
   switch (invariant.form) {
     case 'count':
       return atMost(named(invariant.tools), invariant.atMost, marked);
-    case 'sum': {
-      // A running total is not followed, but a bound on each call and on their number is.
-      const tooMuch = refusal(
-        `${invariant.argument.join('.')} > ${String(invariant.atMost)}`,
-        language,
+    case 'sum':
+      return runningTotal(
+        named(invariant.tools),
+        invariant.argument.join('.'),
+        invariant.atMost,
+        marked,
       );
-      return `allow one call, of at most the total: ${onlyOnce(named(invariant.tools), marked)}. Before that, add \`${tooMuch}\``;
-    }
     case 'exclusive':
       return onlyOnce(invariant.groups.map(named).join(' and '), marked);
     case 'order': {

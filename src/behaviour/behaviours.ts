@@ -3,7 +3,8 @@ import { isNothing } from '../code/read.js';
 import { stepsOf } from '../code/trace.js';
 import type { Slot } from '../code/value.js';
 import type { Agent } from '../model/agent.js';
-import { attempted } from '../model/formula.js';
+import type { Contract } from '../model/contract.js';
+import { attempted, MAX_OPERATIONS } from '../model/formula.js';
 import type { Model } from '../model/model.js';
 import { spanKey, type Span } from '../model/span.js';
 import type { Binding, Tool } from '../model/tool.js';
@@ -17,11 +18,33 @@ import { alwaysHides, stagesOfHook, stagesOfTool } from './evaluation.js';
 import { addOutsideUpdates, outsideWritesIn, writesBetweenCalls } from './outside.js';
 import { plansFor, type Plan, type Subject } from './plans.js';
 import { programOf } from './program.js';
-import { publish } from './publish.js';
-import { Reading } from './reading.js';
+import { publish, tooIntricate } from './publish.js';
+import { Reading, type Program } from './reading.js';
 import type { ContextWrite, Hook, Protocol, Stage, Start, ToolCode } from './stages.js';
 
 const MAX_ROUNDS = 3;
+
+/** The operations on formulas that a call gets when the policy asks nothing of it. */
+const FEW_OPERATIONS = 12_000;
+
+/** Reads a call exactly if that fits its budget, and else roughly. */
+function readCall(
+  program: Program,
+  plan: Plan,
+  stages: readonly Stage[],
+  contracts: readonly Contract[],
+): Call | undefined {
+  const isDemanded = contracts.length + (program.demands.policy?.invariants.length ?? 0) > 0;
+  const attempt = (isRough: boolean): Call | undefined =>
+    attempted(() => {
+      const reading = new Reading(program, plan.setting, stages, { isRough, isDemanded });
+      if (!isDemanded) reading.formulas.budget = (isRough ? 4 : 1) * FEW_OPERATIONS;
+      const call = new Call(reading, plan.span, contracts);
+      reading.formulas.budget = MAX_OPERATIONS;
+      return call;
+    });
+  return attempt(false) ?? attempt(true);
+}
 
 /** Collects what the loaders say runs for each call, and then works out what all of it does. */
 export class Behaviours {
@@ -86,15 +109,13 @@ export class Behaviours {
     const setting = { code: this.code, name: tool.name, input: tool.input };
     const own = this.tools.get(tool);
     const stages = own ? stagesOfTool(setting, own, tool.span) : [];
-    const reading = new Reading(
-      programOf(this.surroundings, demandsOf(undefined), [stages]),
-      setting,
-      stages,
-    );
+    const read = (calls: Stage[][]): Reading =>
+      new Reading(programOf(this.surroundings, demandsOf(undefined), calls), setting, stages);
+    const reading = read([]);
     const asks =
       [...reading.calls.keys()].some((call) => reading.questions.asks(call)) ||
       stages.some((stage) => reading.questions.askedBefore(stage));
-    return asks ? attempted(() => new Call(reading, tool.span, [])) : undefined;
+    return asks ? attempted(() => new Call(read([stages]), tool.span, [])) : undefined;
   }
 
   /** Gives each binding and link its behaviour. To be called once, when all have been loaded. */
@@ -183,17 +204,7 @@ export class Behaviours {
         plan.setting.name,
         ...('tool' in plan.subject ? [plan.subject.tool.name] : []),
       ];
-      calls.set(
-        plan,
-        attempted(
-          () =>
-            new Call(
-              new Reading(program, plan.setting, own),
-              plan.span,
-              contractsFor(demands, names),
-            ),
-        ),
-      );
+      calls.set(plan, readCall(program, plan, own, contractsFor(demands, names)));
     }
     for (let isBehind = true, seen = 0; isBehind;) {
       isBehind = seen < program.flags.facets.length;
@@ -204,7 +215,14 @@ export class Behaviours {
         isBehind ||= grew === true;
       }
     }
-    const [cut] = [...stages.values()].flat().flatMap(({ summary }) => summary?.gaps ?? []);
+    const [cut] = [...stages].flatMap(([plan, own]) => {
+      const summaries = own.flatMap(({ summary }) => summary ?? []);
+      const writes = summaries.some(({ events }) => events.some(({ kind }) => kind === 'write'));
+      return [
+        ...summaries.flatMap(({ gaps }) => gaps),
+        ...(writes && !calls.get(plan) ? [tooIntricate(plan)] : []),
+      ];
+    });
     for (const call of calls.values())
       for (const flag of call?.reading.state.flags.values() ?? []) flag.unfollowed = cut;
     return calls;

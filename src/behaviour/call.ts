@@ -1,4 +1,5 @@
 import { sourcesOf } from '../code/flow.js';
+import { conjunctsOf } from '../code/logic.js';
 import { valuesIn } from '../code/make.js';
 import { callsIn } from '../code/trace.js';
 import type { CallValue } from '../code/value.js';
@@ -12,6 +13,7 @@ import { isUnrecognised } from './effects.js';
 import { settersIn, type Setter } from './named-facts.js';
 import { establishedBy, outcomeOf, type Outcome } from './outcomes.js';
 import type { Reading } from './reading.js';
+import { isSmall } from './rough.js';
 import { stepsOfCall, usedIn, type Steps } from './steps.js';
 import { totalsOf } from './totals.js';
 import { unreadGap } from './unread.js';
@@ -87,9 +89,14 @@ function entryOf(reading: Reading): Formula {
       (part) => part.kind !== 'derived' && part.kind !== 'fact' && part.kind !== 'record',
     );
   reading.stage = -1;
-  const tested = reading.values.all(reading.setting.start?.call.moment.guards ?? []);
+  const { formulas, values } = reading;
+  // A handler's test may turn on all that came before it. To leave one out only costs a proof.
+  const tests = conjunctsOf(reading.setting.start?.call.moment.guards ?? []).filter(isSmall);
+  const tested = formulas.and(
+    ...tests.map((test) => formulas.project(values.condition(test), isOfSession)),
+  );
   // Constants that rule the run out are placeholders, such as an empty key.
-  return tested === false || reading.formulas.project(tested, isOfSession);
+  return tested === false || tested;
 }
 
 /** An unread call that the handler hands its own values to before the run, and whose answer it drops or tests. */

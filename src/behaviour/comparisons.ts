@@ -44,7 +44,7 @@ export function isOrdering(operator: string): operator is Ordering {
   return operator in MIRRORED;
 }
 
-export function holdsOfConstant(value: Constant, test: Exclude<Test, { kind: 'is' }>): boolean {
+function holdsOfConstant(value: Constant, test: Exclude<Test, { kind: 'is' }>): boolean {
   switch (test.kind) {
     case 'truthy':
       return Boolean(value);

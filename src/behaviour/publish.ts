@@ -5,7 +5,7 @@ import { keyOfExpression } from '../model/expression-key.js';
 import { allOf } from '../model/expression.js';
 import { attempted } from '../model/formula.js';
 import type { Model } from '../model/model.js';
-import { gapKey, spanKey } from '../model/span.js';
+import { gapKey, spanKey, type Gap } from '../model/span.js';
 import type { Binding } from '../model/tool.js';
 import { uniqueBy } from '../util/lists.js';
 import { MultiMap } from '../util/multi-map.js';
@@ -15,6 +15,10 @@ import type { Call } from './call.js';
 import { testedFacts } from './named-facts.js';
 import type { Plan } from './plans.js';
 import { conditionsBefore, doubtsOf, gateFor } from './precondition.js';
+
+export function tooIntricate({ subject, span }: Pick<Plan, 'subject' | 'span'>): Gap {
+  return { span, reason: `the conditions in ${subject.name} are too intricate to follow` };
+}
 
 export function publish(
   model: Model,
@@ -36,13 +40,10 @@ export function publish(
   for (const [subject, entries] of MultiMap.groupBy(calls, ([plan]) => plan.subject)) {
     const own = entries.flatMap(([, call]) => call ?? []);
     if (own.length < entries.length) {
-      const gap = {
-        span: entries[0]?.[0].span ?? subject.span,
-        reason: `the conditions in ${subject.name} are too intricate to follow`,
-      };
+      const gap = tooIntricate({ subject, span: entries[0]?.[0].span ?? subject.span });
       if ('tool' in subject)
         subject.contract.gates.push({ kind: 'unread', ...gap, claimed: false });
-      model.gaps.push(gap);
+      else model.gaps.push(gap);
       continue;
     }
     const added = own.flatMap(({ setters, establishes }) =>

@@ -1,6 +1,6 @@
 // What may be said of a value that comes out of code which is not followed.
 import { isCode } from '../code/evaluate/state.js';
-import { dependsOn, pathOf, sourcesOf, usesArguments } from '../code/flow.js';
+import { dependsOn, partsOf, pathOf, sourcesOf, usesArguments } from '../code/flow.js';
 import { presentOptionsOf } from '../code/read.js';
 import { CALLED_BACK, SETTLED_ELSEWHERE } from '../code/trace.js';
 import type { CallValue, Value } from '../code/value.js';
@@ -68,8 +68,17 @@ export function doubtAbout(reading: Reading, value: Value): Doubt | undefined {
   const isCallback =
     value.kind === 'unknown' && value.reason === CALLED_BACK && value.from.every(isYes);
   if (!dependsOn(value, isCause) || isCallback || isYes(pathOf(value).root)) return undefined;
-  const cause = sourcesOf(value, isCause).find(isCause);
-  return cause && doubtFrom(reading, cause);
+  // Only one way down is taken, since a value may be made of thousands.
+  const way = new Set([value]);
+  for (const part of way) {
+    const doubt = doubtFrom(reading, part);
+    if (doubt) return doubt;
+    const next = partsOf(part).find((one) => !way.has(one) && dependsOn(one, isCause));
+    if (next) way.add(next);
+  }
+  return sourcesOf(value, isCause)
+    .map((source) => doubtFrom(reading, source))
+    .find(Boolean);
 }
 
 function doubtFrom(reading: Reading, source: Value): Doubt | undefined {

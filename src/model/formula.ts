@@ -33,7 +33,7 @@ export type Formula = boolean | Decision;
 
 export class TooIntricate extends Error {}
 
-const MAX_OPERATIONS = 400_000;
+export const MAX_OPERATIONS = 400_000;
 
 function idOf(formula: Formula): number {
   return typeof formula === 'boolean' ? Number(formula) : formula.id;
@@ -44,6 +44,8 @@ export class Formulas {
   private readonly decisions = new Map<string, Decision>();
   private readonly results = new Map<string, Formula>();
   private atoms = 0;
+  /** How many operations it may take. */
+  budget = MAX_OPERATIONS;
 
   atom(parts: Omit<Atom, 'index'>): Decision {
     return this.decision({ ...parts, index: this.atoms++ }, true, false);
@@ -57,7 +59,7 @@ export class Formulas {
     const key = `${String(test.id)} ${String(idOf(yes))} ${String(idOf(no))}`;
     const known = this.results.get(key);
     if (known !== undefined) return known;
-    if (this.results.size > MAX_OPERATIONS) throw new TooIntricate();
+    if (this.results.size > this.budget) throw new TooIntricate();
     let { atom } = test;
     for (const other of [yes, no])
       if (typeof other !== 'boolean' && other.atom.index > atom.index) atom = other.atom;

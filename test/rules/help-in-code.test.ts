@@ -10,7 +10,7 @@ const defined = (condition: string) =>
 /** Where the help's pieces of code go, in the order that it gives them. */
 const ONCE = ([test, set, , context]) => ({ refund: `${test}\n${set}`, context });
 const BOTH = (code) => ({ ...ONCE(code), replace: ONCE(code).refund });
-const CAPPED = (code) => ({ ...ONCE(code), refund: `${code[4]}\n${ONCE(code).refund}` });
+
 const WAITS = ([refund, verify, , context]) => ({ refund, verify, context });
 const STOPS = ([refund, replace, , context]) => ({ refund, replace, context });
 const TESTS = ([refund]) => ({ refund });
@@ -22,7 +22,7 @@ const CASES: [rule: string, policy: string, follow: (code, language) => Parts, p
   ['broken-invariant', invariant('call: refund_order, atMost: 3'), ONCE],
   ['broken-invariant', invariant('call: refund_order, atMost: 1, per: order_id'), ONCE],
   ['broken-invariant', invariant('call: refund_order, atMost: 2, per: order_id'), ONCE],
-  ['broken-invariant', invariant('sum: refund_order.amount, atMost: 500'), CAPPED],
+  ['broken-invariant', invariant('sum: refund_order.amount, atMost: 500'), ONCE],
   ['broken-invariant', invariant('exclusive: [refund_order, replace_order], per: order_id'), BOTH],
   ['broken-invariant', invariant('order: [verify_order, refund_order]'), WAITS],
   ['broken-invariant', invariant('order: [verify_order, refund_order], per: order_id'), WAITS],

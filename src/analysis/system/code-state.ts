@@ -20,7 +20,7 @@ import { relevantFlags } from './relevance.js';
 const START = '\0start';
 
 /** The condition that the run was started from the behaviour's place, where there are several. */
-export function startedAt({ start }: Behaviour, all: readonly Behaviour[]): Expression[] {
+function startedAt({ start }: Behaviour, all: readonly Behaviour[]): Expression[] {
   const isTold = start !== undefined && all.some((other) => other.start !== start);
   return isTold ? [binary(reference('session', START), '==', literal(start))] : [];
 }

@@ -137,7 +137,7 @@ export function executeTry(run: Run, statement: TryStatement, outer: Scope): voi
 }
 
 /** Runs `cleanup` however `work` ends, and then lets each of its exits go on. */
-export function withCleanup(run: Run, span: Span, work: () => void, cleanup: () => void): void {
+function withCleanup(run: Run, span: Span, work: () => void, cleanup: () => void): void {
   const mark = run.mark();
   if (!run.isExact) {
     // The exits stay where they are written, which is where a workflow's edges leave from.

@@ -28,7 +28,7 @@ function hasStatus(result: Value, status: string): Value {
   return isOneOf(result.kind === 'record' ? fieldIn(result, 'type') : result, status);
 }
 
-export const NEEDS_APPROVAL: Protocol = {
+const NEEDS_APPROVAL: Protocol = {
   title: '`needsApproval`',
   isFixed: true,
   argumentFor: ({ index }, { args }) => (index === 0 ? args : undefined),

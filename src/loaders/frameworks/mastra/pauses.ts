@@ -30,11 +30,6 @@ export function isResumeData(value: Value): boolean {
   return value.kind === 'member' && value.name === 'resumeData' && isFromCaller(value);
 }
 
-/** A field of `resumeData`. The whole is no answer, since it is there after a no as well. */
-export function isAnswer(value: Value): boolean {
-  return value.kind === 'member' && optionsOf(value.of).some(isResumeData);
-}
-
 export const inResumeData: Answered = (path) =>
   path.at(-1) === 'resumeData' ? 'reply' : undefined;
 
