@@ -5,7 +5,7 @@ const LAYERS = {
   source: ['model'],
   policy: ['model', 'source'],
   code: ['model', 'source'],
-  
+
   libraries: ['model', 'code'],
   // Proofs come from these two, so names and prose (`heuristics`) must stay out of their reach.
   behaviour: ['model', 'policy', 'code', 'libraries'],

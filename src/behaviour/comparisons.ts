@@ -358,6 +358,11 @@ export function comparisonIn(
 ): Formula | undefined {
   const { values } = reading;
   const [left, right] = operands;
+  // A key that may be missing, for all that can be told, is no gate.
+  if (right && operator === 'missing')
+    return reading.formulas.without(values.condition(right), ({ doubt }) =>
+      doubt ? 'every' : undefined,
+    );
   if (left && operator === 'missing')
     return reading.each(values.of(left), (term) => isMissing(reading, term, strict === true, span));
   if (!left || !right) return undefined;

@@ -204,13 +204,23 @@ export function firstHolds(reading: Reading, place: Place, test: Test, span: Spa
 }
 
 /** Whether something that a module keeps leads to the object, as when a handler caches the agent that it builds. */
-function isCached({ program }: Reading, run: Summary, root: object): boolean {
+function isCached(reading: Reading, run: Summary, root: object): boolean {
+  return isStored(
+    reading,
+    run,
+    root,
+    (target) => target.kind === 'state' && isModuleLevel(target.cell.holder),
+  );
+}
+
+function isStored(
+  { program }: Reading,
+  run: Summary,
+  root: object,
+  isThere: (target: Value) => boolean,
+): boolean {
   const kept = run.events.flatMap((event) =>
-    event.kind === 'write' &&
-    event.target.kind === 'state' &&
-    isModuleLevel(event.target.cell.holder)
-      ? [event]
-      : [],
+    event.kind === 'write' && isThere(event.target) ? [event] : [],
   );
   const reaches = (value: Value): boolean => {
     if (value.kind === 'record' || value.kind === 'list') return cellOf(value).holder === root;
@@ -273,6 +283,16 @@ export function lifetimeOf(reading: Reading, place: Place): Lifetime {
     (run && isCached(reading, run, place.root))
   )
     return { lifetime: 'process', assumes: [] };
+  if (
+    run &&
+    isStored(
+      reading,
+      run,
+      place.root,
+      (target) => target.kind === 'member' && target.key !== undefined,
+    )
+  )
+    return own(`the key under which ${name} is kept belongs to one conversation`);
   return run && reading.program.code.madeIn(run, place.root)
     ? { ...own(), madeBy: run.of && (run.of.name ?? 'the handler') }
     : own(`the object that holds ${name} serves one conversation`);

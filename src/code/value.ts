@@ -230,7 +230,7 @@ export interface Equality {
   readonly loose?: Language;
 }
 
-/** `some` and `every` have two operands: a list, and a condition on any element of it. `missing` has one, which is about to be read. */
+/** `some` and `every` have two operands: a list, and a condition on any element of it. `missing` has a value that is about to be read, and perhaps the test for that. */
 export interface OperationValue extends Made<'operation'>, Equality {
   readonly operator: BinaryOperator | 'not' | 'some' | 'every' | 'missing';
   readonly operands: readonly Value[];

@@ -70,7 +70,9 @@ describe.skipIf(!executablePath && !process.env.CI)(
       expect(await page.locator(':focus').innerText()).toContain(
         'issue_refund requires return_received',
       );
-      expect(await page.locator('#obligations').innerText()).toContain("proved on the policy's word");
+      expect(await page.locator('#obligations').innerText()).toContain(
+        "proved on the policy's word",
+      );
     });
 
     test('marks high-impact tools and gates', async () => {

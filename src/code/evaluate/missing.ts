@@ -87,6 +87,12 @@ export function requireKey(
     container.kind === 'record'
       ? !container.fallback
       : key.kind === 'string' || (run.moment.attempts.length > 0 && key.kind !== 'literal');
-  if (isKey)
-    throwIf(run, negate(contains(run, container, key, value.span)), 'KeyError', scope, value.span);
+  if (!isKey) return;
+  const { span } = value;
+  const lacks = negate(contains(run, container, key, span));
+  const isUncaught = run.moment.attempts.length === 0 && lacks.kind !== 'literal';
+  const test: Value = isUncaught
+    ? { kind: 'operation', operator: 'missing', operands: [value, lacks], span }
+    : lacks;
+  throwIf(run, test, 'KeyError', scope, span);
 }
