@@ -4,6 +4,7 @@ import { getOrCreate } from '../../util/maps.js';
 import { pathOf } from '../flow.js';
 import { negate, testEach } from '../logic.js';
 import { literalValue } from '../make.js';
+import { originOf } from '../origin.js';
 import { isNothing, presentOptionsOf, slotOf } from '../read.js';
 import type { Expr } from '../tree.js';
 import type { Value } from '../value.js';
@@ -27,7 +28,10 @@ function isOptional(expr: Expr): boolean {
 
 /** What a lookup gives, an entry of a table, and a variable that calls assign. */
 function mayBeMissing(run: Run, value: Value): boolean {
-  if (value.kind === 'call') return value.within === run;
+  if (value.kind === 'call')
+    return (
+      value.within === run && !value.construct && !run.engine.isFramework(originOf(value).root)
+    );
   if (value.kind === 'member')
     return value.key !== undefined && pathOf(value).root.kind !== 'parameter';
   return value.kind === 'state' && !presentOptionsOf(value.initial).some(isCode);
