@@ -20,7 +20,7 @@ import { MultiMap } from '../util/multi-map.js';
 import { conditionsOf } from './demands.js';
 import { effectsOf } from './effects.js';
 import { isPlainFailure } from './outcomes.js';
-import type { Reading } from './reading.js';
+import type { Reading, Write } from './reading.js';
 import { conjunctsIn, type Selected } from './records.js';
 import type { CallStep, ExitStep, Steps } from './steps.js';
 import { openTargetsOf } from './targets.js';
@@ -84,6 +84,19 @@ function isAlike(one: Value, other: Value): boolean {
   return jsonOf(one) !== undefined && JSON.stringify(jsonOf(one)) === JSON.stringify(jsonOf(other));
 }
 
+/** A test that is not followed is no gate if its other side writes the same place. */
+function whenWritten({ formulas, state }: Reading, last: Write): Formula {
+  const shapeOf = ({ place }: Write): string => place.path.map(({ shape }) => shape).join('.');
+  const others = state.writes.filter(
+    (other) =>
+      other.place.root === last.place.root &&
+      shapeOf(other) === shapeOf(last) &&
+      formulas.and(other.when, last.when) === false,
+  );
+  const isPlain = atomsOf(last.when).every(({ doubt }) => !doubt);
+  return formulas.or(last.when, ...(isPlain ? [] : others.map(({ when }) => when)));
+}
+
 function isTested({ calls }: Reading, call: CallValue): boolean {
   const { tests = [], result } = calls.get(call)?.summary ?? {};
   return [...tests, ...(result ? [result] : [])].some((test) =>
@@ -110,7 +123,8 @@ function inertAction(reading: Reading, steps: Steps, contracts: readonly Contrac
     contracts.every(({ requires, where }) => requires.length + where.length === 0);
   // A test of a record can only follow its lookup.
   if (lookup && !asksOfRecord && !write) return candidateOf(lookup);
-  if (write && !onlyLoses) return { ...write, approved: steps.approved };
+  if (write && !onlyLoses)
+    return { ...write, when: whenWritten(reading, write), approved: steps.approved };
   const returns = steps.returns
     .map((step) => ({
       ...step,

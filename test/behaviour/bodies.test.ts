@@ -125,3 +125,9 @@ describe("what stands before a body's effect", () => {
     expect(await toolIn(source)).toMatchObject({ traps });
   });
 });
+
+it('takes no test for a gate whose two sides write the same state', async () => {
+  const source =
+    'const kept = { notes: [] }; const run = ({ p }) => { if (kept.notes.at(-1).length & 1) kept.notes = [p]; else kept.notes = [] }';
+  expect((await toolIn(source)).gates.join()).not.toContain('unread');
+});
