@@ -1,21 +1,7 @@
-import type { KnownEffect, Label } from '../model/effect.js';
-import type { Span } from '../model/span.js';
+import type { DeclaredCall } from '../model/declared-call.js';
 import type { Files } from '../source/files.js';
 import { CALLED, isInPackage, originOf } from './origin.js';
 import type { CallValue, ExternalValue, FunctionValue, Value } from './value.js';
-
-/** The user's word on what a call does. */
-export interface DeclaredCall {
-  readonly key: string;
-  readonly span: Span;
-  /** A package or a file. */
-  readonly module: string;
-  /** It may end in `*`. */
-  readonly path: string;
-  readonly effect?: KnownEffect | 'none';
-  readonly asks: boolean;
-  readonly returns: readonly Label[];
-}
 
 export interface CallName {
   readonly module: string;

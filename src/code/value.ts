@@ -1,5 +1,5 @@
 import type { Span } from '../model/span.js';
-import type { DeclaredCall } from './declared-calls.js';
+import type { DeclaredCall } from '../model/declared-call.js';
 import type { Scope } from './evaluate/scope.js';
 import type { Moment, Summary } from './trace.js';
 import type { Language } from '../model/language.js';

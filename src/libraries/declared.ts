@@ -1,4 +1,4 @@
-import type { DeclaredCall } from '../code/declared-calls.js';
+import type { DeclaredCall } from '../model/declared-call.js';
 import type { CallValue } from '../code/value.js';
 import { addressOf } from './arguments.js';
 import type { Meaning } from './library.js';

@@ -1,5 +1,6 @@
 import type { Contract, EffectKey, Gate } from '../model/contract.js';
-import type { KnownEffect, Label } from '../model/effect.js';
+import type { DeclaredCall } from '../model/declared-call.js';
+import type { Label } from '../model/effect.js';
 import type { Severity } from '../model/finding.js';
 import type { Invariant, MessageEvent } from '../model/invariant.js';
 import type { Schema } from '../model/schema.js';
@@ -17,7 +18,7 @@ export interface Policy {
   readonly rules: readonly RuleSetting[];
   readonly overrides: readonly Override[];
   readonly tools: readonly ToolEntry[];
-  readonly calls: readonly CallEntry[];
+  readonly calls: readonly DeclaredCall[];
   readonly agents: readonly AgentEntry[];
   readonly workflows: readonly WorkflowEntry[];
   readonly invariants: readonly Invariant[];
@@ -54,21 +55,6 @@ export interface ToolEntry {
   /** All but `needsApproval`, which a more specific entry can take back. */
   readonly contract: Contract;
   readonly needsApproval?: Gate | false;
-}
-
-/** The user's word on a call whose code cannot be read. */
-export interface CallEntry {
-  /** As written: `module#path`. */
-  readonly key: string;
-  readonly span: Span;
-  /** A package or a file, as written. */
-  readonly module: string;
-  /** It may end in `*`. */
-  readonly path: string;
-  readonly effect?: KnownEffect | 'none';
-  /** It answers true only when a person said yes. */
-  readonly asks: boolean;
-  readonly returns: readonly Label[];
 }
 
 export interface AgentEntry {

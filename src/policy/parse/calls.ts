@@ -1,11 +1,11 @@
 import type { CallDeclaration } from '../document.generated.js';
-import type { CallEntry } from '../policy.js';
+import type { DeclaredCall } from '../../model/declared-call.js';
 import type { Named } from './field.js';
 import type { Problems } from './problems.js';
 
 const KEY = /^(\S(?:.*\S)?)#([^\s#*]+\*?|\*)$/;
 
-export function parseCallEntry(entry: Named<CallDeclaration>, problems: Problems): CallEntry {
+export function parseCallEntry(entry: Named<CallDeclaration>, problems: Problems): DeclaredCall {
   const { name: key, span, field } = entry;
   const [, module = '', path = ''] = KEY.exec(key) ?? [];
   if (module === '') {
